@@ -1,0 +1,83 @@
+// Package dataset joins a graph with what is known about its nodes: ids,
+// attributes and labels. Package formats reads one from files; a [Builder]
+// makes one from a Go program's own data.
+package dataset
+
+import (
+	"strings"
+
+	"github.com/kith/kith/cover"
+	"github.com/kith/kith/graph"
+	"github.com/kith/kith/matrix"
+)
+
+// Dataset is a graph and its nodes' attributes. Every list and matrix in it
+// has a row for each node, in the order of IDs.
+type Dataset struct {
+	IDs     Strings
+	Graph   *graph.Graph
+	Columns []Column // the node table, as given
+
+	Sparse      *matrix.Sparse // named features, as given; may be nil
+	SparseNames Strings        // one for each column of Sparse
+	Dense       matrix.Rows    // feature vectors, as given; may be nil
+
+	// Known communities. Each may be nil; those that are not share one Names.
+	Labels *cover.Cover // all that is known
+	Train  *cover.Cover // members to learn from
+	Val    *cover.Cover // members that only choose settings
+	Test   *cover.Cover // members that only score
+
+	Report Report
+}
+
+// Role is what kith does with a column of the node table.
+type Role string
+
+// The roles of a column.
+const (
+	Text    Role = "text"    // keywords to learn from and to search
+	Number  Role = "number"  // standardised and learned from
+	Name    Role = "name"    // shown beside the id
+	Label   Role = "label"   // the source of Dataset.Labels
+	Ignored Role = "ignored" // kept, but not learned from
+)
+
+// Column is one attribute of every node.
+type Column struct {
+	Name    string
+	Role    Role
+	Reason  string    // why kith chose the role, where that is not obvious
+	Cells   Strings   // as given; empty where missing
+	Numbers []float64 // set if the cells are numbers, whatever the role; NaN where missing
+}
+
+// Report says what was merged, dropped or assumed while a dataset was made.
+type Report struct {
+	graph.Cleanup
+	Files []string // the files that were read
+	Notes []string // anything else a user should know, a sentence each
+}
+
+// Nodes is the number of nodes.
+func (d *Dataset) Nodes() int { return d.IDs.Len() }
+
+// Column finds a column by its name, in any letter case, or returns nil.
+func (d *Dataset) Column(name string) *Column {
+	for i := range d.Columns {
+		if strings.EqualFold(d.Columns[i].Name, name) {
+			return &d.Columns[i]
+		}
+	}
+	return nil
+}
+
+// Name is what to show beside v's id, or "" if there is nothing.
+func (d *Dataset) Name(v int32) string {
+	for i := range d.Columns {
+		if d.Columns[i].Role == Name {
+			return d.Columns[i].Cells.At(int(v))
+		}
+	}
+	return ""
+}
