@@ -1,0 +1,7 @@
+package cli
+
+import "github.com/spf13/cobra"
+
+var commands = []func(*app) *cobra.Command{
+	// one a line
+}

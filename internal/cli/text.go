@@ -1,0 +1,48 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+
+	"github.com/jedib0t/go-pretty/v6/table"
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
+)
+
+// numbers formats counts with thousands separators.
+var numbers = message.NewPrinter(language.English)
+
+// printable keeps users' text from steering the terminal.
+func printable(s string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r == '\n' || !unicode.IsControl(r):
+			return r
+		case unicode.IsSpace(r):
+			return ' '
+		default:
+			return unicode.ReplacementChar
+		}
+	}, s)
+}
+
+// printTable writes rows under a header as part of the result.
+func (a *app) printTable(header table.Row, rows []table.Row, columns ...table.ColumnConfig) {
+	t := table.NewWriter()
+	t.Style().Options = table.OptionsNoBordersAndSeparators
+	t.Style().Box.PaddingLeft, t.Style().Box.PaddingRight = "", "  "
+	t.SuppressTrailingSpaces()
+	t.SetColumnConfigs(columns)
+	t.AppendHeader(header)
+	for _, row := range rows {
+		for i, cell := range row {
+			if s, ok := cell.(string); ok {
+				row[i] = printable(s)
+			}
+		}
+		t.AppendRow(row)
+	}
+	a.bars.clear()
+	fmt.Fprintln(a.stdout, t.Render())
+}
