@@ -1,0 +1,129 @@
+// Package leiden divides a graph into communities of high modularity by the
+// Leiden algorithm (Traag, Waltman and van Eck, 2019; doi:10.1038/s41598-019-41695-z).
+//
+// It departs from the paper in one place: refinement takes the best merge in a
+// random node order instead of drawing a merge at random.
+package leiden
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/kith/kith/graph"
+	"github.com/kith/kith/progress"
+)
+
+// Options steers Find. The zero value is the default.
+type Options struct {
+	Resolution float64 // higher gives smaller communities; 0 means 1, plain modularity
+	Seed       uint64
+	Threads    int // 0 means every core
+	Progress   progress.Func
+}
+
+const (
+	stage = "finding communities"
+
+	// Every graph gets minPasses. A small one gets more while they still help,
+	// as long as passes × links stays under spareWork.
+	minPasses, maxPasses = 2, 8
+	spareWork            = 200_000
+)
+
+// Find gives each node's community and the number of communities. Every
+// community is connected, so a node without links is one of its own. They are
+// numbered from 0 by falling size, then by lowest node. Link weights count.
+// The same graph and seed give the same labels on any number of threads.
+func Find(ctx context.Context, g *graph.Graph, options Options) (labels []int32, count int, err error) {
+	resolution, err := options.resolution()
+	if err != nil {
+		return nil, 0, err
+	}
+	s := newSolver(g, options)
+	if labels, err = s.solve(ctx, resolution, passesFor(g), options.Progress); err != nil {
+		return nil, 0, err
+	}
+	return labels, numberBySize(labels), nil
+}
+
+func (o Options) resolution() (float64, error) {
+	if !(o.Resolution >= 0) || math.IsInf(o.Resolution, 0) {
+		return 0, fmt.Errorf("resolution %v is not a positive number", o.Resolution)
+	}
+	return cmp.Or(o.Resolution, 1), nil
+}
+
+func passesFor(g *graph.Graph) int {
+	return min(max(spareWork/(g.Links()+1), minPasses), maxPasses)
+}
+
+// solve starts from single nodes and makes up to the given number of passes,
+// each from the result of the last.
+func (s *solver) solve(ctx context.Context, resolution float64, passes int, report progress.Func) ([]int32, error) {
+	labels := identity(make([]int32, s.base.Nodes()))
+	if s.base.Links() == 0 {
+		return labels, ctx.Err()
+	}
+	s.price = resolution / s.volume
+	for pass := range passes {
+		report.Report(stage, pass, passes)
+		moved, err := s.pass(ctx, labels)
+		if err != nil {
+			return nil, err
+		}
+		if !moved {
+			break
+		}
+	}
+	report.Report(stage, passes, passes)
+	return labels, nil
+}
+
+// pass improves labels in place: it moves nodes, splits each community into
+// connected pieces, makes each piece one node, and repeats on the smaller graph.
+func (s *solver) pass(ctx context.Context, labels []int32) (moved bool, err error) {
+	l, community := s.base, slices.Clone(labels)
+	identity(labels) // from here on, the node of l that stands for each node of the base
+	for {
+		order := s.shuffled(l.Nodes())
+		moves, err := s.move(ctx, l, community, order)
+		if err != nil {
+			return false, err
+		}
+		moved = moved || moves > 0
+		piece, pieces, err := s.refine(ctx, l, community, order)
+		if err != nil || pieces == l.Nodes() {
+			return moved, err
+		}
+		for v, at := range labels {
+			labels[v] = piece[at]
+		}
+		if l, community, err = s.contract(ctx, l, community, piece, pieces); err != nil {
+			return false, err
+		}
+	}
+}
+
+// numberBySize renumbers labels, which lie below len(labels), and counts them.
+func numberBySize(labels []int32) int {
+	size := make([]int32, len(labels))
+	var used []int32
+	for _, c := range labels {
+		if size[c] == 0 {
+			used = append(used, c)
+		}
+		size[c]++
+	}
+	slices.SortStableFunc(used, func(a, b int32) int { return cmp.Compare(size[b], size[a]) })
+	number := size
+	for rank, c := range used {
+		number[c] = int32(rank)
+	}
+	for v, c := range labels {
+		labels[v] = number[c]
+	}
+	return len(used)
+}

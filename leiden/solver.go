@@ -1,0 +1,158 @@
+package leiden
+
+import (
+	"math/rand/v2"
+	"slices"
+
+	"github.com/kith/kith/graph"
+	"github.com/kith/kith/internal/parallel"
+)
+
+// level is the input graph or a contraction of it. A contraction's neighbours
+// are in no order, and the links inside a node count only towards its volume.
+type level struct {
+	graph.Graph
+	volumes []float64
+}
+
+// solver holds the input and the scratch space that all levels and passes share.
+type solver struct {
+	base    *level
+	volume  float64 // of the whole graph
+	price   float64 // joining volumes a and b costs price × a × b of link weight
+	rng     *rand.Rand
+	threads int
+	tallies []tally // one for each thread
+
+	order, queue, sizes, piece, members []int32
+	queued                              []bool
+	totals                              []float64
+	loose, packed                       graph.Graph
+}
+
+// maxThreads bounds the tallies, each as long as the graph. Moving nodes is
+// serial, so more threads would gain little.
+const maxThreads = 8
+
+func newSolver(g *graph.Graph, options Options) *solver {
+	n := g.Nodes()
+	s := &solver{
+		base:    &level{Graph: *g, volumes: make([]float64, n)},
+		rng:     rand.New(rand.NewPCG(options.Seed, 0x1e1de2)),
+		threads: min(parallel.Workers(options.Threads), maxThreads),
+		order:   make([]int32, n),
+		queue:   make([]int32, n),
+		sizes:   make([]int32, n),
+		piece:   make([]int32, n),
+		members: make([]int32, n),
+		queued:  make([]bool, n),
+		totals:  make([]float64, n),
+	}
+	s.tallies = make([]tally, s.threads)
+	if len(g.Weights) > 0 {
+		// Modularity ignores scale; this keeps sums of weights within float32.
+		heaviest := slices.Max(g.Weights)
+		s.base.Weights = make([]float32, len(g.Weights))
+		for at, w := range g.Weights {
+			s.base.Weights[at] = max(w/heaviest, 1e-30)
+		}
+	}
+	for v := range int32(n) {
+		s.base.volumes[v] = s.base.Strength(v)
+		s.volume += s.base.volumes[v]
+	}
+	return s
+}
+
+// shuffled is a random order of n nodes. On a large graph it keeps runs of
+// consecutive nodes together, which spares most cache misses.
+func (s *solver) shuffled(n int) []int32 {
+	run := min(n/1024+1, 256)
+	order := s.order[:0]
+	for _, r := range s.rng.Perm(parallel.Blocks(n, run)) {
+		first := len(order)
+		for v := r * run; v < min(n, (r+1)*run); v++ {
+			order = append(order, int32(v))
+			last := len(order) - 1
+			other := first + s.rng.IntN(last-first+1)
+			order[last], order[other] = order[other], order[last]
+		}
+	}
+	return order
+}
+
+// tally adds up link weights by group. Whoever reads it zeroes the weights read.
+type tally struct {
+	weights []float64
+	groups  []int32 // room for the groups with weight, in order of first sight
+}
+
+func (s *solver) tally(worker int) tally {
+	if n := s.base.Nodes(); s.tallies[worker].weights == nil {
+		s.tallies[worker] = tally{make([]float64, n), make([]int32, n+1)}
+	}
+	return s.tallies[worker]
+}
+
+// add counts v's links towards the groups of their far ends. It takes and
+// returns the number of groups seen.
+func (t tally) add(l *level, v int32, group []int32, seen int) int {
+	lo, hi := l.Offsets[v], l.Offsets[v+1]
+	for i, u := range l.Targets[lo:hi] {
+		c := group[u]
+		sum := t.weights[c]
+		t.groups[seen] = c
+		seen += isZero(sum)
+		t.weights[c] = sum + float64(l.Weight(lo+int64(i)))
+	}
+	return seen
+}
+
+// isZero compiles without a branch, which here would be unpredictable.
+func isZero(x float64) int {
+	if x == 0 {
+		return 1
+	}
+	return 0
+}
+
+// groupBy sorts nodes by their group into s.members, keeping their order within
+// a group. Group c is s.members[starts[c]:starts[c+1]].
+func (s *solver) groupBy(nodes, group []int32, groups int) (starts []int32) {
+	starts = make([]int32, groups+2)
+	for _, c := range group {
+		starts[c+2]++
+	}
+	for c := range groups {
+		starts[c+2] += starts[c+1]
+	}
+	for _, v := range nodes {
+		next := &starts[group[v]+1]
+		s.members[*next] = v
+		*next++
+	}
+	return starts[:groups+1]
+}
+
+// compact renumbers groups, which lie below len(group), from 0 and counts them.
+func (s *solver) compact(group, order []int32) int {
+	number := s.sizes[:len(group)]
+	clear(number)
+	var count int32
+	for _, v := range order {
+		c := group[v]
+		if number[c] == 0 {
+			count++
+			number[c] = count
+		}
+		group[v] = number[c] - 1
+	}
+	return int(count)
+}
+
+func identity(nodes []int32) []int32 {
+	for v := range nodes {
+		nodes[v] = int32(v)
+	}
+	return nodes
+}
