@@ -42,6 +42,26 @@ func Load(src Rows) (*Dense, error) {
 	return m, src.ReadRows(m.Data, 0, m.Rows)
 }
 
+// Scan visits src from top to bottom in blocks that fit the cache. A block
+// starts at row first, may be changed, and is reused after visit returns.
+func Scan(src Rows, visit func(first int, block *Dense) error) error {
+	const blockValues = 64 << 10
+	rows, cols := src.Shape()
+	step := max(1, blockValues/max(1, cols))
+	block := NewDense(min(step, rows), cols)
+	for first := 0; first < rows; first += step {
+		block.Rows = min(step, rows-first)
+		block.Data = block.Data[:block.Rows*cols]
+		if err := src.ReadRows(block.Data, first, first+block.Rows); err != nil {
+			return err
+		}
+		if err := visit(first, block); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // Sparse is a matrix in compressed sparse rows, each row's columns ascending.
 type Sparse struct {
 	Cols    int
