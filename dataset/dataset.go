@@ -4,6 +4,7 @@
 package dataset
 
 import (
+	"io"
 	"strings"
 
 	"github.com/kith/kith/cover"
@@ -47,6 +48,7 @@ const (
 type Column struct {
 	Name    string
 	Role    Role
+	Shown   bool      // a Text column, such as a title, that also serves as the name
 	Reason  string    // why kith chose the role, where that is not obvious
 	Cells   Strings   // as given; empty where missing
 	Numbers []float64 // set if the cells are numbers, whatever the role; NaN where missing
@@ -62,6 +64,25 @@ type Report struct {
 // Nodes is the number of nodes.
 func (d *Dataset) Nodes() int { return d.IDs.Len() }
 
+// Find looks a node up by its id, with one pass over the ids. For many
+// look-ups, use [NewIndex].
+func (d *Dataset) Find(id string) (int32, bool) {
+	for v := range d.IDs.Len() {
+		if d.IDs.View(v) == id {
+			return int32(v), true
+		}
+	}
+	return -1, false
+}
+
+// Close releases the file that Dense is read from, if there is one.
+func (d *Dataset) Close() error {
+	if file, ok := d.Dense.(io.Closer); ok {
+		return file.Close()
+	}
+	return nil
+}
+
 // Column finds a column by its name, in any letter case, or returns nil.
 func (d *Dataset) Column(name string) *Column {
 	for i := range d.Columns {
@@ -75,7 +96,7 @@ func (d *Dataset) Column(name string) *Column {
 // Name is what to show beside v's id, or "" if there is nothing.
 func (d *Dataset) Name(v int32) string {
 	for i := range d.Columns {
-		if d.Columns[i].Role == Name {
+		if d.Columns[i].Role == Name || d.Columns[i].Shown {
 			return d.Columns[i].Cells.At(int(v))
 		}
 	}

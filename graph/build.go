@@ -46,6 +46,13 @@ func (b *Builder) AddWeighted(u, v int32, weight float32) {
 	b.weights = append(b.weights, weight)
 }
 
+// Renumber replaces each node v in the links added so far with numbers[v].
+func (b *Builder) Renumber(numbers []int32) {
+	for i, v := range b.ends {
+		b.ends[i] = numbers[v]
+	}
+}
+
 // Build makes the graph on the given number of nodes, which must exceed every
 // node added, and empties the builder.
 func (b *Builder) Build(nodes, threads int) (*Graph, Cleanup) {

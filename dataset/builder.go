@@ -1,0 +1,225 @@
+package dataset
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/kith/kith/graph"
+	"github.com/kith/kith/matrix"
+)
+
+// MaxNodes is the most nodes that a dataset may have.
+const MaxNodes = 500_000_000
+
+// Builder collects a dataset in any order. The zero value is ready to use. It
+// copies the strings it is given.
+//
+// Its methods are for one goroutine, but Features and each set of Members may
+// be filled at the same time from others.
+type Builder struct {
+	Features                 Features
+	Labels, Train, Val, Test Members
+
+	// Vectors has a row for each node given to AddNode, in that order.
+	Vectors matrix.Rows
+
+	// MergeIDs makes one node of ids that differ only in case or Unicode form.
+	// Set it before adding anything.
+	MergeIDs bool
+	// Decimal is the decimal mark in attributes, '.' or ','; with 0 each
+	// column's cells decide. DecimalHint is for columns where they cannot.
+	Decimal, DecimalHint byte
+
+	ids       Index   // keyed by the folded id under MergeIDs
+	spellings Strings // under MergeIDs, the first spelling of each id
+	listed    []int32 // the nodes given to AddNode, in order
+	isListed  []bool
+
+	links          graph.Builder
+	pendingEnds    Strings // ids wait here to be numbered in a batch
+	pendingWeights []float32
+	touched        int32
+
+	attributes []attribute
+	byName     map[string]int // positions in attributes
+	roles      []chosenRole
+	notes      notes
+	err        error
+}
+
+// AddNode adds a node, if it is new. Nodes added this way come first in the
+// dataset, in this order; the others follow as the links first name them.
+// The result stands for the node in Connect and SetAttribute.
+func (b *Builder) AddNode(id string) int32 {
+	b.flush()
+	v := b.number(id)
+	if missing := int(v) + 1 - len(b.isListed); missing > 0 {
+		b.isListed = append(b.isListed, make([]bool, missing)...)
+	}
+	if !b.isListed[v] {
+		b.isListed[v] = true
+		b.listed = append(b.listed, v)
+	}
+	return v
+}
+
+// Find gives what AddNode would for a node that has been added or linked.
+func (b *Builder) Find(id string) (int32, bool) {
+	b.flush()
+	if b.MergeIDs {
+		id = foldID(id)
+	}
+	return b.ids.Find(id)
+}
+
+// Nodes is the number of nodes added or linked so far.
+func (b *Builder) Nodes() int {
+	b.flush()
+	return b.ids.Len()
+}
+
+// AddLink links two nodes, which need not have been added. If no link is given
+// a weight, all weigh 1, however often they are repeated.
+func (b *Builder) AddLink(source, target string) { b.queue(source, target, 0) }
+
+// AddWeightedLink is AddLink with a positive weight. Weights of repeats add up.
+func (b *Builder) AddWeightedLink(source, target string, weight float32) {
+	if b.checkWeight(weight) {
+		b.queue(source, target, weight)
+	}
+}
+
+// Connect is AddWeightedLink for results of AddNode, or AddLink if weight is 0.
+func (b *Builder) Connect(u, v int32, weight float32) {
+	if weight == 0 {
+		b.links.Add(u, v)
+	} else if b.checkWeight(weight) {
+		b.links.AddWeighted(u, v, weight)
+	}
+}
+
+func (b *Builder) checkWeight(weight float32) bool {
+	ok := weight > 0 && weight <= math.MaxFloat32
+	if !ok && b.err == nil {
+		b.err = fmt.Errorf("link weight %v is not a positive number", weight)
+	}
+	return ok
+}
+
+func (b *Builder) queue(source, target string, weight float32) {
+	if b.MergeIDs {
+		b.Connect(b.number(source), b.number(target), weight)
+		return
+	}
+	b.pendingEnds.Append(source)
+	b.pendingEnds.Append(target)
+	b.pendingWeights = append(b.pendingWeights, weight)
+	if b.pendingEnds.Len() == batchSize {
+		b.flush()
+	}
+}
+
+var errTooManyNodes = errors.New(english.Sprintf("more than %d nodes, which is the limit", MaxNodes))
+
+func (b *Builder) flush() {
+	if len(b.pendingWeights) == 0 {
+		return
+	}
+	if b.ids.Len() > MaxNodes {
+		b.err = errTooManyNodes
+	} else {
+		var ends [batchSize]int32
+		b.touched += b.ids.addAll(&b.pendingEnds, ends[:])
+		for i, weight := range b.pendingWeights {
+			b.Connect(ends[2*i], ends[2*i+1], weight)
+		}
+	}
+	b.pendingEnds = Strings{b.pendingEnds.Ends[:0], b.pendingEnds.Bytes[:0]}
+	b.pendingWeights = b.pendingWeights[:0]
+}
+
+func (b *Builder) number(id string) int32 {
+	if !b.MergeIDs {
+		return b.ids.Add(id)
+	}
+	v := b.ids.Add(foldID(id))
+	if int(v) == b.spellings.Len() {
+		b.spellings.Append(id)
+	}
+	return v
+}
+
+// Build makes the dataset and empties the builder. Threads limits its threads;
+// 0 means every core.
+func (b *Builder) Build(threads int) (*Dataset, error) {
+	defer func() { *b = Builder{} }()
+	b.flush()
+	featureNodes, err := b.placeFeatures()
+	if b.ids.Len() > MaxNodes {
+		err = errTooManyNodes
+	}
+	if err = cmp.Or(b.err, err); err != nil {
+		return nil, err
+	}
+	d := &Dataset{}
+	position := b.order(d)
+	for i, v := range featureNodes {
+		featureNodes[i] = position[v]
+	}
+	b.Features.build(d, featureNodes, threads)
+	if err := b.attachVectors(d); err != nil {
+		return nil, err
+	}
+	if err := b.buildColumns(d, position); err != nil {
+		return nil, err
+	}
+	if err := b.buildLabels(d, position); err != nil {
+		return nil, err
+	}
+	b.ignoreCopiesOfLabel(d)
+	b.noteLookAlikes()
+	b.ids = Index{} // frees the slots before the graph needs the memory
+	d.Graph, d.Report.Cleanup = b.links.Build(d.Nodes(), threads)
+	d.Report.Notes = b.notes
+	return d, nil
+}
+
+// order sets d.IDs, renumbers the links to match and returns each node's new number.
+func (b *Builder) order(d *Dataset) []int32 {
+	d.IDs = b.ids.Strings()
+	if b.MergeIDs {
+		d.IDs = b.spellings
+	}
+	order := slices.Grow(b.listed, d.Nodes()-len(b.listed))
+	for v := range int32(d.Nodes()) {
+		if int(v) >= len(b.isListed) || !b.isListed[v] {
+			order = append(order, v)
+		}
+	}
+	if slices.IsSorted(order) {
+		return order
+	}
+	position := make([]int32, len(order))
+	for i, v := range order {
+		position[v] = int32(i)
+	}
+	d.IDs = d.IDs.pick(order)
+	b.links.Renumber(position)
+	return position
+}
+
+// pick lists the strings at the given positions; -1 gives an empty one.
+func (s *Strings) pick(positions []int32) Strings {
+	picked := Strings{Ends: make([]int64, 0, len(positions)), Bytes: make([]byte, 0, len(s.Bytes))}
+	for _, i := range positions {
+		if i < 0 {
+			picked.Append("")
+		} else {
+			picked.Append(s.View(int(i)))
+		}
+	}
+	return picked
+}

@@ -1,0 +1,186 @@
+package dataset
+
+import (
+	"hash/maphash"
+	"math/bits"
+	"math/rand/v2"
+)
+
+// Index numbers distinct strings from 0, in the order in which it meets them.
+// The zero value is empty. Find is safe for concurrent use while nothing is added.
+type Index struct {
+	list  Strings
+	slots []slot // open addressing, at most 5/8 full
+}
+
+// A key stands for a string in a slot. Most ids fit in it whole, so that
+// finding one costs a single cache miss.
+type key struct {
+	head uint64 // bytes 0 to 7, or the hash of a long string
+	tail uint32 // bytes 8 to 10 under the length, or longKey
+}
+
+type slot struct {
+	head   uint64
+	tail   uint32
+	number int32 // 1 + the string's number; 0 in a free slot
+}
+
+const (
+	maxShort = 11
+	longKey  = 0xff << 24
+)
+
+// Random salts keep a file from being built to collide. No result depends on them.
+var (
+	longSalt           = maphash.MakeSeed()
+	headSalt, tailSalt = rand.Uint64(), rand.Uint64()
+)
+
+func keyOf(s string) key {
+	n := len(s)
+	size := uint32(n) << 24
+	switch {
+	case n > maxShort:
+		return key{maphash.String(longSalt, s), longKey}
+	case n >= 8:
+		return key{uint64(load32(s)) | uint64(load32(s[4:]))<<32, size | load32(s[n-4:])>>8}
+	case n >= 4:
+		return key{uint64(load32(s)) | uint64(load32(s[n-4:]))<<32, size}
+	case n > 0:
+		return key{uint64(s[0]) | uint64(s[n/2])<<8 | uint64(s[n-1])<<16, size}
+	}
+	return key{}
+}
+
+func load32(s string) uint32 {
+	_ = s[3]
+	return uint32(s[0]) | uint32(s[1])<<8 | uint32(s[2])<<16 | uint32(s[3])<<24
+}
+
+// home is the first slot to try for k.
+func (x *Index) home(k key) int {
+	hi, lo := bits.Mul64(k.head^headSalt, uint64(k.tail)^tailSalt)
+	at, _ := bits.Mul64((hi^lo)*0x9e3779b97f4a7c15, uint64(len(x.slots)))
+	return int(at)
+}
+
+// NewIndex indexes a list, such as a dataset's IDs, without copying or changing
+// it. Of repeats, Find gives the first.
+func NewIndex(list Strings) *Index {
+	x := &Index{list: Strings{
+		Ends:  list.Ends[:len(list.Ends):len(list.Ends)],
+		Bytes: list.Bytes[:len(list.Bytes):len(list.Bytes)],
+	}}
+	x.slots = make([]slot, 2*list.Len()+16)
+	for i := range list.Len() {
+		s := list.View(i)
+		k := keyOf(s)
+		if at := x.locate(k, s); at.number == 0 {
+			*at = slot{k.head, k.tail, int32(i) + 1}
+		}
+	}
+	return x
+}
+
+// Len is the number of strings.
+func (x *Index) Len() int { return x.list.Len() }
+
+// Strings lists the strings by number. It shares the index's memory.
+func (x *Index) Strings() Strings { return x.list }
+
+// Find gives the number of s, if it is in the index.
+func (x *Index) Find(s string) (int32, bool) {
+	if x.slots == nil {
+		return -1, false
+	}
+	number := x.locate(keyOf(s), s).number
+	return number - 1, number != 0
+}
+
+// Add gives the number of s, which it copies into the index if it is new.
+func (x *Index) Add(s string) int32 {
+	x.reserve(1)
+	return x.insert(keyOf(s), s)
+}
+
+func (x *Index) insert(k key, s string) int32 {
+	at := x.locate(k, s)
+	if at.number == 0 {
+		x.list.Append(s)
+		*at = slot{k.head, k.tail, int32(x.list.Len())}
+	}
+	return at.number - 1
+}
+
+// locate finds the slot that holds s, or the free one where it belongs.
+func (x *Index) locate(k key, s string) *slot {
+	for i := x.home(k); ; i++ {
+		if i == len(x.slots) {
+			i = 0
+		}
+		at := &x.slots[i]
+		if at.number == 0 || at.head == k.head && at.tail == k.tail &&
+			(k.tail != longKey || x.list.View(int(at.number-1)) == s) {
+			return at
+		}
+	}
+}
+
+// reserve makes room for more strings.
+func (x *Index) reserve(more int) {
+	if 8*(x.Len()+more) <= 5*len(x.slots) {
+		return
+	}
+	old := x.slots
+	x.slots = make([]slot, 3*(x.Len()+more)+16)
+	for _, s := range old {
+		if s.number == 0 {
+			continue
+		}
+		i := x.home(key{s.head, s.tail})
+		for x.slots[i].number != 0 {
+			if i++; i == len(x.slots) {
+				i = 0
+			}
+		}
+		x.slots[i] = s
+	}
+}
+
+// batchSize is how many strings addAll takes: enough to keep the memory system
+// busy, few enough for their slots to stay in the first-level cache.
+const batchSize = 256
+
+// addAll is Add for up to batchSize strings. It first touches the memory that
+// each will need, in loops without branches, so that the cache misses overlap.
+// The sum it returns only keeps the compiler from dropping those loads.
+func (x *Index) addAll(batch *Strings, numbers []int32) (touched int32) {
+	n := batch.Len()
+	x.reserve(n)
+	var (
+		keys  [batchSize]key
+		homes [batchSize]int
+		long  bool
+	)
+	for i := range n {
+		keys[i] = keyOf(batch.View(i))
+		homes[i] = x.home(keys[i])
+		long = long || keys[i].tail == longKey
+	}
+	for i, at := range homes[:n] {
+		numbers[i] = x.slots[at].number
+	}
+	if long && len(x.list.Bytes) > 0 {
+		for i := range n {
+			homes[i] = int(x.list.Ends[max(numbers[i], 1)-1])
+		}
+		for _, end := range homes[:n] {
+			touched += int32(x.list.Bytes[max(end, 1)-1])
+		}
+	}
+	for i := range n {
+		numbers[i] = x.insert(keys[i], batch.View(i))
+	}
+	return touched
+}

@@ -1,0 +1,161 @@
+package dataset
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/kith/kith/cover"
+	"github.com/kith/kith/internal/number"
+)
+
+// Members collects known members of communities. Labels that differ only in
+// case, Unicode form or outer spaces are one. Members that are not nodes of the
+// graph are counted and left out.
+type Members struct {
+	Source string // where they come from, for messages
+
+	ids    Strings
+	labels Index
+	given  []cover.Membership // Node is a position in ids, Community one in labels
+}
+
+// Add puts a node in a community. An empty label, or one such as N/A, is none.
+func (m *Members) Add(id, label string) { m.AddPartial(id, label, 1) }
+
+// AddPartial is Add with the strength of the membership.
+func (m *Members) AddPartial(id, label string, strength float32) {
+	if label = strings.TrimSpace(label); !isBlank(label) {
+		m.given = append(m.given, cover.Membership{Node: int32(m.ids.Len()), Community: m.labels.Add(label), Strength: strength})
+		m.ids.Append(id)
+	}
+}
+
+// Len is the number of memberships added.
+func (m *Members) Len() int { return len(m.given) }
+
+// isBlank is stricter than number.Missing, since NA and None can be labels.
+func isBlank(cell string) bool {
+	switch cell {
+	case "", "NaN", "nan", "N/A", "n/a", "#N/A", "<NA>":
+		return true
+	}
+	return false
+}
+
+func (b *Builder) buildLabels(d *Dataset, position []int32) error {
+	sets := []*Members{&b.Labels, &b.Train, &b.Val, &b.Test}
+	names, communities := communityNames(sets)
+	for i, into := range []**cover.Cover{&d.Labels, &d.Train, &d.Val, &d.Test} {
+		m := sets[i]
+		if m.Len() == 0 {
+			continue
+		}
+		nodes, err := b.findMembers(d, m, position)
+		if err != nil {
+			return err
+		}
+		kept := m.given[:0]
+		for _, g := range m.given {
+			g.Node, g.Community = nodes[g.Node], communities[i][g.Community]
+			if g.Node >= 0 && g.Community >= 0 {
+				kept = append(kept, g)
+			}
+		}
+		*into = cover.New(d.Nodes(), names, kept)
+	}
+	return nil
+}
+
+// communityNames lists the distinct labels in order, and gives the position in
+// that list of each set's labels. Among numbers, NA and the like give -1.
+func communityNames(sets []*Members) (names []string, positions [][]int32) {
+	var folds Index
+	positions = make([][]int32, len(sets))
+	for i, m := range sets {
+		labels := m.labels.Strings()
+		for j := range labels.Len() {
+			k := folds.Add(foldID(labels.View(j)))
+			if int(k) == len(names) {
+				names = append(names, trimPointZero(labels.At(j)))
+			}
+			positions[i] = append(positions[i], k)
+		}
+	}
+	numbered := slices.ContainsFunc(names, isDigits) &&
+		!slices.ContainsFunc(names, func(name string) bool { return !isDigits(name) && !number.Missing(name) })
+	var order []int32
+	for k, name := range names {
+		if !numbered || isDigits(name) {
+			order = append(order, int32(k))
+		}
+	}
+	slices.SortFunc(order, func(a, b int32) int {
+		x, y := folds.list.View(int(a)), folds.list.View(int(b))
+		if numbered && len(x) != len(y) {
+			return cmp.Compare(len(x), len(y))
+		}
+		return strings.Compare(x, y)
+	})
+	sorted, rank := make([]string, len(order)), slices.Repeat([]int32{-1}, len(names))
+	for i, k := range order {
+		sorted[i], rank[k] = names[k], int32(i)
+	}
+	for _, set := range positions {
+		for j, k := range set {
+			set[j] = rank[k]
+		}
+	}
+	return sorted, positions
+}
+
+// findMembers gives the node for each of m.ids, or -1. If none is an id, they
+// may be the values of a column that tells nodes apart, such as their names.
+func (b *Builder) findMembers(d *Dataset, m *Members, position []int32) ([]int32, error) {
+	source := cmp.Or(m.Source, "labels")
+	nodes := make([]int32, m.ids.Len())
+	var unknown Tally
+	resolve := func(find func(string) (int32, bool)) bool {
+		unknown = Tally{}
+		for i := range nodes {
+			nodes[i], _ = find(m.ids.View(i))
+			if nodes[i] < 0 {
+				unknown.Add(m.ids.View(i))
+			}
+		}
+		return unknown.Count < len(nodes)
+	}
+	found := resolve(func(id string) (int32, bool) {
+		v, ok := b.Find(id)
+		if !ok {
+			v, ok = b.Find(trimPointZero(id))
+		}
+		if ok {
+			v = position[v]
+		}
+		return v, ok
+	})
+	for i := 0; !found && i < len(d.Columns); i++ {
+		if c := &d.Columns[i]; (c.Role == Name || c.Reason == identifierLike) && distinct(&c.Cells) == d.Nodes() {
+			if found = resolve(NewIndex(c.Cells).Find); found {
+				b.notes.addf("%s: nodes were found by their %s.", source, Quote(c.Name))
+			}
+		}
+	}
+	if !found {
+		return nil, fmt.Errorf("%s: none of its nodes is in the graph: %v; the graph's ids look like %s (--merge-ids ignores case)",
+			source, unknown, d.exampleID())
+	}
+	if unknown.Count > 0 {
+		b.notes.addf("%s: rows that name no node of the graph, left out: %v.", source, unknown)
+	}
+	return nodes, nil
+}
+
+func (d *Dataset) exampleID() string {
+	if d.Nodes() == 0 {
+		return "nothing"
+	}
+	return Quote(d.IDs.View(0))
+}
