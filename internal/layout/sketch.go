@@ -1,0 +1,92 @@
+package layout
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+)
+
+// sketch is a first, untangled layout by pivot MDS (Brandes and Pich, 2006).
+// Forces alone, from a random start, leave chains and grids in knots.
+func (c *component) sketch(rng *rand.Rand) []Point {
+	n := len(c.nodes)
+	columns := make([][]float64, min(n, 24))
+	toPivots := slices.Repeat([]float64{math.Inf(1)}, n)
+	means := make([]float64, n)
+	pivot := 0
+	for k := range columns {
+		columns[k] = c.hopsFrom(pivot)
+		sum := 0.0
+		for v, hops := range columns[k] {
+			toPivots[v] = min(toPivots[v], hops)
+			sum += hops * hops
+		}
+		for v, hops := range columns[k] {
+			columns[k][v] = hops*hops - sum/float64(n)
+			means[v] += columns[k][v] / float64(len(columns))
+		}
+		// Far pivots find the outline, and random ones weigh it by where the nodes are.
+		if pivot = slices.Index(toPivots, slices.Max(toPivots)); k%2 == 1 {
+			pivot = rng.IntN(n)
+		}
+	}
+	for _, column := range columns {
+		addScaled(column, means, -1)
+	}
+	x := mainAxis(rng, columns)
+	for _, column := range columns {
+		addScaled(column, x, -dot(column, x))
+	}
+	y := mainAxis(rng, columns)
+
+	points := make([]Point, n)
+	jitter := 0.05 / math.Sqrt(float64(n)) // parts nodes with the same neighbours
+	for v := range points {
+		points[v] = Point{x[v] + jitter*rng.NormFloat64(), y[v] + jitter*rng.NormFloat64()}
+	}
+	return points
+}
+
+func (c *component) hopsFrom(start int) []float64 {
+	hops := make([]float64, len(c.nodes))
+	queue := append(make([]int32, 0, len(hops)), int32(start))
+	for i := 0; i < len(queue); i++ {
+		for _, s := range c.springs[queue[i]] {
+			if hops[s.to] == 0 && int(s.to) != start {
+				hops[s.to] = hops[queue[i]] + 1
+				queue = append(queue, s.to)
+			}
+		}
+	}
+	return hops
+}
+
+// mainAxis is the columns' first left singular vector, by power iteration.
+func mainAxis(rng *rand.Rand, columns [][]float64) []float64 {
+	axis, next := make([]float64, len(columns[0])), make([]float64, len(columns[0]))
+	for v := range axis {
+		axis[v] = rng.NormFloat64()
+	}
+	for range 20 {
+		clear(next)
+		for _, column := range columns {
+			addScaled(next, column, dot(column, axis))
+		}
+		clear(axis)
+		addScaled(axis, next, 1/math.Sqrt(dot(next, next)+1e-300))
+	}
+	return axis
+}
+
+func dot(a, b []float64) (sum float64) {
+	for i, x := range a {
+		sum += x * b[i]
+	}
+	return sum
+}
+
+func addScaled(dst, x []float64, scale float64) {
+	for i := range dst {
+		dst[i] += scale * x[i]
+	}
+}
