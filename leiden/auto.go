@@ -24,7 +24,7 @@ func FindAuto(ctx context.Context, g *graph.Graph, options Options) (labels []in
 		if labels, err = s.solve(ctx, resolution, passesFor(g)/2, nil); err != nil {
 			return nil, 0, 0, err
 		}
-		estimate, ok := s.likeliestResolution(labels)
+		estimate, ok := Resolution(g, labels)
 		if !ok {
 			break
 		}
@@ -40,24 +40,32 @@ func FindAuto(ctx context.Context, g *graph.Graph, options Options) (labels []in
 	return labels, numberBySize(labels), resolution, nil
 }
 
-// likeliestResolution fails when links are no denser inside the communities
-// than between them, or there is only one.
-func (s *solver) likeliestResolution(labels []int32) (resolution float64, ok bool) {
-	l, totals := s.base, s.totals
-	clear(totals)
-	var inside, expected float64 // shares of the link weight
+// Resolution is the resolution at which Find looks for communities like the
+// given ones. Nodes with a negative label are left out. There is no answer if
+// all links are in one community, or are no denser inside than between.
+func Resolution(g *graph.Graph, labels []int32) (resolution float64, ok bool) {
+	var volumes []float64
+	var total, inside, expected float64
 	for v, c := range labels {
-		totals[c] += l.volumes[v]
-		for at := l.Offsets[v]; at < l.Offsets[v+1]; at++ {
-			if labels[l.Targets[at]] == c {
-				inside += float64(l.Weight(at))
+		for int(c) >= len(volumes) {
+			volumes = append(volumes, 0)
+		}
+		for at := g.Offsets[v]; at < g.Offsets[v+1] && c >= 0; at++ {
+			w := float64(g.Weight(at))
+			volumes[c] += w
+			total += w
+			if labels[g.Targets[at]] == c {
+				inside += w
 			}
 		}
 	}
-	inside /= s.volume
-	for _, total := range totals {
-		expected += total / s.volume * total / s.volume
+	inside /= total
+	for _, volume := range volumes {
+		expected += volume / total * volume / total
 	}
 	within, between := inside/expected, max((1-inside)/(1-expected), 0.001)
-	return (within - between) / math.Log(within/between), expected < 1-1e-9 && within > between
+	if !(expected < 1-1e-9 && within > between) { // also without links, where both are NaN
+		return 0, false
+	}
+	return (within - between) / math.Log(within/between), true
 }

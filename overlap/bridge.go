@@ -1,0 +1,86 @@
+package overlap
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/kith/kith/cover"
+	"github.com/kith/kith/internal/parallel"
+)
+
+// Side is the links of one node that lead into one community.
+type Side struct {
+	Community  int32
+	Neighbours []int32
+}
+
+// Sides groups v's neighbours by community, the most neighbours first. One that
+// is in several counts for the strongest that it shares with v, or else for its
+// strongest. Unassigned neighbours are left out.
+func (r *Result) Sides(v int32) []Side {
+	var sides []Side
+	places := map[int32]int{}
+	for _, u := range r.graph.Neighbours(v) {
+		c := r.side(v, u)
+		if c == cover.None {
+			continue
+		}
+		if _, ok := places[c]; !ok {
+			places[c], sides = len(sides), append(sides, Side{Community: c})
+		}
+		side := &sides[places[c]]
+		side.Neighbours = append(side.Neighbours, u)
+	}
+	slices.SortFunc(sides, func(a, b Side) int {
+		return cmp.Or(cmp.Compare(len(b.Neighbours), len(a.Neighbours)), cmp.Compare(a.Community, b.Community))
+	})
+	return sides
+}
+
+func (r *Result) side(v, neighbour int32) int32 {
+	theirs := r.Cover.Of(neighbour)
+	if len(theirs) == 0 {
+		return cover.None
+	}
+	if len(theirs) > 1 {
+		if c := firstShared(theirs, r.Cover.Of(v)); c != cover.None {
+			return c
+		}
+	}
+	return theirs[0]
+}
+
+// TopBridges lists up to n nodes with a positive bridge score, highest first.
+func (r *Result) TopBridges(n int) []int32 {
+	var nodes []int32
+	for v, score := range r.Bridges {
+		if score > 0 {
+			nodes = append(nodes, int32(v))
+		}
+	}
+	slices.SortFunc(nodes, func(a, b int32) int { return cmp.Or(cmp.Compare(r.Bridges[b], r.Bridges[a]), cmp.Compare(a, b)) })
+	return nodes[:min(max(n, 0), len(nodes))]
+}
+
+func (r *Result) scoreBridges(net network, threads int) {
+	r.Bridges = make([]float32, net.Nodes())
+	tallies := newTallies(threads, len(r.Cover.Names))
+	parallel.For(threads, net.Nodes(), net.block(), func(worker, lo, hi int) {
+		t := &tallies[worker]
+		for v := int32(lo); v < int32(hi); v++ {
+			var all float32
+			for at := net.Offsets[v]; at < net.Offsets[v+1]; at++ {
+				if c := r.side(v, net.Targets[at]); c != cover.None {
+					t.add(c, net.Weight(at))
+					all += net.Weight(at)
+				}
+			}
+			sides := t.seen
+			var main [1]share
+			if t.drainRanked(main[:]); sides > 1 {
+				away := max(all-main[0].amount, 0)
+				r.Bridges[v] = float32(net.Degree(v)) * away / all * min(away/main[0].amount, 1)
+			}
+		}
+	})
+}

@@ -1,0 +1,9 @@
+//go:build !amd64 || purego
+
+package overlap
+
+func addRows(dst, src []float32, terms []term, length int) { addRowsPortable(dst, src, terms, length) }
+
+func rankRows(top []uint32, rows []float32, stride int, mask uint32) {
+	rankRowsPortable(top, rows, stride, mask)
+}

@@ -1,0 +1,96 @@
+package overlap
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/kith/kith/cover"
+	"github.com/kith/kith/graph"
+	"github.com/kith/kith/leiden"
+)
+
+// Region is a cohesive set of nodes that holds no seed.
+type Region struct {
+	Nodes  []int32 // by falling degree
+	Inside float64 // the share of its nodes' link weight that stays within it
+
+	// Joined is the community that took most of the nodes, or cover.None if no
+	// seed reaches them.
+	Joined int32
+}
+
+// missingRegions divides the graph into regions on the scale of the communities
+// found, and keeps those without a seed that are neither much smaller than a
+// typical community nor much leakier than a typical region with a seed.
+func missingRegions(ctx context.Context, g *graph.Graph, seeds, found *cover.Cover, s settings) ([]Region, error) {
+	s.Progress.Report("looking for missing communities", 0, 0)
+	joined := found.Labels()
+	resolution, _ := leiden.Resolution(g, joined)
+	labels, count, err := leiden.Find(ctx, g, leiden.Options{Resolution: resolution, Seed: s.Seed, Threads: s.Threads})
+	if err != nil {
+		return nil, err
+	}
+	leaks, seeded := leakage(g, labels, count), make([]bool, count)
+	var seededLeaks []float64
+	for _, v := range seeds.Assigned() {
+		if c := labels[v]; !seeded[c] && g.Degree(v) > 0 {
+			seededLeaks = append(seededLeaks, leaks[c])
+		}
+		seeded[labels[v]] = true
+	}
+	sizes := make([]int, len(found.Names))
+	for _, c := range found.Communities {
+		sizes[c]++
+	}
+	minSize := max(median(slices.DeleteFunc(sizes, func(size int) bool { return size == 0 }))/4, 3)
+	typical := median(seededLeaks)
+	maxLeak := max(min(1.5*typical, (1+typical)/2), 0.2)
+
+	var regions []Region
+	t := &newTallies(1, len(found.Names))[0]
+	for c, nodes := range cover.FromLabels(labels, nil).Members() {
+		cutOff := joined[nodes[0]] == cover.None
+		if seeded[c] || leaks[c] > maxLeak || len(nodes) < minSize && (!cutOff || len(nodes) < 10) {
+			continue
+		}
+		region := Region{Nodes: nodes, Inside: 1 - leaks[c], Joined: cover.None}
+		slices.SortStableFunc(nodes, func(a, b int32) int { return cmp.Compare(g.Degree(b), g.Degree(a)) })
+		for _, v := range nodes {
+			if joined[v] != cover.None {
+				t.add(joined[v], 1)
+			}
+		}
+		for _, most := range t.drainRanked(make([]share, 1)) {
+			region.Joined = most.label
+		}
+		regions = append(regions, region)
+	}
+	return regions, nil
+}
+
+// leakage is the share of each region's link weight that leads out of it.
+func leakage(g *graph.Graph, labels []int32, count int) []float64 {
+	leaks, volumes := make([]float64, count), make([]float64, count)
+	for v, c := range labels {
+		for at := g.Offsets[v]; at < g.Offsets[v+1]; at++ {
+			w := float64(g.Weight(at))
+			volumes[c] += w
+			leaks[c] += w * float64(bit(labels[g.Targets[at]] != c))
+		}
+	}
+	for c, volume := range volumes {
+		if volume > 0 {
+			leaks[c] /= volume
+		}
+	}
+	return leaks
+}
+
+// median sorts values. It is zero if there are none.
+func median[T cmp.Ordered](values []T) (middle T) {
+	if slices.Sort(values); len(values) > 0 {
+		middle = values[len(values)/2]
+	}
+	return middle
+}

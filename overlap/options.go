@@ -1,0 +1,104 @@
+package overlap
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+
+	"github.com/kith/kith/internal/parallel"
+	"github.com/kith/kith/progress"
+)
+
+// Options steers Find. The zero value is the default.
+type Options struct {
+	// Paper runs the published method: plain Jaccard weights and no refinement.
+	Paper bool
+
+	// Alpha is the share of its labels that a link takes from its neighbours,
+	// the rest coming from the seeds. It is below 1; 0 means 0.85, or 0.5 with Paper.
+	Alpha float64
+
+	// NoRefine takes the memberships straight from the links' labels.
+	NoRefine bool
+
+	// MaxCommunities is the most communities a node can join, up to MaxCap. A
+	// seed keeps all its own. 0 means 4, or no limit without refinement.
+	MaxCommunities int
+
+	// Resolution is for runs without seeds: higher gives smaller communities.
+	// 0 estimates it from the graph.
+	Resolution float64
+
+	// IgnoreSeeds runs as if there were no seeds.
+	IgnoreSeeds bool
+
+	// IgnoreWeights makes every link weigh the same.
+	IgnoreWeights bool
+
+	Seed     uint64
+	Threads  int // 0 means every core
+	Progress progress.Func
+}
+
+// MaxCap is the highest Options.MaxCommunities.
+const MaxCap = 64
+
+// Validate reports an option that is out of range.
+func (o Options) Validate() error {
+	switch {
+	case !(o.Alpha >= 0 && o.Alpha < 1):
+		return fmt.Errorf("alpha must be between 0 and 1, not %v", o.Alpha)
+	case o.MaxCommunities < 0 || o.MaxCommunities > MaxCap:
+		return fmt.Errorf("the most communities for a node must be from 1 to %d, not %d", MaxCap, o.MaxCommunities)
+	case !(o.Resolution >= 0) || math.IsInf(o.Resolution, 0):
+		return fmt.Errorf("resolution must be a positive number, not %v", o.Resolution)
+	}
+	return nil
+}
+
+// settings is Options with the defaults filled in.
+type settings struct {
+	Options
+	refine bool
+}
+
+// maxThreads bounds the scratch space, some of which is as long as the graph.
+const maxThreads = 32
+
+func (o Options) settings() (settings, error) {
+	s := settings{o, !o.Paper && !o.NoRefine}
+	s.Threads = min(parallel.Workers(o.Threads), maxThreads)
+	if o.Paper {
+		s.Alpha = cmp.Or(o.Alpha, 0.5)
+	} else {
+		s.Alpha = cmp.Or(o.Alpha, 0.85)
+	}
+	if s.refine {
+		s.MaxCommunities = cmp.Or(o.MaxCommunities, 4)
+	}
+	return s, o.Validate()
+}
+
+// exactLimit spends 256 bytes a link on exact similarities, or 96 MB on a small
+// graph. The paper's method takes more if that spares it sketches altogether.
+func (s settings) exactLimit(net network) int {
+	links := int64(net.Links())
+	partial := max(64*links, 24<<20)
+	if s.Paper {
+		return exactLimit(net, max(128*links, 80<<20), partial)
+	}
+	return exactLimit(net, partial, partial)
+}
+
+// labelsPerLink is how many labels a link keeps from step to step. The paper's
+// method keeps all if there are up to 16 or they fit in 200 MB.
+func (s settings) labelsPerLink(net network, labels int) int {
+	switch {
+	case !s.Paper:
+		return min(labels, 4)
+	case labels <= 16 || labels*net.Links() <= 8<<20:
+		return labels
+	default:
+		return 8
+	}
+}

@@ -1,0 +1,138 @@
+// Package overlap finds communities that overlap, and how much each node
+// belongs to each.
+//
+// Known members (seeds) label their links, the labels spread from link to link
+// in proportion to the Jaccard similarity of the links' far ends, and a node
+// joins the communities of its links. That is the method of "Detecting fuzzy
+// network communities based on semi-supervised label propagation", and
+// [Options.Paper] runs it as published. The default weighs the links
+// differently and then refines the memberships under a model in which a node
+// divides its links between its communities. Without seeds, refinement starts
+// from the Leiden algorithm's communities.
+package overlap
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/kith/kith/cover"
+	"github.com/kith/kith/graph"
+)
+
+// Result is what Find found.
+type Result struct {
+	// Cover has each node's communities, with strengths that sum to 1. A node
+	// that no seed reaches, or that has no links and is no seed, has none.
+	// Communities have the seeds' names or, without seeds, are numbered from 0
+	// by falling size.
+	Cover *cover.Cover
+
+	// Seeds are the known members that were used, or nil.
+	Seeds *cover.Cover
+
+	// Links has a community, or cover.None, for each link in the order of Graph.All.
+	Links []int32
+
+	// Bridges scores each node by the links that lead away from its largest
+	// side, counted in full only if they match that side's. A node with 5 links
+	// to each of two communities scores 5; with 1 to each, 1; with 20 and 2, 0.2.
+	Bridges []float32
+
+	Summary Summary
+
+	graph *graph.Graph
+}
+
+// Summary says how a run went.
+type Summary struct {
+	Communities int // with at least one member
+	Overlapping int // nodes in more than one community
+	Unassigned  int // nodes in none
+	Isolated    int // those of the unassigned that have no links
+
+	Steps     int  // of label propagation, which refinement without seeds does not need
+	Converged bool // false if propagation stopped at its limit of steps
+
+	Resolution    float64 // that Leiden used; 0 with seeds
+	SketchedHubs  int     // nodes whose links' similarities were estimated
+	LabelsPerLink int     // how many each link kept while they spread; 0 if all
+	Cap           int     // most communities for a node; 0 if there was no limit
+	AtCap         int     // nodes that have that many and might have had more
+
+	// Missing lists cohesive regions that hold no seed, largest first. Each is
+	// likely a community that the seeds leave out.
+	Missing []Region
+}
+
+// Find finds the communities of g. seeds holds the known members, each in one
+// or more communities; with nil or no members, Find chooses the communities
+// itself. The same input and seed give the same result on any number of threads.
+func Find(ctx context.Context, g *graph.Graph, seeds *cover.Cover, options Options) (*Result, error) {
+	s, err := options.settings()
+	switch {
+	case err != nil:
+		return nil, err
+	case g.Links() > maxLinks:
+		return nil, fmt.Errorf("the graph has %d links; overlap handles up to %d", g.Links(), maxLinks)
+	case seeds != nil && seeds.Nodes() != g.Nodes():
+		return nil, fmt.Errorf("the seeds are for %d nodes but the graph has %d", seeds.Nodes(), g.Nodes())
+	}
+	if s.IgnoreWeights {
+		g = g.Unweighted()
+	}
+	net := newNetwork(g)
+	r := &Result{graph: net.Graph}
+	if s.IgnoreSeeds || seeds == nil || len(seeds.Communities) == 0 {
+		err = r.findUnseeded(ctx, net, s)
+	} else {
+		err = r.findSeeded(ctx, net, seeds, s)
+	}
+	if err = cmp.Or(err, ctx.Err()); err != nil {
+		return nil, err
+	}
+	r.scoreBridges(net, s.Threads)
+	r.count(s)
+	return r, nil
+}
+
+func (r *Result) findSeeded(ctx context.Context, net network, seeds *cover.Cover, s settings) error {
+	if s.Resolution != 0 {
+		return errors.New("a resolution applies only without seeds")
+	}
+	r.Seeds = seeds
+	links, err := propagate(ctx, net, seeds, s, &r.Summary)
+	if err != nil {
+		return err
+	}
+	if s.refine {
+		m := newModel(net, seeds, s)
+		m.startFromLinks(links)
+		if r.Cover, err = m.refine(ctx, seededSweeps); err != nil {
+			return err
+		}
+		r.Links = linksOfMembers(net, r.Cover, links)
+	} else {
+		r.Cover, r.Links = membersOfLinks(net, seeds, links, s.MaxCommunities), labelsOf(links)
+	}
+	r.Summary.Missing, err = missingRegions(ctx, net.Graph, seeds, r.Cover, s)
+	return err
+}
+
+func (r *Result) count(s settings) {
+	sum := &r.Summary
+	sum.Cap = s.MaxCommunities
+	used := make([]bool, len(r.Cover.Names))
+	for v := range int32(r.Cover.Nodes()) {
+		communities := r.Cover.Of(v)
+		for _, c := range communities {
+			sum.Communities += bit(!used[c])
+			used[c] = true
+		}
+		sum.Overlapping += bit(len(communities) > 1)
+		sum.Unassigned += bit(len(communities) == 0)
+		sum.Isolated += bit(len(communities) == 0 && r.graph.Degree(v) == 0)
+		sum.AtCap += bit(sum.Cap > 0 && len(communities) >= sum.Cap)
+	}
+}

@@ -1,0 +1,214 @@
+package overlap
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/kith/kith/cover"
+	"github.com/kith/kith/internal/parallel"
+)
+
+const seededSweeps, unseededSweeps = 2, 5
+
+// rounds is the number of interleaved groups in which a sweep takes the nodes.
+// Within a group all are updated at once, which lets threads share the work;
+// each group sees the earlier ones' results, which makes it settle faster.
+const rounds = 8
+
+// model explains the links by the memberships: a node is in a set of
+// communities and divides its links evenly between them, except for a share
+// that goes anywhere. Refinement is mean-field inference in that model.
+type model struct {
+	network
+	settings
+	seeds *cover.Cover // may have no members
+
+	shares  table     // for each node, the expected share of its links in a community
+	chances []float32 // beside shares.slots, the chance that it is a member
+
+	strengths     []float64
+	volume        float64   // the sum of strengths
+	volumes, size []float64 // of each community
+	perVolume     []float32 // the whole volume over each community's
+	logSize       []float64 // of each community's share of the nodes
+	mixing        float64   // the share of links that ignore communities
+	logCounts     []float64 // the prior weight of being in so many communities
+}
+
+func newModel(net network, seeds *cover.Cover, s settings) *model {
+	labels := len(seeds.Names)
+	m := &model{
+		network: net, settings: s, seeds: seeds, mixing: 0.5,
+		shares:    newTable(net.Nodes(), min(max(s.MaxCommunities, exhaustive), max(labels, 1))),
+		strengths: make([]float64, net.Nodes()),
+		volumes:   make([]float64, labels), size: make([]float64, labels),
+		perVolume: make([]float32, labels), logSize: make([]float64, labels),
+	}
+	m.chances = make([]float32, len(m.shares.slots))
+	for v := range m.strengths {
+		m.strengths[v] = net.Strength(int32(v))
+		m.volume += m.strengths[v]
+	}
+	counts := make([]float64, m.shares.width+1)
+	for r := range counts {
+		counts[r] = math.Pow(0.1, float64(r-1))
+	}
+	m.setCounts(counts)
+	return m
+}
+
+// setCounts takes the relative numbers of nodes in 0, 1, 2... communities. A
+// set of r communities can be drawn in r! orders.
+func (m *model) setCounts(counts []float64) {
+	m.logCounts = counts
+	for r, count := range counts {
+		orders, _ := math.Lgamma(float64(r + 1))
+		m.logCounts[r] = math.Log(count) + orders
+	}
+}
+
+// startFromLinks starts each node at the votes of its links, and a seed at its labels.
+func (m *model) startFromLinks(links []share) {
+	b := newBallot(m.network, links, len(m.seeds.Names))
+	for v := range int32(m.Nodes()) {
+		if m.seeds.Has(v) {
+			continue
+		}
+		votes := b.count(v)
+		votes = votes[:min(len(votes), m.shares.width)]
+		var sum float64
+		for _, vote := range votes {
+			sum += vote.weight
+		}
+		for i, vote := range votes {
+			m.shares.row(int(v))[i] = share{vote.label, float32(vote.weight / sum)}
+		}
+	}
+	m.startFromMembers(m.seeds)
+}
+
+func (m *model) startFromMembers(members *cover.Cover) {
+	for _, v := range members.Assigned() {
+		row, own := m.shares.row(int(v)), members.Of(v)
+		for i, label := range own[:min(len(own), len(row))] {
+			row[i] = share{label, 1 / float32(len(own))}
+		}
+	}
+}
+
+func (m *model) refine(ctx context.Context, sweeps int) (*cover.Cover, error) {
+	groups := make([][]int32, rounds+1)
+	for v := range int32(m.Nodes()) {
+		m.book(v, 1)
+		switch {
+		case len(m.seeds.Of(v)) >= m.MaxCommunities: // nothing is left to decide
+		case m.seeds.Has(v):
+			groups[0] = append(groups[0], v)
+		default:
+			groups[1+v%rounds] = append(groups[1+v%rounds], v)
+		}
+	}
+	tallies, judges := newTallies(m.Threads, len(m.size)), make([]judge, m.Threads)
+	for i := range judges {
+		judges[i] = judge{model: m, tally: &tallies[i]}
+	}
+	for sweep := range sweeps {
+		m.Progress.Report("refining", sweep, sweeps)
+		total := evidence{counts: make([]float64, len(m.logCounts))}
+		for _, nodes := range groups {
+			if err := m.update(ctx, nodes, judges, &total); err != nil {
+				return nil, err
+			}
+		}
+		if total.links > 0 {
+			m.mixing = min(max(total.stray/total.links, 0.05), 0.9)
+		}
+		for r := range total.counts {
+			total.counts[r] += 0.001
+		}
+		m.setCounts(total.counts)
+	}
+	m.Progress.Report("refining", sweeps, sweeps)
+	return m.members(), nil
+}
+
+// book adds v's shares to its communities' totals, or with sign -1 takes them off.
+func (m *model) book(v int32, sign float64) {
+	for _, s := range m.shares.row(int(v)) {
+		if s.amount > 0 {
+			m.volumes[s.label] += sign * float64(s.amount) * m.strengths[v]
+			m.size[s.label] += sign * float64(s.amount)
+		}
+	}
+}
+
+// evidence is what a sweep learns about the model's parameters.
+type evidence struct {
+	links, stray float64 // link weight seen, and how much of it ignores communities
+	counts       []float64
+}
+
+// update gives all the nodes their new shares at once.
+func (m *model) update(ctx context.Context, nodes []int32, judges []judge, total *evidence) error {
+	for c := range m.size {
+		m.perVolume[c] = float32(1 / max(m.volumes[c]/max(m.volume, 1), 1e-9))
+		m.logSize[c] = math.Log(max(m.size[c]/float64(m.Nodes()), 1e-9))
+	}
+	next, block := newTable(len(nodes), m.shares.width), m.block()
+	found := make([]evidence, parallel.Blocks(len(nodes), block))
+	err := parallel.Try(ctx, m.Threads, len(nodes), block, func(worker, lo, hi int) error {
+		e := evidence{counts: make([]float64, len(total.counts))}
+		for i := lo; i < hi; i++ {
+			judges[worker].weigh(nodes[i], next.row(i), &e)
+		}
+		found[lo/block] = e
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	for i, v := range nodes {
+		m.book(v, -1)
+		copy(m.shares.row(int(v)), next.row(i))
+		m.book(v, 1)
+	}
+	for _, e := range found {
+		total.links += e.links
+		total.stray += e.stray
+		for r, count := range e.counts {
+			total.counts[r] += count
+		}
+	}
+	return nil
+}
+
+// members puts each node in its likeliest community and in each other that it
+// is as likely to be in as not.
+func (m *model) members() *cover.Cover {
+	var members []cover.Membership
+	for v := range int32(m.Nodes()) {
+		first, own := len(members), m.seeds.Of(v)
+		if len(own) >= m.MaxCommunities {
+			for _, label := range own {
+				members = append(members, cover.Membership{Node: v, Community: label, Strength: 1})
+			}
+		} else {
+			row, chances := m.shares.row(int(v)), m.chances[int(v)*m.shares.width:]
+			best := largest(row)
+			for i, s := range row {
+				if s.amount > 0 && (s == best || chances[i] >= minChance) {
+					members = append(members, cover.Membership{Node: v, Community: s.label, Strength: s.amount})
+				}
+			}
+			if len(members)-first > m.MaxCommunities {
+				slices.SortStableFunc(members[first:], func(a, b cover.Membership) int { return bit(a.Strength < b.Strength) - bit(a.Strength > b.Strength) })
+				members = members[:first+m.MaxCommunities]
+			}
+		}
+		normalise(members[first:])
+	}
+	return cover.New(m.Nodes(), m.seeds.Names, members)
+}
+
+const minChance = 0.5
