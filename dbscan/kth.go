@@ -1,0 +1,117 @@
+package dbscan
+
+import (
+	"context"
+	"math"
+	"slices"
+)
+
+// findKth gives each point's squared distance to its K-th nearest.
+func (ix *Index) findKth(ctx context.Context) ([]float64, error) {
+	kth := slices.Repeat([]float64{math.Inf(1)}, ix.points.Rows)
+	if ix.k > len(ix.pointOf) {
+		return kth, nil
+	}
+	return kth, ix.eachLeaf(ctx, "measuring density", &ix.tree, func(s *scanner) func(int32) {
+		lists := make([]nearest, leafSize(ix.points.Cols))
+		s.found = func(pairs []pair) {
+			for _, p := range pairs {
+				if seeker := &s.seekers[p.seeker]; p.low < seeker.bound {
+					seeker.bound = lists[p.seeker].offer(s, p, seeker.bound)
+				}
+			}
+		}
+		return func(leaf int32) {
+			bound := ix.roomFor(leaf)
+			for p := s.leaf.lo; p < s.leaf.hi; p++ {
+				list := &lists[len(s.seekers)]
+				list.heap, list.spare = list.heap[:0], -ix.k
+				s.seekers = append(s.seekers, seeker{p, bound})
+			}
+			if s.scan(leaf); ctx.Err() != nil {
+				return
+			}
+			for i, seeker := range s.seekers {
+				for lists[i].sharpen(s) {
+				}
+				kth[seeker.point] = lists[i].heap[0].high
+			}
+		}
+	})
+}
+
+// roomFor is a squared distance within which every point of a leaf has K rows.
+func (ix *Index) roomFor(leaf int32) float64 {
+	n := &ix.nodes[leaf]
+	for int(n.hi-n.lo) < ix.k && n != &ix.nodes[0] {
+		n = &ix.nodes[n.parent]
+	}
+	return squaredDistance(n.min, n.max) + tiny
+}
+
+// nearest keeps the points nearest to one seeker that make up K rows. It
+// measures a pair exactly only when rounding leaves the order in doubt.
+type nearest struct {
+	heap  []pair // the largest high first
+	spare int    // how many more than K rows the points stand for
+}
+
+// offer adds a pair and returns the seeker's new bound.
+func (n *nearest) offer(s *scanner, p pair, bound float64) float64 {
+	i := len(n.heap)
+	for n.heap = append(n.heap, p); i > 0 && n.heap[(i-1)/2].high < p.high; i = (i - 1) / 2 {
+		n.heap[i] = n.heap[(i-1)/2]
+	}
+	n.heap[i] = p
+	if n.spare += int(s.copies[p.point]); n.spare < 0 {
+		return bound
+	}
+	for n.spare > 0 {
+		if n.inDoubt() {
+			n.sharpen(s)
+			continue
+		}
+		copies := int(s.copies[n.heap[0].point])
+		if copies > n.spare {
+			break
+		}
+		n.spare -= copies
+		last := n.heap[len(n.heap)-1]
+		n.heap = n.heap[:len(n.heap)-1]
+		n.sink(last)
+	}
+	return min(bound, n.heap[0].high)
+}
+
+// inDoubt tells whether some pair might be farther than the top one.
+func (n *nearest) inDoubt() bool {
+	h := n.heap
+	return len(h) > 1 && h[1].high > h[0].low || len(h) > 2 && h[2].high > h[0].low
+}
+
+// sharpen measures the top pair exactly, and tells whether that was needed.
+func (n *nearest) sharpen(s *scanner) bool {
+	top := n.heap[0]
+	if top.low == top.high {
+		return false
+	}
+	top.low = s.exact(top)
+	top.high = top.low
+	n.sink(top)
+	return true
+}
+
+// sink replaces the top pair.
+func (n *nearest) sink(p pair) {
+	h, i := n.heap, 0
+	for child := 1; child < len(h); i, child = child, 2*child+1 {
+		if child+1 < len(h) && h[child+1].high > h[child].high {
+			child++
+		}
+		if h[child].high <= p.high {
+			break
+		}
+		h[i] = h[child]
+	}
+	h[i] = p
+}
