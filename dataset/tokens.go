@@ -7,7 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/blevesearch/snowballstem"
-	"github.com/blevesearch/snowballstem/english"
+	porter "github.com/blevesearch/snowballstem/english"
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
 )
@@ -67,7 +67,7 @@ func stem(folded string) string {
 		return folded
 	}
 	env := snowballstem.NewEnv(folded)
-	english.Stem(env)
+	porter.Stem(env)
 	return env.Current()
 }
 
