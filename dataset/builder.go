@@ -66,6 +66,12 @@ func (b *Builder) AddNode(id string) int32 {
 	return v
 }
 
+// Mention adds a node as a link to it would, without fixing its place.
+func (b *Builder) Mention(id string) {
+	b.flush()
+	b.number(id)
+}
+
 // Find gives what AddNode would for a node that has been added or linked.
 func (b *Builder) Find(id string) (int32, bool) {
 	b.flush()
@@ -74,6 +80,17 @@ func (b *Builder) Find(id string) (int32, bool) {
 	}
 	return b.ids.Find(id)
 }
+
+// ID is the id of a result of AddNode or Find.
+func (b *Builder) ID(node int32) string {
+	if b.MergeIDs {
+		return b.spellings.At(int(node))
+	}
+	return b.ids.list.At(int(node))
+}
+
+// Listed gives the distinct results of AddNode, in order. Do not change it.
+func (b *Builder) Listed() []int32 { return b.listed }
 
 // Nodes is the number of nodes added or linked so far.
 func (b *Builder) Nodes() int {

@@ -4,4 +4,5 @@ import "github.com/spf13/cobra"
 
 var commands = []func(*app) *cobra.Command{
 	// one a line
+	infoCommand,
 }

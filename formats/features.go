@@ -1,0 +1,150 @@
+package formats
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/kith/kith/dataset"
+	"github.com/kith/kith/formats/internal/table"
+	"github.com/kith/kith/internal/number"
+)
+
+// fewColumns is the most numbers that are attributes, each with a role and a
+// scale of its own, rather than a vector.
+const fewColumns = 32
+
+// readFeatures reads a long or a wide table. One that is better seen as
+// attributes is returned, to be added with the node table.
+func (r *reader) readFeatures(path string) (attributes *nodeTable, err error) {
+	t, err := r.openTable(path, extension(path), featureTable)
+	if err != nil {
+		return nil, err
+	}
+	r.b.Features = dataset.Features{Source: t.Name}
+	used := withoutIndex(t, t.Used(), 3)
+	if t.Find(nodeKeys...) < 0 && t.Find(featureKeys...) < 0 {
+		used = t.Used()
+	}
+	id := max(t.Find(nodeKeys...), used[0])
+	rest := slices.DeleteFunc(used, func(c int) bool { return c == id })
+	switch {
+	case len(rest) == 0:
+		err = fmt.Errorf("%s: want a column of nodes and at least one of features, and %s", t.Name, t.Describe())
+	case isLong(t, id, rest):
+		err = r.readLongFeatures(t, id, rest)
+	case len(rest) > fewColumns && !slices.ContainsFunc(rest, func(c int) bool { return !t.Numeric(c) }):
+		err = r.readWideFeatures(t, id, rest)
+	default:
+		attributes, err = holdTable(t)
+		attributes.features = true
+	}
+	return attributes, r.finish(t, err)
+}
+
+// isLong tells rows of node, feature and perhaps value from a row for each node.
+func isLong(t *table.Table, id int, rest []int) bool {
+	if len(rest) > 2 || len(rest) == 2 && !t.Numeric(rest[0]) && !t.Numeric(rest[1]) {
+		return false
+	}
+	if at := t.Find(featureKeys...); slices.Contains(rest, at) && (len(rest) == 2 || !t.Numeric(at)) {
+		return true
+	}
+	if t.Header == nil && len(rest) == 2 && !t.Numeric(rest[0]) {
+		return true
+	}
+	var ids dataset.Index
+	for _, row := range t.Sample {
+		ids.Add(row[id])
+	}
+	return 10*ids.Len() < 9*len(t.Sample)
+}
+
+func (r *reader) readLongFeatures(t *table.Table, id int, rest []int) error {
+	name, value := rest[0], -1
+	var numbers *number.Parser
+	if len(rest) == 2 {
+		if value = rest[1]; t.Find(featureKeys...) == value || !t.Numeric(value) {
+			name, value = value, name
+		}
+		numbers = t.Numbers(value)
+	}
+	skipped := 0
+	for {
+		row, err := t.Next()
+		if row == nil {
+			if skipped > 0 {
+				r.notef("%s: rows without a node or a feature, skipped: %d.", t.Name, skipped)
+			}
+			return err
+		}
+		if row[id] == "" || row[name] == "" {
+			skipped++
+			continue
+		}
+		x := float32(1)
+		if value >= 0 {
+			if x, err = featureValue(numbers, row[value]); err != nil {
+				return t.Errorf("%w", err)
+			}
+		}
+		r.b.Features.Add(row[id], row[name], x)
+	}
+}
+
+// readWideFeatures keeps a table that is mostly zeros, such as counts of words,
+// sparse and named; any other becomes vectors.
+func (r *reader) readWideFeatures(t *table.Table, id int, columns []int) error {
+	numbers := t.Numbers(columns...)
+	zeros, negative := 0, false
+	for _, row := range t.Sample {
+		for _, c := range columns {
+			x, _ := numbers.Parse(row[c])
+			if negative = negative || x < 0; x == 0 {
+				zeros++
+			}
+		}
+	}
+	sparse := !negative && 2*zeros > len(t.Sample)*len(columns)
+	var features []int32
+	if sparse {
+		for _, c := range columns {
+			features = append(features, r.b.Features.Column(t.Title(c)))
+		}
+	}
+	vector := make([]float32, len(columns))
+	return t.Each(func(row []string) (err error) {
+		for i, c := range columns {
+			if vector[i] = 0; row[c] != "0" && (row[c] != "" || !sparse) {
+				if vector[i], err = featureValue(numbers, row[c]); err != nil {
+					return t.Errorf("%s: %w", t.Title(c), err)
+				}
+			}
+		}
+		if row[id] == "" {
+			return t.Errorf("the row has no node")
+		}
+		if !sparse {
+			r.b.Features.AddVector(row[id], vector)
+		}
+		for i, feature := range features {
+			if vector[i] != 0 || i == 0 { // a row of zeros still names its node
+				r.b.Features.AddAt(row[id], feature, vector[i])
+			}
+		}
+		return nil
+	})
+}
+
+// featureValue gives NaN for a missing value, which dataset.Features counts.
+func featureValue(numbers *number.Parser, cell string) (float32, error) {
+	x, err := numbers.Parse(cell)
+	switch {
+	case err == nil:
+		return float32(x), nil
+	case errors.Is(err, number.ErrMissing):
+		return float32(math.NaN()), nil
+	}
+	return 0, fmt.Errorf("value %s %w", dataset.Quote(cell), err)
+}

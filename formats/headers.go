@@ -1,0 +1,122 @@
+package formats
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/kith/kith/formats/internal/table"
+)
+
+// The usual names of columns, as table.Key spells them, likeliest first.
+var (
+	nodeKeys    = strings.Fields("node id nodeid vertex vertexid nodename")
+	labelKeys   = strings.Fields("community communityid class modularityclass part cluster label group category partition module target y")
+	featureKeys = strings.Fields("feature featureid keyword word term token tag attribute")
+	weightKeys  = strings.Fields("weight edgeweight weights value strength count n w freq frequency score similarity")
+
+	// Words that name the two ends of a link, perhaps with "id" or "node" added.
+	endKeys = [][2]string{
+		{"source", "target"}, {"from", "to"}, {"src", "dst"}, {"src", "dest"}, {"src", "tgt"}, {"src", "trg"}, {"source", "destination"},
+		{"source", "dest"}, {"origin", "destination"}, {"citing", "cited"}, {"sender", "receiver"}, {"sender", "recipient"},
+		{"follower", "followee"}, {"follower", "followed"}, {"ego", "alter"}, {"startid", "endid"},
+	}
+
+	// Words for things that are linked, which head columns more often than they name nodes.
+	thingKeys = strings.Fields(`node id vertex name user username person author member paper item gene protein actor character
+		employee student customer product account page package company friend entity word label key column col field head tail
+		parent child start end left right subject object in out first second v x quelle ziel von nach origen destino cible`)
+)
+
+var (
+	linkTable    = tableKind{Options: table.Options{Judge: judgeLinks}, sheets: []string{"edges", "links", "edgelist"}}
+	nodeRows     = tableKind{Options: table.Options{Judge: judgeNodes}, sheets: []string{"nodes", "vertices"}}
+	featureTable = tableKind{Options: table.Options{Judge: judgeNodes}, sheets: []string{"features"}}
+	labelTable   = tableKind{Options: table.Options{Judge: judgeLabels}, sheets: []string{"seeds", "train", "labels"}}
+)
+
+// findEnds gives the columns of a link's ends, if their names say so.
+func findEnds(keys []string) (source, target int, found bool) {
+	for _, pair := range endKeys {
+		for _, form := range []string{"%", "%id", "%node", "%nodeid", "node%", "id%", "%name", "%user", "%userid", "%paper", "%paperid"} {
+			before, after, _ := strings.Cut(form, "%")
+			source, target = slices.Index(keys, before+pair[0]+after), slices.Index(keys, before+pair[1]+after)
+			if source >= 0 && target >= 0 {
+				return source, target, true
+			}
+		}
+	}
+	return 0, 0, false
+}
+
+// findTwins gives the first two columns named as node1 and node2, or UserA and UserB, are.
+func findTwins(keys []string) (source, target int, found bool) {
+	for source, key := range keys[:min(len(keys), 100)] {
+		for _, marks := range [][2]string{{"1", "2"}, {"a", "b"}, {"1id", "2id"}, {"aid", "bid"}} {
+			if stem, ok := strings.CutSuffix(key, marks[0]); ok && isThing(stem) {
+				if target := slices.Index(keys, stem+marks[1]); target >= 0 {
+					return source, target, true
+				}
+			}
+		}
+	}
+	return 0, 0, false
+}
+
+func isThing(key string) bool {
+	return slices.Contains(thingKeys, key) || slices.Contains(thingKeys, strings.TrimSuffix(key, "id")) ||
+		slices.Contains(thingKeys, strings.TrimSuffix(key, "name"))
+}
+
+func judgeLinks(keys []string) table.Chance {
+	if _, _, found := findEnds(keys); found {
+		return table.Certain
+	}
+	keys = named(keys)
+	if _, _, found := findTwins(keys); found || len(keys) > 1 && (isThing(keys[0]) && isThing(keys[1]) ||
+		keys[0] == "u" && keys[1] == "v" || len(keys) > 2 && slices.Contains(keys[2:], "weight")) {
+		return table.Likely
+	}
+	return table.Unlikely
+}
+
+func judgeNodes(keys []string) table.Chance {
+	keys = named(keys)
+	at := slices.IndexFunc(keys, func(key string) bool { return slices.Contains(nodeKeys, key) })
+	switch {
+	case at == 0 || at > 0 && len(keys) > 2:
+		return table.Certain
+	case at > 0 || len(keys) > 0 && len(keys[0]) > 1 && isThing(keys[0]):
+		return table.Likely
+	}
+	return table.Unlikely
+}
+
+func judgeLabels(keys []string) table.Chance {
+	label := slices.ContainsFunc(keys, func(key string) bool { return len(key) > 1 && slices.Contains(labelKeys, key) })
+	node := slices.ContainsFunc(keys, func(key string) bool { return slices.Contains(nodeKeys, key) })
+	if label && node {
+		return table.Certain
+	}
+	if label {
+		return table.Likely
+	}
+	return min(judgeNodes(keys), table.Likely)
+}
+
+// named drops the keys of columns without a name.
+func named(keys []string) []string {
+	return slices.DeleteFunc(slices.Clone(keys), func(key string) bool { return key == "" })
+}
+
+// withoutIndex drops the unnamed first column in which pandas and R number rows.
+func withoutIndex(t *table.Table, columns []int, keep int) []int {
+	if len(columns) > keep && t.Header != nil && (t.Keys[columns[0]] == "" || t.Keys[columns[0]] == "unnamed0") && t.Numeric(columns[0]) {
+		return columns[1:]
+	}
+	return columns
+}
+
+// isTotal recognises the row of sums under a spreadsheet.
+func isTotal(cell string) bool {
+	return len(cell) < 16 && slices.Contains([]string{"total", "totals", "grandtotal", "sum"}, table.Key(cell))
+}

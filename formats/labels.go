@@ -1,0 +1,178 @@
+package formats
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/kith/kith/cover"
+	"github.com/kith/kith/dataset"
+	"github.com/kith/kith/formats/internal/table"
+	"github.com/kith/kith/formats/internal/text"
+)
+
+// Assignment is a file of nodes and their communities: a result, or the truth.
+type Assignment struct {
+	IDs    dataset.Strings
+	Cover  *cover.Cover
+	Listed []bool // whether the file has a row for the node, with or without a community
+	Seeds  []bool // whether a row of the node's is marked as a seed
+	Notes  []string
+}
+
+// ReadAssignment reads a table of node, community and perhaps membership and
+// seed, with a row for each membership. Of the options it uses Label (the
+// column of communities), ID, Encoding, Decimal and those about the main file.
+func ReadAssignment(ctx context.Context, path string, o Options) (*Assignment, error) {
+	r := &reader{Options: &o, ctx: ctx, b: &dataset.Builder{}}
+	var seeds []bool
+	err := r.eachMembership(path, r.mainTable(labelTable), o.ID, o.Label, func(m membership) {
+		v := r.b.AddNode(m.node)
+		if int(v) == len(seeds) {
+			seeds = append(seeds, false)
+		}
+		seeds[v] = seeds[v] || m.seed
+		r.b.Labels.AddPartial(m.node, m.community, m.strength)
+	})
+	if err != nil {
+		return nil, err
+	}
+	d, err := r.b.Build(o.Threads)
+	if err != nil {
+		return nil, err
+	}
+	if d.Labels == nil {
+		d.Labels = cover.New(d.Nodes(), nil, nil)
+	}
+	return &Assignment{IDs: d.IDs, Cover: d.Labels, Listed: slices.Repeat([]bool{true}, d.Nodes()), Seeds: seeds, Notes: r.notes}, nil
+}
+
+// On renumbers the assignment to follow ids, such as a dataset's or another
+// assignment's. Unknown counts the nodes that are not among them, which it leaves out.
+func (a *Assignment) On(ids dataset.Strings) (aligned *Assignment, unknown dataset.Tally) {
+	index := dataset.NewIndex(ids)
+	aligned = &Assignment{IDs: ids, Listed: make([]bool, ids.Len()), Seeds: make([]bool, ids.Len()), Notes: a.Notes}
+	var memberships []cover.Membership
+	for old, listed := range a.Listed {
+		if !listed {
+			continue
+		}
+		v, found := index.Find(a.IDs.View(old))
+		if !found {
+			unknown.Add(a.IDs.View(old))
+			continue
+		}
+		aligned.Listed[v], aligned.Seeds[v] = true, a.Seeds[old]
+		for at := a.Cover.Offsets[old]; at < a.Cover.Offsets[old+1]; at++ {
+			memberships = append(memberships, cover.Membership{Node: v, Community: a.Cover.Communities[at], Strength: a.Cover.Strength(at)})
+		}
+	}
+	aligned.Cover = cover.New(ids.Len(), a.Cover.Names, memberships)
+	return aligned, unknown
+}
+
+// readLabels replaces a set of known members.
+func (r *reader) readLabels(path string, into *dataset.Members) error {
+	*into = dataset.Members{Source: text.Name(path)}
+	err := r.eachMembership(path, labelTable, "", "", func(m membership) { into.Add(m.node, m.community) })
+	if err == nil && into.Len() == 0 {
+		if path == r.Seeds {
+			return fmt.Errorf("%s gives no node a label", into.Source)
+		}
+		r.notef("%s gives no node a label.", into.Source)
+	}
+	return err
+}
+
+type membership struct {
+	node, community string
+	strength        float32
+	seed            bool
+}
+
+func (r *reader) eachMembership(path string, kind tableKind, id, label string, visit func(membership)) error {
+	if strings.Contains(strings.ToLower(path), ".cmty") {
+		return r.eachListedMember(path, visit)
+	}
+	t, err := r.openTable(path, extension(path), kind.expecting(id, label))
+	if err != nil {
+		return err
+	}
+	node, community, err := membershipColumns(t, id, label)
+	if err != nil {
+		return r.finish(t, err)
+	}
+	strength, seed := t.Find("membership"), t.Find("seed")
+	if strength == community || strength == node {
+		strength = -1
+	}
+	numbers := t.Numbers(max(strength, 0))
+	nameless := 0
+	err = t.Each(func(row []string) error {
+		m := membership{node: row[node], community: row[community], strength: 1}
+		if m.node == "" || m.community == "" && isTotal(m.node) && m.node != strings.ToUpper(m.node) && t.Width == 2 {
+			nameless++
+			return nil
+		}
+		if strength >= 0 && row[strength] != "" && m.community != "" {
+			x, err := numbers.Parse(row[strength])
+			if err != nil || x < 0 || x > 1e30 {
+				return t.Errorf("membership %s is not a number from 0 up", dataset.Quote(row[strength]))
+			}
+			if m.strength = float32(x); m.strength == 0 {
+				m.community = ""
+			}
+		}
+		m.seed = seed >= 0 && slices.Contains([]string{"true", "1", "1.0", "yes", "wahr", "vrai"}, strings.ToLower(row[seed]))
+		visit(m)
+		return nil
+	})
+	if nameless > 0 {
+		r.notef("%s: rows that name no node, or are a total, skipped: %d.", t.Name, nameless)
+	}
+	return r.finish(t, err)
+}
+
+func membershipColumns(t *table.Table, id, label string) (node, community int, err error) {
+	node, community = t.Find(nodeKeys...), t.Find(labelKeys...)
+	if id != "" {
+		if node, err = t.Named("--id", id); err != nil {
+			return 0, 0, err
+		}
+	}
+	if label != "" {
+		if community, err = t.Named("--label", label); err != nil {
+			return 0, 0, err
+		}
+	}
+	if free := withoutIndex(t, t.Used(community), 1); node < 0 && len(free) > 0 {
+		node = free[0]
+	}
+	free := withoutIndex(t, t.Used(node), 1)
+	if community < 0 && (len(free) == 1 || len(free) == 2 && t.Header == nil && t.Numeric(free[1])) {
+		community = free[0]
+	}
+	if node < 0 || community < 0 || node == community {
+		return 0, 0, fmt.Errorf("%s: want a column named node and one named label or community, and %s", t.Name, t.Describe())
+	}
+	return node, community, nil
+}
+
+// eachListedMember reads SNAP's .cmty files: a community on each line.
+func (r *reader) eachListedMember(path string, visit func(membership)) error {
+	s, err := r.scan(path)
+	if err != nil {
+		return err
+	}
+	defer s.Close()
+	communities := 0
+	return eachLine(s, "#", func(nodes []string) error {
+		name := fmt.Sprint(communities)
+		for _, node := range nodes {
+			visit(membership{node: node, community: name, strength: 1})
+		}
+		communities += min(len(nodes), 1)
+		return nil
+	})
+}

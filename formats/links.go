@@ -1,0 +1,142 @@
+package formats
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/kith/kith/dataset"
+	"github.com/kith/kith/formats/internal/table"
+)
+
+// readLinks reads a table with a row for each link.
+func (r *reader) readLinks(t *table.Table) error {
+	source, target, err := r.endColumns(t)
+	if err != nil {
+		return err
+	}
+	weightOf, w, err := r.weightColumn(t, source, target)
+	if err != nil {
+		return err
+	}
+	var halves, blanks int
+	first := newFirstLink(t, source, target)
+	for {
+		row, err := t.Next()
+		if err != nil {
+			return err
+		} else if row == nil {
+			break
+		}
+		u, v := row[source], row[target]
+		switch {
+		case u != "" && v != "":
+			first.see(u, v)
+			if weightOf == nil {
+				r.b.AddLink(u, v)
+			} else if err := w.link(u, v, weightOf(row)); err != nil {
+				return t.Errorf("%w", err)
+			}
+		case u == v || isTotal(u+v):
+			blanks++
+		default:
+			halves++
+			if first.seen < halves && halves > 1000 {
+				return t.Errorf("most rows have only one node; name the separator with --separator, or the columns with --source and --target")
+			}
+			r.b.Mention(u + v)
+		}
+	}
+	if halves > 0 {
+		r.notef("%s: rows with only one end, which add a node and no link: %d.", t.Name, halves)
+	}
+	if blanks > 0 {
+		r.notef("%s: rows that name no nodes, or are a total, skipped: %d.", t.Name, blanks)
+	}
+	if first.isOdd() {
+		t.Notef("the first row was read as a link, though %s and %s are in no other; if it is a header, use --header.",
+			dataset.Quote(first.source), dataset.Quote(first.target))
+	}
+	return w.finish(t.Name)
+}
+
+func (r *reader) endColumns(t *table.Table) (source, target int, err error) {
+	source, target, found := findEnds(t.Keys)
+	if !found {
+		source, target, found = findTwins(t.Keys)
+	}
+	if !found {
+		source, target = -1, -1
+	}
+	if r.Source != "" {
+		if source, err = t.Named("--source", r.Source); err != nil {
+			return 0, 0, err
+		}
+	}
+	if r.Target != "" {
+		if target, err = t.Named("--target", r.Target); err != nil {
+			return 0, 0, err
+		}
+	}
+	if source >= 0 && source == target {
+		return 0, 0, fmt.Errorf("%s: both ends of a link would come from %s; name each with --source and --target", t.Name, dataset.Quote(t.Title(source)))
+	}
+	if source >= 0 && target >= 0 {
+		return source, target, nil
+	}
+	free := withoutIndex(t, t.Used(source, target), 2)
+	if t.Header != nil {
+		free = slices.DeleteFunc(free, func(c int) bool {
+			return t.Keys[c] == "weight" || len(free) > 2 && slices.Contains([]string{"id", "edgeid", "index"}, t.Keys[c])
+		})
+	}
+	ends := []*int{&source, &target}
+	for _, end := range ends {
+		if *end < 0 && len(free) > 0 {
+			*end, free = free[0], free[1:]
+		}
+	}
+	switch {
+	case source < 0 || target < 0:
+		return 0, 0, fmt.Errorf("%s: a link needs two nodes, and %s; --separator names the separator, and --members reads lists of people", t.Name, t.Describe())
+	case t.Header != nil && slices.ContainsFunc(free, func(c int) bool { return !t.Numeric(c) }) && !sharesValues(t, source, target):
+		return 0, 0, fmt.Errorf("%s: cannot tell which columns are a link's ends; %s; name them with --source and --target, or a list of people with --members", t.Name, t.Describe())
+	case t.Header != nil:
+		t.Notef("links run from %s to %s; --source and --target choose others.", dataset.Quote(t.Title(source)), dataset.Quote(t.Title(target)))
+	}
+	return source, target, nil
+}
+
+// sharesValues reports whether two columns name some of the same things.
+func sharesValues(t *table.Table, a, b int) bool {
+	seen := map[string]bool{}
+	for _, row := range t.Sample {
+		seen[row[a]] = true
+	}
+	return slices.ContainsFunc(t.Sample, func(row []string) bool { return row[b] != "" && seen[row[b]] })
+}
+
+// firstLink watches whether the first row of a table without a header could
+// have been one after all.
+type firstLink struct {
+	source, target string
+	watching       bool
+	seen           int
+}
+
+func newFirstLink(t *table.Table, source, target int) *firstLink {
+	if t.Sure || len(t.Sample) == 0 {
+		return &firstLink{}
+	}
+	f := &firstLink{source: t.Sample[0][source], target: t.Sample[0][target]}
+	f.watching = strings.Trim(f.source, "0123456789") != ""
+	return f
+}
+
+func (f *firstLink) see(u, v string) {
+	if f.seen++; f.watching && f.seen > 1 && (u == f.source || u == f.target || v == f.source || v == f.target) {
+		f.watching = false
+	}
+}
+
+func (f *firstLink) isOdd() bool { return f.watching && f.seen > 3 }

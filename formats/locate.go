@@ -1,0 +1,149 @@
+package formats
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/kith/kith/formats/internal/text"
+)
+
+// sources are the files that make up a dataset; any but graph may be empty.
+type sources struct {
+	graph, format            string
+	companions               []string // other files that the graph's format reads
+	nodes, features, vectors string
+	members                  [4]string // labels, train, val, test
+}
+
+func (s sources) all() []string {
+	var paths []string
+	for _, path := range slices.Concat([]string{s.graph}, s.companions, []string{s.nodes, s.features, s.vectors}, s.members[:]) {
+		if path != "" && !slices.Contains(paths, path) {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
+// hasOnlyLinks reports whether reading the graph adds nothing but nodes and links.
+func (s sources) hasOnlyLinks(o *Options) bool {
+	return o.Members == "" && s.graph != Stdin && slices.Contains(tableExtensions, s.format)
+}
+
+// tableExtensions are those of files that hold rows of cells.
+var tableExtensions = []string{"csv", "tsv", "txt", "tab", "dat", "edges", "edgelist", "el", "ncol", "xlsx", "xlsm", "parquet", "pq"}
+
+// split cuts a file's name into its stem and extension, in lower case and
+// without any extension for compression.
+func split(path string) (stem, extension string) {
+	name := strings.ToLower(filepath.Base(path))
+	for _, packed := range []string{".gz", ".zst", ".zstd"} {
+		name = strings.TrimSuffix(name, packed)
+	}
+	extension = filepath.Ext(name)
+	return strings.TrimSuffix(name, extension), strings.TrimPrefix(extension, ".")
+}
+
+func extension(path string) string {
+	_, extension := split(path)
+	return extension
+}
+
+func locate(path string, o Options) (sources, error) {
+	s := sources{graph: path}
+	if path != Stdin {
+		info, err := os.Stat(path)
+		if err != nil {
+			return s, text.Plain(path, err)
+		}
+		if info.IsDir() {
+			if s, err = locateInFolder(path, o); err != nil {
+				return s, err
+			}
+		}
+	}
+	s.format = cmp.Or(strings.ToLower(strings.TrimPrefix(o.Format, ".")), s.format, extension(s.graph))
+	if o.Format != "" && !isReadable(s.format) {
+		return s, fmt.Errorf("--format %q is unknown; kith reads %s", o.Format, strings.Join(readableExtensions(), ", "))
+	}
+	s.nodes = cmp.Or(o.Nodes, s.nodes)
+	if o.Features != "" {
+		s.features, s.vectors = o.Features, ""
+		if isMatrix(o.Features) {
+			s.features, s.vectors = "", o.Features
+		}
+	}
+	if s.members[1] = cmp.Or(o.Seeds, s.members[1]); o.Seeds == None {
+		s.members[1] = ""
+	}
+	fromStdin := slices.DeleteFunc([]string{path, o.Nodes, o.Features, o.Seeds}, func(path string) bool { return path != Stdin })
+	if len(fromStdin) > 1 {
+		return s, errStdinTwice
+	}
+	return s, nil
+}
+
+func isMatrix(path string) bool {
+	return slices.Contains([]string{"npy", "npz", "mtx"}, extension(path))
+}
+
+func locateInFolder(dir string, o Options) (sources, error) {
+	var s sources
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return s, text.Plain(dir, err)
+	}
+	var names []string
+	for _, entry := range entries {
+		// Editors and spreadsheets leave hidden lock files beside the real ones.
+		if name := entry.Name(); !entry.IsDir() && name[0] != '.' && name[0] != '~' && isReadable(extension(name)) {
+			names = append(names, name)
+		}
+	}
+	choose := func(into *string, match func(name string) bool) {
+		found := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !match(name) })
+		if len(found) > 1 && *into == "" && err == nil {
+			err = fmt.Errorf("%s has both %s and %s; remove one, or name the files to read", dir, found[0], found[1])
+		}
+		if len(found) > 0 && *into == "" {
+			*into = filepath.Join(dir, found[0])
+		}
+	}
+	called := func(stems ...string) func(string) bool {
+		return func(name string) bool {
+			stem, _ := split(name)
+			return slices.Contains(stems, stem)
+		}
+	}
+	endsIn := func(word string) func(string) bool { // as in Gephi's "name [Edges].csv"
+		return func(name string) bool {
+			stem, _ := split(name)
+			before, ok := strings.CutSuffix(strings.TrimSuffix(stem, "]"), word)
+			return ok && strings.TrimRight(before, "-_. [") != before
+		}
+	}
+	choose(&s.graph, called("edges"))
+	choose(&s.graph, called("links", "edgelist", "graph"))
+	if s.nodes = o.Nodes; s.graph == "" {
+		choose(&s.graph, endsIn("edges"))
+		choose(&s.nodes, called("nodes"))
+		choose(&s.nodes, endsIn("nodes"))
+	}
+	choose(&s.nodes, called("nodes"))
+	if o.Features == "" {
+		choose(&s.features, func(name string) bool { return called("features")(name) && !isMatrix(name) })
+		choose(&s.vectors, func(name string) bool { return called("features")(name) && isMatrix(name) })
+	}
+	s.members[1] = o.Seeds
+	for i, stem := range []string{"labels", "train", "val", "test"} {
+		choose(&s.members[i], called(stem))
+	}
+	if s.graph == "" && err == nil {
+		err = fmt.Errorf("%s has no file of links, such as edges.csv; name the file to read", dir)
+	}
+	return s, err
+}

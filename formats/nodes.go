@@ -1,0 +1,196 @@
+package formats
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/kith/kith/dataset"
+	"github.com/kith/kith/formats/internal/table"
+	"github.com/kith/kith/internal/number"
+)
+
+// nodeTable is a table of attributes, held until the links are known: they
+// show which column has the ids, and whether the first row is a header.
+type nodeTable struct {
+	*table.Table
+	columns  []dataset.Strings
+	features bool    // whether all its numbers are meant as features
+	added    []int32 // the node of each row, once they are added
+}
+
+func (r *reader) readNodeTable(path string) (*nodeTable, error) {
+	t, err := r.openTable(path, extension(path), nodeRows.expecting(r.ID, r.Label, r.Name))
+	if err != nil {
+		return nil, err
+	}
+	n, err := holdTable(t)
+	return n, r.finish(t, err)
+}
+
+func holdTable(t *table.Table) (*nodeTable, error) {
+	n := &nodeTable{Table: t, columns: make([]dataset.Strings, t.Width)}
+	cells, filled := 0, 0
+	return n, t.Each(func(row []string) error {
+		for c, cell := range row {
+			n.columns[c].Append(cell)
+			filled += min(len(cell), 1)
+		}
+		if cells += len(row); cells > maxEmptyCells+100*filled {
+			return t.Errorf("the table has more than %d empty cells, which is the limit; give it as node,feature,value rows", maxEmptyCells)
+		}
+		return nil
+	})
+}
+
+const maxEmptyCells = 1 << 24
+
+func (n *nodeTable) rows() int { return n.columns[0].Len() }
+
+// addNodeTable adds the table's nodes and their attributes.
+func (r *reader) addNodeTable(n *nodeTable, idName string) error {
+	linked := r.b.Nodes()
+	id, err := r.idColumn(n, idName)
+	if err != nil {
+		return err
+	}
+	ids := &n.columns[id]
+	titles, first := r.nodeTitles(n, id)
+	var nameless int
+	var strangers dataset.Tally
+	nodes := make([]int32, n.rows())
+	for row := range nodes {
+		nodes[row] = -1
+		switch name := ids.View(row); {
+		case row < first:
+		case name == "" || row == len(nodes)-1 && isTotal(name) && !r.knows(name):
+			nameless++
+		default:
+			if n.features && !r.knows(name) {
+				strangers.Add(name)
+			}
+			nodes[row] = r.addNode(name, n.features)
+			n.added = append(n.added, nodes[row])
+		}
+	}
+	for c, title := range titles {
+		if c == id || n.Header != nil && n.Header[c] == "" && len(n.columns[c].Bytes) == 0 {
+			continue
+		}
+		for row, v := range nodes {
+			if v >= 0 {
+				r.b.SetAttribute(v, title, n.columns[c].View(row))
+			}
+		}
+	}
+	r.b.DecimalHint = n.Numbers().Hint
+	if nameless > 0 {
+		r.notef("%s: rows that have no id, or are a total, skipped: %d.", n.Name, nameless)
+	}
+	if strangers.Count > 0 && linked > 0 {
+		r.notef("%s: nodes that are not in the graph, added without links: %v.", n.Name, strangers)
+	}
+	if !n.features {
+		r.noteUnlisted(n, linked)
+	}
+	return nil
+}
+
+// addNode adds a node; one that only has features takes no place in the order.
+func (r *reader) addNode(id string, unlisted bool) int32 {
+	if !unlisted {
+		return r.b.AddNode(id)
+	}
+	r.b.Mention(id)
+	v, _ := r.b.Find(id)
+	return v
+}
+
+func (r *reader) knows(id string) bool {
+	_, found := r.b.Find(id)
+	return found
+}
+
+func (r *reader) noteUnlisted(n *nodeTable, linked int) {
+	listed := make([]bool, r.b.Nodes())
+	for _, v := range n.added {
+		listed[v] = true
+	}
+	var missing dataset.Tally
+	for v, ok := range listed[:linked] {
+		if !ok {
+			missing.Add(r.b.ID(int32(v)))
+		}
+	}
+	if missing.Count > 0 {
+		r.notef("%s: nodes of the graph that it does not list: %v.", n.Name, missing)
+	}
+}
+
+// idColumn is the column that the user named, else one with a usual name that
+// has nodes of the graph, else the one that has most.
+func (r *reader) idColumn(n *nodeTable, name string) (int, error) {
+	if name != "" {
+		return n.Named("--id", name)
+	}
+	used := n.Used()
+	usual := n.Find(nodeKeys...)
+	if r.b.Nodes() == 0 || n.rows() == 0 {
+		return max(usual, used[0]), nil
+	}
+	matches := func(c int) int {
+		var found dataset.Index
+		for row := 0; row < n.rows() && found.Len() < 1000; row++ {
+			if id := n.columns[c].View(row); r.knows(id) {
+				found.Add(id)
+			}
+		}
+		return found.Len()
+	}
+	if usual >= 0 && matches(usual) > 0 {
+		return usual, nil
+	}
+	best, most := -1, 0
+	for _, c := range withoutIndexFirst(n.Table, used[:min(len(used), 20)]) {
+		if count := matches(c); count > most+most/2 { // an earlier column wins a near tie
+			best, most = c, count
+		}
+	}
+	if best < 0 {
+		return 0, fmt.Errorf("%s: no column has ids of the graph, such as %s; %s (--id names one, and --merge-ids ignores case)",
+			n.Name, dataset.Quote(r.b.ID(0)), n.Describe())
+	}
+	if best != used[0] {
+		r.notef("%s: the ids are in %s; --id chooses another column.", n.Name, dataset.Quote(n.Title(best)))
+	}
+	return best, nil
+}
+
+// withoutIndexFirst moves a column of row numbers behind the others.
+func withoutIndexFirst(t *table.Table, columns []int) []int {
+	rest := withoutIndex(t, columns, 1)
+	return slices.Concat(rest, columns[:len(columns)-len(rest)])
+}
+
+// nodeTitles names the columns, each differently, and gives the first row of data.
+func (r *reader) nodeTitles(n *nodeTable, id int) (titles []string, first int) {
+	if !n.Sure && n.rows() > 1 {
+		if cell := n.columns[id].View(0); !r.knows(cell) && !number.Is(cell) && (n.Width > 1 || r.knows(n.columns[id].View(1))) {
+			first = 1
+			r.notef("%s: the first row was read as a header, since %s is not in the graph.", n.Name, dataset.Quote(cell))
+		}
+	}
+	taken := map[string]int{}
+	for c := range n.columns {
+		title := n.Title(c)
+		if first == 1 && n.columns[c].View(0) != "" {
+			title = n.columns[c].At(0)
+		}
+		key := strings.ToLower(title)
+		if taken[key]++; taken[key] > 1 {
+			title = fmt.Sprint(title, " ", taken[key])
+		}
+		titles = append(titles, title)
+	}
+	return titles, first
+}

@@ -1,0 +1,63 @@
+// Package formats reads datasets from the files that people have, and writes
+// results for the tools they use next.
+//
+// [Read] takes a graph file or a folder of tables; [Write] and [WriteMatrix]
+// choose their format by extension. Parquet and xlsx are large, so a program
+// that wants them imports formats/parquet or formats/xlsx for the side effect.
+package formats
+
+import (
+	"github.com/kith/kith/formats/internal/text"
+	"github.com/kith/kith/progress"
+)
+
+// Stdin is the path that stands for standard input.
+const Stdin = text.Stdin
+
+// None, as Options.Seeds or Options.EdgeWeight, asks for none.
+const None = "none"
+
+// Options say what [Read] cannot tell, or should not assume. Each mirrors a
+// flag of the kith command, which is what messages call it. Columns are named
+// in any case, or numbered from 1.
+type Options struct {
+	// Files that take the place of a folder's own.
+	Nodes    string // a row for each node
+	Features string // a long or wide table, or a matrix
+	Seeds    string // becomes Dataset.Train; or None
+
+	// Columns of the node table.
+	ID     string
+	Label  string
+	Name   string
+	Ignore []string
+
+	// Columns of the link table.
+	Source, Target string
+	EdgeWeight     string // or None
+	// DropNonPositive leaves out links that weigh zero or less, which are otherwise an error.
+	DropNonPositive bool
+
+	// Members names a column of people in a table of papers, events or the
+	// like; the graph links the people who share one. Rows with the same value
+	// in the Group column are one paper.
+	Members, Group string
+	// MaxMembers is the longest list that is linked; 0 means DefaultMaxMembers.
+	MaxMembers int
+
+	// MergeIDs makes one node of ids that differ only in case or Unicode form.
+	MergeIDs bool
+
+	// About the main file only.
+	Format           string // an extension, such as "gml"
+	Sheet            string // of a workbook
+	Separator        byte   // between cells; ' ' is any run of spaces and tabs
+	Header, NoHeader bool   // whether the table has a header
+
+	// About all files.
+	Encoding string // such as "windows-1252"; UTF-8 if empty. A byte-order mark overrides it.
+	Decimal  byte   // '.' or ','
+
+	Threads  int
+	Progress progress.Func
+}

@@ -1,0 +1,324 @@
+package formats
+
+import (
+	"bufio"
+	"cmp"
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/kith/kith/dataset"
+	"github.com/kith/kith/internal/palette"
+)
+
+// network is a Table joined with its graph, for GraphML and GEXF.
+type network struct {
+	nodeFields, linkFields []Field
+	nodes, links           iter.Seq[element]
+	colours                map[string]int // for each community, largest first
+}
+
+// element is a node, or a link.
+type element struct {
+	id, label      string
+	source, target string
+	weight         float32
+	values         []Value
+	community      string
+}
+
+func (n *network) colour(e element) int {
+	if i, ok := n.colours[e.community]; ok {
+		return i
+	}
+	return -1
+}
+
+func (t Table) field(names ...string) int {
+	return slices.IndexFunc(t.Fields, func(f Field) bool { return slices.Contains(names, f.Name) })
+}
+
+func newNetwork(t Table) (*network, error) {
+	n := &network{}
+	community := t.field("community", "part", "rank")
+	n.rankColours(t, community)
+	index := dataset.NewIndex(t.Data.IDs)
+	source, target, node := t.field("source"), t.field("target"), t.field("node")
+	switch {
+	case node >= 0:
+		rows, fields := rowsByNode(t, index, node, community)
+		n.setNodes(t.Data, fields, rows, t.without(node).field("community", "part", "rank"))
+		n.links = func(yield func(element) bool) {
+			for l := range t.Data.Graph.All() {
+				e := element{source: t.Data.IDs.View(int(l.Source)), target: t.Data.IDs.View(int(l.Target)), weight: l.Weight}
+				if rows[l.Source] != nil && rows[l.Target] != nil && !yield(e) {
+					return
+				}
+			}
+		}
+	case source >= 0 && target >= 0:
+		n.setNodes(t.Data, nil, slices.Repeat([][]Value{{}}, t.Data.Nodes()), -1)
+		n.setLinks(t, index, source, target, community)
+	default:
+		return nil, errors.New("the table has no field of nodes")
+	}
+	return n, nil
+}
+
+func (t Table) without(fields ...int) Table { return Table{Fields: without(nil, t.Fields, fields...)} }
+
+// without appends to dst the items that are not at the given positions.
+func without[T any](dst, items []T, positions ...int) []T {
+	for i, item := range items {
+		if !slices.Contains(positions, i) {
+			dst = append(dst, item)
+		}
+	}
+	return dst
+}
+
+func (n *network) rankColours(t Table, community int) {
+	if community < 0 {
+		return
+	}
+	sizes := map[string]int{}
+	var names []string
+	for row := range t.Rows {
+		if name := row[community].String(); name != "" {
+			if sizes[name]++; sizes[name] == 1 {
+				names = append(names, name)
+			}
+		}
+	}
+	if t.Fields[community].Name != "rank" {
+		slices.SortStableFunc(names, func(a, b string) int { return cmp.Compare(sizes[b], sizes[a]) })
+	}
+	for i, name := range names {
+		sizes[name] = i
+	}
+	n.colours = sizes
+}
+
+// rowsByNode keeps each node's first row. If any has several, a last field lists
+// all its communities.
+func rowsByNode(t Table, index *dataset.Index, node, community int) ([][]Value, []Field) {
+	rows, fields := make([][]Value, index.Len()), t.without(node).Fields
+	several := false
+	for row := range t.Rows {
+		v, found := index.Find(row[node].String())
+		switch {
+		case !found:
+		case rows[v] == nil:
+			rows[v] = append(without(make([]Value, 0, len(row)), row, node), Text(row[max(community, 0)].String()))
+		case community >= 0:
+			several = true
+			rows[v][len(fields)].text += "|" + row[community].String()
+		}
+	}
+	if several {
+		fields = append(fields, TextField("communities"))
+	}
+	return rows, fields
+}
+
+// setNodes gives each node that has a row its values, and then its attributes.
+func (n *network) setNodes(d *dataset.Dataset, fields []Field, rows [][]Value, community int) {
+	n.nodeFields = fields
+	var columns []*dataset.Column
+	for i := range d.Columns {
+		c := &d.Columns[i]
+		field := TextField(c.Name)
+		if c.Role == dataset.Number {
+			field = FloatField(c.Name)
+		}
+		// Readers give these names meanings of their own.
+		for slices.Contains([]string{"id", "label", "color", "r", "g", "b", "viz"}, strings.ToLower(field.Name)) ||
+			slices.ContainsFunc(n.nodeFields, func(f Field) bool { return strings.EqualFold(f.Name, field.Name) }) {
+			field.Name = "given " + field.Name
+		}
+		n.nodeFields, columns = append(n.nodeFields, field), append(columns, c)
+	}
+	n.nodes = func(yield func(element) bool) {
+		var values []Value
+		for v, row := range rows {
+			if row == nil {
+				continue
+			}
+			values = append(values[:0], row[:len(fields)]...)
+			for _, c := range columns {
+				if c.Role == dataset.Number {
+					values = append(values, Float(c.Numbers[v]))
+				} else {
+					values = append(values, Text(c.Cells.View(v)))
+				}
+			}
+			e := element{id: d.IDs.View(v), label: cmp.Or(d.Name(int32(v)), d.IDs.View(v)), values: values}
+			if community >= 0 {
+				e.community = row[community].String()
+			}
+			if !yield(e) {
+				return
+			}
+		}
+	}
+}
+
+func (n *network) setLinks(t Table, index *dataset.Index, source, target, community int) {
+	g, weight := t.Data.Graph, t.field("weight")
+	n.linkFields = t.without(source, target, weight).Fields
+	n.links = func(yield func(element) bool) {
+		var values []Value
+		for row := range t.Rows {
+			values = without(values[:0], row, source, target, weight)
+			e := element{source: row[source].String(), target: row[target].String(), weight: 1, values: values}
+			if community >= 0 {
+				e.community = row[community].String()
+			}
+			u, known := index.Find(e.source)
+			if v, _ := index.Find(e.target); known {
+				if at, linked := slices.BinarySearch(g.Neighbours(u), v); linked {
+					e.weight = g.Weight(g.Offsets[u] + int64(at))
+				}
+			}
+			if !yield(e) {
+				return
+			}
+		}
+	}
+}
+
+// xmlWriter keeps its first error, as a bufio.Writer does.
+type xmlWriter struct {
+	*bufio.Writer
+	err error
+}
+
+// print writes markup and text in turn, escaping the text.
+func (w *xmlWriter) print(parts ...string) {
+	for i, part := range parts {
+		if i%2 == 0 {
+			_, w.err = w.WriteString(part)
+		} else {
+			w.err = xml.EscapeText(w, []byte(part))
+		}
+	}
+}
+
+// each writes elements until there is an error.
+func (w *xmlWriter) each(elements iter.Seq[element], write func(element)) {
+	for e := range elements {
+		if write(e); w.err != nil {
+			return
+		}
+	}
+}
+
+var xmlTypes = [...]string{TextKind: "string", IntKind: "long", FloatKind: "double", BoolKind: "boolean"}
+
+func writeGraphML(out io.Writer, t Table) error {
+	n, err := newNetwork(t)
+	if err != nil {
+		return err
+	}
+	w := &xmlWriter{Writer: bufio.NewWriterSize(out, 1<<16)}
+	w.print(xml.Header + `<graphml xmlns="http://graphml.graphdrawing.org/xmlns">` + "\n")
+	// Gephi takes colours from r, g and b; Cytoscape can map color.
+	looks := []Field{TextField("color"), IntField("r"), IntField("g"), IntField("b")}
+	nodeFields := slices.Concat([]Field{TextField("label")}, n.nodeFields, looks)
+	linkFields := slices.Concat([]Field{FloatField("weight")}, n.linkFields, looks[:1])
+	keys := func(domain string, fields []Field) (ids []string) {
+		for i, f := range fields {
+			id, kind := fmt.Sprint(domain[:1], i), xmlTypes[f.Kind]
+			if domain == "node" && (i == 0 || i >= len(fields)-3) || i == 0 { // Gephi knows these by their ids
+				id, kind = f.Name, strings.Replace(kind, "long", "int", 1)
+			}
+			w.print(`<key id="`, id, `" for="`, domain, `" attr.name="`, f.Name, `" attr.type="`, kind, "\"/>\n")
+			ids = append(ids, id)
+		}
+		return ids
+	}
+	nodeKeys, linkKeys := keys("node", nodeFields), keys("edge", linkFields)
+	data := func(keys []string, values ...Value) {
+		for i, v := range values {
+			if s := v.String(); s != "" {
+				w.print(`<data key="`, keys[i], `">`, s, `</data>`)
+			}
+		}
+	}
+	w.print(`<graph edgedefault="undirected">` + "\n")
+	w.each(n.nodes, func(e element) {
+		c := palette.Colour(n.colour(e))
+		w.print(`<node id="`, e.id, `">`)
+		data(nodeKeys, Text(e.label))
+		data(nodeKeys[1:], e.values...)
+		data(nodeKeys[1+len(e.values):], Text(palette.Hex(n.colour(e))), Int(int(c.R)), Int(int(c.G)), Int(int(c.B)))
+		w.print("</node>\n")
+	})
+	w.each(n.links, func(e element) {
+		w.print(`<edge source="`, e.source, `" target="`, e.target, `">`)
+		data(linkKeys, Float(e.weight))
+		if data(linkKeys[1:], e.values...); e.community != "" {
+			data(linkKeys[1+len(e.values):], Text(palette.Hex(n.colour(e))))
+		}
+		w.print("</edge>\n")
+	})
+	w.print("</graph>\n</graphml>\n")
+	return w.Flush()
+}
+
+// writeGEXF writes version 1.2, the newest that NetworkX reads.
+func writeGEXF(out io.Writer, t Table) error {
+	n, err := newNetwork(t)
+	if err != nil {
+		return err
+	}
+	w := &xmlWriter{Writer: bufio.NewWriterSize(out, 1<<16)}
+	w.print(xml.Header + `<gexf xmlns="http://www.gexf.net/1.2draft" xmlns:viz="http://www.gexf.net/1.2draft/viz" version="1.2">` + "\n" +
+		`<graph mode="static" defaultedgetype="undirected">` + "\n")
+	declare := func(class string, fields []Field) {
+		if len(fields) == 0 {
+			return
+		}
+		w.print(`<attributes class="`, class, "\">\n")
+		for i, f := range fields {
+			w.print(`<attribute id="`, fmt.Sprint(i), `" title="`, f.Name, `" type="`, xmlTypes[f.Kind], "\"/>\n")
+		}
+		w.print("</attributes>\n")
+	}
+	declare("node", n.nodeFields)
+	declare("edge", n.linkFields)
+	body := func(e element, coloured bool) {
+		if len(e.values) > 0 {
+			w.print("<attvalues>")
+			for i, v := range e.values {
+				if s := v.String(); s != "" {
+					w.print(`<attvalue for="`, fmt.Sprint(i), `" value="`, s, `"/>`)
+				}
+			}
+			w.print("</attvalues>")
+		}
+		if c := palette.Colour(n.colour(e)); coloured {
+			w.print(fmt.Sprintf(`<viz:color r="%d" g="%d" b="%d"/>`, c.R, c.G, c.B))
+		}
+	}
+	w.print("<nodes>\n")
+	w.each(n.nodes, func(e element) {
+		w.print(`<node id="`, e.id, `" label="`, e.label, `">`)
+		body(e, true)
+		w.print("</node>\n")
+	})
+	w.print("</nodes>\n<edges>\n")
+	links := 0
+	w.each(n.links, func(e element) {
+		w.print(`<edge id="`, fmt.Sprint(links), `" source="`, e.source, `" target="`, e.target, `" weight="`, Float(e.weight).String(), `">`)
+		body(e, e.community != "")
+		w.print("</edge>\n")
+		links++
+	})
+	w.print("</edges>\n</graph>\n</gexf>\n")
+	return w.Flush()
+}
