@@ -33,16 +33,10 @@ func (c *component) sketch(rng *rand.Rand) []Point {
 	for _, column := range columns {
 		addScaled(column, means, -1)
 	}
-	x := mainAxis(rng, columns)
-	for _, column := range columns {
-		addScaled(column, x, -dot(column, x))
-	}
-	y := mainAxis(rng, columns)
-
-	points := make([]Point, n)
+	points := project(rng, columns)
 	jitter := 0.05 / math.Sqrt(float64(n)) // parts nodes with the same neighbours
 	for v := range points {
-		points[v] = Point{x[v] + jitter*rng.NormFloat64(), y[v] + jitter*rng.NormFloat64()}
+		points[v] = points[v].plus(Point{rng.NormFloat64(), rng.NormFloat64()}.times(jitter))
 	}
 	return points
 }
@@ -59,34 +53,4 @@ func (c *component) hopsFrom(start int) []float64 {
 		}
 	}
 	return hops
-}
-
-// mainAxis is the columns' first left singular vector, by power iteration.
-func mainAxis(rng *rand.Rand, columns [][]float64) []float64 {
-	axis, next := make([]float64, len(columns[0])), make([]float64, len(columns[0]))
-	for v := range axis {
-		axis[v] = rng.NormFloat64()
-	}
-	for range 20 {
-		clear(next)
-		for _, column := range columns {
-			addScaled(next, column, dot(column, axis))
-		}
-		clear(axis)
-		addScaled(axis, next, 1/math.Sqrt(dot(next, next)+1e-300))
-	}
-	return axis
-}
-
-func dot(a, b []float64) (sum float64) {
-	for i, x := range a {
-		sum += x * b[i]
-	}
-	return sum
-}
-
-func addScaled(dst, x []float64, scale float64) {
-	for i := range dst {
-		dst[i] += scale * x[i]
-	}
 }
