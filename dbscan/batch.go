@@ -3,7 +3,7 @@ package dbscan
 import (
 	"math"
 	"math/bits"
-	"slices"
+	"sync"
 	"unsafe"
 
 	"github.com/kith/kith/internal/kernel"
@@ -23,14 +23,16 @@ const (
 // negative, and the search for pairs is a search for sign bits.
 type batch struct {
 	columns  []column
-	stride   int       // len(columns), rounded up to whole lanes
-	right    []float32 // the columns, as a row-major matrix
-	left     []float32 // the rows
-	rows     []int32   // each row's point
+	right    kernel.Mat // the columns, padded to whole lanes
+	offsets  offsets
+	rows     []int32 // each row's point
 	products []float32
 	pairs    []pair
 	limit    float64 // the horizon for a point
 }
+
+// batches spares small inputs the cost of fresh buffers.
+var batches = sync.Pool{New: func() any { return new(batch) }}
 
 type column struct {
 	seeker        int32
@@ -40,31 +42,26 @@ type column struct {
 // pack makes a column of each seeker that is not done.
 func (s *scanner) pack() {
 	s.columns = s.columns[:0]
+	points := make([]int32, 0, len(s.seekers))
 	for i, seeker := range s.seekers {
 		if seeker.bound >= 0 {
-			s.columns = append(s.columns, column{seeker: int32(i)})
+			s.columns, points = append(s.columns, column{seeker: int32(i)}), append(points, seeker.point)
 		}
 	}
-	width := s.points.Cols
-	s.stride = (len(s.columns) + lanes - 1) / lanes * lanes
-	s.right = resize(s.right, (width+2)*s.stride)
-	s.left = resize(s.left, batchRows*(width+2))
-	clear(s.right)
-	for c := range s.columns {
-		s.columns[c].length = float64(recentre(s.left, s.home.point(s.seekers[s.columns[c].seeker].point), s.leaf.centre))
-		for d, x := range s.left[:width] {
-			s.right[d*s.stride+c] = -2 * x
-		}
-		s.right[width*s.stride+c] = 1
+	s.offsets.measure(s.home.points, points, s.leaf.centre)
+	for c, length := range s.offsets.lengths {
+		s.columns[c].length = float64(length)
 	}
+	depth, stride := s.offsets.Stride, (len(points)+lanes-1)/lanes*lanes
+	s.right = kernel.View(resize(s.right.Data, depth*stride), depth, stride)
+	clear(s.right.Data)
+	s.offsets.asColumns(s.right.Columns(0, len(points)))
 	s.readBounds()
 }
 
-func resize(s []float32, n int) []float32 { return slices.Grow(s[:0], n)[:n] }
-
 // readBounds brings the columns up to date and counts the seekers not done.
 func (s *scanner) readBounds() (active int) {
-	last := s.right[(s.points.Cols+1)*s.stride:]
+	last := s.right.Row(s.right.Rows - 1)
 	s.reach = -1
 	for c := range s.columns {
 		column := &s.columns[c]
@@ -83,18 +80,20 @@ func (s *scanner) readBounds() (active int) {
 	return active
 }
 
-// add makes a row of a point, unless it is out of every seeker's range.
-func (s *scanner) add(p int32) {
-	width := s.points.Cols
-	row := s.left[len(s.rows)*(width+2):][:width+2]
-	length := float64(recentre(row, s.point(p), s.leaf.centre))
-	if length > s.limit {
-		return
+// dropFarRows removes the rows that are out of every seeker's range.
+func (s *scanner) dropFarRows() {
+	o, kept := &s.offsets, 0
+	for r, length := range o.lengths {
+		if float64(length) > s.limit {
+			continue
+		}
+		if kept != r {
+			s.rows[kept], o.lengths[kept] = s.rows[r], length
+			copy(o.Data[kept*o.Stride:], o.Data[r*o.Stride:][:o.Cols])
+		}
+		kept++
 	}
-	row[width], row[width+1] = float32(length*(1-s.slack)), 1
-	if s.rows = append(s.rows, p); len(s.rows) == batchRows {
-		s.flush()
-	}
+	s.rows, o.lengths, o.Rows = s.rows[:kept], o.lengths[:kept], kept
 }
 
 // flush measures the rows and reports the pairs.
@@ -102,14 +101,15 @@ func (s *scanner) flush() {
 	if len(s.rows) == 0 {
 		return
 	}
-	s.products = resize(s.products, len(s.rows)*s.stride)
-	rows, depth := len(s.rows), s.points.Cols+2
-	kernel.Mul(kernel.View(s.products, rows, s.stride), kernel.View(s.left, rows, depth), kernel.View(s.right, depth, s.stride), kernel.Set())
+	s.offsets.measure(s.points, s.rows, s.leaf.centre)
+	s.dropFarRows()
+	s.products = resize(s.products, len(s.rows)*s.right.Cols)
+	kernel.Mul(kernel.View(s.products, len(s.rows), s.right.Cols), s.offsets.asRows(float32(1-s.slack)), s.right, kernel.Set())
 	s.collect()
 	s.rows = s.rows[:0]
 	if len(s.pairs) > 0 {
 		s.found(s.pairs)
-		if active := s.readBounds(); active > 0 && active <= s.stride*2/3-lanes/2 {
+		if active := s.readBounds(); active > 0 && active <= s.right.Cols*2/3-lanes/2 {
 			s.pack()
 		}
 	}
@@ -121,10 +121,9 @@ func (s *scanner) flush() {
 // collect lists the negative products as pairs.
 func (s *scanner) collect() {
 	const signs = 1<<63 | 1<<31
-	width, pairs := s.points.Cols, s.pairs[:0]
+	pairs := s.pairs[:0]
 	for r, p := range s.rows {
-		products := s.products[r*s.stride:][:s.stride]
-		length := float64(s.left[r*(width+2)+width])
+		products, length := s.products[r*s.right.Cols:][:s.right.Cols], float64(s.offsets.lengths[r])
 		for start := 0; start < len(products); start += lanes {
 			w := (*[lanes / 2]uint64)(unsafe.Pointer(&products[start]))
 			if (w[0]|w[1]|w[2]|w[3]|w[4]|w[5]|w[6]|w[7])&signs == 0 {

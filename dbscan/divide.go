@@ -1,92 +1,111 @@
 package dbscan
 
 import (
-	"cmp"
+	"math"
 	"slices"
 
+	"github.com/kith/kith/internal/kernel"
 	"github.com/kith/kith/matrix"
 )
 
-// maxUnevenDepth is how deep the tree may go before nodes are simply halved.
+// maxUnevenDepth is how deep the tree may go before nodes are split at the median.
 const maxUnevenDepth = 40
 
+// plane is the points whose dot product with normal is level.
+type plane struct {
+	normal []float32
+	level  float32
+}
+
+// project stores the dot product of the plane's normal with each given row.
+func (p plane) project(dst []float32, m *matrix.Dense, rows []int32) {
+	entries := kernel.Sparse{Start: []int64{0}, End: []int64{int64(len(rows))}, Index: rows, Value: dst}
+	kernel.Dots(entries, kernel.View(p.normal, 1, m.Cols), view(m))
+}
+
+func view(m *matrix.Dense) kernel.Mat { return kernel.View(m.Data, m.Rows, m.Cols) }
+
 // divide reorders rows into two groups that lie apart and returns the size of
-// the first. The choice affects speed only, so it rests on a sample.
-func divide(m *matrix.Dense, rows []int32, depth int) int {
-	sample := make([][]float32, min(max(len(rows)/32, 16), 512))
+// the first. The choice affects speed only, so it rests on a sample. heights is
+// scratch space beside rows.
+func divide(m *matrix.Dense, rows []int32, heights []float32, depth int) int {
+	sample := make([]int32, min(max(len(rows)/16, 24), 512))
 	for i := range sample {
-		sample[i] = m.Row(int(rows[i*len(rows)/len(sample)]))
+		sample[i] = rows[i*len(rows)/len(sample)]
 	}
-	var offset func(point []float32) float32
+	var cut plane
 	if m.Cols <= narrow {
-		offset = acrossWidestAxis(sample)
+		cut = acrossWidestAxis(m, sample)
 	} else {
-		offset = betweenTwoMeans(sample)
+		cut = betweenTwoMeans(m, sample)
+	}
+	cut.project(heights, m, rows)
+	if depth > maxUnevenDepth {
+		cut.level = slices.Sorted(slices.Values(heights))[len(rows)/2]
 	}
 	first := 0
 	for i, row := range rows {
 		rows[i], rows[first] = rows[first], row
-		if offset(m.Row(int(row))) < 0 {
-			first++
-		}
+		first += int(math.Float32bits(heights[i]-cut.level) >> 31)
 	}
-	if first == 0 || first == len(rows) || depth > maxUnevenDepth {
-		slices.SortFunc(rows, func(a, b int32) int { return cmp.Compare(offset(m.Row(int(a))), offset(m.Row(int(b)))) })
+	if first == 0 || first == len(rows) || depth > 2*maxUnevenDepth {
 		return len(rows) / 2
 	}
 	return first
 }
 
-// acrossWidestAxis gives a point's signed offset from the plane that halves the
-// sample's widest extent.
-func acrossWidestAxis(sample [][]float32) func([]float32) float32 {
+// acrossWidestAxis halves the sample's widest extent.
+func acrossWidestAxis(m *matrix.Dense, sample []int32) plane {
 	axis, widest, middle := 0, float32(-1), float32(0)
-	for d, low := range sample[0] {
+	for d, low := range m.Row(int(sample[0])) {
 		high := low
-		for _, point := range sample {
-			low, high = min(low, point[d]), max(high, point[d])
+		for _, row := range sample {
+			x := m.Data[int(row)*m.Cols+d]
+			low, high = min(low, x), max(high, x)
 		}
 		if high-low > widest {
 			axis, widest, middle = d, high-low, (low+high)/2
 		}
 	}
-	return func(point []float32) float32 { return point[axis] - middle }
+	cut := plane{make([]float32, m.Cols), middle}
+	cut.normal[axis] = 1
+	return cut
 }
 
-// betweenTwoMeans is like acrossWidestAxis, for the plane that a few steps of
-// 2-means find. In many dimensions it passes between clusters, where an axis
-// would cut through them.
-func betweenTwoMeans(sample [][]float32) func([]float32) float32 {
-	width := len(sample[0])
-	far, farthest := sample[0], 0.0
-	for _, point := range sample {
-		if d := squaredDistance(point, sample[0]); d > farthest {
-			far, farthest = point, d
+// betweenTwoMeans takes a few steps of 2-means. In many dimensions its plane
+// passes between clusters, where one across an axis would cut through them.
+func betweenTwoMeans(m *matrix.Dense, sample []int32) plane {
+	near := m.Row(int(sample[0]))
+	far, farthest := near, 0.0
+	for _, row := range sample {
+		if d := squaredDistance(m.Row(int(row)), near); d > farthest {
+			far, farthest = m.Row(int(row)), d
 		}
 	}
-	normal, level := make([]float32, width), float32(0)
-	offset := func(point []float32) float32 { return dot(point, normal) - level }
-	means, counts := [2][]float32{slices.Clone(sample[0]), slices.Clone(far)}, [2]float32{1, 1}
+	cut, heights := plane{normal: make([]float32, m.Cols)}, make([]float32, len(sample))
+	sums, counts := [2][]float32{slices.Clone(near), slices.Clone(far)}, [2]float32{1, 1}
 	for step := 0; counts[0] > 0 && counts[1] > 0; step++ {
-		level = 0
-		for d := range normal {
-			a, b := means[0][d]/counts[0], means[1][d]/counts[1]
-			normal[d], means[0][d], means[1][d] = b-a, 0, 0
-			level += (b - a) * (a + b) / 2
+		cut.level = 0
+		for d := range cut.normal {
+			a, b := sums[0][d]/counts[0], sums[1][d]/counts[1]
+			cut.normal[d], sums[0][d], sums[1][d] = b-a, 0, 0
+			cut.level += (b - a) * (a + b) / 2
 		}
 		if counts = [2]float32{}; step == 3 {
 			break
 		}
-		for _, point := range sample {
-			side := 1
-			if offset(point) < 0 {
-				side = 0
-			}
-			counts[side]++
-			for d, x := range point {
-				means[side][d] += x
+		cut.project(heights, m, sample)
+		if step == 0 { // halfway to the far point would often leave it on its own
+			cut.level = 0
+			for _, height := range heights {
+				cut.level += height / float32(len(heights))
 			}
 		}
+		for i, row := range sample {
+			side := 1 - math.Float32bits(heights[i]-cut.level)>>31
+			counts[side]++
+			kernel.AddScaled(sums[side], 1, m.Row(int(row)))
+		}
 	}
-	return offset
+	return cut
 }

@@ -1,6 +1,19 @@
 package dbscan
 
-import "math"
+import (
+	"math"
+	"slices"
+
+	"github.com/kith/kith/internal/kernel"
+	"github.com/kith/kith/matrix"
+)
+
+// slack bounds the rounding error of a squared distance in float32, as a share
+// of the terms that went into it.
+func slack(width int) float64 { return float64(3*width+32) * 0x1p-24 }
+
+// tiny covers what float32 loses to underflow.
+const tiny = 1e-36
 
 // box is the region between two corners.
 type box struct{ min, max []float32 }
@@ -37,30 +50,53 @@ func squaredDistance(a, b []float32) (sum float64) {
 	return sum
 }
 
-func dot(a, b []float32) float32 {
-	var s0, s1, s2, s3 float32
-	for ; len(a) >= 4 && len(b) >= 4; a, b = a[4:], b[4:] {
-		s0, s1, s2, s3 = s0+a[0]*b[0], s1+a[1]*b[1], s2+a[2]*b[2], s3+a[3]*b[3]
-	}
-	for d, x := range a {
-		s0 += x * b[d]
-	}
-	return s0 + s1 + s2 + s3
+// offsets is up to maxLeafSize points as seen from a centre. The kernels' sparse
+// products do the gathering and squaring many times faster than a loop.
+type offsets struct {
+	kernel.Mat           // a row for each point, with room for two more values
+	lengths    []float32 // squared
 }
 
-// recentre stores point-centre in dst and returns its squared length.
-func recentre(dst, point, centre []float32) float32 {
-	var s0, s1 float32
-	dst, centre = dst[:len(point)], centre[:len(point)]
-	d := 1
-	for ; d < len(point); d += 2 {
-		x, y := point[d-1]-centre[d-1], point[d]-centre[d]
-		dst[d-1], dst[d] = x, y
-		s0, s1 = s0+x*x, s1+y*y
+var (
+	ones               = slices.Repeat([]float32{1}, maxLeafSize)
+	counting, diagonal = countTo[int64](maxLeafSize + 1), countTo[int32](maxLeafSize)
+)
+
+func countTo[T int32 | int64](n int) []T {
+	list := make([]T, n)
+	for i := range list {
+		list[i] = T(i)
 	}
-	if d == len(point) {
-		x := point[d-1] - centre[d-1]
-		dst[d-1], s0 = x, s0+x*x
-	}
-	return s0 + s1
+	return list
 }
+
+func (o *offsets) measure(m *matrix.Dense, rows []int32, centre []float32) {
+	n := len(rows)
+	o.Mat = kernel.Mat{Data: resize(o.Data, n*(m.Cols+2)), Rows: n, Cols: m.Cols, Stride: m.Cols + 2}
+	o.lengths = resize(o.lengths, n)
+	each := kernel.Sparse{Start: counting[:n], End: counting[1 : n+1], Index: rows, Value: ones}
+	kernel.SpMM(o.Mat, each, view(m), kernel.Blend{Alpha: 1, Beta: -1, Base: kernel.Repeat(centre, n)})
+	each.Index, each.Value = diagonal, o.lengths
+	kernel.Dots(each, o.Mat, o.Mat)
+}
+
+// asRows completes each row to (b, scale·|b|², 1) and returns them.
+func (o *offsets) asRows(scale float32) kernel.Mat {
+	for i, length := range o.lengths {
+		o.Data[i*o.Stride+o.Cols], o.Data[i*o.Stride+o.Cols+1] = scale*length, 1
+	}
+	return kernel.View(o.Data, o.Rows, o.Stride)
+}
+
+// asColumns sets the columns of dst to (-2a, 1, |a|²), whose product with a row
+// is |a-b|².
+func (o *offsets) asColumns(dst kernel.Mat) {
+	kernel.Transpose(dst.Slice(0, o.Cols), o.Mat)
+	for d := range o.Cols {
+		kernel.Scale(dst.Row(d), -2, dst.Row(d))
+	}
+	copy(dst.Row(o.Cols), ones)
+	copy(dst.Row(o.Cols+1), o.lengths)
+}
+
+func resize(s []float32, n int) []float32 { return slices.Grow(s[:0], n)[:n] }

@@ -53,24 +53,17 @@ func (ix *Index) eachEarlier(ctx context.Context, yield func(distances []float32
 	for _, leaf := range ix.leaves {
 		kernel.AddScaled(mean, float32(ix.nodes[leaf].hi-ix.nodes[leaf].lo)/float32(n), ix.nodes[leaf].centre)
 	}
-	left := kernel.View(make([]float32, n*(width+2)), n, width+2)
-	right := kernel.View(make([]float32, n*(width+2)), width+2, n)
-	for p := range n {
-		row := left.Row(p)
-		row[width], row[width+1] = recentre(row, ix.point(int32(p)), mean), 1
-	}
-	kernel.Transpose(right, left)
-	kernel.Scale(right.Data[:width*n], -2, right.Data[:width*n])
-	for p := range n {
-		right.Row(width)[p], right.Row(width + 1)[p] = 1, left.Row(p)[width]
-	}
 	const rows, columns = 2 * batchRows, 256
-	products := make([]float32, rows*n)
+	var batch offsets
+	right := kernel.View(make([]float32, (width+2)*n), width+2, n)
+	points, products := countTo[int32](n), make([]float32, min(rows, n)*n)
 	for lo := 0; lo < n; lo += rows {
 		hi := min(n, lo+rows)
-		block := kernel.View(products, hi-lo, hi)
+		batch.measure(ix.points, points[lo:hi], mean)
+		batch.asColumns(right.Columns(lo, hi))
+		left, block := batch.asRows(1), kernel.View(products, hi-lo, hi)
 		err := parallel.Try(ctx, ix.threads, hi, columns, func(_, from, to int) error {
-			kernel.Mul(block.Columns(from, to), left.Slice(lo, hi), right.Columns(from, to), kernel.Set())
+			kernel.Mul(block.Columns(from, to), left, right.Columns(from, to), kernel.Set())
 			return nil
 		})
 		if err != nil {

@@ -37,13 +37,13 @@ type quest struct {
 type scanner struct {
 	*tree
 	quest
-	batch
+	*batch
 	ctx     context.Context
 	home    *tree // where the seekers are, usually the tree searched
 	leaf    *node
 	seekers []seeker
 	reach   float64 // the largest bound; negative once every seeker is done
-	slack   float64 // the relative error of a squared distance in float32
+	slack   float64
 }
 
 // eachLeaf calls body for every leaf of home, in parallel, with a scanner that
@@ -54,10 +54,17 @@ func (ix *Index) eachLeaf(ctx context.Context, stage string, home *tree, newBody
 		body func(leaf int32)
 	}
 	workers := make([]*worker, parallel.Workers(ix.threads))
+	defer func() {
+		for _, w := range workers {
+			if w != nil {
+				batches.Put(w.batch)
+			}
+		}
+	}()
 	var done atomic.Int64
 	return parallel.Try(ctx, ix.threads, len(home.leaves), 1+len(home.leaves)/512, func(w, lo, hi int) error {
 		if workers[w] == nil {
-			workers[w] = &worker{scanner: scanner{tree: &ix.tree, home: home, ctx: ctx, slack: float64(3*ix.points.Cols+32) * 0x1p-24}}
+			workers[w] = &worker{scanner: scanner{tree: &ix.tree, home: home, batch: batches.Get().(*batch), ctx: ctx, slack: slack(ix.points.Cols)}}
 			workers[w].body = newBody(&workers[w].scanner)
 		}
 		for _, leaf := range home.leaves[lo:hi] {
@@ -71,6 +78,9 @@ func (ix *Index) eachLeaf(ctx context.Context, stage string, home *tree, newBody
 
 // scanNode searches one subtree.
 func (s *scanner) scanNode(at int32) {
+	if len(s.seekers) == 0 {
+		return
+	}
 	s.pack()
 	s.visit(at, 0)
 	s.flush()
@@ -116,7 +126,9 @@ func (s *scanner) visit(at int32, first int) {
 	case n.left == 0:
 		for p := n.lo; p < n.hi && s.reach >= 0; p++ {
 			if s.skipPoint == nil || !s.skipPoint(p) {
-				s.add(p)
+				if s.rows = append(s.rows, p); len(s.rows) == batchRows {
+					s.flush()
+				}
 			}
 		}
 	default:
@@ -128,9 +140,6 @@ func (s *scanner) visit(at int32, first int) {
 		s.visit(far, first)
 	}
 }
-
-// tiny covers what float32 loses to underflow.
-const tiny = 1e-36
 
 // beyond tells whether a squared distance in float32 surely exceeds bound.
 func (s *scanner) beyond(distance float32, bound float64) bool {

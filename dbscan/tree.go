@@ -9,6 +9,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/kith/kith/internal/kernel"
 	"github.com/kith/kith/internal/parallel"
 	"github.com/kith/kith/matrix"
 )
@@ -39,15 +40,7 @@ const maxLeafSize = 256
 
 // leafSize balances pruning, which wants small leaves, against the matrix
 // product, which wants large ones.
-func leafSize(width int) int32 {
-	switch {
-	case width <= 4:
-		return 32
-	case width <= narrow:
-		return 64
-	}
-	return maxLeafSize
-}
+func leafSize(width int) int32 { return int32(min(32*width, maxLeafSize)) }
 
 func (t *tree) point(p int32) []float32 { return t.points.Row(int(p)) }
 
@@ -107,12 +100,13 @@ func (t *tree) grow(ctx context.Context, m *matrix.Dense, threads int) error {
 		return nil
 	}
 	t.nodes = []node{{hi: int32(len(t.rowOf))}}
+	heights := make([]float32, len(t.rowOf))
 	for depth, done := 0, 0; done < len(t.nodes); depth++ {
 		generation := t.nodes[done:]
 		middles := make([]int32, len(generation))
 		err := parallel.Try(ctx, threads, len(generation), 1, func(_, i, _ int) error {
 			if n := &generation[i]; n.hi-n.lo > leafSize(m.Cols) {
-				middles[i] = n.lo + int32(divide(m, t.rowOf[n.lo:n.hi], depth))
+				middles[i] = n.lo + int32(divide(m, t.rowOf[n.lo:n.hi], heights[n.lo:n.hi], depth))
 			}
 			return nil
 		})
@@ -141,12 +135,13 @@ func (t *tree) fill(ctx context.Context, m *matrix.Dense, threads int) error {
 		n, mine := &t.nodes[i], store[3*width*i:]
 		n.min, n.max, n.centre = mine[:width], mine[width:2*width], mine[2*width:3*width]
 	}
-	err := parallel.Try(ctx, threads, len(t.leaves), 1, func(_, i, _ int) error {
+	scratch := make([]offsets, parallel.Workers(threads))
+	err := parallel.Try(ctx, threads, len(t.leaves), 1, func(w, i, _ int) error {
 		n := &t.nodes[t.leaves[i]]
 		for p := n.lo; p < n.hi; p++ {
 			copy(t.point(p), m.Row(int(t.rowOf[p])))
 		}
-		n.enclose(t.points.Data[int(n.lo)*width : int(n.hi)*width])
+		n.enclose(m, t.rowOf[n.lo:n.hi], &scratch[w])
 		return nil
 	})
 	for i := len(t.nodes) - 1; i >= 0; i-- {
@@ -160,14 +155,13 @@ func (t *tree) fill(ctx context.Context, m *matrix.Dense, threads int) error {
 	return err
 }
 
-// enclose fits a leaf's box and ball around its points.
-func (n *node) enclose(values []float32) {
-	width := len(n.min)
-	copy(n.min, values)
-	copy(n.max, values)
-	share := float32(width) / float32(len(values))
-	for point := range slices.Chunk(values, width) {
-		lows, highs, centre := n.min[:len(point)], n.max[:len(point)], n.centre[:len(point)]
+// enclose fits a leaf's box and ball around the given rows.
+func (n *node) enclose(m *matrix.Dense, rows []int32, scratch *offsets) {
+	copy(n.min, m.Row(int(rows[0])))
+	copy(n.max, n.min)
+	for _, row := range rows {
+		point := m.Row(int(row))
+		lows, highs := n.min[:len(point)], n.max[:len(point)]
 		for d, x := range point {
 			if x < lows[d] {
 				lows[d] = x
@@ -175,12 +169,10 @@ func (n *node) enclose(values []float32) {
 			if x > highs[d] {
 				highs[d] = x
 			}
-			centre[d] += x * share
 		}
 	}
-	var farthest float64
-	for point := range slices.Chunk(values, width) {
-		farthest = max(farthest, squaredDistance(point, n.centre))
-	}
-	n.radius = math.Sqrt(farthest)
+	all := kernel.Sparse{Start: counting[:1], End: counting[len(rows):][:1], Index: rows, Value: ones}
+	kernel.SpMM(kernel.View(n.centre, 1, m.Cols), all, view(m), kernel.Blend{Alpha: 1 / float32(len(rows))})
+	scratch.measure(m, rows, n.centre)
+	n.radius = math.Sqrt(float64(slices.Max(scratch.lengths))*(1+slack(m.Cols)) + tiny)
 }
