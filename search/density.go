@@ -1,0 +1,175 @@
+package search
+
+import (
+	"math"
+	"slices"
+
+	"github.com/tphakala/simd/f32"
+
+	"github.com/kith/kith/dbscan"
+	"github.com/kith/kith/graph"
+	"github.com/kith/kith/internal/kernel"
+	"github.com/kith/kith/internal/parallel"
+	"github.com/kith/kith/matrix"
+)
+
+// mostForRadius bounds the quadratic work of choosing a radius.
+const mostForRadius = 4096
+
+// densityLabels runs DBSCAN on the candidates' embeddings.
+func (s *searcher) densityLabels(pool *candidates) ([]int32, error) {
+	if pool.size() < s.options.K {
+		return slices.Repeat([]int32{dbscan.Outlier}, pool.size()), nil
+	}
+	points, err := s.points(pool)
+	if err != nil {
+		return nil, err
+	}
+	options := dbscan.Options{Radius: s.options.Radius, K: s.options.K, Threads: s.options.Threads}
+	if s.result.Radius = options.Radius; options.Radius > 0 {
+		clusters, err := dbscan.Cluster(s.ctx, points, options)
+		if err != nil {
+			return nil, err
+		}
+		return clusters.Labels, nil
+	}
+
+	sample, sampled := evenly(points.Rows, max(mostForRadius, options.K)), points
+	if len(sample) < points.Rows {
+		sampled = pickRows(points, sample)
+	}
+	index, err := dbscan.NewIndex(s.ctx, sampled, options)
+	if err != nil {
+		return nil, err
+	}
+	merges, err := index.SpanningTree(s.ctx)
+	if err != nil {
+		return nil, err
+	}
+	s.result.Radius = chooseRadius(merges, func(row int32) float64 { return float64(pool.relevanceOf(sample[row])) })
+	clusters, err := index.Cluster(s.ctx, s.result.Radius)
+	if err != nil {
+		return nil, err
+	}
+	if sampled == points {
+		return clusters.Labels, nil
+	}
+	s.result.Limited = true
+	s.notef("Communities were formed from a sample of %d of the %d candidates, which the rest then joined; give a radius to cluster all.", len(sample), points.Rows)
+	return index.Assign(s.ctx, clusters, points)
+}
+
+// chooseRadius picks the radius that best trades outliers for separation. With
+// p each cluster's share of the points' weight, it maximises Σp − bonus·Σp².
+// So an even split in two is worth making outliers of bonus/2 of the points,
+// and splitting off a splinter is worth next to none.
+func chooseRadius(merges []dbscan.Merge, weight func(row int32) float64) float64 {
+	const (
+		bonus = 0.15
+		least = 0.25 // between unit vectors, 14°: closer than this is one subject
+	)
+	clusters := newForest(len(merges)+1, weight)
+	var total float64
+	for _, w := range clusters.weight {
+		total += w
+	}
+	worth := func(row int32) float64 {
+		root := clusters.root(row)
+		if clusters.size[root] == 1 {
+			return 0
+		}
+		share := clusters.weight[root] / total
+		return share - bonus*share*share
+	}
+	radius, score, best := least, 0.0, math.Inf(-1)
+	for i, m := range merges {
+		score -= worth(m.A) + worth(m.B)
+		clusters.join(m.A, m.B)
+		score += worth(m.A)
+		next := max(m.Radius, least) * 1.02
+		if i+1 < len(merges) {
+			next = merges[i+1].Radius
+		}
+		// The tree's radii are rounded, so cut only in a clear gap.
+		if from := max(m.Radius, least); next > from+1e-4 && score > best {
+			radius, best = (from+next)/2, score
+		}
+	}
+	return radius
+}
+
+// points places the candidates on the unit sphere, by how their embeddings
+// differ from the graph's average and by which alternatives of an OR they fit.
+// Averaging over their own links then draws teams together.
+func (s *searcher) points(pool *candidates) (*matrix.Dense, error) {
+	const averagings, blockRows = 2, 512
+	nodes, centre, width := pool.list(), s.centre(), s.Embeddings.Cols
+	points := matrix.NewDense(len(nodes), width+len(s.facets))
+	for f, facet := range s.facets {
+		for i, value := range facet.at(nodes) {
+			points.Row(i)[width+f] = value
+		}
+	}
+	err := parallel.Try(s.ctx, s.options.Threads, len(nodes), blockRows, func(_, lo, hi int) error {
+		for i := lo; i < hi; i++ {
+			embedding, facets := points.Row(i)[:width], points.Row(i)[width:]
+			setUnit(embedding, s.Embeddings.Row(int(nodes[i])))
+			kernel.AddScaled(embedding, -1, centre)
+			setUnit(embedding, embedding)
+			setUnit(facets, facets)
+		}
+		return nil
+	})
+	next := matrix.NewDense(points.Rows, points.Cols)
+	for round := 1; round <= averagings && err == nil; round++ {
+		err = parallel.Try(s.ctx, s.options.Threads, len(nodes), blockRows, func(_, lo, hi int) error {
+			for i := lo; i < hi; i++ {
+				if average(next.Row(i), points, pool.graph, int32(i)); round == averagings {
+					setUnit(next.Row(i), next.Row(i))
+				}
+			}
+			return nil
+		})
+		points, next = next, points
+	}
+	return points, err
+}
+
+// average sets dst to the mean of the points of v and its neighbours, where v
+// counts as much as its average link.
+func average(dst []float32, points *matrix.Dense, g *graph.Graph, v int32) {
+	own := 1 / float32(g.Degree(v)+1)
+	kernel.Scale(dst, own, points.Row(int(v)))
+	perWeight := float64(1-own) / g.Strength(v)
+	for at := g.Offsets[v]; at < g.Offsets[v+1]; at++ {
+		kernel.AddScaled(dst, float32(perWeight*float64(g.Weight(at))), points.Row(int(g.Targets[at])))
+	}
+}
+
+// setUnit sets dst to x scaled to length 1, or to zeros if x has no direction.
+func setUnit(dst, x []float32) {
+	if squared := f32.DotProduct(x, x); squared > 1e-30 && squared <= math.MaxFloat32 {
+		kernel.Scale(dst, float32(1/math.Sqrt(float64(squared))), x)
+	} else {
+		clear(dst)
+	}
+}
+
+// meanDirection is the mean of a sample of the rows, each scaled to length 1.
+func meanDirection(m *matrix.Dense) []float32 {
+	mean, unit := make([]float32, m.Cols), make([]float32, m.Cols)
+	sample := evenly(m.Rows, 2048)
+	for _, row := range sample {
+		setUnit(unit, m.Row(int(row)))
+		kernel.AddScaled(mean, 1/float32(len(sample)), unit)
+	}
+	return mean
+}
+
+func pickRows(m *matrix.Dense, rows []int32) *matrix.Dense {
+	picked := matrix.NewDense(len(rows), m.Cols)
+	for i, row := range rows {
+		copy(picked.Row(i), m.Row(int(row)))
+	}
+	return picked
+}

@@ -1,0 +1,179 @@
+// Package search answers "which communities lead on this topic?" on a graph
+// whose nodes have text, names or named features.
+//
+// A search matches the query, spreads relevance from the matches to find the
+// candidates, forms communities of them by one of three methods, and ranks
+// those by their members' influence. Its cost follows the matches and their
+// surroundings, not the size of the graph.
+//
+// A query is made of words, "phrases", prefix*, column:value, AND, OR, NOT and
+// parentheses. Words side by side mean AND, or OR if that finds no community.
+// Letter case, accents and English word endings do not matter.
+package search
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
+
+	"github.com/kith/kith/cover"
+	"github.com/kith/kith/dataset"
+	"github.com/kith/kith/matrix"
+)
+
+// Corpus is what an Engine searches. None of it may change afterwards.
+type Corpus struct {
+	Data  *dataset.Dataset
+	Index *Index
+
+	// From a fitted model. Each may be nil.
+	Embeddings  *matrix.Dense                                // the hidden layer, for Density
+	Communities *cover.Cover                                 // to label results, and for community:NAME
+	LastLayer   func(context.Context) (*matrix.Dense, error) // for Options.Paper
+}
+
+// Engine searches a corpus. It is safe for concurrent use.
+type Engine struct {
+	corpus  Corpus
+	scratch *sync.Pool
+	centre  func() []float32 // of the embeddings
+	paper   atomic.Pointer[paperClusters]
+}
+
+// NewEngine prepares to search a corpus, at once and without copying it.
+func NewEngine(corpus Corpus) (*Engine, error) {
+	data, index := corpus.Data, corpus.Index
+	if data == nil || index == nil {
+		return nil, errors.New("a search needs a dataset and its index")
+	}
+	nodes, features := data.Nodes(), data.SparseNames.Len()
+	if index.NodeTerms.Rows() != nodes || index.FeatureNodes.Rows() != features ||
+		features > 0 && (data.Sparse == nil || data.Sparse.Cols != features) ||
+		corpus.Embeddings != nil && corpus.Embeddings.Rows != nodes ||
+		corpus.Communities != nil && corpus.Communities.Nodes() != nodes {
+		return nil, fmt.Errorf("the index or model is not of this graph of %d nodes and %d named features", nodes, features)
+	}
+	return &Engine{
+		corpus:  corpus,
+		scratch: newScratchPool(nodes, index.Terms.Len()+features),
+		centre:  sync.OnceValue(func() []float32 { return meanDirection(corpus.Embeddings) }),
+	}, nil
+}
+
+// Search gives the most influential communities for a query. A blank query
+// makes every node a candidate. Finding nothing is not an error: the result's
+// notes then say why. A fault in the query or options is an [*InputError].
+func (e *Engine) Search(ctx context.Context, query string, options Options) (*Result, error) {
+	start := time.Now()
+	options, err := options.resolve(e.corpus.Embeddings != nil)
+	if err != nil {
+		return nil, err
+	}
+	parsed, err := parse(query)
+	if err != nil {
+		return nil, err
+	}
+
+	s := e.newSearcher(ctx, query, options)
+	err = s.answer(parsed)
+	if loose := parsed.loosened(); err == nil && len(s.result.Communities) == 0 && loose.String() != parsed.String() {
+		err = s.answer(loose)
+		s.result.Notes = append([]string{fmt.Sprintf("No community matches %s, so these results are for %s.", parsed, loose)}, s.result.Notes...)
+	}
+	if err = cmp.Or(err, ctx.Err()); err != nil {
+		return nil, err // and the scratch, perhaps in mid-use, is dropped
+	}
+	e.scratch.Put(s.scratch)
+	s.result.Seconds = time.Since(start).Seconds()
+	return s.result, nil
+}
+
+// searcher is the state of one search.
+type searcher struct {
+	*Engine
+	Corpus
+	ctx     context.Context
+	options Options
+	query   string
+	scratch *scratch
+
+	result *Result
+	facets []scores // the relevance of each alternative of an OR
+	origin int32    // the node of Options.Around
+}
+
+func (e *Engine) newSearcher(ctx context.Context, query string, options Options) *searcher {
+	return &searcher{
+		Engine: e, Corpus: e.corpus, ctx: ctx, options: options, query: query,
+		scratch: e.scratch.Get().(*scratch), result: &Result{},
+	}
+}
+
+func (s *searcher) answer(query *expression) error {
+	s.facets, s.result = nil, &Result{
+		Query: query.String(), Method: s.options.Method, Rank: s.options.Rank, K: s.options.K, Communities: []Community{},
+	}
+	pool, err := s.candidates(query)
+	if err != nil {
+		return err
+	}
+	var top []group
+	if pool.size() > 0 {
+		if top, err = s.topGroups(pool); err != nil {
+			return err
+		}
+	}
+	for i, g := range top {
+		community, err := s.describeWithTeams(pool, g)
+		if err != nil {
+			return err
+		}
+		community.Rank = i + 1
+		s.result.Communities = append(s.result.Communities, community)
+	}
+	s.explain(pool)
+	return nil
+}
+
+// topGroups forms communities by the chosen method and gives the best, in order.
+func (s *searcher) topGroups(pool *candidates) ([]group, error) {
+	var labels []int32
+	var err error
+	switch o := s.options; {
+	case o.Rank == KICQ:
+		return s.kicqCores(pool), nil
+	case o.Method == Core && o.Rank == Min:
+		return s.nonContainedCores(pool)
+	case o.Method == Core:
+		labels = coreLabels(pool.graph, o.K)
+	case o.Method == Groups:
+		labels, err = s.teamLabels(pool.graph)
+	case o.Paper:
+		labels, err = s.paperLabels(pool)
+	default:
+		labels, err = s.densityLabels(pool)
+	}
+	if err != nil {
+		return nil, err
+	}
+	s.countOutliers(pool, func(i int32) bool { return labels[i] == cover.None })
+	var top []group
+	top, s.result.Found = rankGroups(labels, pool.influence, s.options.Rank, s.options.Top)
+	return top, nil
+}
+
+var english = message.NewPrinter(language.English)
+
+func (s *searcher) notef(format string, args ...any) {
+	if note := english.Sprintf(format, args...); !slices.Contains(s.result.Notes, note) {
+		s.result.Notes = append(s.result.Notes, note)
+	}
+}

@@ -1,0 +1,160 @@
+package search
+
+import (
+	"context"
+	"errors"
+	"math"
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/kith/kith/dbscan"
+	"github.com/kith/kith/matrix"
+)
+
+func TestOneTopicStaysWholeAndTwoComeApart(t *testing.T) {
+	corpus, planted := plantedCorpus(t, 3000)
+	e, names, topics := must(NewEngine(corpus)), planted.Truth.Names, planted.Truth.Members()
+	for i, name := range names {
+		top := must(e.Search(t.Context(), name, Options{})).Communities[0]
+		if f1 := bestF1([]Community{top}, topics[i]); f1 < 0.9 || top.Label != name || !slices.Contains(top.Keywords, name) {
+			t.Errorf("%s: F1 %.2f, label %q, keywords %q", name, f1, top.Label, top.Keywords)
+		}
+		other := (i + 1) % len(names)
+		both := must(e.Search(t.Context(), name+" OR "+names[other], Options{})).Communities
+		if f1 := min(bestF1(both, topics[i]), bestF1(both, topics[other])); f1 < 0.85 {
+			t.Errorf("%s OR %s: F1 %.2f", name, names[other], f1)
+		}
+	}
+}
+
+func TestGroupsRecoverPlantedTeams(t *testing.T) {
+	corpus, planted := plantedCorpus(t, 3000)
+	e := must(NewEngine(corpus))
+	for _, team := range planted.Teams.Members() {
+		topic := planted.Truth.Names[planted.Truth.Of(team[0])[0]]
+		if f1 := bestF1(must(e.Search(t.Context(), topic, Options{Method: Groups})).Communities, team); f1 < 0.9 {
+			t.Errorf("a team of %s has F1 %.2f among the groups", topic, f1)
+		}
+		if f1 := bestF1(must(e.Search(t.Context(), topic, Options{})).Communities[0].Groups, team); f1 < 0.9 {
+			t.Errorf("a team of %s has F1 %.2f beneath its field", topic, f1)
+		}
+		around := must(e.Search(t.Context(), "", Options{Method: Groups, Around: corpus.Data.IDs.At(int(team[0]))}))
+		if f1 := bestF1(around.Communities[:1], team); f1 < 0.8 {
+			t.Errorf("a team of %s has F1 %.2f around a member", topic, f1)
+		}
+	}
+}
+
+func TestAResultAddsUp(t *testing.T) {
+	corpus, planted := plantedCorpus(t, 900)
+	for _, method := range Methods() {
+		result := must(must(NewEngine(corpus)).Search(t.Context(), planted.Truth.Names[0], Options{Method: method, Top: 1000, ListOutliers: true}))
+		members := result.OutlierMembers
+		for _, c := range result.Communities {
+			members = append(members, c.Members...)
+			if links := corpus.Data.Graph.Induced(nodesOf(c)).Links(); links != c.Links {
+				t.Errorf("%s: %d links, want %d", method, c.Links, links)
+			}
+		}
+		influence, matches := 0.0, 0
+		for _, m := range members {
+			if influence += m.Influence; m.Matched {
+				matches++
+			}
+		}
+		if len(members) != result.Candidates || matches != result.Matches || math.Abs(influence-1) > 1e-9 || result.Found == 0 {
+			t.Errorf("%s: %d members, %d matched, influence %g, for %d candidates and %d matches", method, len(members), matches, influence, result.Candidates, result.Matches)
+		}
+	}
+}
+
+func TestTheChosenRadiusCanBeGiven(t *testing.T) {
+	corpus, planted := plantedCorpus(t, 900)
+	e, query := must(NewEngine(corpus)), strings.Join(planted.Truth.Names[:2], " OR ")
+	chosen := must(e.Search(t.Context(), query, Options{}))
+	if given := must(e.Search(t.Context(), query, Options{Radius: chosen.Radius})); !reflect.DeepEqual(given.Communities, chosen.Communities) {
+		t.Errorf("the radius %g gives other communities when it is given", chosen.Radius)
+	}
+}
+
+func TestPaperPresetClustersEveryNode(t *testing.T) {
+	corpus := corpusOf(t, library())
+	corpus.Embeddings = matrix.NewDense(7, 1)
+	corpus.LastLayer = func(context.Context) (*matrix.Dense, error) {
+		return &matrix.Dense{Rows: 7, Cols: 1, Data: []float32{0, 9, 20, 21, 1, 10, 50}}, nil
+	}
+	e := must(NewEngine(corpus))
+	for range 2 { // the second time from what the engine kept
+		result := must(e.Search(t.Context(), "year:<2006", Options{Paper: true, K: 2, Radius: 1.5, Weight: "year"}))
+		if c := result.Communities; len(c) != 2 || idsOf(c[0].Members) != "b f" || idsOf(c[1].Members) != "a e" || c[0].Matched != 1 || result.Outliers != 1 {
+			t.Errorf("got %+v", result)
+		}
+	}
+	if c := must(e.Search(t.Context(), "year:<2006", Options{Paper: true, K: 2, Radius: 12})).Communities; len(c) != 1 || c[0].Size != 6 {
+		t.Errorf("at another radius, got %+v", c)
+	}
+}
+
+func TestLargeSearchesAreLimitedAndSaySo(t *testing.T) {
+	corpus, planted := plantedCorpus(t, 6000)
+	e := must(NewEngine(corpus))
+	sampled := must(e.Search(t.Context(), "", Options{Top: 6}))
+	if !sampled.Limited || !strings.Contains(sampled.Notes[0], "sample of 4,096 of the 6,000") {
+		t.Errorf("the notes are %q", sampled.Notes)
+	}
+	for _, topic := range planted.Truth.Members() {
+		if f1 := bestF1(sampled.Communities, topic); f1 < 0.85 {
+			t.Errorf("a topic has F1 %.2f", f1)
+		}
+	}
+	capped := must(e.Search(t.Context(), "", Options{Method: Core, K: 1000, MaxCandidates: 100, ListOutliers: true}))
+	bar := slices.Sorted(slices.Values(corpus.Index.PageRank))[5900]
+	if !capped.Limited || capped.Outliers != 100 || slices.ContainsFunc(capped.OutlierMembers, func(m Member) bool { return corpus.Index.PageRank[m.Node] < bar }) {
+		t.Errorf("kept %d candidates, with the notes %q", capped.Outliers, capped.Notes)
+	}
+}
+
+func TestChooseRadius(t *testing.T) {
+	chain := func(radii ...float64) (merges []dbscan.Merge) {
+		for i, radius := range radii {
+			merges = append(merges, dbscan.Merge{A: int32(i), B: int32(i + 1), Radius: radius})
+		}
+		slices.SortStableFunc(merges, func(a, b dbscan.Merge) int { return int(math.Copysign(1, a.Radius-b.Radius)) })
+		return merges
+	}
+	even := func(int32) float64 { return 1 }
+	if r := chooseRadius(chain(.3, .4, 1, .3, .4), even); r < .4 || r >= 1 {
+		t.Errorf("two clear halves get the radius %g", r)
+	}
+	if r := chooseRadius(chain(.3, .9, .8, .3, 1), even); r < 1 {
+		t.Errorf("a split that makes outliers gets the radius %g", r)
+	}
+	if r := chooseRadius(chain(0, 0, .1, 0, 0), even); r < .1 {
+		t.Errorf("two halves a hair apart get the radius %g", r)
+	}
+}
+
+func TestSearchesAgreeWhateverRunsBesideThem(t *testing.T) {
+	corpus, planted := plantedCorpus(t, 1500)
+	e, query := must(NewEngine(corpus)), strings.Join(planted.Truth.Names[:3], " OR ")
+	cancelled, cancel := context.WithCancel(t.Context())
+	cancel()
+	var searches sync.WaitGroup
+	for _, method := range Methods() {
+		want := must(e.Search(t.Context(), query, Options{Method: method, Threads: 1}))
+		for range 3 {
+			searches.Go(func() {
+				if _, err := e.Search(cancelled, query, Options{Method: method}); !errors.Is(err, context.Canceled) {
+					t.Errorf("a cancelled search gives %v", err)
+				}
+				if got := must(e.Search(t.Context(), query, Options{Method: method, Threads: 4})); !reflect.DeepEqual(got.Communities, want.Communities) {
+					t.Errorf("%s gives other communities on 4 threads", method)
+				}
+			})
+		}
+	}
+	searches.Wait()
+}

@@ -1,0 +1,260 @@
+package search
+
+import (
+	"context"
+	"errors"
+	"math"
+	"strings"
+
+	"github.com/kith/kith/dataset"
+	"github.com/kith/kith/graph"
+	"github.com/kith/kith/internal/parallel"
+	"github.com/kith/kith/matrix"
+)
+
+// Index finds nodes by the words of their text, names, ids and named features.
+// It is made of flat slices only, so it can be mapped from a file and used as
+// it lies. The matrices over nodes hold BM25's length-normalised frequencies.
+type Index struct {
+	Terms         dataset.Strings // in ascending order; see [dataset.Term]
+	Words         dataset.Strings // each term as it is shown
+	Spellings     dataset.Strings // every known word after [dataset.Fold], in ascending order
+	SpellingTerms []int32         // the term of each
+
+	NodeTerms    matrix.Sparse // node × term, from text, names and ids
+	TermNodes    matrix.Sparse // its transpose
+	TermFeatures matrix.Sparse // term × the named features that have it in their name
+	FeatureNodes matrix.Sparse // feature × node
+
+	PageRank []float64 // over the whole graph
+	Inflow   []float32 // each node's links' weights, each divided by √degree of its far end
+}
+
+// BM25's usual constants (Robertson and Zaragoza, 2009).
+const (
+	saturation   = 1.2  // k1
+	lengthEffect = 0.75 // b
+)
+
+// NewIndex indexes data. If the caller has no use of its own for
+// [dataset.Dataset.Keywords], keywords may be nil.
+func NewIndex(ctx context.Context, data *dataset.Dataset, keywords *dataset.Keywords, threads int) (*Index, error) {
+	var err error
+	if keywords == nil {
+		if keywords, err = data.Keywords(ctx, threads); err != nil {
+			return nil, err
+		}
+	}
+	names, err := dataset.NewKeywords(ctx, data.Nodes(), nameColumns(data), threads)
+	if err != nil {
+		return nil, err
+	}
+	features, err := dataset.NewKeywords(ctx, data.SparseNames.Len(), []*dataset.Strings{&data.SparseNames}, threads)
+	if err != nil {
+		return nil, err
+	}
+
+	x := &Index{Inflow: inflow(data.Graph, threads)}
+	counts := x.mergeVocabularies(keywords, features, names)
+	x.NodeTerms = addRows(perLength(counts[0]), perLength(counts[2]))
+	x.TermNodes = *x.NodeTerms.Transpose()
+	x.TermFeatures = *counts[1].Transpose()
+	x.FeatureNodes = matrix.Sparse{Cols: data.Nodes(), Offsets: make([]int64, data.SparseNames.Len()+1)}
+	if data.Sparse != nil && data.SparseNames.Len() > 0 {
+		x.FeatureNodes = *perLength(data.Sparse).Transpose()
+	}
+	x.PageRank, err = pageRank(ctx, data.Graph, nil, threads)
+	return x, err
+}
+
+// Validate checks that x, perhaps read from a file, can be searched without a
+// panic on a graph of the given number of nodes.
+func (x *Index) Validate(nodes int) error {
+	terms, features := x.Terms.Len(), x.FeatureNodes.Rows()
+	if x.Words.Len() != terms || len(x.SpellingTerms) != x.Spellings.Len() || !below(x.SpellingTerms, terms) ||
+		len(x.PageRank) != nodes || len(x.Inflow) != nodes ||
+		!validStrings(&x.Terms) || !validStrings(&x.Words) || !validStrings(&x.Spellings) ||
+		!validSparse(&x.NodeTerms, nodes, terms) || !validSparse(&x.TermNodes, terms, nodes) ||
+		!validSparse(&x.FeatureNodes, features, nodes) || !validSparse(&x.TermFeatures, terms, features) {
+		return errors.New("the keyword index is damaged")
+	}
+	return nil
+}
+
+func validStrings(s *dataset.Strings) bool { return ascendsTo(s.Ends, len(s.Bytes)) }
+
+func validSparse(m *matrix.Sparse, rows, cols int) bool {
+	return rows >= 0 && m.Rows() == rows && m.Cols == cols && len(m.Values) == len(m.Indices) &&
+		ascendsTo(m.Offsets, len(m.Indices)) && below(m.Indices, cols)
+}
+
+func ascendsTo(offsets []int64, end int) bool {
+	var last int64
+	for _, offset := range offsets {
+		if offset < last {
+			return false
+		}
+		last = offset
+	}
+	return last == int64(end)
+}
+
+func below(indices []int32, limit int) bool {
+	for _, i := range indices {
+		if uint32(i) >= uint32(limit) {
+			return false
+		}
+	}
+	return true
+}
+
+// nameColumns are the ids and the Name columns. Ids that are plain numbers are
+// left out: they hold no words, and would add a term for every node.
+func nameColumns(data *dataset.Dataset) []*dataset.Strings {
+	ids := &dataset.Strings{Ends: make([]int64, 0, data.Nodes())}
+	for v := range data.Nodes() {
+		if id := data.IDs.View(v); isDigits(id) {
+			ids.Append("")
+		} else {
+			ids.Append(id)
+		}
+	}
+	columns := []*dataset.Strings{ids}
+	for i := range data.Columns {
+		if data.Columns[i].Role == dataset.Name {
+			columns = append(columns, &data.Columns[i].Cells)
+		}
+	}
+	return columns
+}
+
+func isDigits(s string) bool {
+	return s != "" && !strings.ContainsFunc(s, func(r rune) bool { return r < '0' || r > '9' })
+}
+
+// mergeVocabularies fills in x's vocabulary and returns each part's counts over
+// it. A term is shown as the first part that has it shows it.
+func (x *Index) mergeVocabularies(parts ...*dataset.Keywords) []*matrix.Sparse {
+	terms, spellings := make([]*dataset.Strings, len(parts)), make([]*dataset.Strings, len(parts))
+	for p, part := range parts {
+		terms[p], spellings[p] = &part.Terms, &part.Spellings
+	}
+	places := mergeSorted(&x.Terms, terms, func(p, i int) { x.Words.Append(parts[p].Words.View(i)) })
+	mergeSorted(&x.Spellings, spellings, func(p, i int) {
+		x.SpellingTerms = append(x.SpellingTerms, places[p][parts[p].SpellingTerms[i]])
+	})
+
+	counts := make([]*matrix.Sparse, len(parts))
+	for p, part := range parts {
+		m := *part.Counts
+		m.Cols, m.Indices = x.Terms.Len(), make([]int32, len(m.Indices))
+		for at, term := range part.Counts.Indices {
+			m.Indices[at] = places[p][term]
+		}
+		counts[p] = &m
+	}
+	return counts
+}
+
+// mergeSorted appends the union of sorted lists to merged, tells added which
+// list and position each string came from, and returns where each one went.
+func mergeSorted(merged *dataset.Strings, lists []*dataset.Strings, added func(list, i int)) [][]int32 {
+	places := make([][]int32, len(lists))
+	for {
+		from, least := -1, ""
+		for l, list := range lists {
+			if i := len(places[l]); i < list.Len() && (from < 0 || list.View(i) < least) {
+				from, least = l, list.View(i)
+			}
+		}
+		if from < 0 {
+			return places
+		}
+		if merged.Len() == 0 || merged.View(merged.Len()-1) != least {
+			merged.Append(least)
+			added(from, len(places[from]))
+		}
+		places[from] = append(places[from], int32(merged.Len()-1))
+	}
+}
+
+// perLength is m's positive entries in units of their mean, so that counts and
+// TF-IDF weights grade alike, and with BM25's discount for long rows.
+func perLength(m *matrix.Sparse) *matrix.Sparse {
+	lengths := make([]float64, m.Rows())
+	var total, entries, filledRows float64
+	for row := range lengths {
+		_, values := m.Row(row)
+		for _, value := range values {
+			if value > 0 {
+				lengths[row] += float64(value)
+				entries++
+			}
+		}
+		if total += lengths[row]; lengths[row] > 0 {
+			filledRows++
+		}
+	}
+	out := &matrix.Sparse{
+		Cols: m.Cols, Offsets: make([]int64, m.Rows()+1),
+		Indices: make([]int32, 0, int(entries)), Values: make([]float32, 0, int(entries)),
+	}
+	for row, length := range lengths {
+		scale := entries / total / (1 - lengthEffect + lengthEffect*length*filledRows/total)
+		cols, values := m.Row(row)
+		for i, value := range values {
+			if value > 0 {
+				out.Indices = append(out.Indices, cols[i])
+				out.Values = append(out.Values, max(1e-20, float32(float64(value)*scale)))
+			}
+		}
+		out.Offsets[row+1] = int64(len(out.Indices))
+	}
+	return out
+}
+
+// addRows is a + b.
+func addRows(a, b *matrix.Sparse) matrix.Sparse {
+	sum := matrix.Sparse{Cols: a.Cols, Offsets: make([]int64, a.Rows()+1)}
+	entries := scores{
+		nodes:  make([]int32, 0, len(a.Indices)+len(b.Indices)),
+		values: make([]float32, 0, len(a.Indices)+len(b.Indices)),
+	}
+	for row := range a.Rows() {
+		entries.appendUnion(rowScores(a, row), rowScores(b, row), add)
+		sum.Offsets[row+1] = int64(len(entries.nodes))
+	}
+	sum.Indices, sum.Values = entries.nodes, entries.values
+	return sum
+}
+
+// outflow is the weight that v's relevance has at each of its neighbours.
+func outflow(g *graph.Graph, v int32) float32 { return float32(1 / math.Sqrt(float64(g.Degree(v)))) }
+
+func inflow(g *graph.Graph, threads int) []float32 {
+	out, in := make([]float32, g.Nodes()), make([]float32, g.Nodes())
+	for v := range out {
+		out[v] = outflow(g, int32(v))
+	}
+	parallel.For(threads, g.Nodes(), 8192, func(_, lo, hi int) {
+		for v := lo; v < hi; v++ {
+			var sum float64
+			for at := g.Offsets[v]; at < g.Offsets[v+1]; at++ {
+				sum += float64(g.Weight(at)) * float64(out[g.Targets[at]])
+			}
+			in[v] = float32(min(sum, math.MaxFloat32))
+		}
+	})
+	return in
+}
+
+// pageRank drops the ranks' last bits, which are rounding noise, so that nodes
+// in like positions tie.
+func pageRank(ctx context.Context, g *graph.Graph, restart []float32, threads int) ([]float64, error) {
+	const noise = 1<<16 - 1
+	ranks, err := g.PageRank(ctx, restart, threads)
+	for v, rank := range ranks {
+		ranks[v] = math.Float64frombits((math.Float64bits(rank) + noise/2) &^ noise)
+	}
+	return ranks, err
+}

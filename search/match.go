@@ -1,0 +1,244 @@
+package search
+
+import (
+	"slices"
+	"sort"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/kith/kith/dataset"
+	"github.com/kith/kith/internal/parallel"
+)
+
+// slot is one word of a phrase, as a test on the words of a text.
+type slot struct {
+	folded, term string
+	prefix       bool
+	inside       bool // a lone character of a script that is indexed in pairs
+}
+
+// phrase is the words of a leaf, which must occur in a row.
+type phrase []slot
+
+func newPhrase(text string, prefix bool) (p phrase) {
+	for word := range dataset.Tokens(text) {
+		r, size := utf8.DecodeRuneInString(word)
+		p = append(p, slot{folded: dataset.Fold(word), term: dataset.Term(word), inside: size == len(word) && dataset.IsUnspaced(r)})
+	}
+	if len(p) > 0 {
+		p[len(p)-1].prefix = prefix
+	}
+	return p
+}
+
+// phraseFinder looks for a phrase in texts, and remembers which slots each
+// word fits so that it stems none twice.
+type phraseFinder struct {
+	phrase
+	fits map[string]uint64
+}
+
+func (p phrase) finder() *phraseFinder { return &phraseFinder{p, map[string]uint64{}} }
+
+func (f *phraseFinder) in(text string) bool {
+	const mostRemembered = 1 << 17
+	var partial uint64 // bit i: the last words fit slots 0 to i
+	for word := range dataset.Tokens(text) {
+		fits, known := f.fits[word]
+		if !known {
+			if fits = f.fit(word); len(f.fits) < mostRemembered {
+				f.fits[word] = fits
+			}
+		}
+		if partial = (partial<<1 | 1) & fits; partial>>(len(f.phrase)-1) != 0 {
+			return true
+		}
+	}
+	return false
+}
+
+func (p phrase) fit(word string) (fits uint64) {
+	folded := dataset.Fold(word)
+	for i, s := range p {
+		if s.prefix && strings.HasPrefix(folded, s.folded) || s.inside && strings.Contains(folded, s.folded) ||
+			folded != "" && s.term != "" && folded[0] == s.term[0] && dataset.Term(word) == s.term {
+			fits |= 1 << i
+		}
+	}
+	return fits
+}
+
+// withPrefix is the range of a sorted list that starts with prefix.
+func withPrefix(list *dataset.Strings, prefix string) (lo, hi int) {
+	lo = sort.Search(list.Len(), func(i int) bool { return list.View(i) >= prefix })
+	return lo, lo + sort.Search(list.Len()-lo, func(i int) bool { return !strings.HasPrefix(list.View(lo+i), prefix) })
+}
+
+// termsOf lists the terms that fit a slot.
+func (x *Index) termsOf(s slot) (terms []int32) {
+	if lo, hi := withPrefix(&x.Terms, s.term); lo < hi && x.Terms.View(lo) == s.term {
+		terms = append(terms, int32(lo))
+	}
+	switch {
+	case s.inside:
+		for term := range x.Terms.Len() {
+			if strings.Contains(x.Terms.View(term), s.folded) {
+				terms = append(terms, int32(term))
+			}
+		}
+	case s.prefix:
+		lo, hi := withPrefix(&x.Spellings, s.folded)
+		terms = append(terms, x.SpellingTerms[lo:hi]...)
+	}
+	slices.Sort(terms)
+	return slices.Compact(terms)
+}
+
+// match finds the nodes that a leaf matches, graded up to 1.
+func (s *searcher) match(e *expression) (scores, error) {
+	p := newPhrase(e.text, e.prefix)
+	if len(p) > MaxQueryTerms {
+		return scores{}, s.faultf(e, "this phrase has more than the limit of %d words", MaxQueryTerms)
+	}
+	if e.column != "" {
+		return s.matchColumn(e, p)
+	}
+	found, err := s.matchText(p, s.indexedColumns())
+	if err != nil {
+		return scores{}, err
+	}
+	found = found.union(s.matchFeatures(p), add)
+	if len(found.nodes) > 0 {
+		return grade(found), nil
+	}
+	if v, ok := findString(&s.Data.IDs, e.text); ok { // numbers and signs are not indexed
+		return scores{[]int32{v}, []float32{1}}, nil
+	}
+	s.suggest(e, p)
+	return scores{}, nil
+}
+
+// grade turns frequencies into BM25 scores, scaled so that a quarter of the
+// matches get 1. Scaling to the very best would let one node that repeats the
+// word belittle all others.
+func grade(frequencies scores) scores {
+	const sampleSize = 1024
+	var sample []float32
+	for i := 0; i < len(frequencies.values); i += 1 + len(frequencies.values)/sampleSize {
+		sample = append(sample, frequencies.values[i])
+	}
+	slices.Sort(sample)
+	bm25 := func(frequency float32) float32 { return frequency / (frequency + saturation) }
+	full := bm25(sample[len(sample)*3/4])
+	grades := make([]float32, len(frequencies.values))
+	for i, frequency := range frequencies.values {
+		grades[i] = min(1, bm25(frequency)/full)
+	}
+	return scores{frequencies.nodes, grades}
+}
+
+func (s *searcher) indexedColumns() []*dataset.Strings {
+	columns := []*dataset.Strings{&s.Data.IDs}
+	for i := range s.Data.Columns {
+		if c := &s.Data.Columns[i]; c.Role == dataset.Text || c.Role == dataset.Name {
+			columns = append(columns, &c.Cells)
+		}
+	}
+	return columns
+}
+
+// matchText finds p in some of the indexed columns. The index has no positions,
+// so the nodes that have all of p's words are read again where order matters.
+func (s *searcher) matchText(p phrase, columns []*dataset.Strings) (scores, error) {
+	found := s.withAllWords(p, func(term int32) { s.scratch.nodes.addAll(rowScores(&s.Index.TermNodes, int(term))) })
+	if len(p) == 1 && len(columns) == len(s.indexedColumns()) {
+		return found, nil
+	}
+	return s.reread(found, p, columns)
+}
+
+// withAllWords intersects, over p's slots, the nodes that collect adds to the
+// scratch for the slot's terms.
+func (s *searcher) withAllWords(p phrase, collect func(term int32)) (found scores) {
+	for i, slot := range p {
+		for _, term := range s.Index.termsOf(slot) {
+			collect(term)
+		}
+		if having := s.scratch.nodes.drainScores(); i == 0 {
+			found = having
+		} else {
+			found = found.intersection(having)
+		}
+	}
+	return found
+}
+
+// reread keeps the nodes that have p in one of the columns.
+func (s *searcher) reread(nodes scores, p phrase, columns []*dataset.Strings) (scores, error) {
+	keep := make([]bool, len(nodes.nodes))
+	finders := make([]*phraseFinder, parallel.Workers(s.options.Threads))
+	err := parallel.Try(s.ctx, s.options.Threads, len(keep), 512, func(worker, lo, hi int) error {
+		if finders[worker] == nil {
+			finders[worker] = p.finder()
+		}
+		for i := lo; i < hi; i++ {
+			keep[i] = slices.ContainsFunc(columns, func(c *dataset.Strings) bool { return finders[worker].in(c.View(int(nodes.nodes[i]))) })
+		}
+		return nil
+	})
+	return nodes.filter(func(i int) bool { return keep[i] }), err
+}
+
+// matchFeatures finds the nodes that have a feature with p in its name.
+func (s *searcher) matchFeatures(p phrase) scores {
+	x, names := s.Index, &s.Data.SparseNames
+	if len(p) == 0 || names.Len() == 0 {
+		return scores{}
+	}
+	for _, term := range x.termsOf(p[0]) {
+		s.scratch.keywords.addAll(rowScores(&x.TermFeatures, int(term)))
+	}
+	finder := p.finder()
+	s.scratch.keywords.drain(func(feature int32, _ float32) {
+		if len(p) == 1 || finder.in(names.View(int(feature))) {
+			s.scratch.nodes.addAll(rowScores(&x.FeatureNodes, int(feature)))
+		}
+	})
+	found := s.scratch.nodes.drainScores()
+	if len(found.nodes) > 0 || len(p) == 1 {
+		return found
+	}
+
+	// A bag of words has lost their order.
+	found = s.withAllWords(p, func(term int32) {
+		for _, feature := range rowScores(&x.TermFeatures, int(term)).nodes {
+			if len(slices.Collect(dataset.Tokens(names.View(int(feature))))) == 1 {
+				s.scratch.nodes.addAll(rowScores(&x.FeatureNodes, int(feature)))
+			}
+		}
+	})
+	if len(found.nodes) > 0 {
+		s.notef("Features have no word order, so a phrase that names none matches the nodes that have all its words.")
+	}
+	return found
+}
+
+// findString looks for value as it is, and then in any letter case.
+func findString(list *dataset.Strings, value string) (at int32, found bool) {
+	for i := range int32(list.Len()) {
+		switch s := list.View(int(i)); {
+		case s == value:
+			return i, true
+		case !found && strings.EqualFold(s, value):
+			at, found = i, true
+		}
+	}
+	return at, found
+}
+
+// faultf blames a leaf of the query.
+func (s *searcher) faultf(e *expression, format string, args ...any) *InputError {
+	err := invalidf(format, args...)
+	err.Query, err.Offset = s.query, e.offset
+	return err
+}

@@ -1,0 +1,208 @@
+package search
+
+import (
+	"errors"
+	"math"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// everyCandidate lists a query's candidates, as the outliers of a core that none is in.
+func everyCandidate(t *testing.T, e *Engine, query string, options Options) []Member {
+	t.Helper()
+	options.Method, options.K, options.ListOutliers = Core, 1000, true
+	result, err := e.Search(t.Context(), query, options)
+	if err != nil {
+		t.Fatalf("%s: %v", query, err)
+	}
+	return result.OutlierMembers
+}
+
+func TestMatches(t *testing.T) {
+	e := must(NewEngine(corpusOf(t, withFeatures(library(), "dark matter,halos", "dark energy,condensed matter", "neural,network"))))
+	for query, want := range map[string]string{
+		"PRINTS": "a", "print*": "a b", "virtualiz*": "f", "cafe": "e", "emile": "e", "lee": "a b", "42": "42",
+		"C++": "b", "c#": "42", "c": "c", "node.js": "c", "node.j*": "c", "node AND js": "c d",
+		`"state of the art"`: "a", `"art of states"`: "d", `"driver printer"`: "",
+		"機械学習": "e", "学習機械": "", "猫": "f", "学": "e f",
+		"matter": "a b", `"dark matter"`: "a", `"dark en"*`: "b", "halo": "a", `"neural networks"`: "c",
+		"art OR C++": "a b d", "art NOT fonts": "d", "NOT (art OR lee OR js)": "42 e f", "NOT NOT art": "a d",
+		"year:2005": "b", "year:>2010": "e f", "year:<=2001": "42 a", "year:2005..2010": "b c", "YEAR:20*": "a b c e f",
+		"shelf:top": "a b", `shelf:"top shelf"`: "a", "top": "", "who:lee": "a b", "text:lee": "", "id:C": "c", "art AND shelf:bottom": "d",
+	} {
+		if got := idsOf(everyCandidate(t, e, query, Options{MatchesOnly: true})); got != want {
+			t.Errorf("%s matches %q, want %q", query, got, want)
+		}
+	}
+}
+
+func TestFiltersAndExclusionsHoldForEveryCandidate(t *testing.T) {
+	e := must(NewEngine(corpusOf(t, library())))
+	for query, want := range map[string]string{"lee": "a b c", "lee shelf:top": "a b", "lee NOT bindings": "a b", "shelf:middle": "e f"} {
+		if got := idsOf(everyCandidate(t, e, query, Options{})); got != want {
+			t.Errorf("%s has the candidates %q, want %q", query, got, want)
+		}
+	}
+}
+
+func TestASpecialityOutranksAPassingMention(t *testing.T) {
+	e := must(NewEngine(corpusOf(t, tableOf("", "id|text=text", "a|radio, radio", "b|a long tale that mentions radio once in passing", "c|other"))))
+	if got := everyCandidate(t, e, "radio", Options{}); len(got) != 2 || got[0].ID != "a" || got[0].Relevance != 1 || got[1].Relevance > 0.6 {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestSpreadFollowsItsFormula(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 1))
+	for trial := range 100 {
+		data := randomData(rng, 30, 50)
+		g := data.Graph
+		if trial%2 == 0 {
+			for v := range int32(g.Nodes()) {
+				for _, u := range g.Neighbours(v) {
+					g.Weights = append(g.Weights, float32(1+(u+v)%4))
+				}
+			}
+		}
+		var matched scores
+		for v := int32(0); v < 30; v += 1 + rng.Int32N(10) {
+			matched.append(v, 0.3+0.7*rng.Float32())
+		}
+		want := matched.at(identity(30))
+		for range spreadRounds {
+			next := matched.at(identity(30))
+			for v := range int32(30) {
+				var sum, total float64
+				for at := g.Offsets[v]; at < g.Offsets[v+1]; at++ {
+					weight := float64(g.Weight(at)) / math.Sqrt(float64(g.Degree(g.Targets[at])))
+					sum, total = sum+weight*float64(want[g.Targets[at]]), total+weight
+				}
+				if total > 0 {
+					next[v] = max(next[v], float32(0.9*sum/total))
+				}
+			}
+			want = next
+		}
+		s := must(NewEngine(corpusOf(t, data))).newSearcher(t.Context(), "", Options{})
+		for v, got := range s.spread(matched).at(identity(30)) {
+			if got > want[v]+1e-5 || got < want[v]-spreadRounds*negligible {
+				t.Fatalf("trial %d: node %d has relevance %g, want %g", trial, v, got, want[v])
+			}
+		}
+	}
+}
+
+func TestSharedVocabularyLendsRelevance(t *testing.T) {
+	rows := []string{"id|text=text", "a|radio hamlib", "b|radio hamlib", "c|radio hamlib", "f|radio hamlib", "d|hamlib rig tool", "e|radio tool"}
+	for _, id := range strings.Fields("g h i j k l m n o p q r s t u v w x y z") {
+		rows = append(rows, id+"|tool")
+	}
+	e := must(NewEngine(corpusOf(t, tableOf("", rows...))))
+	if got := idsOf(everyCandidate(t, e, "radio", Options{})); got != "a b c d e f" {
+		t.Errorf("the candidates are %q", got)
+	}
+	if got := must(e.Search(t.Context(), "radio", Options{})).Related; !slices.Equal(got, []string{"hamlib"}) {
+		t.Errorf("the related words are %q", got)
+	}
+}
+
+func TestEmptyAnswersSayWhy(t *testing.T) {
+	e := must(NewEngine(corpusOf(t, library())))
+	for _, c := range []struct {
+		query   string
+		options Options
+		want    string
+	}{
+		{"pritner", Options{}, `No node has the word "pritner"; did you mean printer?`},
+		{"virtu", Options{}, "did you mean virtualization?"},
+		{"zzzz", Options{}, `No node has the word "zzzz".`},
+		{`"driver printer"`, Options{}, "in a row"},
+		{"fonts AND café", Options{}, "No node fits the whole query"},
+		{"year:1", Options{}, "No node matches year:1."},
+		{"IT", Options{}, "the candidates number 1 (42)"},
+		{"", Options{}, "form no group of 5"},
+		{"", Options{Method: Core}, "the largest k that finds one is 2"},
+		{"IT", Options{Rank: KICQ}, "No two of the 1 candidates are linked"},
+	} {
+		result := must(e.Search(t.Context(), c.query, c.options))
+		if notes := strings.Join(result.Notes, " "); len(result.Communities) > 0 || !strings.Contains(notes, c.want) {
+			t.Errorf("%q has %d communities and the notes %q, want %q", c.query, len(result.Communities), notes, c.want)
+		}
+	}
+}
+
+func TestWordsSideBySideFallBackToOR(t *testing.T) {
+	result := must(must(NewEngine(corpusOf(t, library()))).Search(t.Context(), "lee zzzz", Options{K: 2}))
+	if result.Query != "lee OR zzzz" || len(result.Communities) != 1 || !strings.Contains(result.Notes[0], "No community matches lee AND zzzz") {
+		t.Errorf("got %+v", result)
+	}
+}
+
+func TestFaultsAreInputErrors(t *testing.T) {
+	e := must(NewEngine(corpusOf(t, library())))
+	for _, c := range []struct {
+		query   string
+		options Options
+		want    string
+	}{
+		{"x colour:red", Options{}, `character 3: there is no column "colour", only id, text, year`},
+		{"year:old", Options{}, "year holds numbers"},
+		{`"` + strings.Repeat("x ", 65) + `"`, Options{}, "limit of 64 words"},
+		{"", Options{Around: "Bob Lea"}, "did you mean Bob Lee?"},
+		{"", Options{Weight: "text"}, "the nodes have year"},
+		{"", Options{Method: Density}, "needs a fitted model"},
+		{"", Options{Method: "best"}, "no method"},
+		{"", Options{Rank: "max"}, "no rank"},
+		{"", Options{Method: Groups, Rank: KICQ}, "needs the method core"},
+		{"", Options{Method: Core, Radius: 1}, "belong to the method density"},
+		{"", Options{Radius: math.NaN()}, "radius must be"},
+		{"", Options{Beta: new(2.0)}, "beta must be"},
+		{"", Options{K: -1}, "must be positive"},
+	} {
+		if _, err := e.Search(t.Context(), c.query, c.options); !errors.As(err, new(*InputError)) || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%q with %+v gives %v, want %q", c.query, c.options, err, c.want)
+		}
+	}
+}
+
+func TestComplete(t *testing.T) {
+	e := must(NewEngine(corpusOf(t, withFeatures(library(), "dark matter,dark energy", "dark energy"))))
+	for prefix, want := range map[string][]Completion{
+		"DA":      {{`"dark energy"`, 2}, {"dark", 2}, {`"dark matter"`, 1}},
+		`"dark m`: {{`"dark matter"`, 1}},
+		"printi":  {{"printing", 1}},
+		"zz":      {},
+	} {
+		if got := e.Complete(prefix, 5); !reflect.DeepEqual(got, want) {
+			t.Errorf("%s completes to %v, want %v", prefix, got, want)
+		}
+	}
+}
+
+func TestKeywordsShowFeaturesWhole(t *testing.T) {
+	e := must(NewEngine(corpusOf(t, withFeatures(library(), "dark matter,matter,all", "dark matter,matter,all", "all", "all", "all", "all", "all"))))
+	if got := e.Keywords([]int32{0, 1}, 5); !slices.Equal(got, []string{"lee", "dark matter"}) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestValidateFindsDamage(t *testing.T) {
+	for name, damage := range map[string]func(x *Index){
+		"":         func(*Index) {},
+		"node":     func(x *Index) { x.TermNodes.Indices[3] = 7 },
+		"term":     func(x *Index) { x.NodeTerms.Indices[0] = -1 },
+		"offset":   func(x *Index) { x.TermNodes.Offsets[2] = 1 << 40 },
+		"string":   func(x *Index) { x.Words.Bytes = x.Words.Bytes[:3] },
+		"spelling": func(x *Index) { x.SpellingTerms[0] = 1000 },
+		"ranks":    func(x *Index) { x.PageRank = nil },
+		"features": func(x *Index) { x.FeatureNodes.Offsets = nil },
+	} {
+		x := corpusOf(t, library()).Index
+		if damage(x); (x.Validate(7) == nil) != (name == "") {
+			t.Errorf("damage %q gives %v", name, x.Validate(7))
+		}
+	}
+}

@@ -1,0 +1,191 @@
+package search
+
+import (
+	"math"
+	"slices"
+)
+
+const (
+	spreadRounds = 3
+	spreadDecay  = 0.9  // a node gets this much of its neighbours' mean relevance
+	negligible   = 0.02 // relevance below it is not passed on
+	threshold    = 0.25 // the relevance that makes a node a candidate without matching
+
+	// A word with this many matches has candidates enough, and is not spread.
+	mostSpread = 200_000
+)
+
+// relevance is how well the nodes fit a part of the query.
+type relevance struct {
+	matched scores // outright
+	all     scores // those, and the nodes around them
+}
+
+// evaluate grades the nodes for e, leaving out the excluded ones. Each word
+// spreads by itself; AND then takes the least, and OR the greatest.
+func (s *searcher) evaluate(e *expression, excluded scores, spread bool) (r relevance, err error) {
+	if err := s.ctx.Err(); err != nil {
+		return r, err
+	}
+	switch e.op {
+	case leaf:
+		if r.matched, err = s.match(e); err != nil {
+			return r, err
+		}
+		r.matched = r.matched.without(excluded)
+		r.all = r.matched
+		switch {
+		case !spread || !e.isTopic():
+		case len(r.matched.nodes) > mostSpread:
+			s.result.Limited = true
+			s.notef("%s matches over %d nodes, so its relevance was not spread to others.", e, mostSpread)
+		default:
+			r.all = s.expand(r.matched, s.spread(r.matched)).without(excluded)
+		}
+		return r, nil
+	case or:
+		for _, operand := range e.operands {
+			part, err := s.evaluate(operand, excluded, spread)
+			if err != nil {
+				return r, err
+			}
+			r = relevance{r.matched.union(part.matched, larger), r.all.union(part.all, larger)}
+			s.facets = append(s.facets, part.all)
+		}
+		return r, nil
+	case not:
+		return s.evaluateAll([]*expression{e}, excluded, spread)
+	default:
+		return s.evaluateAll(e.operands, excluded, spread)
+	}
+}
+
+// evaluateAll is AND. Exclusions come first, so that what they remove does not
+// spread its relevance either.
+func (s *searcher) evaluateAll(operands []*expression, excluded scores, spread bool) (r relevance, err error) {
+	var wanted []*expression
+	for _, e := range operands {
+		if e.op != not {
+			wanted = append(wanted, e)
+			continue
+		}
+		facets := len(s.facets)
+		unwanted, err := s.evaluate(e.operands[0], scores{}, false)
+		if err != nil {
+			return r, err
+		}
+		excluded, s.facets = excluded.union(unwanted.matched, larger), s.facets[:facets]
+	}
+	if len(wanted) == 0 {
+		rest := s.everyone().without(excluded)
+		return relevance{rest, rest}, nil
+	}
+	for i, e := range wanted {
+		part, err := s.evaluate(e, excluded, spread)
+		if err != nil {
+			return r, err
+		}
+		if i > 0 {
+			part = r.intersection(part)
+		}
+		r = part
+	}
+	return r, nil
+}
+
+func (r relevance) intersection(other relevance) relevance {
+	return relevance{r.matched.intersection(other.matched), r.all.intersection(other.all)}
+}
+
+// spread repeats rel(v) = max(match(v), decay × the mean of rel over v's
+// neighbours), where a neighbour weighs degree^-½ so that hubs carry little.
+// Only increases are pushed, so each round costs the links of what rose.
+func (s *searcher) spread(matched scores) scores {
+	g, sums := s.Data.Graph, &s.scratch.nodes
+	current, rises := matched, matched
+	var received scores
+	for range spreadRounds {
+		for i, v := range rises.nodes {
+			flow := rises.values[i] * outflow(g, v)
+			for at := g.Offsets[v]; at < g.Offsets[v+1]; at++ {
+				sums.add(g.Targets[at], flow*g.Weight(at))
+			}
+		}
+		sums.addAll(received)
+		received = sums.drainScores()
+
+		rises = scores{}
+		for i, before := range current.at(received.nodes) {
+			v := received.nodes[i]
+			if rise := spreadDecay*min(1, received.values[i]/s.Index.Inflow[v]) - before; rise >= negligible {
+				rises.append(v, rise)
+			}
+		}
+		current = current.union(rises, add)
+	}
+	return current
+}
+
+// expand adds the evidence of vocabulary to that of links. A keyword that is
+// mostly used by relevant nodes ("hamradio", for radio) lends relevance to its
+// other users. The grades of the matches themselves are left alone.
+func (s *searcher) expand(matched, linked scores) scores {
+	const (
+		weight      = 0.6 // of vocabulary, where links weigh 1
+		shortLength = 12  // keywords; a node with more needs more of them to be telling
+	)
+	for _, k := range s.lenders(linked) {
+		evidence := float32(-math.Log1p(-k.score))
+		for _, v := range s.postings(k.keyword) {
+			s.scratch.nodes.add(v, evidence)
+		}
+	}
+	var lent scores
+	s.scratch.nodes.drain(func(v int32, evidence float32) {
+		terms, features := s.keywordsOf(v)
+		evidence *= min(1, shortLength/float32(len(terms)+len(features)))
+		lent.append(v, weight*float32(-math.Expm1(float64(-evidence))))
+	})
+	return linked.union(lent.without(matched), func(a, b float32) float32 { return min(spreadDecay, a+b) })
+}
+
+// lenders lists the keywords whose users are relevant beyond chance, each scored
+// with how much. It reports the ones that reach furthest in the result.
+func (s *searcher) lenders(linked scores) (lenders []scoredKeyword) {
+	const (
+		least       = 0.1 // of a node's relevance to count, and of a keyword's score
+		doubt       = 2   // irrelevant users that every keyword is assumed to have as well
+		mostRelated = 8
+	)
+	var total float64
+	for i, v := range linked.nodes {
+		if r := linked.values[i]; r >= least {
+			total += float64(r)
+			s.addKeywords(&s.scratch.keywords, v, r)
+			s.addKeywords(&s.scratch.support, v, 1)
+		}
+	}
+	chance := total / float64(s.Data.Nodes())
+	var reach []scoredKeyword
+	s.scratch.keywords.drain(func(keyword int32, sum float32) {
+		supporters := float64(s.scratch.support.sums[keyword])
+		if supporters < 2 {
+			return
+		}
+		users := float64(len(s.postings(keyword)))
+		if score := (float64(sum)/(users+doubt) - chance) / (1 - chance); score >= least && s.isTelling(keyword) {
+			lenders = append(lenders, scoredKeyword{keyword, score})
+			if users > supporters {
+				reach = append(reach, scoredKeyword{keyword, score * score * (users - supporters)})
+			}
+		}
+	})
+	s.scratch.support.drain(func(int32, float32) {})
+
+	for _, word := range s.bestKeywords(reach, mostRelated) {
+		if !slices.Contains(s.result.Related, word) {
+			s.result.Related = append(s.result.Related, word)
+		}
+	}
+	return lenders
+}

@@ -1,0 +1,62 @@
+package search
+
+// Result is the answer to a query. It shares no memory with the corpus.
+type Result struct {
+	Query   string  `json:"query"` // as it was understood
+	Method  Method  `json:"method"`
+	Rank    Rank    `json:"rank"`
+	K       int     `json:"k"`
+	Radius  float64 `json:"radius,omitempty"` // Density's, given or chosen
+	Seconds float64 `json:"seconds"`
+
+	Matches    int  `json:"matches"`           // nodes that match the query outright
+	Candidates int  `json:"candidates"`        // those, and the nodes relevant through them
+	Limited    bool `json:"limited,omitempty"` // candidates were capped or sampled; Notes says how
+
+	Communities    []Community `json:"communities"`     // the most influential, in order
+	Found          int         `json:"found,omitempty"` // how many there are in all; Core with Min stops before it knows
+	Outliers       int         `json:"outliers"`        // candidates in none of those; 0 for Core with Min
+	OutlierMembers []Member    `json:"outlier_members,omitempty"`
+
+	Related     []string     `json:"related,omitempty"`     // keywords that lent relevance to nodes without the query's own
+	Suggestions []Suggestion `json:"suggestions,omitempty"` // for each word that occurs nowhere
+	Notes       []string     `json:"notes,omitempty"`       // what was assumed, or why nothing was found; a sentence each
+}
+
+// Community is a set of nodes that belong together.
+type Community struct {
+	Rank      int      `json:"rank"` // from 1
+	Influence float64  `json:"influence"`
+	Size      int      `json:"size"`
+	Keywords  []string `json:"keywords"`        // what sets its members apart, most telling first
+	Label     string   `json:"label,omitempty"` // the fitted community that most of its members are in, if any
+	Matched   int      `json:"matched"`         // members that match the query outright
+	Links     int      `json:"links"`           // between members
+	Density   float64  `json:"density"`         // the share of pairs of members that are linked
+	Core      int      `json:"core,omitempty"`  // for Core: the fewest links that a member has inside
+
+	Members []Member    `json:"members"`          // all of them, most influential first
+	Groups  []Community `json:"groups,omitempty"` // a large community's leading teams
+}
+
+// Member is a node of a community.
+type Member struct {
+	ID        string  `json:"id"`
+	Name      string  `json:"name,omitempty"`
+	Node      int32   `json:"node"`      // its number in the dataset
+	Influence float64 `json:"influence"` // sums to 1 over the candidates
+	Relevance float32 `json:"relevance"` // to the query, up to 1
+	Matched   bool    `json:"matched"`   // it matches the query outright
+}
+
+// Suggestion offers known words in place of an unknown one.
+type Suggestion struct {
+	Word    string   `json:"word"`
+	Nearest []string `json:"nearest"` // likeliest first; may be empty
+}
+
+// Completion is a way to finish a word of a query.
+type Completion struct {
+	Text  string `json:"text"`  // a word, or a phrase in its quotes
+	Nodes int    `json:"nodes"` // how many match it
+}

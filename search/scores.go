@@ -1,0 +1,153 @@
+package search
+
+import (
+	"math/bits"
+	"sync"
+
+	"github.com/kith/kith/matrix"
+)
+
+// scores is a sparse vector: some nodes in ascending order, each with a value.
+// It may be a view of the index, so operations make new ones.
+type scores struct {
+	nodes  []int32
+	values []float32
+}
+
+func rowScores(m *matrix.Sparse, row int) scores {
+	nodes, values := m.Row(row)
+	return scores{nodes, values}
+}
+
+func (s *scores) append(v int32, value float32) {
+	s.nodes, s.values = append(s.nodes, v), append(s.values, value)
+}
+
+func add(a, b float32) float32     { return a + b }
+func larger(a, b float32) float32  { return max(a, b) }
+func smaller(a, b float32) float32 { return min(a, b) }
+
+func (s *scores) appendUnion(a, b scores, both func(a, b float32) float32) {
+	i, j := 0, 0
+	for i < len(a.nodes) && j < len(b.nodes) {
+		switch u, v := a.nodes[i], b.nodes[j]; {
+		case u < v:
+			s.append(u, a.values[i])
+			i++
+		case u > v:
+			s.append(v, b.values[j])
+			j++
+		default:
+			s.append(u, both(a.values[i], b.values[j]))
+			i, j = i+1, j+1
+		}
+	}
+	s.nodes = append(append(s.nodes, a.nodes[i:]...), b.nodes[j:]...)
+	s.values = append(append(s.values, a.values[i:]...), b.values[j:]...)
+}
+
+// union has the nodes of either; both gives the value of those in both.
+func (s scores) union(other scores, both func(a, b float32) float32) scores {
+	if len(s.nodes) == 0 {
+		return other
+	}
+	if len(other.nodes) == 0 {
+		return s
+	}
+	size := len(s.nodes) + len(other.nodes)
+	out := scores{make([]int32, 0, size), make([]float32, 0, size)}
+	out.appendUnion(s, other, both)
+	return out
+}
+
+// intersection has the nodes of both, with the smaller of their values.
+func (s scores) intersection(other scores) (out scores) {
+	for i, value := range other.at(s.nodes) {
+		if value > 0 {
+			out.append(s.nodes[i], smaller(s.values[i], value))
+		}
+	}
+	return out
+}
+
+func (s scores) without(other scores) scores {
+	if len(other.nodes) == 0 {
+		return s
+	}
+	values := other.at(s.nodes)
+	return s.filter(func(i int) bool { return values[i] == 0 })
+}
+
+func (s scores) filter(keep func(i int) bool) (out scores) {
+	for i, v := range s.nodes {
+		if keep(i) {
+			out.append(v, s.values[i])
+		}
+	}
+	return out
+}
+
+// at is s's value at each of the nodes, which ascend; 0 where it has none.
+func (s scores) at(nodes []int32) []float32 {
+	values := make([]float32, len(nodes))
+	j := 0
+	for i, v := range nodes {
+		for j < len(s.nodes) && s.nodes[j] < v {
+			j++
+		}
+		if j < len(s.nodes) && s.nodes[j] == v {
+			values[i] = s.values[j]
+		}
+	}
+	return values
+}
+
+// accumulator adds up values at scattered places. Reading it out costs time in
+// proportion to the places touched, plus a word for every 64 that were not.
+type accumulator struct {
+	sums    []float32
+	touched []uint64
+}
+
+func (a *accumulator) add(place int32, value float32) {
+	a.sums[place] += value
+	a.touched[place>>6] |= 1 << (place & 63)
+}
+
+func (a *accumulator) addAll(s scores) {
+	for i, place := range s.nodes {
+		a.add(place, s.values[i])
+	}
+}
+
+// drain visits the touched places in ascending order and clears them.
+func (a *accumulator) drain(visit func(place int32, sum float32)) {
+	for w, word := range a.touched {
+		if word == 0 {
+			continue
+		}
+		a.touched[w] = 0
+		for ; word != 0; word &= word - 1 {
+			place := int32(w<<6 + bits.TrailingZeros64(word))
+			visit(place, a.sums[place])
+			a.sums[place] = 0
+		}
+	}
+}
+
+func (a *accumulator) drainScores() (s scores) {
+	a.drain(s.append)
+	return s
+}
+
+// scratch is what one search needs in proportion to the graph. It is all zero
+// between uses.
+type scratch struct {
+	nodes             accumulator
+	keywords, support accumulator
+}
+
+func newScratchPool(nodes, keywords int) *sync.Pool {
+	sized := func(n int) accumulator { return accumulator{make([]float32, n), make([]uint64, (n+63)/64)} }
+	return &sync.Pool{New: func() any { return &scratch{sized(nodes), sized(keywords), sized(keywords)} }}
+}

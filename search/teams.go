@@ -1,0 +1,53 @@
+package search
+
+import (
+	"math"
+
+	"github.com/kith/kith/cover"
+	"github.com/kith/kith/graph"
+	"github.com/kith/kith/leiden"
+	"github.com/kith/kith/score"
+)
+
+// teamLabels divides g by Leiden, and keeps the teams of k nodes or more.
+func (s *searcher) teamLabels(g *graph.Graph) (labels []int32, err error) {
+	options := leiden.Options{Resolution: s.options.Resolution, Seed: s.options.Seed, Threads: s.options.Threads}
+	var count int
+	if options.Resolution > 0 {
+		labels, count, err = leiden.Find(s.ctx, g, options)
+	} else if labels, count, _, err = leiden.FindAuto(s.ctx, g, options); err == nil && isArbitrary(g, labels) {
+		labels, count = g.Components()
+	}
+	if err != nil {
+		return nil, err
+	}
+	sizes := make([]int, count)
+	for _, label := range labels {
+		sizes[label]++
+	}
+	for v, label := range labels {
+		if sizes[label] < s.options.K {
+			labels[v] = cover.None
+		}
+	}
+	return labels, nil
+}
+
+// isArbitrary reports whether a division cuts many links and is about as modular
+// as the best one of a random graph (Reichardt and Bornholdt, 2006). Leiden cuts
+// up even a single team so.
+func isArbitrary(g *graph.Graph, labels []int32) bool {
+	var linked float64
+	for v := range int32(g.Nodes()) {
+		if g.Degree(v) > 0 {
+			linked++
+		}
+	}
+	if linked == 0 {
+		return false
+	}
+	degree := 2 * float64(g.Links()) / linked
+	byChance := 0.97 * math.Sqrt((1-degree/linked)/degree)
+	quality := score.Assess(g, cover.FromLabels(labels, nil))
+	return quality.Coverage < 0.6 && quality.Modularity < 1.1*byChance
+}
