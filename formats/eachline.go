@@ -1,0 +1,36 @@
+package formats
+
+import (
+	"context"
+	"errors"
+	"io"
+	"strings"
+
+	"github.com/kith/kith/formats/internal/text"
+)
+
+// EachLine calls visit with each line of a text file that is not blank, without
+// its outer spaces, and with its number from 1. It stops at the first error.
+func EachLine(ctx context.Context, path string, visit func(number int, line string) error) error {
+	f, err := text.Open(path)
+	if err != nil {
+		return err
+	}
+	s, err := f.Scan(ctx, "")
+	if err != nil {
+		return err
+	}
+	defer s.Close()
+	for {
+		line, err := s.ReadLine()
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		if line = strings.TrimSpace(line); err == nil && line != "" {
+			err = visit(s.Line(), strings.Clone(line))
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
