@@ -5,4 +5,7 @@ import "github.com/spf13/cobra"
 var commands = []func(*app) *cobra.Command{
 	// one a line
 	infoCommand,
+	evalCommand,
+	generateCommand,
+	plotCommand,
 }
