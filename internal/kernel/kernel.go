@@ -8,6 +8,7 @@
 package kernel
 
 //go:generate go run -C _gen . -out ../kernel_amd64.s -stubs ../stubs_amd64.go -pkg kernel
+//go:generate go run -C _gen ./neon
 
 // path is one implementation of the primitives. They are given checked shapes
 // with at least one row and column.

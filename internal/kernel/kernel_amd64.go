@@ -2,42 +2,9 @@
 
 package kernel
 
-import (
-	"unsafe"
+import "golang.org/x/sys/cpu"
 
-	"golang.org/x/sys/cpu"
-)
-
-// The assembly takes strides in bytes, and covers a row's last vector with a
-// mask of tail lanes.
-type (
-	gemmFunc func(dst *float32, dstStride int, base *float32, baseStride int, alpha, beta float32, rows, tail int,
-		a *float32, aRowStride, aStep int, b *float32, bStride, depth int)
-	spmmFunc func(dst *float32, dstStride int, base *float32, baseStride int, alpha, beta float32, rows, tail int,
-		start, end *int64, index *int32, x *float32, xStride int, value *float32, ahead *int32)
-)
-
-// width is a register size, with the kernels that work a row at a time in it.
-type width struct {
-	lanes   int
-	spmm    spmmFunc
-	dots    func(dst, a *float32, aStride, rows, full, tail int, start, end *int64, index *int32, x *float32, xStride int)
-	softmax func(x *float32, stride, rows, full, tail int)
-}
-
-// x86 is the assembly for one instruction set.
-type x86 struct {
-	lanes     int
-	widths    []width    // narrowest first
-	gemms     []gemmFunc // for panels of 1, 2, … vectors
-	spmms     []spmmFunc // for panels of 2, 3, … vectors
-	randomAsm func(dst *byte, n int, counter, key uint32)
-	dropAsm   func(x *float32, random *byte, n int, threshold, floor, scale float32)
-	gateAsm   func(x, gradient *float32, n int, scale float32)
-	adamAsm   func(weights, mean, square, gradient *float32, n int, rate, epsilon, decay float32)
-}
-
-var avx2 = x86{
+var avx2 = isa{
 	lanes: 8,
 	widths: []width{
 		{4, spmmAVX2x4, dotsAVX2x4, softmaxAVX2x4},
@@ -48,7 +15,7 @@ var avx2 = x86{
 	randomAsm: randomAVX2x8, dropAsm: dropAVX2x8, gateAsm: gateAVX2x8, adamAsm: adamAVX2x8,
 }
 
-var avx512 = x86{
+var avx512 = isa{
 	lanes: 16,
 	widths: []width{
 		{4, spmmAVX512x4, dotsAVX512x4, softmaxAVX512x4},
@@ -68,101 +35,4 @@ func init() {
 	if cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasAVX512DQ && cpu.X86.HasBMI2 {
 		register(avx512.path("avx512"))
 	}
-}
-
-func (k *x86) path(name string) path {
-	return path{name, k.gemm, k.spmm, k.dots, k.softmax, k.random, k.drop, k.gate, k.adam}
-}
-
-// column is the address of m's column j, or nil if m is empty.
-func (m *Mat) column(j int) *float32 {
-	if len(m.Data) == 0 {
-		return nil
-	}
-	return &m.Data[j]
-}
-
-// split divides cols into full vectors and a last one of 1 to lanes values.
-func split(cols, lanes int) (full, tail int) { return (cols - 1) / lanes, (cols-1)%lanes + 1 }
-
-// widthFor is the narrowest register that holds cols values, or the widest.
-func (k *x86) widthFor(cols int) *width {
-	i := 0
-	for i < len(k.widths)-1 && k.widths[i].lanes < cols {
-		i++
-	}
-	return &k.widths[i]
-}
-
-func (k *x86) gemm(dst Mat, a []float32, aRowStride, aStep int, b Mat, blend Blend) {
-	panel := k.lanes * len(k.gemms)
-	for j := 0; j < dst.Cols; j += panel {
-		full, tail := split(min(panel, dst.Cols-j), k.lanes)
-		k.gemms[full](&dst.Data[j], 4*dst.Stride, blend.Base.column(j), 4*blend.Base.Stride, blend.Alpha, blend.Beta,
-			dst.Rows, tail, &a[0], 4*aRowStride, 4*aStep, &b.Data[j], 4*b.Stride, b.Rows)
-	}
-}
-
-const (
-	prefetchAhead = 16        // entries
-	prefetchAbove = 256 << 10 // floats: a smaller operand is in the core's own cache
-)
-
-func (k *x86) spmm(dst Mat, s Sparse, x Mat, blend Blend) {
-	var ahead *int32
-	if x.Rows*x.Stride > prefetchAbove && s.End[dst.Rows-1]+prefetchAhead < int64(len(s.Index)) {
-		ahead = &s.Index[prefetchAhead]
-	}
-	panel := k.lanes * (len(k.spmms) + 1)
-	for j := 0; j < dst.Cols; j += panel {
-		cols := min(panel, dst.Cols-j)
-		full, tail := split(cols, k.lanes)
-		product := k.widthFor(cols).spmm
-		if full > 0 {
-			product = k.spmms[full-1]
-		}
-		product(&dst.Data[j], 4*dst.Stride, blend.Base.column(j), 4*blend.Base.Stride, blend.Alpha, blend.Beta,
-			dst.Rows, tail, &s.Start[0], &s.End[0], unsafe.SliceData(s.Index), x.column(j), 4*x.Stride, unsafe.SliceData(s.Value), ahead)
-	}
-}
-
-func (k *x86) dots(s Sparse, a, x Mat) {
-	w := k.widthFor(a.Cols)
-	full, tail := split(a.Cols, w.lanes)
-	w.dots(unsafe.SliceData(s.Value), &a.Data[0], 4*a.Stride, a.Rows, 4*full*w.lanes, tail,
-		&s.Start[0], &s.End[0], unsafe.SliceData(s.Index), x.column(0), 4*x.Stride)
-}
-
-func (k *x86) softmax(x Mat) {
-	w := k.widthFor(x.Cols)
-	full, tail := split(x.Cols, w.lanes)
-	w.softmax(&x.Data[0], 4*x.Stride, x.Rows, 4*full*w.lanes, tail)
-}
-
-// whole rounds n down to whole vectors; the portable twins finish the rest.
-func (k *x86) whole(n int) int { return n &^ (k.lanes - 1) }
-
-func (k *x86) random(dst []byte, counter, key uint32) {
-	n := k.whole(len(dst) / 4)
-	k.randomAsm(unsafe.SliceData(dst), n, counter, key)
-	randomPortable(dst[4*n:], counter+uint32(n), key)
-}
-
-func (k *x86) drop(x []float32, random []byte, threshold uint8, floor, scale float32) {
-	n := k.whole(len(x))
-	k.dropAsm(unsafe.SliceData(x), unsafe.SliceData(random), n, float32(threshold), floor, scale)
-	dropPortable(x[n:], random[n:], threshold, floor, scale)
-}
-
-func (k *x86) gate(x, gradient []float32, scale float32) {
-	n := k.whole(len(x))
-	k.gateAsm(unsafe.SliceData(x), unsafe.SliceData(gradient), n, scale)
-	gatePortable(x[n:], gradient[n:], scale)
-}
-
-func (k *x86) adam(weights, mean, square, gradient []float32, step AdamStep) {
-	n := k.whole(len(weights))
-	k.adamAsm(unsafe.SliceData(weights), unsafe.SliceData(mean), unsafe.SliceData(square), unsafe.SliceData(gradient),
-		n, step.rate, step.epsilon, step.decay)
-	adamPortable(weights[n:], mean[n:], square[n:], gradient[n:], step)
 }
