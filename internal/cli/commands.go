@@ -8,4 +8,5 @@ var commands = []func(*app) *cobra.Command{
 	evalCommand,
 	generateCommand,
 	plotCommand,
+	searchCommand,
 }
