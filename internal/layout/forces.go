@@ -8,18 +8,20 @@ import (
 )
 
 const (
-	gravity  = 0.02 // towards the middle, for each unit of mass and distance
-	cohesion = 0.08 // the same, towards the middle of a node's group
+	gravity  = 0.12 // towards the middle, for each unit of mass and distance
+	cohesion = 0.1 // the same, towards the middle of a node's group
 )
 
-// relax moves the points towards a balance of forces: links pull in proportion
-// to their length, and nodes push each other away with the product of their
+// relax moves the points towards a balance of forces: links pull the harder
+// the longer they are, and nodes push each other away with the product of their
 // masses over the distance.
 func (c *component) relax(ctx context.Context, threads int) error {
 	n := len(c.nodes)
 	masses, totalMass := c.masses()
-	reach := math.Sqrt(totalMass / (gravity + cohesion))
+	reach := math.Sqrt(totalMass / gravity)
 	spreadTo(c.points, reach/2)
+	// Short links go slack, so that a close community stays open enough to see into.
+	slack := 1.1 * reach / math.Sqrt(float64(n))
 	velocities := make([]Point, n)
 	var tree quadtree
 	steps := min(120, 20+4*n)
@@ -36,7 +38,8 @@ func (c *component) relax(ctx context.Context, threads int) error {
 					force, stiffness = force.plus(to.minus(b.Point).times(strength)), stiffness+strength
 				}
 				for _, s := range c.springs[b.node] {
-					pull(c.points[s.to], s.strength)
+					along := c.points[s.to].minus(b.Point)
+					force, stiffness = force.plus(along.times(s.strength*(1-slack/max(slack, along.length())))), stiffness+s.strength
 				}
 				pull(Point{}, gravity*b.mass)
 				if c.groups != nil && c.groups[b.node] >= 0 {

@@ -46,7 +46,11 @@ func Place(ctx context.Context, g *graph.Graph, o Options) ([]Point, error) {
 	points := make([]Point, g.Nodes())
 	components := split(g, o)
 	for _, c := range components {
-		if err := c.arrange(ctx, rng, o); err != nil {
+		fill := cmp.Or(o.Fill, 0.1)
+		if 5*len(c.nodes) < g.Nodes() {
+			fill = max(fill, 0.25) // minor components leave the room to the main one
+		}
+		if err := c.arrange(ctx, rng, fill, o.Threads); err != nil {
 			return nil, err
 		}
 	}
@@ -79,7 +83,7 @@ type spring struct {
 }
 
 // betweenGroups weakens the links that would pull groups into each other.
-const betweenGroups = 0.25
+const betweenGroups = 0.35
 
 func split(g *graph.Graph, o Options) []*component {
 	of, count := g.Components()
@@ -129,21 +133,20 @@ func renumber(groups, nodes []int32) []int32 {
 	return local
 }
 
-func (c *component) arrange(ctx context.Context, rng *rand.Rand, o Options) error {
+func (c *component) arrange(ctx context.Context, rng *rand.Rand, fill float64, threads int) error {
 	if len(c.nodes) == 1 {
 		c.points, c.radius = []Point{{}}, c.radii[0]
 		return nil
 	}
 	c.points = c.sketch(rng)
-	if err := c.relax(ctx, o.Threads); err != nil {
+	if err := c.relax(ctx, threads); err != nil {
 		return err
 	}
 	area := 0.0
 	for _, r := range c.radii {
 		area += r * r
 	}
-	fill := max(cmp.Or(o.Fill, 0.1), 1/float64(len(c.nodes))) // tiny components need less air
-	spreadTo(c.points, math.Sqrt(area/fill/2))
+	spreadTo(c.points, math.Sqrt(area/max(fill, 1/float64(len(c.nodes)))/2))
 	if err := separate(ctx, c.points, c.radii, 1.2); err != nil {
 		return err
 	}

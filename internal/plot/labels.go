@@ -12,6 +12,7 @@ import (
 type disc struct {
 	at     vg.Point
 	radius vg.Length
+	ink    color.NRGBA // if it is filled with just one
 }
 
 // label names one of the discs.
@@ -45,14 +46,14 @@ func placeLabels(labels []label, discs []disc, bounds vg.Rectangle) (done []plac
 			}
 			for i, other := range discs {
 				if i != l.disc && other.under(frame) {
-					cost += min(3, float64(other.radius)/2)
+					cost += min(9, float64(other.radius*other.radius)/3)
 				}
 			}
 			if cost < least {
 				best, least = placed{l, frame, pointer}, cost
 			}
 		}
-		if math.Hypot(float64(width), float64(height)) < 2.1*float64(d.radius) {
+		if d.ink.A != 0 && math.Hypot(float64(width), float64(height)) < 2.1*float64(d.radius) {
 			try(box(d.at, width, height), false, -1)
 		}
 		for ring, gap := range []vg.Length{0.8, 7, 15} {
@@ -101,7 +102,11 @@ func (p page) drawLabels(labels []label, discs []disc) {
 		}
 	}
 	for _, l := range done {
-		p.fill(color.NRGBA{0xff, 0xff, 0xff, 0xd0}, l.frame.Path())
+		if d := discs[l.disc]; nearestIn(l.frame, d.at) != d.at {
+			p.fill(color.NRGBA{0xff, 0xff, 0xff, 0xd0}, l.frame.Path())
+		} else if color.GrayModel.Convert(d.ink).(color.Gray).Y < 0x88 {
+			l.ink = white
+		}
 		p.text(l.lettering, between(l.frame.Min, l.frame.Max, 0.5), 0.5, l.text)
 	}
 }

@@ -59,6 +59,7 @@ func (n *Network) communityMap(ctx context.Context, o NetworkOptions) (*Figure, 
 			if p.Grey {
 				ink = tone(0x90)
 			}
+			discs[i].ink = ink
 			p.fill(ink, sector(d.at, d.radius, 0, 1))
 		}
 		p.drawLabels(labels, discs)

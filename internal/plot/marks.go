@@ -37,7 +37,7 @@ func (p page) ink(l look) color.NRGBA {
 	case p.Grey:
 		return tone([]uint8{0x28, 0xb4, 0x74}[l%3])
 	case l >= distinct:
-		return tint(palette.Colour(distinct+int(l)%(palette.Size-distinct)), 0.5)
+		return tint(palette.Colour(distinct+int(l)%(palette.Size-distinct)), 0.6)
 	}
 	return palette.Colour(int(l))
 }

@@ -172,8 +172,9 @@ func (v *view) name(limit int) {
 		}
 	}
 	leading := top(upTo(len(v.nodes)), len(v.nodes), v.graph.Strength)
-	for l := range look(min(distinct, len(v.ranking.order))) {
-		if at := slices.IndexFunc(leading, func(i int32) bool { return v.ranking.lookOf(v.nodes[i]) == l }); at >= 0 {
+	for _, community := range v.ranking.order[:min(distinct, len(v.ranking.order))] {
+		l, large := v.ranking.looks[community], 20*v.ranking.sizes[community] >= v.ranking.sizes[v.ranking.order[0]]
+		if at := slices.IndexFunc(leading, func(i int32) bool { return v.ranking.lookOf(v.nodes[i]) == l }); at >= 0 && large {
 			add(int(leading[at]), limit)
 		}
 	}
@@ -191,7 +192,7 @@ func (v *view) legend() []entry {
 		entries = append(entries, markEntry("in none", noLook))
 	}
 	if slices.ContainsFunc(v.nodes, v.Seeds.Has) {
-		entries = append(entries, entry{"seed", func(p page, at vg.Point) { p.ring(disc{at, 3}) }})
+		entries = append(entries, entry{"seed", func(p page, at vg.Point) { p.ring(disc{at: at, radius: 3}) }})
 	}
 	return entries
 }
@@ -205,6 +206,7 @@ func (v *view) draw(p page) {
 			p.pie(v.slicesOf(node), d.at, d.radius)
 		} else {
 			p.mark(v.ranking.lookOf(node), d.at, d.radius)
+			discs[i].ink = p.ink(v.ranking.lookOf(node))
 		}
 		if v.Seeds.Has(node) {
 			p.ring(d)

@@ -42,7 +42,7 @@ func (s scene) fit(p page, largest vg.Length) []disc {
 	discs := make([]disc, len(s.points))
 	for i, at := range s.points {
 		fromCentre := vg.Point{X: vg.Length(at.X - low.X - size.X/2), Y: vg.Length(at.Y - low.Y - size.Y/2)}
-		discs[i] = disc{p.Center().Add(fromCentre.Scale(scale)), discScale * vg.Length(s.radii[i])}
+		discs[i] = disc{at: p.Center().Add(fromCentre.Scale(scale)), radius: discScale * vg.Length(s.radii[i])}
 	}
 	return discs
 }
@@ -58,7 +58,7 @@ type wire struct {
 // no community underneath.
 func (p page) drawWires(wires []wire, discs []disc) {
 	crowding := math.Sqrt(float64(len(wires))) / float64(p.Size().X) // about 0.02 for a hundred
-	width, strength := vg.Length(max(0.15, min(0.9, 0.025/crowding))), max(0.4, min(0.65, 0.06/crowding))
+	width, strength := vg.Length(max(0.2, min(0.8, 0.04/crowding))), max(0.45, min(0.7, 0.09/crowding))
 	wires = slices.Clone(wires)
 	slices.SortStableFunc(wires, func(a, b wire) int {
 		return cmp.Or(cmp.Compare(min(a.look, 0), min(b.look, 0)), cmp.Compare(a.look, b.look), cmp.Compare(a.width, b.width))
