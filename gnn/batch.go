@@ -1,0 +1,271 @@
+package gnn
+
+import (
+	"math"
+	"slices"
+	"sync/atomic"
+
+	"github.com/kith/kith/internal/kernel"
+	"github.com/kith/kith/internal/parallel"
+)
+
+// A batch is the nodes of some parts that can affect its targets, with the links
+// among all the nodes of those parts. Its rows are in order of distance from
+// the targets, so each stage of a network needs only a prefix of them.
+type batch struct {
+	data *Data
+	plan *plan
+	crew *crew
+
+	parts   []int32
+	row     []int32 // for each node of the graph: its row, or one of the states below
+	nodes   []int32 // each row's node
+	reach   []int   // reach[h] rows are at most h links from a target
+	links   kernel.Sparse
+	scale   []float32 // each row's factor in the normalisation
+	entries int64     // the room in links that rows have taken
+
+	dense     kernel.Mat // the dense features of at least these nodes
+	denseRows []int32    // each row's place in it
+
+	// What the loops below are to do.
+	sample        int
+	key           uint64
+	first, last   int
+	discover      bool
+	scanBody      func(worker, item int)
+	normaliseBody func(worker, item int)
+}
+
+// The states of a node that has no row.
+const (
+	outside   = -1 - iota // not in the parts
+	unreached             // in them
+	reached               // and next to a node with a row
+)
+
+// linkRows is how many rows of links are made as one item of work.
+const linkRows = 256
+
+func newBatch(data *Data, plan *plan, crew *crew) *batch {
+	b := &batch{data: data, plan: plan, crew: crew, row: slices.Repeat([]int32{outside}, len(data.order))}
+	b.scanBody, b.normaliseBody = b.scan, b.normalise
+	if m := data.dense; m != nil {
+		b.dense = kernel.View(m.Data, m.Rows, m.Cols)
+	}
+	return b
+}
+
+func (b *batch) members(part int32) []int32 {
+	return b.data.order[b.data.starts[part]:b.data.starts[part+1]]
+}
+
+// rows is the number of rows that a stage computes.
+func (b *batch) rows(stage int) int { return b.reach[b.plan.hops(stage)] }
+
+// build makes the batch for the given parts. A nil isTarget means all their
+// nodes. If sample is not 0, each node keeps that many links, chosen by key.
+func (b *batch) build(parts []int32, isTarget []bool, sample int, key uint64) error {
+	for _, p := range b.parts {
+		for _, v := range b.members(p) {
+			b.row[v] = outside
+		}
+	}
+	b.parts = append(b.parts[:0], parts...)
+	size := 0
+	for _, p := range parts {
+		size += len(b.members(p))
+		for _, v := range b.members(p) {
+			state := int32(unreached)
+			if isTarget == nil || isTarget[v] {
+				state = reached
+			}
+			b.row[v] = state
+		}
+	}
+	b.nodes, b.denseRows, b.reach = resize(b.nodes, size)[:0], resize(b.denseRows, size)[:0], b.reach[:0]
+	b.links.Start, b.links.End, b.scale = resize(b.links.Start, size), resize(b.links.End, size), resize(b.scale, size)
+	b.sample, b.key, b.entries, b.last = sample, key, 0, 0
+
+	hops := b.plan.hops(0)
+	for hop := 0; hop <= hops; hop++ {
+		if b.first = b.last; hop == 0 || b.discover {
+			b.admit()
+		}
+		b.last = len(b.nodes)
+		b.reach = append(b.reach, b.last)
+		b.discover = hop < hops && b.first < b.last && b.last < size
+		// The outermost rows spread nothing to themselves, but their degrees count.
+		if hop < hops || hops > 0 && b.plan.norm == symmetric {
+			b.reserve()
+			b.crew.run(parallel.Blocks(b.last-b.first, linkRows), b.scanBody)
+		}
+	}
+	if hops > 0 {
+		b.crew.run(parallel.Blocks(b.rows(1), linkRows), b.normaliseBody)
+	}
+	if b.data.staged == nil || len(b.nodes) == 0 {
+		return nil
+	}
+	return b.readStaged(size)
+}
+
+// admit gives rows to the nodes that have been reached.
+func (b *batch) admit() {
+	before := int32(0) // the nodes of earlier parts
+	for _, p := range b.parts {
+		for i, v := range b.members(p) {
+			if b.row[v] != reached {
+				continue
+			}
+			b.row[v] = int32(len(b.nodes))
+			b.nodes = append(b.nodes, v)
+			if b.data.staged != nil {
+				v = before + b.data.slots[b.data.starts[p]+i]
+			}
+			b.denseRows = append(b.denseRows, v)
+		}
+		before += int32(len(b.members(p)))
+	}
+}
+
+// reserve makes room for all the links of the new rows, and a self-loop each.
+func (b *batch) reserve() {
+	used := b.entries
+	for i := b.first; i < b.last; i++ {
+		b.links.Start[i] = b.entries
+		b.entries += int64(b.data.graph.Degree(b.nodes[i])) + 1
+	}
+	if b.entries > int64(len(b.links.Index)) {
+		index, value := resize([]int32(nil), int(b.entries)), resize([]float32(nil), int(b.entries))
+		copy(index, b.links.Index[:used])
+		copy(value, b.links.Value[:used])
+		b.links.Index, b.links.Value = index[:cap(index)], value[:cap(value)]
+	}
+}
+
+// scan lists the links of some new rows that stay within the parts, by node and
+// weight for now, and marks the nodes they reach.
+func (b *batch) scan(_, item int) {
+	g, index, value := b.data.graph, b.links.Index, b.links.Value
+	lo := b.first + item*linkRows
+	first := b.links.Start[lo]
+	at := first
+	for i := lo; i < min(lo+linkRows, b.last); i++ {
+		v, start := b.nodes[i], at
+		if b.plan.norm != mean {
+			index[at], value[at] = v, 1
+			at++
+		}
+		if g.Weights == nil {
+			at += b.keepInside(index[at:], g.Neighbours(v))
+		} else {
+			for link := g.Offsets[v]; link < g.Offsets[v+1]; link++ {
+				index[at], value[at] = g.Targets[link], g.Weights[link]*b.data.unit
+				at += b.inside(g.Targets[link])
+			}
+		}
+		if b.sample > 0 && at-start > int64(b.sample) {
+			b.draw(index[start:at], value[start:at], mix(b.key, int(v)))
+			at = start + int64(b.sample)
+		}
+		b.links.Start[i], b.links.End[i] = start, at
+		strength := float32(at - start)
+		if g.Weights != nil {
+			strength = sum(value[start:at])
+		}
+		b.scale[i] = b.plan.norm.scale(strength)
+	}
+	if b.discover {
+		for _, u := range index[first:at] {
+			if atomic.LoadInt32(&b.row[u]) == unreached {
+				atomic.StoreInt32(&b.row[u], reached)
+			}
+		}
+	}
+}
+
+// inside is 1 for a node of the parts and otherwise 0. Callers add it to a
+// cursor, since a branch on it would often be mispredicted.
+func (b *batch) inside(v int32) int64 {
+	if atomic.LoadInt32(&b.row[v]) == outside {
+		return 0
+	}
+	return 1
+}
+
+func (b *batch) keepInside(dst, nodes []int32) (kept int64) {
+	for _, u := range nodes {
+		dst[kept] = u
+		kept += b.inside(u)
+	}
+	return kept
+}
+
+// draw moves a uniform sample of the links to the front.
+func (b *batch) draw(index []int32, value []float32, key uint64) {
+	for i := range b.sample {
+		j := i + below(mix(key, i), len(index)-i)
+		index[i], index[j], value[i], value[j] = index[j], index[i], value[j], value[i]
+	}
+}
+
+func sum(values []float32) float32 {
+	var total float64
+	for _, x := range values {
+		total += float64(x)
+	}
+	return float32(total)
+}
+
+// scale is the factor on the links of a node that has the given strength, its
+// self-loop included. A symmetric norm applies that of both ends.
+func (n norm) scale(strength float32) float32 {
+	switch n {
+	case symmetric:
+		return 1 / float32(math.Sqrt(float64(strength)))
+	case mean:
+		return 1 / max(strength, 1e-30)
+	}
+	return 1
+}
+
+// normalise turns what scan listed into rows and coefficients.
+func (b *batch) normalise(_, item int) {
+	row, scale := b.row, b.scale
+	weighted, bothEnds := b.data.graph.Weights != nil, b.plan.norm == symmetric
+	for i := item * linkRows; i < min((item+1)*linkRows, b.rows(1)); i++ {
+		index, value := entries(b.links, i)
+		own := scale[i]
+		for at, u := range index {
+			j, coefficient := row[u], own
+			if bothEnds {
+				coefficient *= scale[j]
+			}
+			if weighted {
+				coefficient *= value[at]
+			}
+			index[at], value[at] = j, coefficient
+		}
+	}
+}
+
+// entries is a view of row i of s.
+func entries(s kernel.Sparse, i int) ([]int32, []float32) {
+	lo, hi := s.Start[i], s.End[i]
+	return s.Index[lo:hi], s.Value[lo:hi]
+}
+
+// readStaged reads the dense features of the parts, which have size nodes.
+func (b *batch) readStaged(size int) error {
+	_, cols := b.data.staged.Shape()
+	b.dense = kernel.View(resize(b.dense.Data, size*cols), size, cols)
+	rest := b.dense.Data
+	for _, p := range b.parts {
+		if err := b.data.staged.ReadRows(rest, b.data.starts[p], b.data.starts[p+1]); err != nil {
+			return err
+		}
+		rest = rest[len(b.members(p))*cols:]
+	}
+	return nil
+}

@@ -1,0 +1,180 @@
+package gnn
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/kith/kith/graph"
+	"github.com/kith/kith/matrix"
+	"github.com/kith/kith/progress"
+)
+
+// Features is what is known of each node, already scaled: sparse columns, dense
+// ones or both. The first layer's weights have a row for each sparse column and
+// then one for each dense column.
+type Features struct {
+	Sparse *matrix.Sparse
+	Dense  matrix.Rows
+}
+
+func (f Features) shape(classes int) shape {
+	s := shape{classes: classes}
+	if f.Sparse != nil {
+		s.sparseCols = f.Sparse.Cols
+	}
+	if f.Dense != nil {
+		_, s.denseCols = f.Dense.Shape()
+	}
+	return s
+}
+
+// checked is f without any half that has no columns, or the reason why it is
+// not the features of so many nodes.
+func (f Features) checked(nodes int) (Features, error) {
+	s := f.shape(0)
+	if s.sparseCols+s.denseCols == 0 {
+		return f, errors.New("a network needs at least one feature")
+	}
+	if s.denseCols == 0 {
+		f.Dense = nil
+	} else if rows, _ := f.Dense.Shape(); rows != nodes {
+		return f, fmt.Errorf("the dense features have %d rows, for %d nodes", rows, nodes)
+	}
+	switch m := f.Sparse; {
+	case s.sparseCols == 0:
+		f.Sparse = nil
+	case m.Rows() != nodes:
+		return f, fmt.Errorf("the sparse features have %d rows, for %d nodes", m.Rows(), nodes)
+	case m.Offsets[0] < 0 || !slices.IsSorted(m.Offsets) || m.Offsets[nodes] > int64(min(len(m.Indices), len(m.Values))),
+		slices.ContainsFunc(m.Indices, func(col int32) bool { return col < 0 || int(col) >= m.Cols }):
+		return f, errors.New("the sparse features have offsets or columns out of range")
+	}
+	return f, nil
+}
+
+// Options are the settings that are not part of a network. The zero value uses
+// every core and keeps everything in memory.
+type Options struct {
+	// Seed decides a trainer's first weights, batches and dropout.
+	Seed uint64
+	// Threads limits the cores used; 0 means all.
+	Threads int
+	// Progress hears from Prepare and Infer.
+	Progress progress.Func
+	// Scratch, if set, is where Prepare and Infer put the dense features and
+	// the layers' outputs when those take more than Memory bytes. Each writes
+	// from offset 0, so Infer can reuse Prepare's only once training is over.
+	Scratch Scratch
+	// Memory counts only with Scratch, and comes on top of what
+	// [Config.TrainingBytes] and [Config.InferenceBytes] report.
+	Memory int64
+}
+
+// Data is a graph with its features, arranged for training. It is read-only, so
+// any number of trainers can use it at once.
+type Data struct {
+	graph *graph.Graph
+	unit  float32 // the factor that makes the mean link weigh 1, as a self-loop does
+
+	order  []int32 // the nodes, part after part
+	starts []int   // where each part starts in order, and then the end
+	all    []int32 // the parts
+
+	features Features
+	dense    *matrix.Dense // the dense features, if they are in memory
+	staged   matrix.Rows   // or else in scratch: part after part, each in node order
+	slots    []int32       // beside order: the node's row within its part in staged
+}
+
+// Prepare arranges g for training in batches of parts. part gives each node's
+// part, counted from 0; with nil, each step is on the whole graph. Neither g
+// nor features in memory are copied, so they must not change.
+func Prepare(ctx context.Context, g *graph.Graph, features Features, part []int32, opts Options) (*Data, error) {
+	features, err := features.checked(g.Nodes())
+	if err != nil {
+		return nil, err
+	}
+	if part == nil {
+		part = make([]int32, g.Nodes())
+	}
+	if len(part) != g.Nodes() || len(part) == 0 || slices.Min(part) < 0 || int(slices.Max(part)) >= len(part) {
+		return nil, fmt.Errorf("each of the %d nodes needs a part from 0 to %d", g.Nodes(), g.Nodes()-1)
+	}
+	d := &Data{graph: g, unit: weightUnit(g), features: features}
+	d.group(part)
+	if features.Dense != nil {
+		if _, resident := features.Dense.(*matrix.Dense); resident || opts.holds(int64(g.Nodes())*int64(features.shape(0).denseCols)) {
+			d.dense, err = matrix.Load(features.Dense)
+		} else {
+			err = d.stage(ctx, part, opts)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	d.sortByDegree()
+	return d, ctx.Err()
+}
+
+// holds reports whether so many floats may stay in memory.
+func (o Options) holds(floats int64) bool { return o.Scratch == nil || 4*floats <= o.Memory }
+
+// weightUnit makes a network indifferent to the unit of the link weights.
+func weightUnit(g *graph.Graph) float32 {
+	var sum float64
+	for _, w := range g.Weights {
+		sum += float64(w)
+	}
+	if sum == 0 {
+		return 1
+	}
+	return float32(min(float64(len(g.Weights))/sum, 1e38))
+}
+
+// group lists the nodes by part, in ascending order within each.
+func (d *Data) group(part []int32) {
+	d.all = make([]int32, slices.Max(part)+1)
+	d.starts = make([]int, len(d.all)+1)
+	for _, p := range part {
+		d.starts[p+1]++
+	}
+	for p := range d.all {
+		d.all[p] = int32(p)
+		d.starts[p+1] += d.starts[p]
+	}
+	d.order = make([]int32, len(part))
+	next := slices.Clone(d.starts)
+	for v, p := range part {
+		d.order[next[p]] = int32(v)
+		next[p]++
+	}
+}
+
+// sortByDegree puts rows of equal length next to each other, so that the CPU
+// can predict where a sparse row ends. That halves the time of spreading narrow
+// rows. Sorting only within short runs keeps reads of the graph nearly in order.
+func (d *Data) sortByDegree() {
+	const run = 1024
+	if d.staged != nil {
+		d.slots = make([]int32, len(d.order))
+	}
+	var keys [run]int
+	var nodes [run]int32
+	for p := range d.all {
+		for lo := d.starts[p]; lo < d.starts[p+1]; lo += run {
+			n := copy(nodes[:], d.order[lo:d.starts[p+1]])
+			for i, v := range nodes[:n] {
+				keys[i] = min(d.graph.Degree(v), run)*run + i
+			}
+			slices.Sort(keys[:n])
+			for i, key := range keys[:n] {
+				d.order[lo+i] = nodes[key%run]
+				if d.slots != nil {
+					d.slots[lo+i] = int32(lo - d.starts[p] + key%run)
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,90 @@
+package gnn
+
+import (
+	"context"
+	"slices"
+
+	"github.com/kith/kith/matrix"
+)
+
+// Evaluator gives the logits of some nodes during training, for early stopping
+// and curves. It computes only what can reach them, and does not disturb the
+// training.
+//
+// On a large graph that is trained in batches of parts, it too works by batches,
+// without the links between them, so that it needs no more memory than a step.
+// Otherwise it cuts no link and agrees with [Network.Infer].
+type Evaluator struct {
+	trainer  *Trainer
+	nodes    []int32
+	isTarget []bool
+	logits   *matrix.Dense
+	uncut    *batch // once built
+}
+
+// uncutFloats bounds the tensors of a graph that counts as small.
+const uncutFloats = 32 << 20
+
+// evaluatesUncut reports whether a graph is small enough to evaluate at once.
+func (p *plan) evaluatesUncut(nodes int) bool {
+	return int64(nodes)*int64(p.rowFloats()) <= uncutFloats
+}
+
+// rowFloats is the size of a row of all the tensors.
+func (p *plan) rowFloats() (floats int) {
+	for _, t := range p.tensors {
+		floats += t.stride
+	}
+	return floats
+}
+
+// Evaluator makes an evaluator of the given nodes. It shares the trainer's
+// memory, so the two must not run at once.
+func (t *Trainer) Evaluator(nodes []int32) *Evaluator {
+	return &Evaluator{
+		trainer: t, nodes: slices.Clone(nodes), isTarget: marks(t.data.graph.Nodes(), nodes),
+		logits: matrix.NewDense(len(nodes), t.learner.plan.output.width),
+	}
+}
+
+// Logits has a row for each of the nodes, by the current weights and without
+// dropout. The next call overwrites it.
+func (e *Evaluator) Logits(ctx context.Context) (*matrix.Dense, error) {
+	t := e.trainer
+	if all := t.data.all; len(all) <= t.config.Batch || t.learner.plan.evaluatesUncut(len(e.isTarget)) {
+		if e.uncut == nil {
+			b := newBatch(t.data, t.learner.plan, t.learner.crew)
+			if err := b.build(all, e.isTarget, 0, 0); err != nil {
+				return nil, err
+			}
+			e.uncut = b
+		}
+		return e.logits, e.run(ctx, e.uncut)
+	}
+	for parts := range slices.Chunk(t.data.all, t.config.Batch) {
+		if err := t.batch.build(parts, e.isTarget, 0, 0); err != nil {
+			return nil, err
+		}
+		if err := e.run(ctx, t.batch); err != nil {
+			return nil, err
+		}
+	}
+	return e.logits, nil
+}
+
+// run fills in the logits of the nodes that are in b.
+func (e *Evaluator) run(ctx context.Context, b *batch) error {
+	if len(b.nodes) == 0 {
+		return ctx.Err()
+	}
+	p := e.trainer.learner.pass
+	if err := p.forward(ctx, b, noise{}); err != nil {
+		return err
+	}
+	for i, v := range e.nodes {
+		if row := b.row[v]; row >= 0 {
+			copy(e.logits.Row(i), p.mats[p.plan.output.id].Row(int(row)))
+		}
+	}
+	return nil
+}

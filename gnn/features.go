@@ -1,0 +1,63 @@
+package gnn
+
+import "github.com/kith/kith/internal/kernel"
+
+// placeSparse finds room for the sparse features of the batch's rows.
+func (p *pass) placeSparse() {
+	m, nodes := p.batch.data.features.Sparse, p.batch.nodes
+	if m == nil {
+		return
+	}
+	s := &p.sparse
+	s.Start, s.End = resize(s.Start, len(nodes)), resize(s.End, len(nodes))
+	var total int64
+	for i, v := range nodes {
+		s.Start[i] = total
+		total += m.Offsets[v+1] - m.Offsets[v]
+	}
+	s.Index, s.Value = resize(s.Index, int(total)), resize(s.Value, int(total))
+}
+
+// readFeatures fetches the features of a tile of the first stage, and drops
+// whole nodes and sparse values.
+func (p *pass) readFeatures(w *workspace, r rowRange) {
+	scales := w.nodeScales[:r.hi-r.lo]
+	copy(scales, ones)
+	if p.noise.nodes > 0 {
+		p.noise.fill(w.random[:len(scales)], nodeStream, r.lo)
+		p.noise.nodes.Apply(scales, w.random)
+	}
+	if p.plan.dense != nil {
+		// A sparse product with one entry a row is a gather that prefetches.
+		pick := identity.Slice(0, len(scales))
+		pick.Index, pick.Value = p.batch.denseRows[r.lo:], scales
+		kernel.SpMM(r.of(p.plan.dense), pick, p.batch.dense, kernel.Set())
+	}
+	if p.sparse.Start != nil {
+		p.readSparse(w, r.lo, scales)
+	}
+}
+
+func (p *pass) readSparse(w *workspace, lo int, scales []float32) {
+	m, s := p.batch.data.features.Sparse, &p.sparse
+	nodes := p.batch.nodes[lo:][:len(scales)]
+	most := 0
+	for _, v := range nodes {
+		most += int(m.Offsets[v+1] - m.Offsets[v])
+	}
+	w.draws = resize(w.draws, most)
+	random, dropout := w.draws, p.noise.values
+	if dropout > 0 {
+		p.noise.fill(random, sparseStream, lo)
+	}
+	at := s.Start[lo]
+	for i, v := range nodes {
+		s.Start[lo+i] = at
+		if scales[i] != 0 {
+			cols, values := m.Row(int(v))
+			at += int64(dropout.Sparse(s.Index[at:], s.Value[at:], cols, values, random, scales[i]))
+			random = random[len(cols):]
+		}
+		s.End[lo+i] = at
+	}
+}

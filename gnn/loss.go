@@ -1,0 +1,95 @@
+package gnn
+
+import (
+	"math"
+
+	"github.com/kith/kith/cover"
+	"github.com/kith/kith/internal/kernel"
+)
+
+// loss is the mean cross-entropy of a batch's seeds, in which each membership
+// counts by its strength, plus the weighted mean consistency loss of its nodes.
+type loss struct {
+	seeds   *cover.Cover
+	beliefs []float32 // State.Beliefs
+
+	seedScale        float32 // 1 over the strength of the batch's seeds
+	consistencyScale float32 // the weight, over the number of nodes
+	sums             [maxChunks]float64
+}
+
+// beliefDecay is the share of a node's running mean that outlasts a visit.
+const beliefDecay = 0.8
+
+// start readies the loss for a batch's targets. It reports whether there is
+// anything to learn from them.
+func (l *loss) start(targets []int32, consistency float64) bool {
+	var strength float64
+	for _, v := range targets {
+		for at := l.seeds.Offsets[v]; at < l.seeds.Offsets[v+1]; at++ {
+			strength += float64(l.seeds.Strength(at))
+		}
+	}
+	l.seedScale, l.consistencyScale = 0, float32(consistency/float64(max(len(targets), 1)))
+	if strength > 0 {
+		l.seedScale = float32(1 / strength)
+	}
+	clear(l.sums[:])
+	return strength > 0 || l.beliefs != nil && len(targets) > 0
+}
+
+func (l *loss) value() (total float64) {
+	for _, sum := range l.sums {
+		total += sum
+	}
+	return total
+}
+
+// gradient replaces the logits of some nodes by the loss's gradient, and adds
+// their loss to that of a chunk.
+func (l *loss) gradient(chunk int, logits kernel.Mat, nodes []int32) {
+	kernel.Softmax(logits)
+	var entropy, distance float64
+	for i, v := range nodes {
+		row := logits.Row(i)
+		first, end := l.seeds.Offsets[v], l.seeds.Offsets[v+1]
+		var strength float32
+		for at := first; at < end; at++ {
+			strength += l.seeds.Strength(at)
+			entropy -= float64(l.seeds.Strength(at)) * math.Log(float64(row[l.seeds.Communities[at]]))
+		}
+		if l.beliefs == nil {
+			kernel.Scale(row, strength*l.seedScale, row)
+		} else {
+			belief := l.beliefs[int(v)*len(row):][:len(row)]
+			distance += float64(agree(row, belief, strength*l.seedScale, 2*l.consistencyScale))
+		}
+		for at := first; at < end; at++ {
+			row[l.seeds.Communities[at]] -= l.seeds.Strength(at) * l.seedScale
+		}
+	}
+	l.sums[chunk] += entropy*float64(l.seedScale) + distance*float64(l.consistencyScale)
+}
+
+// agree returns the squared distance of the probabilities p from their running
+// mean, sharpened by squaring, and moves the mean toward them. It replaces p by
+// own·p plus pull times half the distance's gradient in the logits.
+func agree(p, belief []float32, own, pull float32) (distance float32) {
+	belief = belief[:len(p)]
+	var squares, pp, pb, bb float32
+	for c, x := range p {
+		square := belief[c]*belief[c] + 1e-12 // a node not seen before believes in all alike
+		squares += square
+		pp += x * x
+		pb += x * square
+		bb += square * square
+	}
+	sharpen := 1 / squares
+	along := pp - pb*sharpen
+	for c, x := range p {
+		b := belief[c]
+		p[c] = x * (own + pull*(x-b*b*sharpen-1e-12*sharpen-along))
+		belief[c] = beliefDecay*b + (1-beliefDecay)*x
+	}
+	return along - pb*sharpen + bb*sharpen*sharpen
+}

@@ -1,0 +1,72 @@
+package gnn
+
+import "github.com/kith/kith/internal/kernel"
+
+// An optimiser applies Adam after a backward pass. It finishes the gradient a
+// few rows at a time, just before it uses them, so the gradient of the wide
+// first layer is never written to memory.
+type optimiser struct {
+	learner *learner
+	state   *State
+	pieces  []piece
+	steps   []kernel.AdamStep // by param
+	body    func(worker, item int)
+}
+
+// piece is rows lo to hi-1 of a param.
+type piece struct {
+	param  *param
+	lo, hi int
+}
+
+const pieceFloats = 4096
+
+func newOptimiser(l *learner, state *State) *optimiser {
+	o := &optimiser{learner: l, state: state, steps: make([]kernel.AdamStep, len(l.plan.params))}
+	o.body = o.updatePiece
+	for _, w := range l.plan.params {
+		rows := min(max(pieceFloats/w.cols, 1), maxTileRows)
+		for lo := 0; lo < w.rows; lo += rows {
+			o.pieces = append(o.pieces, piece{w, lo, min(lo+rows, w.rows)})
+		}
+	}
+	return o
+}
+
+func (o *optimiser) update(c *Config) {
+	l := o.learner
+	if m := l.batch.data.features.Sparse; m != nil {
+		l.sparseBack.set(l.crew, l.sparse, m.Cols)
+	}
+	o.state.Steps++
+	step := kernel.NewAdamStep(o.state.Steps, c.LR, c.Decay)
+	for _, w := range l.plan.params {
+		o.steps[w.id] = step
+		if w.decay != 1 {
+			o.steps[w.id] = kernel.NewAdamStep(o.state.Steps, c.LR, c.Decay*w.decay)
+		}
+	}
+	l.crew.run(len(o.pieces), o.body)
+}
+
+func (o *optimiser) updatePiece(worker, item int) {
+	l, space := o.learner, &o.learner.workers[worker]
+	w, lo, hi := o.pieces[item].param, o.pieces[item].lo, o.pieces[item].hi
+	var gradient kernel.Mat
+	if w.sparse() {
+		gradient = kernel.View(space.floats, hi-lo, w.cols)
+		columns := l.sparseBack.slice(lo, hi, l.batch.rows(w.of.stage), space.ends)
+		kernel.SpMM(gradient, columns, l.mats[w.of.id], kernel.Set())
+	} else {
+		gradient = l.partial(0, w).Slice(lo, hi)
+		for chunk := 1; chunk < l.chunks(w.of.stage, l.chunkLimit); chunk++ {
+			kernel.AddScaled(flat(gradient), 1, l.partial(chunk, w).Slice(lo, hi).Data)
+		}
+		w.mask(gradient, lo)
+	}
+	if w != w.of.bias && w.term.scale != 1 {
+		kernel.Scale(flat(gradient), w.term.scale, gradient.Data)
+	}
+	from, to, s := w.at+lo*w.cols, w.at+hi*w.cols, o.state
+	o.steps[w.id].Apply(s.Weights[from:to], s.Mean[from:to], s.Square[from:to], gradient.Data)
+}
