@@ -14,6 +14,7 @@ import (
 type candidates struct {
 	graph     *graph.Graph // their own links
 	influence []float64    // sums to 1
+	leaders   []int32      // the most influential in order, as far as that is known already
 
 	// All nil if every node is a candidate and matches fully, which costs nothing to set up.
 	nodes     []int32 // in ascending order
@@ -53,7 +54,7 @@ func (s *searcher) candidates(query *expression) (*candidates, error) {
 	if err != nil {
 		return nil, err
 	}
-	pool := &candidates{graph: s.Data.Graph, influence: s.Index.PageRank}
+	pool := &candidates{graph: s.Data.Graph, influence: s.Index.PageRank, leaders: s.Index.Leaders}
 	s.result.Matches, s.result.Candidates = pool.size(), pool.size()
 	if query != nil || s.options.Around != "" || pool.size() > s.options.MaxCandidates {
 		if pool, err = s.relevantNodes(query); err != nil {
@@ -85,6 +86,7 @@ func (s *searcher) relevantNodes(query *expression) (*candidates, error) {
 			}
 			return cmp.Or(cmp.Compare(s.Index.PageRank[chosen.nodes[a]], s.Index.PageRank[chosen.nodes[b]]), int(b-a))
 		})
+		slices.Sort(kept)
 		s.result.Limited = true
 		s.notef("Only the %d most relevant and central of %d candidates were searched; narrow the query or raise the limit.", limit, len(chosen.nodes))
 		chosen = scores{pick(chosen.nodes, kept), pick(chosen.values, kept)}
@@ -137,7 +139,7 @@ func (s *searcher) weights() ([]float64, error) {
 
 // weigh sets each candidate's influence to its relevance times its weight.
 func (s *searcher) weigh(pool *candidates, weights []float64) error {
-	pool.influence = make([]float64, pool.size())
+	pool.influence, pool.leaders = make([]float64, pool.size()), nil
 	total, missing := 0.0, 0
 	for i := range int32(pool.size()) {
 		switch weight := weights[pool.node(i)]; {
@@ -183,18 +185,16 @@ func pick[T any](values []T, positions []int32) []T {
 	return picked
 }
 
-// greatest lists, in ascending order, the count positions below n that compare
-// highest. No two may compare equal. A sample sets a bar that about count of
-// them pass, so that only those are sorted.
+// greatest lists the count positions below n that compare highest, from the top
+// down. No two may compare equal. A sample sets a bar that about count of them
+// pass, so that only those are sorted.
 func greatest(n, count int, compare func(a, b int32) int) []int32 {
-	if count >= n {
-		return identity(n)
-	}
+	count = min(count, n)
 	descending := func(a, b int32) int { return compare(b, a) }
 	sample := evenly(n, 2048)
 	slices.SortFunc(sample, descending)
 	var passed []int32
-	for bar := 8 + count*len(sample)/n*9/8; len(passed) < count; bar *= 2 {
+	for bar := 8 + count*len(sample)/max(n, 1)*9/8; len(passed) < count; bar *= 2 {
 		passed = passed[:0]
 		for i := range int32(n) {
 			if bar >= len(sample) || compare(i, sample[bar]) >= 0 {
@@ -203,7 +203,6 @@ func greatest(n, count int, compare func(a, b int32) int) []int32 {
 		}
 	}
 	slices.SortFunc(passed, descending)
-	slices.Sort(passed[:count])
 	return passed[:count]
 }
 

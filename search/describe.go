@@ -22,8 +22,10 @@ func (s *searcher) describeWithTeams(pool *candidates, g group) (Community, erro
 	if s.options.Method == Groups || c.Size < leastDivided {
 		return c, s.ctx.Err()
 	}
-	members := pick(g.members, greatest(c.Size, mostDivided, func(a, b int32) int { return pool.compare(g.members[a], g.members[b]) }))
-	if len(members) < c.Size {
+	members := g.members
+	if c.Size > mostDivided {
+		members = pick(members, greatest(c.Size, mostDivided, func(a, b int32) int { return pool.compare(g.members[a], g.members[b]) }))
+		slices.Sort(members)
 		s.notef("Groups inside a community are drawn from its %d most influential members.", mostDivided)
 	}
 	labels, err := s.teamLabels(pool.graph.Induced(members))

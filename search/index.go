@@ -27,6 +27,7 @@ type Index struct {
 	FeatureNodes matrix.Sparse // feature × node
 
 	PageRank []float64 // over the whole graph
+	Leaders  []int32   // the nodes of highest PageRank, from the top down
 	Inflow   []float32 // each node's links' weights, each divided by √degree of its far end
 }
 
@@ -63,8 +64,12 @@ func NewIndex(ctx context.Context, data *dataset.Dataset, keywords *dataset.Keyw
 	if data.Sparse != nil && data.SparseNames.Len() > 0 {
 		x.FeatureNodes = *perLength(data.Sparse).Transpose()
 	}
-	x.PageRank, err = pageRank(ctx, data.Graph, nil, threads)
-	return x, err
+	if x.PageRank, err = pageRank(ctx, data.Graph, nil, threads); err != nil {
+		return nil, err
+	}
+	const mostLeaders = 1 << 17
+	x.Leaders = greatest(data.Nodes(), mostLeaders, byWeight(x.PageRank, &data.IDs, func(v int32) int32 { return v }))
+	return x, nil
 }
 
 // Validate checks that x, perhaps read from a file, can be searched without a
@@ -72,7 +77,7 @@ func NewIndex(ctx context.Context, data *dataset.Dataset, keywords *dataset.Keyw
 func (x *Index) Validate(nodes int) error {
 	terms, features := x.Terms.Len(), x.FeatureNodes.Rows()
 	if x.Words.Len() != terms || len(x.SpellingTerms) != x.Spellings.Len() || !below(x.SpellingTerms, terms) ||
-		len(x.PageRank) != nodes || len(x.Inflow) != nodes ||
+		len(x.PageRank) != nodes || len(x.Inflow) != nodes || len(x.Leaders) > nodes || !below(x.Leaders, nodes) ||
 		!validStrings(&x.Terms) || !validStrings(&x.Words) || !validStrings(&x.Spellings) ||
 		!validSparse(&x.NodeTerms, nodes, terms) || !validSparse(&x.TermNodes, terms, nodes) ||
 		!validSparse(&x.FeatureNodes, features, nodes) || !validSparse(&x.TermFeatures, terms, features) {
