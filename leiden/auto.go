@@ -11,32 +11,34 @@ import (
 // returns. Plain modularity merges small communities on a large graph; this
 // does not. Starting from options.Resolution, it fits a planted partition model
 // to the communities found and searches again at the resolution where
-// modularity equals that model's likelihood (Newman, 2016;
-// doi:10.1103/PhysRevE.94.052315), up to three times.
+// modularity equals that model's likelihood (Newman, 2016), up to three times.
+// It keeps the communities that the model fits best for their number.
 func FindAuto(ctx context.Context, g *graph.Graph, options Options) (labels []int32, count int, resolution float64, err error) {
-	const rounds = 3
-	if resolution, err = options.resolution(); err != nil {
+	const rounds = 4
+	next, err := options.resolution()
+	if err != nil {
 		return nil, 0, 0, err
 	}
-	s := newSolver(g, options)
+	s, best := newSolver(g, options), 0.0
 	for round := range rounds {
-		options.Progress.Report("choosing a resolution", round, rounds)
-		if labels, err = s.solve(ctx, resolution, passesFor(g)/2, nil); err != nil {
+		options.Progress.Report(stage, round, rounds)
+		tried, found := next, identity(make([]int32, g.Nodes()))
+		if err := s.improve(ctx, found, tried, passesFor(g)-1, nil); err != nil {
 			return nil, 0, 0, err
 		}
-		estimate, ok := Resolution(g, labels)
-		if !ok {
-			break
+		model := fitPlanted(g, found)
+		if merit := model.merit(g.Links()); round == 0 || merit > best {
+			labels, resolution, best = found, tried, merit
 		}
-		settled := math.Abs(estimate-resolution) < 0.01*resolution
-		if resolution = estimate; settled {
+		var ok bool
+		if next, ok = model.resolution(); !ok || math.Abs(next-tried) < 0.01*tried {
 			break
 		}
 	}
-	options.Progress.Report("choosing a resolution", rounds, rounds)
-	if labels, err = s.solve(ctx, resolution, passesFor(g), options.Progress); err != nil {
+	if err := s.improve(ctx, labels, resolution, 1, nil); err != nil {
 		return nil, 0, 0, err
 	}
+	options.Progress.Report(stage, rounds, rounds)
 	return labels, numberBySize(labels), resolution, nil
 }
 
@@ -44,28 +46,61 @@ func FindAuto(ctx context.Context, g *graph.Graph, options Options) (labels []in
 // given ones. Nodes with a negative label are left out. There is no answer if
 // all links are in one community, or are no denser inside than between.
 func Resolution(g *graph.Graph, labels []int32) (resolution float64, ok bool) {
-	var volumes []float64
-	var total, inside, expected float64
+	return fitPlanted(g, labels).resolution()
+}
+
+// planted is a model with one density of links inside communities and another
+// between them, each relative to chance.
+type planted struct {
+	inside, expected float64 // the share of link weight inside, and that by chance
+	within, between  float64
+	naming           float64 // the information in the nodes' labels, in nats
+}
+
+func fitPlanted(g *graph.Graph, labels []int32) (p planted) {
+	var volumes, sizes []float64
+	var total float64
 	for v, c := range labels {
-		for int(c) >= len(volumes) {
-			volumes = append(volumes, 0)
+		if c < 0 {
+			continue
 		}
-		for at := g.Offsets[v]; at < g.Offsets[v+1] && c >= 0; at++ {
+		for int(c) >= len(volumes) {
+			volumes, sizes = append(volumes, 0), append(sizes, 0)
+		}
+		sizes[c]++
+		for at := g.Offsets[v]; at < g.Offsets[v+1]; at++ {
 			w := float64(g.Weight(at))
 			volumes[c] += w
 			total += w
 			if labels[g.Targets[at]] == c {
-				inside += w
+				p.inside += w
 			}
 		}
 	}
-	inside /= total
-	for _, volume := range volumes {
-		expected += volume / total * volume / total
+	p.inside /= total
+	for c, volume := range volumes {
+		if volume > 0 {
+			p.expected += volume / total * volume / total
+			p.naming += sizes[c] * math.Log(float64(len(labels))/sizes[c])
+		}
 	}
-	within, between := inside/expected, max((1-inside)/(1-expected), 0.001)
-	if !(expected < 1-1e-9 && within > between) { // also without links, where both are NaN
+	p.within, p.between = p.inside/p.expected, max((1-p.inside)/(1-p.expected), 0.001)
+	return p
+}
+
+func (p planted) resolution() (resolution float64, ok bool) {
+	if !(p.expected < 1-1e-9 && p.within > p.between) { // also without links, where they are NaN
 		return 0, false
 	}
-	return (within - between) / math.Log(within/between), true
+	return (p.within - p.between) / math.Log(p.within/p.between), true
+}
+
+// merit is the model's log-likelihood less half the cost of naming each node's
+// community. With no cost, noise in a small graph splits its communities; with
+// all of it, communities that overlap merge.
+func (p planted) merit(links int) float64 {
+	if _, ok := p.resolution(); !ok {
+		return 0
+	}
+	return float64(links)*(p.inside*math.Log(p.within)+(1-p.inside)*math.Log(p.between)) - p.naming/2
 }

@@ -42,8 +42,8 @@ func Find(ctx context.Context, g *graph.Graph, options Options) (labels []int32,
 	if err != nil {
 		return nil, 0, err
 	}
-	s := newSolver(g, options)
-	if labels, err = s.solve(ctx, resolution, passesFor(g), options.Progress); err != nil {
+	labels = identity(make([]int32, g.Nodes()))
+	if err := newSolver(g, options).improve(ctx, labels, resolution, passesFor(g), options.Progress); err != nil {
 		return nil, 0, err
 	}
 	return labels, numberBySize(labels), nil
@@ -60,26 +60,24 @@ func passesFor(g *graph.Graph) int {
 	return min(max(spareWork/(g.Links()+1), minPasses), maxPasses)
 }
 
-// solve starts from single nodes and makes up to the given number of passes,
-// each from the result of the last.
-func (s *solver) solve(ctx context.Context, resolution float64, passes int, report progress.Func) ([]int32, error) {
-	labels := identity(make([]int32, s.base.Nodes()))
+// improve makes up to the given number of passes, each from the result of the last.
+func (s *solver) improve(ctx context.Context, labels []int32, resolution float64, passes int, report progress.Func) error {
 	if s.base.Links() == 0 {
-		return labels, ctx.Err()
+		return ctx.Err()
 	}
 	s.price = resolution / s.volume
 	for pass := range passes {
 		report.Report(stage, pass, passes)
 		moved, err := s.pass(ctx, labels)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		if !moved {
 			break
 		}
 	}
 	report.Report(stage, passes, passes)
-	return labels, nil
+	return nil
 }
 
 // pass improves labels in place: it moves nodes, splits each community into

@@ -11,15 +11,20 @@ import (
 // Side is the links of one node that lead into one community.
 type Side struct {
 	Community  int32
+	Membership float32 // the node's own, or 0 if it is no member
 	Neighbours []int32
 }
 
-// Sides groups v's neighbours by community, the most neighbours first. One that
-// is in several counts for the strongest that it shares with v, or else for its
-// strongest. Unassigned neighbours are left out.
+// Sides lists the communities that v is in or has links into, the most links
+// first. A neighbour that is in several counts for the strongest that it shares
+// with v, or else for its strongest. Unassigned neighbours are left out.
 func (r *Result) Sides(v int32) []Side {
 	var sides []Side
 	places := map[int32]int{}
+	for at := r.Cover.Offsets[v]; at < r.Cover.Offsets[v+1]; at++ {
+		c := r.Cover.Communities[at]
+		places[c], sides = len(sides), append(sides, Side{Community: c, Membership: r.Cover.Strength(at)})
+	}
 	for _, u := range r.graph.Neighbours(v) {
 		c := r.side(v, u)
 		if c == cover.None {

@@ -20,7 +20,7 @@ type judge struct {
 
 	candidates []share
 	weights    []float32 // of the links
-	pulls      []float32 // for each set and neighbour, Σ share/volume over the set
+	pulls      []float32 // for each set and neighbour, Σ share × draw over the set
 	odds       []float64 // for each set
 	_          [64]byte
 }
@@ -98,9 +98,7 @@ func (j *judge) weigh(v int32, row []share, e *evidence) {
 
 // nominate picks the labels that v's neighbours hold most of, other than its own.
 func (j *judge) nominate(v int32, own []int32) {
-	for at := j.Offsets[v]; at < j.Offsets[v+1]; at++ {
-		j.tally.addRow(j.shares.row(int(j.Targets[at])), j.Weight(at))
-	}
+	j.tallyNeighbours(v, j.tally)
 	for _, label := range own {
 		j.tally.sums[label] = 0
 	}
@@ -125,7 +123,10 @@ func (j *judge) measurePulls(v int32, own []int32, sets int) {
 	}
 	for place, u := range j.Neighbours(v) {
 		for _, s := range j.shares.row(int(u)) {
-			j.pulls[int(first[s.label])*degree+place] += s.amount * j.perVolume[s.label]
+			j.pulls[int(first[s.label])*degree+place] += s.amount * j.draws[s.label].now
+		}
+		for _, s := range j.starts.row(int(u)) {
+			j.pulls[int(first[s.label])*degree+place] += s.amount * j.draws[s.label].start
 		}
 	}
 	for _, label := range own {

@@ -43,7 +43,7 @@ func missingRegions(ctx context.Context, g *graph.Graph, seeds, found *cover.Cov
 	for _, c := range found.Communities {
 		sizes[c]++
 	}
-	minSize := max(median(slices.DeleteFunc(sizes, func(size int) bool { return size == 0 }))/4, 3)
+	minSize := max(median(slices.DeleteFunc(sizes, func(size int) bool { return size == 0 }))/3, 3)
 	typical := median(seededLeaks)
 	maxLeak := max(min(1.5*typical, (1+typical)/2), 0.2)
 

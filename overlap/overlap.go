@@ -57,7 +57,7 @@ type Summary struct {
 
 	Resolution    float64 // that Leiden used; 0 with seeds
 	SketchedHubs  int     // nodes whose links' similarities were estimated
-	LabelsPerLink int     // how many each link kept while they spread; 0 if all
+	LabelsPerLink int     // how many each link kept, where the paper's method could not keep all
 	Cap           int     // most communities for a node; 0 if there was no limit
 	AtCap         int     // nodes that have that many and might have had more
 

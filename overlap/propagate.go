@@ -51,7 +51,7 @@ func propagate(ctx context.Context, net network, seeds *cover.Cover, s settings,
 		summary.Converged = change.moved <= tolerance*change.total && !(s.Paper && change.reached)
 	}
 	summary.SketchedHubs = len(l.sketches)
-	if width < len(seeds.Names) {
+	if s.Paper && width < len(seeds.Names) {
 		summary.LabelsPerLink = width
 	}
 	labels := make([]share, net.Links())
@@ -80,7 +80,7 @@ func (p *propagation) sumRows(ctx context.Context) error {
 }
 
 // plant sets Y, and F to Y. Balanced, each label starts with a total flow that
-// grows only as the root of its number of seeds, whatever their degrees.
+// grows a little slower than its number of seeds, whatever their degrees.
 func (p *propagation) plant(seeds *cover.Cover, balanced bool) {
 	count, flow := make([]float64, len(seeds.Names)), make([]float64, len(seeds.Names))
 	for _, v := range seeds.Assigned() {
@@ -97,7 +97,7 @@ func (p *propagation) plant(seeds *cover.Cover, balanced bool) {
 	for label := range amounts {
 		amounts[label] = 1
 		if balanced && flow[label] > 0 {
-			amounts[label] = float32(math.Sqrt(count[label]) / flow[label])
+			amounts[label] = float32(math.Pow(count[label], 0.75) / flow[label])
 		}
 	}
 	p.yRow = make([]int32, p.Links())

@@ -9,7 +9,14 @@ import (
 	"github.com/kith/kith/internal/parallel"
 )
 
-const seededSweeps, unseededSweeps = 2, 5
+// More sweeps gain on planted graphs, which match the model, but lose on real ones.
+const seededSweeps, unseededSweeps = 3, 5
+
+// A node shows its neighbours partly where it started, which keeps communities
+// from drifting where the model fits badly. That part draws them no more than a
+// community with 1/anchorLimit of the links would, or every stray start in a
+// tiny community would stick.
+const anchor, anchorLimit = 0.2, 20
 
 // rounds is the number of interleaved groups in which a sweep takes the nodes.
 // Within a group all are updated at once, which lets threads share the work;
@@ -25,16 +32,21 @@ type model struct {
 	seeds *cover.Cover // may have no members
 
 	shares  table     // for each node, the expected share of its links in a community
+	starts  table     // the shares before the first sweep
 	chances []float32 // beside shares.slots, the chance that it is a member
 
 	strengths     []float64
 	volume        float64   // the sum of strengths
 	volumes, size []float64 // of each community
-	perVolume     []float32 // the whole volume over each community's
+	draws         []draw    // of each community
 	logSize       []float64 // of each community's share of the nodes
 	mixing        float64   // the share of links that ignore communities
 	logCounts     []float64 // the prior weight of being in so many communities
 }
+
+// draw is what a neighbour's share of a community counts for, now and at the
+// start. A link into a small community is less likely to be chance.
+type draw struct{ now, start float32 }
 
 func newModel(net network, seeds *cover.Cover, s settings) *model {
 	labels := len(seeds.Names)
@@ -43,7 +55,7 @@ func newModel(net network, seeds *cover.Cover, s settings) *model {
 		shares:    newTable(net.Nodes(), min(max(s.MaxCommunities, exhaustive), max(labels, 1))),
 		strengths: make([]float64, net.Nodes()),
 		volumes:   make([]float64, labels), size: make([]float64, labels),
-		perVolume: make([]float32, labels), logSize: make([]float64, labels),
+		draws: make([]draw, labels), logSize: make([]float64, labels),
 	}
 	m.chances = make([]float32, len(m.shares.slots))
 	for v := range m.strengths {
@@ -52,7 +64,7 @@ func newModel(net network, seeds *cover.Cover, s settings) *model {
 	}
 	counts := make([]float64, m.shares.width+1)
 	for r := range counts {
-		counts[r] = math.Pow(0.1, float64(r-1))
+		counts[r] = math.Pow(0.2, float64(r-1))
 	}
 	m.setCounts(counts)
 	return m
@@ -98,6 +110,7 @@ func (m *model) startFromMembers(members *cover.Cover) {
 }
 
 func (m *model) refine(ctx context.Context, sweeps int) (*cover.Cover, error) {
+	m.starts = table{m.shares.width, slices.Clone(m.shares.slots)}
 	groups := make([][]int32, rounds+1)
 	for v := range int32(m.Nodes()) {
 		m.book(v, 1)
@@ -152,7 +165,8 @@ type evidence struct {
 // update gives all the nodes their new shares at once.
 func (m *model) update(ctx context.Context, nodes []int32, judges []judge, total *evidence) error {
 	for c := range m.size {
-		m.perVolume[c] = float32(1 / max(m.volumes[c]/max(m.volume, 1), 1e-9))
+		rarity := float32(1 / max(m.volumes[c]/max(m.volume, 1), 1e-9))
+		m.draws[c] = draw{(1 - anchor) * rarity, anchor * min(rarity, anchorLimit)}
 		m.logSize[c] = math.Log(max(m.size[c]/float64(m.Nodes()), 1e-9))
 	}
 	next, block := newTable(len(nodes), m.shares.width), m.block()
@@ -184,9 +198,11 @@ func (m *model) update(ctx context.Context, nodes []int32, judges []judge, total
 }
 
 // members puts each node in its likeliest community and in each other that it
-// is as likely to be in as not.
+// has a fair chance of being in.
 func (m *model) members() *cover.Cover {
+	const fairChance = 0.4
 	var members []cover.Membership
+	t, kept := &newTallies(1, len(m.size))[0], make([]share, m.MaxCommunities)
 	for v := range int32(m.Nodes()) {
 		first, own := len(members), m.seeds.Of(v)
 		if len(own) >= m.MaxCommunities {
@@ -197,18 +213,36 @@ func (m *model) members() *cover.Cover {
 			row, chances := m.shares.row(int(v)), m.chances[int(v)*m.shares.width:]
 			best := largest(row)
 			for i, s := range row {
-				if s.amount > 0 && (s == best || chances[i] >= minChance) {
-					members = append(members, cover.Membership{Node: v, Community: s.label, Strength: s.amount})
+				if s == best || chances[i] >= fairChance {
+					t.add(s.label, s.amount)
 				}
 			}
-			if len(members)-first > m.MaxCommunities {
-				slices.SortStableFunc(members[first:], func(a, b cover.Membership) int { return bit(a.Strength < b.Strength) - bit(a.Strength > b.Strength) })
-				members = members[:first+m.MaxCommunities]
+			for _, s := range t.drainRanked(kept) {
+				members = append(members, cover.Membership{Node: v, Community: s.label, Strength: s.amount})
 			}
 		}
 		normalise(members[first:])
+		if len(members)-first > 1 {
+			m.lean(members[first:], t)
+		}
 	}
 	return cover.New(m.Nodes(), m.seeds.Names, members)
 }
 
-const minChance = 0.5
+// lean moves one node's strengths from the model's near-even split towards the
+// split of its links, the further the more links it has.
+func (m *model) lean(members []cover.Membership, t *tally) {
+	const modelLinks = 10 // how many links the model's split counts for
+	m.tallyNeighbours(members[0].Node, t)
+	for i, member := range members {
+		members[i].Strength = modelLinks*member.Strength + t.sums[member.Community]
+	}
+	t.drain(nil)
+	normalise(members)
+}
+
+func (m *model) tallyNeighbours(v int32, t *tally) {
+	for at := m.Offsets[v]; at < m.Offsets[v+1]; at++ {
+		t.addRow(m.shares.row(int(m.Targets[at])), m.Weight(at))
+	}
+}

@@ -9,4 +9,5 @@ var commands = []func(*app) *cobra.Command{
 	generateCommand,
 	plotCommand,
 	searchCommand,
+	overlapCommand,
 }
