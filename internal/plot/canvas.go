@@ -34,7 +34,7 @@ func newCanvas(format string, style Style, height vg.Length) (vg.CanvasWriterTo,
 		if dpi := float64(style.DPI); style.Width.Dots(dpi)*height.Dots(dpi) > maxPixels {
 			return nil, fmt.Errorf("the PNG would have over %.0f million pixels; lower its width or resolution", maxPixels/1e6)
 		}
-		return vgimg.PngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(style.Width, height), vgimg.UseDPI(style.DPI))}, nil
+		return pngCanvas{vgimg.PngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(style.Width, height), vgimg.UseDPI(style.DPI))}}, nil
 	case "pdf":
 		makePDFsRepeatable()
 		return pdfCanvas{vgpdf.New(style.Width, height)}, nil
@@ -59,6 +59,11 @@ func (c svgCanvas) WriteTo(w io.Writer) (int64, error) {
 	return int64(n), err
 }
 
+type pngCanvas struct{ vgimg.PngCanvas }
+
+// FillString draws outlines, since vgimg kerns as if all text had one size.
+func (c pngCanvas) FillString(face font.Face, at vg.Point, s string) { c.Fill(outlines(face, at, s)) }
+
 var makePDFsRepeatable = sync.OnceFunc(func() {
 	fpdf.SetDefaultCatalogSort(true)
 	fpdf.SetDefaultCreationDate(time.Unix(0, 0).UTC())
@@ -79,11 +84,14 @@ func (c pdfCanvas) FillString(face font.Face, at vg.Point, s string) {
 		c.Canvas.FillString(face, at, s)
 		return
 	}
+	c.Fill(outlines(face, at, s))
+}
+
+func outlines(face font.Face, at vg.Point, s string) (path vg.Path) {
 	em := fixed.Int26_6(face.Face.UnitsPerEm())
 	point := func(p fixed.Point26_6) vg.Point {
 		return at.Add(vg.Point{X: vg.Length(p.X), Y: vg.Length(-p.Y)}.Scale(face.Font.Size / vg.Length(em)))
 	}
-	var path vg.Path
 	for _, r := range s {
 		glyph, _ := face.Face.GlyphIndex(nil, r) // the font is built in and whole
 		segments, _ := face.Face.LoadGlyph(nil, glyph, em, nil)
@@ -100,5 +108,5 @@ func (c pdfCanvas) FillString(face font.Face, at vg.Point, s string) {
 		}
 		at.X += face.Width(string(r))
 	}
-	c.Fill(path)
+	return path
 }

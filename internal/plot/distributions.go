@@ -95,6 +95,9 @@ func Memberships(c *cover.Cover) (*Figure, error) {
 		for v := range int32(c.Nodes()) {
 			bars[min(last, len(c.Of(v)))].Y++
 		}
+		if bars[0].Y == 0 {
+			bars, ticks = bars[1:], ticks[1:]
+		}
 		chart := p.newChart("Communities that a node is in", "Nodes")
 		chart.add(bars, func(p page, at func(x, y float64) vg.Point) {
 			for _, bar := range bars {
@@ -106,7 +109,7 @@ func Memberships(c *cover.Cover) (*Figure, error) {
 				p.text(labelText, at(bar.X, bar.Y).Add(vg.Point{Y: 5}), 0.5, sprintf("%.0f", bar.Y))
 			}
 		})
-		chart.X.Min, chart.X.Max, chart.X.Tick.Marker, chart.X.Padding = -0.5, float64(last)+0.5, ticks, 0
+		chart.X.Min, chart.X.Max, chart.X.Tick.Marker, chart.X.Padding = bars[0].X-0.5, float64(last)+0.5, ticks, 0
 		chart.Y.Min, chart.Y.Max, chart.Y.Tick.Marker = 0, chart.Y.Max*1.1, roundTicks{whole: true}
 		return chart
 	})

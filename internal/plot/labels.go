@@ -93,7 +93,7 @@ func (p page) drawLabels(labels []label, discs []disc) {
 	for _, l := range done {
 		// Among small discs only a ring shows which one is meant.
 		d := discs[l.disc]
-		if d.radius > 0 && d.radius < 5 {
+		if d.radius > 0 && d.radius < 7 && nearestIn(l.frame, d.at) != d.at {
 			p.stroke(black, 0.35, sector(d.at, d.radius, 0, 1))
 		}
 		if end := nearestIn(l.frame, d.at); l.pointer {

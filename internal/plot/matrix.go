@@ -20,10 +20,11 @@ import (
 const maxCells = 500
 
 // Matrix draws the adjacency matrix with each community's nodes together,
-// largest community first. A node counts in its strongest. If inner is not nil,
+// largest community first. A node counts in its strongest, and one in none is
+// left out. If inner is not nil,
 // its communities order and outline the nodes within those of outer.
 func Matrix(g *graph.Graph, outer, inner *cover.Cover) (*Figure, error) {
-	m := &adjacency{outer: rank(cover.FromLabels(outer.Labels(), outer.Names)), cells: min(g.Nodes(), maxCells)}
+	m := &adjacency{outer: rank(cover.FromLabels(outer.Labels(), outer.Names)), order: outer.Assigned()}
 	if len(m.outer.order) == 0 {
 		return nil, errNoCommunities
 	}
@@ -33,11 +34,14 @@ func Matrix(g *graph.Graph, outer, inner *cover.Cover) (*Figure, error) {
 		m.inner = rank(cover.FromLabels(inner.Labels(), inner.Names))
 		figure.legend = append(figure.legend, outlineEntry("finer communities", innerLine))
 	}
+	m.cells = min(len(m.order), maxCells)
 	m.sortNodes(g)
-	m.count(g)
-	figure.Note = sprintf("%d nodes and %d links.", g.Nodes(), g.Links())
-	if m.cells < g.Nodes() {
-		figure.Note += sprintf(" A cell is about %.0f nodes a side, and the darker the more links it holds.", float64(g.Nodes())/float64(m.cells))
+	figure.Note = sprintf("%d nodes and %d links.", len(m.order), m.count(g))
+	if left := g.Nodes() - len(m.order); left > 0 {
+		figure.Note += sprintf(" Nodes in no community, left out: %d.", left)
+	}
+	if len(m.order) >= 2*m.cells {
+		figure.Note += sprintf(" A cell is about %.0f nodes a side, and the darker the more links it holds.", float64(len(m.order))/float64(m.cells))
 	}
 	return figure, nil
 }
@@ -66,7 +70,7 @@ type adjacency struct {
 	outer, inner *ranking
 	order        []int32 // the node in each row
 	cells        int
-	links        []float64 // the weight in each cell
+	links        []float64 // how many are in each cell
 }
 
 func (m *adjacency) innerLook(v int32) look {
@@ -81,44 +85,51 @@ func (m *adjacency) sortNodes(g *graph.Graph) {
 	for v := range int32(len(keys)) {
 		keys[v] = uint64(uint32(m.outer.lookOf(v)))<<32 | uint64(uint32(m.innerLook(v))) // noLook sorts last
 	}
-	m.order = upTo(g.Nodes())
 	slices.SortFunc(m.order, func(u, v int32) int {
 		return cmp.Or(cmp.Compare(keys[u], keys[v]), g.Degree(v)-g.Degree(u), cmp.Compare(u, v))
 	})
 }
 
-func (m *adjacency) count(g *graph.Graph) {
-	cellOf := make([]int, len(m.order))
+func (m *adjacency) count(g *graph.Graph) (drawn int) {
+	cellOf := slices.Repeat([]int{-1}, g.Nodes())
 	for row, v := range m.order {
 		cellOf[v] = row * m.cells / len(m.order)
 	}
 	m.links = make([]float64, m.cells*m.cells)
-	for link := range g.Unweighted().All() {
-		i, j := cellOf[link.Source], cellOf[link.Target]
-		m.links[i*m.cells+j]++
-		m.links[j*m.cells+i]++
+	for link := range g.All() {
+		if i, j := cellOf[link.Source], cellOf[link.Target]; i >= 0 && j >= 0 {
+			m.links[i*m.cells+j]++
+			m.links[j*m.cells+i]++
+			drawn++
+		}
 	}
+	return drawn
 }
 
 // picture has several pixels to a cell, so that viewers do not blur it.
 func (m *adjacency) picture(grey bool) image.Image {
 	sorted := slices.DeleteFunc(slices.Clone(m.links), func(count float64) bool { return count == 0 })
 	slices.Sort(sorted)
-	full := 1.0
+	// A lone link must show in a sparse matrix, and not fog a full one.
+	faintest, full := 0.05+0.65*math.Pow(1-float64(len(sorted))/float64(len(m.links)), 8), 1.0
 	if len(sorted) > 0 {
-		full = sorted[len(sorted)*99/100]
+		full = sorted[len(sorted)*995/1000]
 	}
 	zoom := max(3, 1500/m.cells)
 	picture := image.NewRGBA(image.Rect(0, 0, m.cells*zoom, m.cells*zoom))
 	lookAt := func(cell int) look { return m.outer.lookOf(m.order[(2*cell+1)*len(m.order)/(2*m.cells)]) }
 	for at, count := range m.links {
 		i, j, ink := at/m.cells, at%m.cells, tone(0x60)
-		if l := lookAt(i); l == lookAt(j) && l != noLook {
+		if l := lookAt(i); l == lookAt(j) {
 			if ink = palette.Colour(int(l)); grey {
 				ink = black
 			}
 		}
-		shade := color.RGBA(tint(ink, min(1, math.Log1p(count)/math.Log1p(full))))
+		share := min(count, 1)
+		if count > 0 && count < full {
+			share = faintest + (1-faintest)*math.Log(count)/math.Log(full)
+		}
+		shade := color.RGBA(tint(ink, share))
 		for pixel := range zoom * zoom {
 			picture.SetRGBA(j*zoom+pixel%zoom, i*zoom+pixel/zoom, shade)
 		}

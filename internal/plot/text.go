@@ -50,15 +50,15 @@ func clean(s string) string {
 	}, s)
 }
 
-// measure is the width of s. A character that the font lacks gets a full em,
+// measure is the width of s, unkerned. A character that the font lacks gets over an em,
 // which a browser may need for it.
-func measure(s string, l lettering) vg.Length {
-	s = clean(s)
+func measure(s string, l lettering) (width vg.Length) {
 	face := font.DefaultCache.Lookup(l.font(), l.size)
-	width := face.Width(s)
-	for _, r := range s {
+	for _, r := range clean(s) {
 		if glyph, _ := face.Face.GlyphIndex(nil, r); glyph == 0 {
-			width += l.size*1.2 - face.Width(string(r))
+			width += l.size * 1.2
+		} else {
+			width += face.Width(string(r))
 		}
 	}
 	return width
