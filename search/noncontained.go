@@ -1,6 +1,7 @@
 package search
 
 import (
+	"bytes"
 	"cmp"
 	"math"
 	"slices"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/graph"
+	"github.com/kith/kith/internal/parallel"
 )
 
 // nonContainedCores gives the top non-contained k-influential communities of
@@ -19,7 +21,10 @@ import (
 // (Bi, Chang, Lin and Zhang, 2018).
 func (s *searcher) nonContainedCores(pool *candidates) (top []group, err error) {
 	order := pool.leaders
-	p := &peeler{g: pool.graph, k: int32(s.options.K), place: make([]int32, pool.size())}
+	p := &peeler{
+		g: pool.graph, k: int32(s.options.K), threads: s.options.Threads,
+		state: make([]uint8, pool.size()), place: make([]int32, pool.size()),
+	}
 	for admitted := 0; admitted < pool.size() && len(top) < s.options.Top; {
 		if err := s.ctx.Err(); err != nil {
 			return nil, err
@@ -40,19 +45,24 @@ func (s *searcher) nonContainedCores(pool *candidates) (top []group, err error) 
 // peeler keeps the k-core of a growing set of nodes. Lighter nodes cannot push
 // out what is in it already, so each batch works only on the rest.
 type peeler struct {
-	g     *graph.Graph
-	k     int32
-	open  []int32 // admitted, but not in the core; heaviest first
-	place []int32 // by node: 0 if not admitted, settled if in the core, else 1 + its position in open
+	g       *graph.Graph
+	k       int32
+	threads int
+	state   []uint8 // by node
+	open    []int32 // the nodes in the state isOpen, heaviest first
+	place   []int32 // by node: its position in open
 
 	// The open nodes' own graph, by position.
-	ends    []int
-	links   []int32
-	degree  []int32 // counts settled neighbours and open ones that remain, also after the node has gone
+	links   [][]int32
+	degree  []int32 // counts neighbours in the core and open ones that remain, also after the node has gone
 	removed []int32
 }
 
-const settled = -1
+// The states of an admitted node; that of the others is 0.
+const (
+	isOpen = 1 << iota
+	inCore
+)
 
 // admit adds a batch of nodes, heaviest first. It then removes the lightest node
 // of the new core, and whatever falls short of k neighbours, until the old core
@@ -74,7 +84,7 @@ func (p *peeler) admit(batch []int32) (cores [][]int32) {
 	p.cascade(0)
 	for i, v := range p.open {
 		if p.degree[i] >= p.k {
-			p.place[v] = settled
+			p.state[v] = inCore
 		}
 	}
 
@@ -91,38 +101,55 @@ func (p *peeler) admit(batch []int32) (cores [][]int32) {
 			cores = append(cores, pick(p.open, p.removed[from:]))
 		}
 	}
-	p.open = slices.DeleteFunc(p.open, func(v int32) bool { return p.place[v] == settled })
+	p.open = slices.DeleteFunc(p.open, func(v int32) bool { return p.state[v] == inCore })
 	return cores
 }
 
+// linkOpenNodes is where the time goes, and that in waiting for memory. So it
+// reads the graph in its own order, and asks a small array about each neighbour.
 func (p *peeler) linkOpenNodes() {
+	const blockNodes, chunk = 1 << 14, 1 << 13
 	for i, v := range p.open {
-		p.place[v] = int32(i) + 1
+		p.state[v], p.place[v] = isOpen, int32(i)
 	}
-	p.ends, p.degree = append(p.ends[:0], 0), p.degree[:0]
-	links, place := p.links[:0], p.place
-	for _, v := range p.open {
-		neighbours := p.g.Neighbours(v)
-		free := slices.Grow(links, len(neighbours))
-		row := free[len(links) : len(links)+len(neighbours)]
-		var open, inCore uint32
-		for _, u := range neighbours { // without branches, which would be coin tosses
-			at := place[u]
-			row[open] = at - 1
-			open += uint32(-at) >> 31
-			inCore += uint32(at) >> 31
+	p.links = slices.Grow(p.links[:0], len(p.open))[:len(p.open)]
+	p.degree = slices.Grow(p.degree[:0], len(p.open))[:len(p.open)]
+	parallel.For(p.threads, len(p.state), blockNodes, func(_, lo, hi int) {
+		var free []int32
+		for v := lo; ; v++ {
+			skip := bytes.IndexByte(p.state[v:hi], isOpen)
+			if v += skip; skip < 0 {
+				return
+			}
+			neighbours := p.g.Neighbours(int32(v))
+			if len(free) < len(neighbours) {
+				free = make([]int32, max(chunk, len(neighbours)))
+			}
+			open, settled := keepOpen(free, neighbours, p.state)
+			for i, u := range free[:open] {
+				free[i] = p.place[u]
+			}
+			p.links[p.place[v]], p.degree[p.place[v]], free = free[:open], int32(open+settled), free[open:]
 		}
-		links = free[:len(links)+int(open)]
-		p.ends, p.degree = append(p.ends, len(links)), append(p.degree, int32(open+inCore))
+	})
+}
+
+// keepOpen copies the open nodes to dst, and counts them and those in the core.
+// It has no branches, which would be coin tosses.
+func keepOpen(dst, nodes []int32, states []uint8) (open, settled int) {
+	for _, u := range nodes {
+		state := int(states[u])
+		dst[open] = u
+		open += state & isOpen
+		settled += state & inCore >> 1
 	}
-	p.links = links
+	return open, settled
 }
 
 // cascade carries out the removals from the given one on, and those they cause.
 func (p *peeler) cascade(from int) {
 	for next := from; next < len(p.removed); next++ {
-		i := p.removed[next]
-		for _, u := range p.links[p.ends[i]:p.ends[i+1]] {
+		for _, u := range p.links[p.removed[next]] {
 			if p.degree[u]--; p.degree[u] == p.k-1 {
 				p.removed = append(p.removed, u)
 			}
