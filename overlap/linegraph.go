@@ -24,6 +24,8 @@ type worker struct {
 	tally *tally
 	star  table // the rows of the current star's links, weighted
 
+	warmed int32 // keeps warmUp from being optimised away
+
 	// For exact stars.
 	rowOf  []int32 // 1 + a label's row in sums, or 0
 	labels []int32 // the label of each row
@@ -68,7 +70,12 @@ func newLineGraph(ctx context.Context, net network, labels int, s settings) (*li
 func (l *lineGraph) multiply(ctx context.Context, halves, f table) error {
 	return parallel.Try(ctx, len(l.workers), l.Nodes(), l.block(), func(worker, lo, hi int) error {
 		w := &l.workers[worker]
+		warm := l.Offsets[lo]
 		for k := int32(lo); k < int32(hi); k++ {
+			if next := min(warm+warmEnds, l.Offsets[hi]); warm <= l.Offsets[k+1] {
+				w.warmed += warmUp(l.ends[warm:next], halves, f)
+				warm = next
+			}
 			ends := l.ends[l.Offsets[k]:l.Offsets[k+1]]
 			if len(ends) < 2 {
 				continue
@@ -82,6 +89,17 @@ func (l *lineGraph) multiply(ctx context.Context, halves, f table) error {
 		}
 		return nil
 	})
+}
+
+const warmEnds = 256
+
+// warmUp reads the rows that some ends will need, which lie all over memory. In
+// so short a loop the processor waits for many at once instead of one by one.
+func warmUp(ends []int32, halves, f table) (sum int32) {
+	for _, end := range ends {
+		sum += f.slots[int(end>>1)*f.width].label + halves.slots[int(end)*f.width].label
+	}
+	return sum
 }
 
 // gather copies the rows of k's links into w.star, weighted.

@@ -230,12 +230,20 @@ func (m *model) members() *cover.Cover {
 }
 
 // lean moves one node's strengths from the model's near-even split towards the
-// split of its links, the further the more links it has.
+// split of its links, the further the more links it has. As in the model, a link
+// into a small community tells more than one into a large one.
 func (m *model) lean(members []cover.Membership, t *tally) {
 	const modelLinks = 10 // how many links the model's split counts for
 	m.tallyNeighbours(members[0].Node, t)
+	var links, all float32
+	for _, member := range members {
+		c := member.Community
+		links += t.sums[c]
+		t.sums[c] *= float32(math.Log1p(float64(m.draws[c].now)))
+		all += t.sums[c]
+	}
 	for i, member := range members {
-		members[i].Strength = modelLinks*member.Strength + t.sums[member.Community]
+		members[i].Strength = modelLinks*member.Strength + links*t.sums[member.Community]/max(all, 1e-30)
 	}
 	t.drain(nil)
 	normalise(members)
