@@ -123,7 +123,7 @@ func TestTinyGraphs(t *testing.T) {
 }
 
 func TestSameBytesEachTime(t *testing.T) {
-	first, second := everyKind(t, planted(t, 60)), everyKind(t, planted(t, 60))
+	first, second := everyKind(t, planted(t, 100)), everyKind(t, planted(t, 100))
 	for _, kind := range []string{"network", "embedding", "sweep"} {
 		for _, format := range Formats {
 			if style := (Style{DPI: 50}); !bytes.Equal(render(t, first[kind], format, style), render(t, second[kind], format, style)) {
@@ -134,7 +134,7 @@ func TestSameBytesEachTime(t *testing.T) {
 }
 
 func TestGreyAndWidth(t *testing.T) {
-	for kind, figure := range everyKind(t, planted(t, 60)) {
+	for kind, figure := range everyKind(t, planted(t, 100)) {
 		picture, err := png.Decode(bytes.NewReader(render(t, figure, "png", Style{Width: 3 * vg.Inch, DPI: 50, Grey: true})))
 		if err != nil || picture.Bounds().Dx() != 150 {
 			t.Fatalf("%s: %v, %v", kind, picture.Bounds(), err)
