@@ -99,7 +99,7 @@ communities, or --nested, outlines finer communities within the coarser.`,
   kith plot matrix links.csv coarse.csv fine.csv -o nested.pdf`,
 		Args: cobra.RangeArgs(1, 3),
 	}
-	nested := cmd.Flags().Bool("nested", false, "split each community again by modularity, and outline the parts")
+	nested := cmd.Flags().Bool("nested", false, "add a second resolution: split large communities, or group small ones")
 	data := addDataFlags(cmd)
 	return a.plotting(cmd, func(ctx context.Context, args []string) (*plot.Figure, error) {
 		s, err := a.openPlotSource(ctx, args[:min(len(args), 2)], data)
@@ -118,7 +118,7 @@ communities, or --nested, outlines finer communities within the coarser.`,
 				outer, inner = inner, outer
 			}
 		} else if *nested {
-			if inner, err = plot.Subdivide(ctx, s.data.Graph, outer, leiden.Options{Seed: a.seed, Threads: a.threads}); err != nil {
+			if outer, inner, err = plot.Nest(ctx, s.data.Graph, outer, leiden.Options{Seed: a.seed, Threads: a.threads}); err != nil {
 				return nil, err
 			}
 		}

@@ -3,6 +3,7 @@ package plot
 import (
 	"bytes"
 	"fmt"
+	"image"
 	"image/color"
 	"io"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"unicode"
 
 	"codeberg.org/go-pdf/fpdf"
+	xfont "golang.org/x/image/font"
 	"golang.org/x/image/font/sfnt"
 	"golang.org/x/image/math/fixed"
 	"gonum.org/v1/plot/font"
@@ -78,9 +80,19 @@ func (c pdfCanvas) SetColor(ink color.Color) {
 	c.Canvas.SetColor(color.RGBA(color.NRGBAModel.Convert(ink).(color.NRGBA)))
 }
 
-// FillString draws text beyond ASCII as outlines, since vgpdf garbles it.
+// DrawImage turns the image over, since vgpdf's page is upside down.
+func (c pdfCanvas) DrawImage(frame vg.Rectangle, picture image.Image) {
+	c.Push()
+	defer c.Pop()
+	c.Translate(vg.Point{Y: frame.Min.Y + frame.Max.Y})
+	c.Scale(1, -1)
+	c.Canvas.DrawImage(frame, picture)
+}
+
+// FillString draws outlines for italics, which vgpdf refuses, and for text
+// beyond ASCII, which it garbles.
 func (c pdfCanvas) FillString(face font.Face, at vg.Point, s string) {
-	if !strings.ContainsFunc(s, func(r rune) bool { return r > unicode.MaxASCII }) {
+	if face.Font.Style == xfont.StyleNormal && !strings.ContainsFunc(s, func(r rune) bool { return r > unicode.MaxASCII }) {
 		c.Canvas.FillString(face, at, s)
 		return
 	}

@@ -2,7 +2,6 @@ package plot
 
 import (
 	"cmp"
-	"context"
 	"image"
 	"image/color"
 	"math"
@@ -13,7 +12,6 @@ import (
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/graph"
 	"github.com/kith/kith/internal/palette"
-	"github.com/kith/kith/leiden"
 )
 
 // maxCells is how many rows a matrix has before each stands for several nodes.
@@ -44,26 +42,6 @@ func Matrix(g *graph.Graph, outer, inner *cover.Cover) (*Figure, error) {
 		figure.Note += sprintf(" A cell is about %.0f nodes a side, and the darker the more links it holds.", float64(len(m.order))/float64(m.cells))
 	}
 	return figure, nil
-}
-
-// Subdivide splits each community that is large enough to see in a [Matrix]
-// by modularity, as a graph of its own.
-func Subdivide(ctx context.Context, g *graph.Graph, c *cover.Cover, o leiden.Options) (*cover.Cover, error) {
-	labels, count := slices.Repeat([]int32{cover.None}, g.Nodes()), 0
-	for _, members := range cover.FromLabels(c.Labels(), c.Names).Members() {
-		if len(members) < max(2, g.Nodes()/200) {
-			continue
-		}
-		parts, found, err := leiden.Find(ctx, g.Induced(members), o)
-		if err != nil {
-			return nil, err
-		}
-		for i, v := range members {
-			labels[v] = int32(count) + parts[i]
-		}
-		count += found
-	}
-	return cover.FromLabels(labels, nil), nil
 }
 
 type adjacency struct {

@@ -30,7 +30,8 @@ func planted(t *testing.T, nodes int) *Network {
 		t.Fatal(err)
 	}
 	p.Truth.Names[0] = "é\x00\xff]]>&名"
-	return &Network{Graph: p.Dataset().Graph, Communities: p.Truth, Seeds: generate.Seeds(p.Truth, 0.1, 0), Name: func(int32) string { return hostile }}
+	bridges := p.Truth.Filter(func(v int32) bool { return len(p.Truth.Of(v)) > 1 }).Assigned()
+	return &Network{Bridges: bridges, Graph: p.Dataset().Graph, Communities: p.Truth, Seeds: generate.Seeds(p.Truth, 0.1, 0), Name: func(int32) string { return hostile }}
 }
 
 // everyKind draws n in every way.
@@ -49,12 +50,12 @@ func everyKind(t *testing.T, n *Network) map[string]*Figure {
 		copy(vectors.Row(v), []float32{float32(label), float32(v % 3), 1})
 	}
 	outliers := func(sample *matrix.Dense) ([]bool, error) { return append(make([]bool, sample.Rows-1), true), nil }
-	inner, _ := Subdivide(ctx, n.Graph, c, leiden.Options{})
+	outer, inner, _ := Nest(ctx, n.Graph, c, leiden.Options{})
 	return map[string]*Figure{
 		"network":     must(n.Figure(ctx, NetworkOptions{Labels: 10})),
 		"part":        must(n.Figure(ctx, NetworkOptions{Only: upTo(c.Nodes()), MaxNodes: 1})),
 		"map":         must(n.communityMap(ctx, NetworkOptions{Labels: 10})),
-		"matrix":      must(Matrix(n.Graph, c, inner)),
+		"matrix":      must(Matrix(n.Graph, outer, inner)),
 		"sizes":       must(Sizes(c)),
 		"size curve":  rank(c).sizeCurve(),
 		"memberships": must(Memberships(c)),
@@ -124,7 +125,7 @@ func TestTinyGraphs(t *testing.T) {
 
 func TestSameBytesEachTime(t *testing.T) {
 	first, second := everyKind(t, planted(t, 100)), everyKind(t, planted(t, 100))
-	for _, kind := range []string{"network", "embedding", "sweep"} {
+	for _, kind := range []string{"network", "matrix", "sweep"} {
 		for _, format := range Formats {
 			if style := (Style{DPI: 50}); !bytes.Equal(render(t, first[kind], format, style), render(t, second[kind], format, style)) {
 				t.Errorf("%s differs as %s", kind, format)
@@ -182,6 +183,19 @@ func TestLargeGraphsStaySmallOnThePage(t *testing.T) {
 	}
 	if size := len(render(t, figure, "svg", Style{})); size > 200_000 || !strings.Contains(figure.Note, "the 120 largest") {
 		t.Errorf("%d bytes, noted as %q", size, figure.Note)
+	}
+}
+
+func TestNestGroupsSmallCommunitiesWhole(t *testing.T) {
+	n := planted(t, 5000)
+	outer, inner, _ := Nest(t.Context(), n.Graph, n.Communities, leiden.Options{})
+	if inner != n.Communities || len(outer.Names) > len(inner.Names)/2 {
+		t.Fatalf("%d groups of %d communities", len(outer.Names), len(inner.Names))
+	}
+	for _, members := range cover.FromLabels(inner.Labels(), nil).Members() {
+		if slices.ContainsFunc(members, func(v int32) bool { return outer.Of(v)[0] != outer.Of(members[0])[0] }) {
+			t.Fatal("a community is split between groups")
+		}
 	}
 }
 

@@ -165,7 +165,11 @@ func (s *sweep) curves() *Figure {
 		return c
 	})
 	for i := 0; len(by.values) > 1 && i < len(by.values); i++ {
-		figure.legend = append(figure.legend, curveEntry(by.name+" "+by.values[i], look(i)))
+		label := by.values[i]
+		if _, bare := number(label); bare {
+			label = by.name + " " + label
+		}
+		figure.legend = append(figure.legend, curveEntry(label, look(i)))
 	}
 	return figure
 }
