@@ -11,16 +11,14 @@ type learner struct {
 	*pass
 	loss loss
 
-	back       *transpose   // of the links
-	selfBack   bool         // the links are their own transpose
-	sparseBack *transpose   // of the sparse features
-	turned     []kernel.Mat // by param: its transpose, if a gradient flows through it
+	back     *transpose   // of the links
+	selfBack bool         // the links are their own transpose
+	turned   []kernel.Mat // by param: its transpose, if a gradient flows through it
 
 	// Each chunk sums the gradients of the dense params over its own rows, and
 	// the update adds the chunks in order: threads cannot change the result.
-	partials   [][]float32
-	partialAt  []int // by param: its place in a partial
-	chunkLimit int
+	partials  kernel.Mat // a row for each chunk
+	partialAt []int      // by param: its place in a partial
 
 	optimiser    *optimiser
 	backwardBody func(worker, chunk int)
@@ -45,14 +43,11 @@ func (p *plan) partialLayout() (at []int, size, count int) {
 func newLearner(p *pass, loss loss, state *State) *learner {
 	l := &learner{
 		pass: p, loss: loss, turned: make([]kernel.Mat, len(p.plan.params)),
-		back: newTranspose(p.plan.norm == attention), sparseBack: newTranspose(false),
+		back: newTranspose(p.plan.norm == attention),
 	}
 	l.backwardBody = l.backwardChunk
-	var size int
-	l.partialAt, size, l.chunkLimit = p.plan.partialLayout()
-	for range l.chunkLimit {
-		l.partials = append(l.partials, make([]float32, size))
-	}
+	at, size, count := p.plan.partialLayout()
+	l.partialAt, l.partials = at, kernel.View(make([]float32, count*size), count, size)
 	for _, w := range p.plan.params {
 		if x := w.term.x; x != nil && x.trained {
 			l.turned[w.id] = kernel.Mat{Data: make([]float32, w.cols*x.stride), Rows: w.cols, Cols: w.rows, Stride: x.stride}
@@ -63,7 +58,7 @@ func newLearner(p *pass, loss loss, state *State) *learner {
 }
 
 func (l *learner) partial(chunk int, w *param) kernel.Mat {
-	return kernel.View(l.partials[chunk][l.partialAt[w.id]:], w.rows, w.cols)
+	return kernel.View(l.partials.Row(chunk)[l.partialAt[w.id]:], w.rows, w.cols)
 }
 
 // turnLinks readies a new batch's links for backward.
@@ -85,7 +80,7 @@ func (l *learner) backward() error {
 	}
 	for l.stage = len(l.plan.stages) - 1; l.stage >= 0; l.stage-- {
 		if stage := l.plan.stages[l.stage]; stage[len(stage)-1].trained {
-			l.crew.run(l.chunks(l.stage, l.chunkLimit), l.backwardBody)
+			l.crew.run(l.chunks(l.stage, l.partials.Rows), l.backwardBody)
 		}
 	}
 	return l.ctx.Err()
@@ -93,7 +88,7 @@ func (l *learner) backward() error {
 
 func (l *learner) backwardChunk(worker, chunk int) {
 	fresh := true
-	for r := range l.tiles(chunk, l.chunkLimit) {
+	for r := range l.tiles(chunk, l.partials.Rows) {
 		for _, t := range slices.Backward(l.plan.stages[l.stage]) {
 			switch {
 			case !t.trained:
@@ -183,14 +178,26 @@ func (l *learner) addWeightGradients(t *tensor, r rowRange, chunk int, fresh boo
 	}
 	gradient := r.of(t)
 	if t.bias != nil {
-		everyRow := kernel.Sparse{Start: identity.Start[:1], End: identity.End[gradient.Rows-1:][:1], Index: identity.Index, Value: ones}
 		partial := l.partial(chunk, t.bias)
-		kernel.SpMM(partial, everyRow, gradient, onto(partial))
+		kernel.SpMM(partial, allRows(gradient), gradient, onto(partial))
 	}
 	for _, term := range t.terms {
 		if term.x != nil {
 			partial := l.partial(chunk, term.weights)
 			kernel.MulAtB(partial, r.of(term.x), gradient, onto(partial))
 		}
+	}
+}
+
+// allRows is the sparse row whose product with m is the sum of m's rows.
+func allRows(m kernel.Mat) kernel.Sparse {
+	return kernel.Sparse{Start: identity.Start[:1], End: identity.End[m.Rows-1:][:1], Index: identity.Index, Value: ones}
+}
+
+// addRows sets dst to the sum of m's rows, from column first on.
+func addRows(dst []float32, m kernel.Mat, first int) {
+	copy(dst, m.Row(0)[first:])
+	for i := 1; i < m.Rows; i++ {
+		kernel.AddScaled(dst, 1, m.Row(i)[first:])
 	}
 }

@@ -39,7 +39,7 @@ type batch struct {
 
 // The states of a node that has no row.
 const (
-	outside   = -1 - iota // not in the parts
+	outside   = -3 + iota // not in the parts
 	unreached             // in them
 	reached               // and next to a node with a row
 )
@@ -56,10 +56,6 @@ func newBatch(data *Data, plan *plan, crew *crew) *batch {
 	return b
 }
 
-func (b *batch) members(part int32) []int32 {
-	return b.data.order[b.data.starts[part]:b.data.starts[part+1]]
-}
-
 // rows is the number of rows that a stage computes.
 func (b *batch) rows(stage int) int { return b.reach[b.plan.hops(stage)] }
 
@@ -67,15 +63,15 @@ func (b *batch) rows(stage int) int { return b.reach[b.plan.hops(stage)] }
 // nodes. If sample is not 0, each node keeps that many links, chosen by key.
 func (b *batch) build(parts []int32, isTarget []bool, sample int, key uint64) error {
 	for _, p := range b.parts {
-		for _, v := range b.members(p) {
+		for _, v := range b.data.members(p) {
 			b.row[v] = outside
 		}
 	}
 	b.parts = append(b.parts[:0], parts...)
 	size := 0
 	for _, p := range parts {
-		size += len(b.members(p))
-		for _, v := range b.members(p) {
+		size += len(b.data.members(p))
+		for _, v := range b.data.members(p) {
 			state := int32(unreached)
 			if isTarget == nil || isTarget[v] {
 				state = reached
@@ -114,7 +110,7 @@ func (b *batch) build(parts []int32, isTarget []bool, sample int, key uint64) er
 func (b *batch) admit() {
 	before := int32(0) // the nodes of earlier parts
 	for _, p := range b.parts {
-		for i, v := range b.members(p) {
+		for i, v := range b.data.members(p) {
 			if b.row[v] != reached {
 				continue
 			}
@@ -125,7 +121,7 @@ func (b *batch) admit() {
 			}
 			b.denseRows = append(b.denseRows, v)
 		}
-		before += int32(len(b.members(p)))
+		before += int32(len(b.data.members(p)))
 	}
 }
 
@@ -145,28 +141,39 @@ func (b *batch) reserve() {
 }
 
 // scan lists the links of some new rows that stay within the parts, by node and
-// weight for now, and marks the nodes they reach.
+// weight for now, and marks the nodes they reach. Each loop over the links has
+// one kind of cache miss and no branch that waits for it, so the misses overlap.
 func (b *batch) scan(_, item int) {
-	g, index, value := b.data.graph, b.links.Index, b.links.Value
+	g, row, index, value := b.data.graph, b.row, b.links.Index, b.links.Value
 	lo := b.first + item*linkRows
+	hi := min(lo+linkRows, b.last)
+	for i := lo; i < hi && len(g.Targets) > 0; i++ { // only to fetch the lists into cache
+		index[b.links.Start[i]] = g.Targets[min(g.Offsets[b.nodes[i]], int64(len(g.Targets)-1))]
+	}
+	for i := lo; i < hi; i++ {
+		v, at := b.nodes[i], b.links.Start[i]
+		index[at], value[at] = v, 1
+		b.links.End[i] = at + 1 + int64(copy(index[at+1:], g.Neighbours(v)))
+		if g.Weights != nil {
+			kernel.Scale(value[at+1:b.links.End[i]], b.data.unit, g.Weights[g.Offsets[v]:])
+		}
+	}
 	first := b.links.Start[lo]
+	if len(b.parts) < len(b.data.all) {
+		listed := index[first:b.links.End[hi-1]]
+		for k, u := range listed {
+			listed[k] = u | int32((int64(atomic.LoadInt32(&row[u]))-unreached)>>63) // -1 if it is outside
+		}
+	}
 	at := first
-	for i := lo; i < min(lo+linkRows, b.last); i++ {
-		v, start := b.nodes[i], at
-		if b.plan.norm != mean {
-			index[at], value[at] = v, 1
-			at++
+	for i := lo; i < hi; i++ {
+		from, start := b.links.Start[i], at
+		if b.plan.norm == mean {
+			from++ // no self-loop
 		}
-		if g.Weights == nil {
-			at += b.keepInside(index[at:], g.Neighbours(v))
-		} else {
-			for link := g.Offsets[v]; link < g.Offsets[v+1]; link++ {
-				index[at], value[at] = g.Targets[link], g.Weights[link]*b.data.unit
-				at += b.inside(g.Targets[link])
-			}
-		}
+		at = b.keepInside(at, from, b.links.End[i])
 		if b.sample > 0 && at-start > int64(b.sample) {
-			b.draw(index[start:at], value[start:at], mix(b.key, int(v)))
+			b.draw(index[start:at], value[start:at], mix(b.key, int(b.nodes[i])))
 			at = start + int64(b.sample)
 		}
 		b.links.Start[i], b.links.End[i] = start, at
@@ -178,28 +185,30 @@ func (b *batch) scan(_, item int) {
 	}
 	if b.discover {
 		for _, u := range index[first:at] {
-			if atomic.LoadInt32(&b.row[u]) == unreached {
-				atomic.StoreInt32(&b.row[u], reached)
+			if atomic.LoadInt32(&row[u]) == unreached {
+				atomic.StoreInt32(&row[u], reached)
 			}
 		}
 	}
 }
 
-// inside is 1 for a node of the parts and otherwise 0. Callers add it to a
-// cursor, since a branch on it would often be mispredicted.
-func (b *batch) inside(v int32) int64 {
-	if atomic.LoadInt32(&b.row[v]) == outside {
-		return 0
+// keepInside moves the entries from lo to hi-1 that are not negative down to at,
+// and returns where they end.
+func (b *batch) keepInside(at, lo, hi int64) int64 {
+	index := b.links.Index
+	if b.data.graph.Weights == nil {
+		for _, u := range index[lo:hi] {
+			index[at] = u
+			at += int64(1 + u>>31)
+		}
+		return at
 	}
-	return 1
-}
-
-func (b *batch) keepInside(dst, nodes []int32) (kept int64) {
-	for _, u := range nodes {
-		dst[kept] = u
-		kept += b.inside(u)
+	value := b.links.Value
+	for k, u := range index[lo:hi] {
+		index[at], value[at] = u, value[lo+int64(k)]
+		at += int64(1 + u>>31)
 	}
-	return kept
+	return at
 }
 
 // draw moves a uniform sample of the links to the front.
@@ -265,7 +274,7 @@ func (b *batch) readStaged(size int) error {
 		if err := b.data.staged.ReadRows(rest, b.data.starts[p], b.data.starts[p+1]); err != nil {
 			return err
 		}
-		rest = rest[len(b.members(p))*cols:]
+		rest = rest[len(b.data.members(p))*cols:]
 	}
 	return nil
 }

@@ -152,6 +152,8 @@ func (d *Data) group(part []int32) {
 	}
 }
 
+func (d *Data) members(part int32) []int32 { return d.order[d.starts[part]:d.starts[part+1]] }
+
 // sortByDegree puts rows of equal length next to each other, so that the CPU
 // can predict where a sparse row ends. That halves the time of spreading narrow
 // rows. Sorting only within short runs keeps reads of the graph nearly in order.

@@ -1,6 +1,10 @@
 package gnn
 
-import "github.com/kith/kith/internal/kernel"
+import (
+	"math"
+
+	"github.com/kith/kith/internal/kernel"
+)
 
 // placeSparse finds room for the sparse features of the batch's rows.
 func (p *pass) placeSparse() {
@@ -42,20 +46,21 @@ func (p *pass) readSparse(w *workspace, lo int, scales []float32) {
 	m, s := p.batch.data.features.Sparse, &p.sparse
 	nodes := p.batch.nodes[lo:][:len(scales)]
 	most := 0
-	for _, v := range nodes {
-		most += int(m.Offsets[v+1] - m.Offsets[v])
+	for i, v := range nodes {
+		most += int(m.Offsets[v+1]-m.Offsets[v]) * int(min(math.Float32bits(scales[i]), 1))
 	}
-	w.draws = resize(w.draws, most)
+	w.draws = resize(w.draws, most+kernel.Slack)
 	random, dropout := w.draws, p.noise.values
 	if dropout > 0 {
 		p.noise.fill(random, sparseStream, lo)
 	}
 	at := s.Start[lo]
+	end := at + int64(most) // the next tile's room may start here
 	for i, v := range nodes {
 		s.Start[lo+i] = at
 		if scales[i] != 0 {
 			cols, values := m.Row(int(v))
-			at += int64(dropout.Sparse(s.Index[at:], s.Value[at:], cols, values, random, scales[i]))
+			at += int64(dropout.Sparse(s.Index[at:end], s.Value[at:end], cols, values, random, scales[i]))
 			random = random[len(cols):]
 		}
 		s.End[lo+i] = at

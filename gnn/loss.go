@@ -10,8 +10,9 @@ import (
 // loss is the mean cross-entropy of a batch's seeds, in which each membership
 // counts by its strength, plus the weighted mean consistency loss of its nodes.
 type loss struct {
-	seeds   *cover.Cover
-	beliefs []float32 // State.Beliefs
+	seeds     *cover.Cover
+	strengths []float64 // of each part's seeds
+	beliefs   []float32 // State.Beliefs
 
 	seedScale        float32 // 1 over the strength of the batch's seeds
 	consistencyScale float32 // the weight, over the number of nodes
@@ -21,21 +22,31 @@ type loss struct {
 // beliefDecay is the share of a node's running mean that outlasts a visit.
 const beliefDecay = 0.8
 
-// start readies the loss for a batch's targets. It reports whether there is
-// anything to learn from them.
-func (l *loss) start(targets []int32, consistency float64) bool {
-	var strength float64
-	for _, v := range targets {
-		for at := l.seeds.Offsets[v]; at < l.seeds.Offsets[v+1]; at++ {
-			strength += float64(l.seeds.Strength(at))
+func newLoss(data *Data, seeds *cover.Cover, beliefs []float32) loss {
+	l := loss{seeds: seeds, beliefs: beliefs, strengths: make([]float64, len(data.all))}
+	for _, p := range data.all {
+		for _, v := range data.members(p) {
+			for at := seeds.Offsets[v]; at < seeds.Offsets[v+1]; at++ {
+				l.strengths[p] += float64(seeds.Strength(at))
+			}
 		}
 	}
-	l.seedScale, l.consistencyScale = 0, float32(consistency/float64(max(len(targets), 1)))
+	return l
+}
+
+// start readies the loss for a batch. It reports whether there is anything to
+// learn from it.
+func (l *loss) start(b *batch, consistency float64) bool {
+	var strength float64
+	for _, p := range b.parts {
+		strength += l.strengths[p]
+	}
+	l.seedScale, l.consistencyScale = 0, float32(consistency/float64(max(b.reach[0], 1)))
 	if strength > 0 {
 		l.seedScale = float32(1 / strength)
 	}
 	clear(l.sums[:])
-	return strength > 0 || l.beliefs != nil && len(targets) > 0
+	return strength > 0 || l.beliefs != nil && b.reach[0] > 0
 }
 
 func (l *loss) value() (total float64) {

@@ -49,6 +49,7 @@ func (c Config) TrainingBytes(s Size) int64 {
 	_, partial, partials := p.partialLayout()
 	threads := parallel.Workers(s.Threads)
 	bytes += 4*(3*float64(p.weights)+float64((partials+1)*partial)) + float64(8*(threads+1)*s.SparseCols)
+	bytes += 8 * min(partialFloats, words/pieceEntries*float64(c.Hidden)) // scattered gradients
 	bytes += float64(threads * 6 * max(tileFloats, minTileRows*widest(p.tensors)))
 	return int64(bytes + 8*min(stagingFloats, nodes*float64(s.DenseCols)))
 }

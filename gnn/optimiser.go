@@ -8,6 +8,7 @@ import "github.com/kith/kith/internal/kernel"
 type optimiser struct {
 	learner *learner
 	state   *State
+	sparse  *sparseGradient
 	pieces  []piece
 	steps   []kernel.AdamStep // by param
 	body    func(worker, item int)
@@ -22,7 +23,7 @@ type piece struct {
 const pieceFloats = 4096
 
 func newOptimiser(l *learner, state *State) *optimiser {
-	o := &optimiser{learner: l, state: state, steps: make([]kernel.AdamStep, len(l.plan.params))}
+	o := &optimiser{learner: l, state: state, sparse: newSparseGradient(l.pass), steps: make([]kernel.AdamStep, len(l.plan.params))}
 	o.body = o.updatePiece
 	for _, w := range l.plan.params {
 		rows := min(max(pieceFloats/w.cols, 1), maxTileRows)
@@ -35,8 +36,8 @@ func newOptimiser(l *learner, state *State) *optimiser {
 
 func (o *optimiser) update(c *Config) {
 	l := o.learner
-	if m := l.batch.data.features.Sparse; m != nil {
-		l.sparseBack.set(l.crew, l.sparse, m.Cols)
+	if l.plan.params[0].sparse() {
+		o.sparse.prepare()
 	}
 	o.state.Steps++
 	step := kernel.NewAdamStep(o.state.Steps, c.LR, c.Decay)
@@ -52,16 +53,11 @@ func (o *optimiser) update(c *Config) {
 func (o *optimiser) updatePiece(worker, item int) {
 	l, space := o.learner, &o.learner.workers[worker]
 	w, lo, hi := o.pieces[item].param, o.pieces[item].lo, o.pieces[item].hi
-	var gradient kernel.Mat
+	gradient := kernel.View(space.floats, hi-lo, w.cols)
 	if w.sparse() {
-		gradient = kernel.View(space.floats, hi-lo, w.cols)
-		columns := l.sparseBack.slice(lo, hi, l.batch.rows(w.of.stage), space.ends)
-		kernel.SpMM(gradient, columns, l.mats[w.of.id], kernel.Set())
+		o.sparse.rows(gradient, w, lo, space)
 	} else {
-		gradient = l.partial(0, w).Slice(lo, hi)
-		for chunk := 1; chunk < l.chunks(w.of.stage, l.chunkLimit); chunk++ {
-			kernel.AddScaled(flat(gradient), 1, l.partial(chunk, w).Slice(lo, hi).Data)
-		}
+		addRows(flat(gradient), l.partials.Slice(0, l.chunks(w.of.stage, l.partials.Rows)), l.partialAt[w.id]+lo*w.cols)
 		w.mask(gradient, lo)
 	}
 	if w != w.of.bias && w.term.scale != 1 {

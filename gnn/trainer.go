@@ -60,7 +60,7 @@ func NewTrainer(data *Data, seeds *cover.Cover, config Config, opts Options) (*T
 	}
 	crew := newCrew(opts.Threads)
 	t.batch = newBatch(data, plan, crew)
-	t.learner = newLearner(newPass(plan, crew, t.state.Weights), loss{seeds: seeds, beliefs: t.state.Beliefs}, t.state)
+	t.learner = newLearner(newPass(plan, crew, t.state.Weights), newLoss(data, seeds, t.state.Beliefs), t.state)
 	return t, nil
 }
 
@@ -113,7 +113,7 @@ func (t *Trainer) step(ctx context.Context, parts []int32) (float64, error) {
 		t.whole = len(parts) == len(t.parts) && sample == 0
 	}
 	ramp := min(1, 2*float64(t.state.Epochs)/float64(c.Epochs))
-	if !l.loss.start(b.nodes[:b.reach[0]], ramp*c.Consistency) {
+	if !l.loss.start(b, ramp*c.Consistency) {
 		return 0, ctx.Err()
 	}
 	if err := l.forward(ctx, b, newNoise(c, key)); err != nil {

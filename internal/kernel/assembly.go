@@ -11,11 +11,13 @@ type (
 		a *float32, aRowStride, aStep int, b *float32, bStride, depth int)
 	spmmFunc func(dst *float32, dstStride int, base *float32, baseStride int, alpha, beta float32, rows, tail int,
 		start, end *int64, index *int32, x *float32, xStride int, value *float32, ahead *int32)
+	scatterFunc func(a *float32, aStride, rows, tail int, start, end *int64, index *int32, x *float32, xStride int, value *float32)
 )
 
 // width is a register size, with the kernels that work a row at a time in it.
 type width struct {
 	lanes   int
+	gemm    gemmFunc
 	spmm    spmmFunc
 	dots    func(dst, a *float32, aStride, rows, full, tail int, start, end *int64, index *int32, x *float32, xStride int)
 	softmax func(x *float32, stride, rows, full, tail int)
@@ -24,9 +26,11 @@ type width struct {
 // isa is the assembly for one instruction set.
 type isa struct {
 	lanes     int
-	widths    []width    // narrowest first
-	gemms     []gemmFunc // for panels of 1, 2, … vectors
-	spmms     []spmmFunc // for panels of 2, 3, … vectors
+	widths    []width       // narrowest first
+	gemms     []gemmFunc    // for panels of 2, 3, … vectors
+	spmms     []spmmFunc    // for panels of 2, 3, … vectors
+	scatters  []scatterFunc // for panels of 1, 2, … vectors; may be nil, as may siftAsm
+	siftAsm   func(dstIndex *int32, dstValue *float32, index *int32, value *float32, random *byte, n int, threshold, scale float32) int
 	randomAsm func(dst *byte, n int, counter, key uint32)
 	dropAsm   func(x *float32, random *byte, n int, threshold, floor, scale float32)
 	gateAsm   func(x, gradient *float32, n int, scale float32)
@@ -34,7 +38,14 @@ type isa struct {
 }
 
 func (k *isa) path(name string) path {
-	return path{name, k.gemm, k.spmm, k.dots, k.softmax, k.random, k.drop, k.gate, k.adam}
+	p := path{name, k.gemm, k.spmm, scatterPortable, k.dots, k.softmax, k.random, k.drop, siftPortable, k.gate, k.adam}
+	if k.scatters != nil {
+		p.scatter = k.scatter
+	}
+	if k.siftAsm != nil {
+		p.sift = k.sift
+	}
+	return p
 }
 
 // column is the address of m's column j, or nil if m is empty.
@@ -58,10 +69,15 @@ func (k *isa) widthFor(cols int) *width {
 }
 
 func (k *isa) gemm(dst Mat, a []float32, aRowStride, aStep int, b Mat, blend Blend) {
-	panel := k.lanes * len(k.gemms)
+	panel := k.lanes * (len(k.gemms) + 1)
 	for j := 0; j < dst.Cols; j += panel {
-		full, tail := split(min(panel, dst.Cols-j), k.lanes)
-		k.gemms[full](&dst.Data[j], 4*dst.Stride, blend.Base.column(j), 4*blend.Base.Stride, blend.Alpha, blend.Beta,
+		cols := min(panel, dst.Cols-j)
+		full, tail := split(cols, k.lanes)
+		product := k.widthFor(cols).gemm
+		if full > 0 {
+			product = k.gemms[full-1]
+		}
+		product(&dst.Data[j], 4*dst.Stride, blend.Base.column(j), 4*blend.Base.Stride, blend.Alpha, blend.Beta,
 			dst.Rows, tail, &a[0], 4*aRowStride, 4*aStep, &b.Data[j], 4*b.Stride, b.Rows)
 	}
 }
@@ -86,6 +102,15 @@ func (k *isa) spmm(dst Mat, s Sparse, x Mat, blend Blend) {
 		}
 		product(&dst.Data[j], 4*dst.Stride, blend.Base.column(j), 4*blend.Base.Stride, blend.Alpha, blend.Beta,
 			dst.Rows, tail, &s.Start[0], &s.End[0], unsafe.SliceData(s.Index), x.column(j), 4*x.Stride, unsafe.SliceData(s.Value), ahead)
+	}
+}
+
+func (k *isa) scatter(dst Mat, s Sparse, x Mat) {
+	panel := k.lanes * len(k.scatters)
+	for j := 0; j < x.Cols; j += panel {
+		full, tail := split(min(panel, x.Cols-j), k.lanes)
+		k.scatters[full](&x.Data[j], 4*x.Stride, x.Rows, tail,
+			&s.Start[0], &s.End[0], unsafe.SliceData(s.Index), dst.column(j), 4*dst.Stride, unsafe.SliceData(s.Value))
 	}
 }
 
@@ -115,6 +140,10 @@ func (k *isa) drop(x []float32, random []byte, threshold uint8, floor, scale flo
 	n := k.whole(len(x))
 	k.dropAsm(unsafe.SliceData(x), unsafe.SliceData(random), n, float32(threshold), floor, scale)
 	dropPortable(x[n:], random[n:], threshold, floor, scale)
+}
+
+func (k *isa) sift(dstIndex []int32, dstValue []float32, index []int32, value []float32, random []byte, threshold uint8, scale float32) int {
+	return k.siftAsm(&dstIndex[0], &dstValue[0], unsafe.SliceData(index), unsafe.SliceData(value), &random[0], len(index), float32(threshold), scale)
 }
 
 func (k *isa) gate(x, gradient []float32, scale float32) {

@@ -18,10 +18,12 @@ type path struct {
 	// It is given at most gemmRows rows, and b at most gemmDepth.
 	gemm    func(dst Mat, a []float32, aRowStride, aStep int, b Mat, blend Blend)
 	spmm    func(dst Mat, s Sparse, x Mat, blend Blend)
+	scatter func(dst Mat, s Sparse, x Mat)
 	dots    func(s Sparse, a, x Mat)
 	softmax func(x Mat)
 	random  func(dst []byte, counter, key uint32)
 	drop    func(x []float32, random []byte, threshold uint8, floor, scale float32)
+	sift    func(dstIndex []int32, dstValue []float32, index []int32, value []float32, random []byte, threshold uint8, scale float32) int
 	gate    func(x, gradient []float32, scale float32)
 	adam    func(weights, mean, square, gradient []float32, step AdamStep)
 }

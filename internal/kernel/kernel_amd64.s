@@ -40,193 +40,266 @@ DATA laneNumbers<>+56(SB)/4, $0x0000000e
 DATA laneNumbers<>+60(SB)/4, $0x0000000f
 GLOBL laneNumbers<>(SB), RODATA|NOPTR, $64
 
-// func gemmAVX2x8(dst *float32, dstStride int, base *float32, baseStride int, alpha float32, beta float32, rows int, tail int, a *float32, aRowStride int, aStep int, b *float32, bStride int, depth int)
-// Requires: AVX, CMOV, FMA3
-TEXT ·gemmAVX2x8(SB), NOSPLIT, $0-104
-	MOVQ    tail+48(FP), AX
-	LEAQ    tailMasks<>+0(SB), CX
-	NEGQ    AX
-	VMOVUPS 32(CX)(AX*4), Y15
-	MOVQ    aStep+72(FP), AX
-	MOVQ    bStride+88(FP), CX
-
-tile:
-	XORQ         DX, DX
-	VXORPS       Y0, Y0, Y0
-	MOVQ         DX, BX
-	ADDQ         aRowStride+64(FP), BX
-	CMPQ         rows+40(FP), $0x01
-	CMOVQLE      DX, BX
-	VXORPS       Y1, Y1, Y1
-	MOVQ         BX, SI
-	ADDQ         aRowStride+64(FP), SI
-	CMPQ         rows+40(FP), $0x02
-	CMOVQLE      BX, SI
-	VXORPS       Y2, Y2, Y2
-	MOVQ         SI, DI
-	ADDQ         aRowStride+64(FP), DI
-	CMPQ         rows+40(FP), $0x03
-	CMOVQLE      SI, DI
-	VXORPS       Y3, Y3, Y3
-	MOVQ         DI, R8
-	ADDQ         aRowStride+64(FP), R8
-	CMPQ         rows+40(FP), $0x04
-	CMOVQLE      DI, R8
-	VXORPS       Y4, Y4, Y4
-	MOVQ         R8, R9
-	ADDQ         aRowStride+64(FP), R9
-	CMPQ         rows+40(FP), $0x05
-	CMOVQLE      R8, R9
-	VXORPS       Y5, Y5, Y5
-	MOVQ         base+16(FP), R10
-	TESTQ        R10, R10
-	JZ           multiply
-	VBROADCASTSS beta+36(FP), Y7
-	VMASKMOVPS   (R10), Y15, Y0
-	VMULPS       Y7, Y0, Y0
-	ADDQ         baseStride+24(FP), R10
-	CMPQ         rows+40(FP), $0x01
-	JLE          rows1
-	VMASKMOVPS   (R10), Y15, Y1
-	VMULPS       Y7, Y1, Y1
-	ADDQ         baseStride+24(FP), R10
-	CMPQ         rows+40(FP), $0x02
-	JLE          rows1
-	VMASKMOVPS   (R10), Y15, Y2
-	VMULPS       Y7, Y2, Y2
-	ADDQ         baseStride+24(FP), R10
-	CMPQ         rows+40(FP), $0x03
-	JLE          rows1
-	VMASKMOVPS   (R10), Y15, Y3
-	VMULPS       Y7, Y3, Y3
-	ADDQ         baseStride+24(FP), R10
-	CMPQ         rows+40(FP), $0x04
-	JLE          rows1
-	VMASKMOVPS   (R10), Y15, Y4
-	VMULPS       Y7, Y4, Y4
-	ADDQ         baseStride+24(FP), R10
-	CMPQ         rows+40(FP), $0x05
-	JLE          rows1
-	VMASKMOVPS   (R10), Y15, Y5
-	VMULPS       Y7, Y5, Y5
-	ADDQ         baseStride+24(FP), R10
-
-rows1:
-	MOVQ R10, base+16(FP)
-
-multiply:
-	MOVQ a+56(FP), R10
-	MOVQ b+80(FP), R11
-	MOVQ depth+96(FP), R12
-
-repeat2:
-	VMASKMOVPS   (R11), Y15, Y6
-	VBROADCASTSS (R10)(DX*1), Y7
-	VFMADD231PS  Y6, Y7, Y0
-	VBROADCASTSS (R10)(BX*1), Y7
-	VFMADD231PS  Y6, Y7, Y1
-	VBROADCASTSS (R10)(SI*1), Y7
-	VFMADD231PS  Y6, Y7, Y2
-	VBROADCASTSS (R10)(DI*1), Y7
-	VFMADD231PS  Y6, Y7, Y3
-	VBROADCASTSS (R10)(R8*1), Y7
-	VFMADD231PS  Y6, Y7, Y4
-	VBROADCASTSS (R10)(R9*1), Y7
-	VFMADD231PS  Y6, Y7, Y5
-	ADDQ         AX, R10
-	ADDQ         CX, R11
-	DECQ         R12
-	JNZ          repeat2
-	MOVQ         dst+0(FP), DX
-	VBROADCASTSS alpha+32(FP), Y7
-	VMULPS       Y7, Y0, Y0
-	CMPQ         tail+48(FP), $0x08
-	JNE          else4
-	VMOVUPS      Y0, (DX)
-	JMP          join5
-
-else4:
-	VMASKMOVPS Y0, Y15, (DX)
-
-join5:
-	ADDQ    dstStride+8(FP), DX
-	CMPQ    rows+40(FP), $0x01
-	JLE     rows3
-	VMULPS  Y7, Y1, Y1
-	CMPQ    tail+48(FP), $0x08
-	JNE     else6
-	VMOVUPS Y1, (DX)
-	JMP     join7
-
-else6:
-	VMASKMOVPS Y1, Y15, (DX)
-
-join7:
-	ADDQ    dstStride+8(FP), DX
-	CMPQ    rows+40(FP), $0x02
-	JLE     rows3
-	VMULPS  Y7, Y2, Y2
-	CMPQ    tail+48(FP), $0x08
-	JNE     else8
-	VMOVUPS Y2, (DX)
-	JMP     join9
-
-else8:
-	VMASKMOVPS Y2, Y15, (DX)
-
-join9:
-	ADDQ    dstStride+8(FP), DX
-	CMPQ    rows+40(FP), $0x03
-	JLE     rows3
-	VMULPS  Y7, Y3, Y3
-	CMPQ    tail+48(FP), $0x08
-	JNE     else10
-	VMOVUPS Y3, (DX)
-	JMP     join11
-
-else10:
-	VMASKMOVPS Y3, Y15, (DX)
-
-join11:
-	ADDQ    dstStride+8(FP), DX
-	CMPQ    rows+40(FP), $0x04
-	JLE     rows3
-	VMULPS  Y7, Y4, Y4
-	CMPQ    tail+48(FP), $0x08
-	JNE     else12
-	VMOVUPS Y4, (DX)
-	JMP     join13
-
-else12:
-	VMASKMOVPS Y4, Y15, (DX)
-
-join13:
-	ADDQ    dstStride+8(FP), DX
-	CMPQ    rows+40(FP), $0x05
-	JLE     rows3
-	VMULPS  Y7, Y5, Y5
-	CMPQ    tail+48(FP), $0x08
-	JNE     else14
-	VMOVUPS Y5, (DX)
-	JMP     join15
-
-else14:
-	VMASKMOVPS Y5, Y15, (DX)
-
-join15:
-	ADDQ dstStride+8(FP), DX
-
-rows3:
-	MOVQ DX, dst+0(FP)
-	ADDQ aRowStride+64(FP), R9
-	ADDQ R9, a+56(FP)
-	SUBQ $0x06, rows+40(FP)
-	JGT  tile
-	VZEROUPPER
-	RET
+DATA setLanes<>+0(SB)/8, $0x0000000000000000
+DATA setLanes<>+8(SB)/8, $0x0000000000000000
+DATA setLanes<>+16(SB)/8, $0x0000000000000001
+DATA setLanes<>+24(SB)/8, $0x0000000000000100
+DATA setLanes<>+32(SB)/8, $0x0000000000000002
+DATA setLanes<>+40(SB)/8, $0x0000000000000200
+DATA setLanes<>+48(SB)/8, $0x0000000000000201
+DATA setLanes<>+56(SB)/8, $0x0000000000020100
+DATA setLanes<>+64(SB)/8, $0x0000000000000003
+DATA setLanes<>+72(SB)/8, $0x0000000000000300
+DATA setLanes<>+80(SB)/8, $0x0000000000000301
+DATA setLanes<>+88(SB)/8, $0x0000000000030100
+DATA setLanes<>+96(SB)/8, $0x0000000000000302
+DATA setLanes<>+104(SB)/8, $0x0000000000030200
+DATA setLanes<>+112(SB)/8, $0x0000000000030201
+DATA setLanes<>+120(SB)/8, $0x0000000003020100
+DATA setLanes<>+128(SB)/8, $0x0000000000000004
+DATA setLanes<>+136(SB)/8, $0x0000000000000400
+DATA setLanes<>+144(SB)/8, $0x0000000000000401
+DATA setLanes<>+152(SB)/8, $0x0000000000040100
+DATA setLanes<>+160(SB)/8, $0x0000000000000402
+DATA setLanes<>+168(SB)/8, $0x0000000000040200
+DATA setLanes<>+176(SB)/8, $0x0000000000040201
+DATA setLanes<>+184(SB)/8, $0x0000000004020100
+DATA setLanes<>+192(SB)/8, $0x0000000000000403
+DATA setLanes<>+200(SB)/8, $0x0000000000040300
+DATA setLanes<>+208(SB)/8, $0x0000000000040301
+DATA setLanes<>+216(SB)/8, $0x0000000004030100
+DATA setLanes<>+224(SB)/8, $0x0000000000040302
+DATA setLanes<>+232(SB)/8, $0x0000000004030200
+DATA setLanes<>+240(SB)/8, $0x0000000004030201
+DATA setLanes<>+248(SB)/8, $0x0000000403020100
+DATA setLanes<>+256(SB)/8, $0x0000000000000005
+DATA setLanes<>+264(SB)/8, $0x0000000000000500
+DATA setLanes<>+272(SB)/8, $0x0000000000000501
+DATA setLanes<>+280(SB)/8, $0x0000000000050100
+DATA setLanes<>+288(SB)/8, $0x0000000000000502
+DATA setLanes<>+296(SB)/8, $0x0000000000050200
+DATA setLanes<>+304(SB)/8, $0x0000000000050201
+DATA setLanes<>+312(SB)/8, $0x0000000005020100
+DATA setLanes<>+320(SB)/8, $0x0000000000000503
+DATA setLanes<>+328(SB)/8, $0x0000000000050300
+DATA setLanes<>+336(SB)/8, $0x0000000000050301
+DATA setLanes<>+344(SB)/8, $0x0000000005030100
+DATA setLanes<>+352(SB)/8, $0x0000000000050302
+DATA setLanes<>+360(SB)/8, $0x0000000005030200
+DATA setLanes<>+368(SB)/8, $0x0000000005030201
+DATA setLanes<>+376(SB)/8, $0x0000000503020100
+DATA setLanes<>+384(SB)/8, $0x0000000000000504
+DATA setLanes<>+392(SB)/8, $0x0000000000050400
+DATA setLanes<>+400(SB)/8, $0x0000000000050401
+DATA setLanes<>+408(SB)/8, $0x0000000005040100
+DATA setLanes<>+416(SB)/8, $0x0000000000050402
+DATA setLanes<>+424(SB)/8, $0x0000000005040200
+DATA setLanes<>+432(SB)/8, $0x0000000005040201
+DATA setLanes<>+440(SB)/8, $0x0000000504020100
+DATA setLanes<>+448(SB)/8, $0x0000000000050403
+DATA setLanes<>+456(SB)/8, $0x0000000005040300
+DATA setLanes<>+464(SB)/8, $0x0000000005040301
+DATA setLanes<>+472(SB)/8, $0x0000000504030100
+DATA setLanes<>+480(SB)/8, $0x0000000005040302
+DATA setLanes<>+488(SB)/8, $0x0000000504030200
+DATA setLanes<>+496(SB)/8, $0x0000000504030201
+DATA setLanes<>+504(SB)/8, $0x0000050403020100
+DATA setLanes<>+512(SB)/8, $0x0000000000000006
+DATA setLanes<>+520(SB)/8, $0x0000000000000600
+DATA setLanes<>+528(SB)/8, $0x0000000000000601
+DATA setLanes<>+536(SB)/8, $0x0000000000060100
+DATA setLanes<>+544(SB)/8, $0x0000000000000602
+DATA setLanes<>+552(SB)/8, $0x0000000000060200
+DATA setLanes<>+560(SB)/8, $0x0000000000060201
+DATA setLanes<>+568(SB)/8, $0x0000000006020100
+DATA setLanes<>+576(SB)/8, $0x0000000000000603
+DATA setLanes<>+584(SB)/8, $0x0000000000060300
+DATA setLanes<>+592(SB)/8, $0x0000000000060301
+DATA setLanes<>+600(SB)/8, $0x0000000006030100
+DATA setLanes<>+608(SB)/8, $0x0000000000060302
+DATA setLanes<>+616(SB)/8, $0x0000000006030200
+DATA setLanes<>+624(SB)/8, $0x0000000006030201
+DATA setLanes<>+632(SB)/8, $0x0000000603020100
+DATA setLanes<>+640(SB)/8, $0x0000000000000604
+DATA setLanes<>+648(SB)/8, $0x0000000000060400
+DATA setLanes<>+656(SB)/8, $0x0000000000060401
+DATA setLanes<>+664(SB)/8, $0x0000000006040100
+DATA setLanes<>+672(SB)/8, $0x0000000000060402
+DATA setLanes<>+680(SB)/8, $0x0000000006040200
+DATA setLanes<>+688(SB)/8, $0x0000000006040201
+DATA setLanes<>+696(SB)/8, $0x0000000604020100
+DATA setLanes<>+704(SB)/8, $0x0000000000060403
+DATA setLanes<>+712(SB)/8, $0x0000000006040300
+DATA setLanes<>+720(SB)/8, $0x0000000006040301
+DATA setLanes<>+728(SB)/8, $0x0000000604030100
+DATA setLanes<>+736(SB)/8, $0x0000000006040302
+DATA setLanes<>+744(SB)/8, $0x0000000604030200
+DATA setLanes<>+752(SB)/8, $0x0000000604030201
+DATA setLanes<>+760(SB)/8, $0x0000060403020100
+DATA setLanes<>+768(SB)/8, $0x0000000000000605
+DATA setLanes<>+776(SB)/8, $0x0000000000060500
+DATA setLanes<>+784(SB)/8, $0x0000000000060501
+DATA setLanes<>+792(SB)/8, $0x0000000006050100
+DATA setLanes<>+800(SB)/8, $0x0000000000060502
+DATA setLanes<>+808(SB)/8, $0x0000000006050200
+DATA setLanes<>+816(SB)/8, $0x0000000006050201
+DATA setLanes<>+824(SB)/8, $0x0000000605020100
+DATA setLanes<>+832(SB)/8, $0x0000000000060503
+DATA setLanes<>+840(SB)/8, $0x0000000006050300
+DATA setLanes<>+848(SB)/8, $0x0000000006050301
+DATA setLanes<>+856(SB)/8, $0x0000000605030100
+DATA setLanes<>+864(SB)/8, $0x0000000006050302
+DATA setLanes<>+872(SB)/8, $0x0000000605030200
+DATA setLanes<>+880(SB)/8, $0x0000000605030201
+DATA setLanes<>+888(SB)/8, $0x0000060503020100
+DATA setLanes<>+896(SB)/8, $0x0000000000060504
+DATA setLanes<>+904(SB)/8, $0x0000000006050400
+DATA setLanes<>+912(SB)/8, $0x0000000006050401
+DATA setLanes<>+920(SB)/8, $0x0000000605040100
+DATA setLanes<>+928(SB)/8, $0x0000000006050402
+DATA setLanes<>+936(SB)/8, $0x0000000605040200
+DATA setLanes<>+944(SB)/8, $0x0000000605040201
+DATA setLanes<>+952(SB)/8, $0x0000060504020100
+DATA setLanes<>+960(SB)/8, $0x0000000006050403
+DATA setLanes<>+968(SB)/8, $0x0000000605040300
+DATA setLanes<>+976(SB)/8, $0x0000000605040301
+DATA setLanes<>+984(SB)/8, $0x0000060504030100
+DATA setLanes<>+992(SB)/8, $0x0000000605040302
+DATA setLanes<>+1000(SB)/8, $0x0000060504030200
+DATA setLanes<>+1008(SB)/8, $0x0000060504030201
+DATA setLanes<>+1016(SB)/8, $0x0006050403020100
+DATA setLanes<>+1024(SB)/8, $0x0000000000000007
+DATA setLanes<>+1032(SB)/8, $0x0000000000000700
+DATA setLanes<>+1040(SB)/8, $0x0000000000000701
+DATA setLanes<>+1048(SB)/8, $0x0000000000070100
+DATA setLanes<>+1056(SB)/8, $0x0000000000000702
+DATA setLanes<>+1064(SB)/8, $0x0000000000070200
+DATA setLanes<>+1072(SB)/8, $0x0000000000070201
+DATA setLanes<>+1080(SB)/8, $0x0000000007020100
+DATA setLanes<>+1088(SB)/8, $0x0000000000000703
+DATA setLanes<>+1096(SB)/8, $0x0000000000070300
+DATA setLanes<>+1104(SB)/8, $0x0000000000070301
+DATA setLanes<>+1112(SB)/8, $0x0000000007030100
+DATA setLanes<>+1120(SB)/8, $0x0000000000070302
+DATA setLanes<>+1128(SB)/8, $0x0000000007030200
+DATA setLanes<>+1136(SB)/8, $0x0000000007030201
+DATA setLanes<>+1144(SB)/8, $0x0000000703020100
+DATA setLanes<>+1152(SB)/8, $0x0000000000000704
+DATA setLanes<>+1160(SB)/8, $0x0000000000070400
+DATA setLanes<>+1168(SB)/8, $0x0000000000070401
+DATA setLanes<>+1176(SB)/8, $0x0000000007040100
+DATA setLanes<>+1184(SB)/8, $0x0000000000070402
+DATA setLanes<>+1192(SB)/8, $0x0000000007040200
+DATA setLanes<>+1200(SB)/8, $0x0000000007040201
+DATA setLanes<>+1208(SB)/8, $0x0000000704020100
+DATA setLanes<>+1216(SB)/8, $0x0000000000070403
+DATA setLanes<>+1224(SB)/8, $0x0000000007040300
+DATA setLanes<>+1232(SB)/8, $0x0000000007040301
+DATA setLanes<>+1240(SB)/8, $0x0000000704030100
+DATA setLanes<>+1248(SB)/8, $0x0000000007040302
+DATA setLanes<>+1256(SB)/8, $0x0000000704030200
+DATA setLanes<>+1264(SB)/8, $0x0000000704030201
+DATA setLanes<>+1272(SB)/8, $0x0000070403020100
+DATA setLanes<>+1280(SB)/8, $0x0000000000000705
+DATA setLanes<>+1288(SB)/8, $0x0000000000070500
+DATA setLanes<>+1296(SB)/8, $0x0000000000070501
+DATA setLanes<>+1304(SB)/8, $0x0000000007050100
+DATA setLanes<>+1312(SB)/8, $0x0000000000070502
+DATA setLanes<>+1320(SB)/8, $0x0000000007050200
+DATA setLanes<>+1328(SB)/8, $0x0000000007050201
+DATA setLanes<>+1336(SB)/8, $0x0000000705020100
+DATA setLanes<>+1344(SB)/8, $0x0000000000070503
+DATA setLanes<>+1352(SB)/8, $0x0000000007050300
+DATA setLanes<>+1360(SB)/8, $0x0000000007050301
+DATA setLanes<>+1368(SB)/8, $0x0000000705030100
+DATA setLanes<>+1376(SB)/8, $0x0000000007050302
+DATA setLanes<>+1384(SB)/8, $0x0000000705030200
+DATA setLanes<>+1392(SB)/8, $0x0000000705030201
+DATA setLanes<>+1400(SB)/8, $0x0000070503020100
+DATA setLanes<>+1408(SB)/8, $0x0000000000070504
+DATA setLanes<>+1416(SB)/8, $0x0000000007050400
+DATA setLanes<>+1424(SB)/8, $0x0000000007050401
+DATA setLanes<>+1432(SB)/8, $0x0000000705040100
+DATA setLanes<>+1440(SB)/8, $0x0000000007050402
+DATA setLanes<>+1448(SB)/8, $0x0000000705040200
+DATA setLanes<>+1456(SB)/8, $0x0000000705040201
+DATA setLanes<>+1464(SB)/8, $0x0000070504020100
+DATA setLanes<>+1472(SB)/8, $0x0000000007050403
+DATA setLanes<>+1480(SB)/8, $0x0000000705040300
+DATA setLanes<>+1488(SB)/8, $0x0000000705040301
+DATA setLanes<>+1496(SB)/8, $0x0000070504030100
+DATA setLanes<>+1504(SB)/8, $0x0000000705040302
+DATA setLanes<>+1512(SB)/8, $0x0000070504030200
+DATA setLanes<>+1520(SB)/8, $0x0000070504030201
+DATA setLanes<>+1528(SB)/8, $0x0007050403020100
+DATA setLanes<>+1536(SB)/8, $0x0000000000000706
+DATA setLanes<>+1544(SB)/8, $0x0000000000070600
+DATA setLanes<>+1552(SB)/8, $0x0000000000070601
+DATA setLanes<>+1560(SB)/8, $0x0000000007060100
+DATA setLanes<>+1568(SB)/8, $0x0000000000070602
+DATA setLanes<>+1576(SB)/8, $0x0000000007060200
+DATA setLanes<>+1584(SB)/8, $0x0000000007060201
+DATA setLanes<>+1592(SB)/8, $0x0000000706020100
+DATA setLanes<>+1600(SB)/8, $0x0000000000070603
+DATA setLanes<>+1608(SB)/8, $0x0000000007060300
+DATA setLanes<>+1616(SB)/8, $0x0000000007060301
+DATA setLanes<>+1624(SB)/8, $0x0000000706030100
+DATA setLanes<>+1632(SB)/8, $0x0000000007060302
+DATA setLanes<>+1640(SB)/8, $0x0000000706030200
+DATA setLanes<>+1648(SB)/8, $0x0000000706030201
+DATA setLanes<>+1656(SB)/8, $0x0000070603020100
+DATA setLanes<>+1664(SB)/8, $0x0000000000070604
+DATA setLanes<>+1672(SB)/8, $0x0000000007060400
+DATA setLanes<>+1680(SB)/8, $0x0000000007060401
+DATA setLanes<>+1688(SB)/8, $0x0000000706040100
+DATA setLanes<>+1696(SB)/8, $0x0000000007060402
+DATA setLanes<>+1704(SB)/8, $0x0000000706040200
+DATA setLanes<>+1712(SB)/8, $0x0000000706040201
+DATA setLanes<>+1720(SB)/8, $0x0000070604020100
+DATA setLanes<>+1728(SB)/8, $0x0000000007060403
+DATA setLanes<>+1736(SB)/8, $0x0000000706040300
+DATA setLanes<>+1744(SB)/8, $0x0000000706040301
+DATA setLanes<>+1752(SB)/8, $0x0000070604030100
+DATA setLanes<>+1760(SB)/8, $0x0000000706040302
+DATA setLanes<>+1768(SB)/8, $0x0000070604030200
+DATA setLanes<>+1776(SB)/8, $0x0000070604030201
+DATA setLanes<>+1784(SB)/8, $0x0007060403020100
+DATA setLanes<>+1792(SB)/8, $0x0000000000070605
+DATA setLanes<>+1800(SB)/8, $0x0000000007060500
+DATA setLanes<>+1808(SB)/8, $0x0000000007060501
+DATA setLanes<>+1816(SB)/8, $0x0000000706050100
+DATA setLanes<>+1824(SB)/8, $0x0000000007060502
+DATA setLanes<>+1832(SB)/8, $0x0000000706050200
+DATA setLanes<>+1840(SB)/8, $0x0000000706050201
+DATA setLanes<>+1848(SB)/8, $0x0000070605020100
+DATA setLanes<>+1856(SB)/8, $0x0000000007060503
+DATA setLanes<>+1864(SB)/8, $0x0000000706050300
+DATA setLanes<>+1872(SB)/8, $0x0000000706050301
+DATA setLanes<>+1880(SB)/8, $0x0000070605030100
+DATA setLanes<>+1888(SB)/8, $0x0000000706050302
+DATA setLanes<>+1896(SB)/8, $0x0000070605030200
+DATA setLanes<>+1904(SB)/8, $0x0000070605030201
+DATA setLanes<>+1912(SB)/8, $0x0007060503020100
+DATA setLanes<>+1920(SB)/8, $0x0000000007060504
+DATA setLanes<>+1928(SB)/8, $0x0000000706050400
+DATA setLanes<>+1936(SB)/8, $0x0000000706050401
+DATA setLanes<>+1944(SB)/8, $0x0000070605040100
+DATA setLanes<>+1952(SB)/8, $0x0000000706050402
+DATA setLanes<>+1960(SB)/8, $0x0000070605040200
+DATA setLanes<>+1968(SB)/8, $0x0000070605040201
+DATA setLanes<>+1976(SB)/8, $0x0007060504020100
+DATA setLanes<>+1984(SB)/8, $0x0000000706050403
+DATA setLanes<>+1992(SB)/8, $0x0000070605040300
+DATA setLanes<>+2000(SB)/8, $0x0000070605040301
+DATA setLanes<>+2008(SB)/8, $0x0007060504030100
+DATA setLanes<>+2016(SB)/8, $0x0000070605040302
+DATA setLanes<>+2024(SB)/8, $0x0007060504030200
+DATA setLanes<>+2032(SB)/8, $0x0007060504030201
+DATA setLanes<>+2040(SB)/8, $0x0706050403020100
+GLOBL setLanes<>(SB), RODATA|NOPTR, $2048
 
 // func gemmAVX2x16(dst *float32, dstStride int, base *float32, baseStride int, alpha float32, beta float32, rows int, tail int, a *float32, aRowStride int, aStep int, b *float32, bStride int, depth int)
-// Requires: AVX, CMOV, FMA3
+// Requires: AVX, CMOV, FMA3, MMX+
 TEXT ·gemmAVX2x16(SB), NOSPLIT, $0-104
 	MOVQ    tail+48(FP), AX
 	LEAQ    tailMasks<>+0(SB), CX
@@ -279,50 +352,65 @@ tile:
 	VMULPS       Y14, Y1, Y1
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x01
-	JLE          rows16
+	JLE          rows1
 	VMOVUPS      (R10), Y2
 	VMULPS       Y14, Y2, Y2
 	VMASKMOVPS   32(R10), Y15, Y3
 	VMULPS       Y14, Y3, Y3
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x02
-	JLE          rows16
+	JLE          rows1
 	VMOVUPS      (R10), Y4
 	VMULPS       Y14, Y4, Y4
 	VMASKMOVPS   32(R10), Y15, Y5
 	VMULPS       Y14, Y5, Y5
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x03
-	JLE          rows16
+	JLE          rows1
 	VMOVUPS      (R10), Y6
 	VMULPS       Y14, Y6, Y6
 	VMASKMOVPS   32(R10), Y15, Y7
 	VMULPS       Y14, Y7, Y7
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x04
-	JLE          rows16
+	JLE          rows1
 	VMOVUPS      (R10), Y8
 	VMULPS       Y14, Y8, Y8
 	VMASKMOVPS   32(R10), Y15, Y9
 	VMULPS       Y14, Y9, Y9
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x05
-	JLE          rows16
+	JLE          rows1
 	VMOVUPS      (R10), Y10
 	VMULPS       Y14, Y10, Y10
 	VMASKMOVPS   32(R10), Y15, Y11
 	VMULPS       Y14, Y11, Y11
 	ADDQ         baseStride+24(FP), R10
 
-rows16:
+rows1:
 	MOVQ R10, base+16(FP)
 
 multiply:
-	MOVQ a+56(FP), R10
-	MOVQ b+80(FP), R11
-	MOVQ depth+96(FP), R12
+	MOVQ   a+56(FP), R10
+	MOVQ   b+80(FP), R11
+	CMPQ   AX, $0x04
+	JNE    else2
+	MOVQ   aRowStride+64(FP), R12
+	IMUL3Q $0x06, R12, R12
+	MOVQ   $0x00000018, R13
+	JMP    join3
 
-repeat17:
+else2:
+	MOVQ $0x00000060, R12
+	MOVQ AX, R13
+
+join3:
+	ADDQ R10, R12
+	MOVQ depth+96(FP), R14
+
+repeat4:
+	PREFETCHT0   (R12)
+	ADDQ         R13, R12
 	VMOVUPS      (R11), Y12
 	VMASKMOVPS   32(R11), Y15, Y13
 	VBROADCASTSS (R10)(DX*1), Y14
@@ -345,100 +433,100 @@ repeat17:
 	VFMADD231PS  Y13, Y14, Y11
 	ADDQ         AX, R10
 	ADDQ         CX, R11
-	DECQ         R12
-	JNZ          repeat17
+	DECQ         R14
+	JNZ          repeat4
 	MOVQ         dst+0(FP), DX
 	VBROADCASTSS alpha+32(FP), Y14
 	VMULPS       Y14, Y0, Y0
 	VMOVUPS      Y0, (DX)
 	VMULPS       Y14, Y1, Y1
 	CMPQ         tail+48(FP), $0x08
-	JNE          else19
+	JNE          else6
 	VMOVUPS      Y1, 32(DX)
-	JMP          join20
+	JMP          join7
 
-else19:
+else6:
 	VMASKMOVPS Y1, Y15, 32(DX)
 
-join20:
+join7:
 	ADDQ    dstStride+8(FP), DX
 	CMPQ    rows+40(FP), $0x01
-	JLE     rows18
+	JLE     rows5
 	VMULPS  Y14, Y2, Y2
 	VMOVUPS Y2, (DX)
 	VMULPS  Y14, Y3, Y3
 	CMPQ    tail+48(FP), $0x08
-	JNE     else21
+	JNE     else8
 	VMOVUPS Y3, 32(DX)
-	JMP     join22
+	JMP     join9
 
-else21:
+else8:
 	VMASKMOVPS Y3, Y15, 32(DX)
 
-join22:
+join9:
 	ADDQ    dstStride+8(FP), DX
 	CMPQ    rows+40(FP), $0x02
-	JLE     rows18
+	JLE     rows5
 	VMULPS  Y14, Y4, Y4
 	VMOVUPS Y4, (DX)
 	VMULPS  Y14, Y5, Y5
 	CMPQ    tail+48(FP), $0x08
-	JNE     else23
+	JNE     else10
 	VMOVUPS Y5, 32(DX)
-	JMP     join24
+	JMP     join11
 
-else23:
+else10:
 	VMASKMOVPS Y5, Y15, 32(DX)
 
-join24:
+join11:
 	ADDQ    dstStride+8(FP), DX
 	CMPQ    rows+40(FP), $0x03
-	JLE     rows18
+	JLE     rows5
 	VMULPS  Y14, Y6, Y6
 	VMOVUPS Y6, (DX)
 	VMULPS  Y14, Y7, Y7
 	CMPQ    tail+48(FP), $0x08
-	JNE     else25
+	JNE     else12
 	VMOVUPS Y7, 32(DX)
-	JMP     join26
+	JMP     join13
 
-else25:
+else12:
 	VMASKMOVPS Y7, Y15, 32(DX)
 
-join26:
+join13:
 	ADDQ    dstStride+8(FP), DX
 	CMPQ    rows+40(FP), $0x04
-	JLE     rows18
+	JLE     rows5
 	VMULPS  Y14, Y8, Y8
 	VMOVUPS Y8, (DX)
 	VMULPS  Y14, Y9, Y9
 	CMPQ    tail+48(FP), $0x08
-	JNE     else27
+	JNE     else14
 	VMOVUPS Y9, 32(DX)
-	JMP     join28
+	JMP     join15
 
-else27:
+else14:
 	VMASKMOVPS Y9, Y15, 32(DX)
 
-join28:
+join15:
 	ADDQ    dstStride+8(FP), DX
 	CMPQ    rows+40(FP), $0x05
-	JLE     rows18
+	JLE     rows5
 	VMULPS  Y14, Y10, Y10
 	VMOVUPS Y10, (DX)
 	VMULPS  Y14, Y11, Y11
 	CMPQ    tail+48(FP), $0x08
-	JNE     else29
+	JNE     else16
 	VMOVUPS Y11, 32(DX)
-	JMP     join30
+	JMP     join17
 
-else29:
+else16:
 	VMASKMOVPS Y11, Y15, 32(DX)
 
-join30:
+join17:
 	ADDQ dstStride+8(FP), DX
 
-rows18:
+rows5:
 	MOVQ DX, dst+0(FP)
 	ADDQ aRowStride+64(FP), R9
 	ADDQ R9, a+56(FP)
@@ -467,29 +555,29 @@ TEXT ·spmmAVX2x16(SB), NOSPLIT, $0-112
 	MOVQ         ahead+104(FP), R12
 	MOVQ         rows+40(FP), R13
 
-repeat31:
+repeat18:
 	MOVQ       (AX), DI
 	MOVQ       (CX), R8
 	TESTQ      R10, R10
-	JZ         else32
+	JZ         else19
 	VMOVUPS    (R10), Y0
 	VMULPS     Y5, Y0, Y0
 	VMASKMOVPS 32(R10), Y15, Y1
 	VMULPS     Y5, Y1, Y1
 	ADDQ       baseStride+24(FP), R10
-	JMP        join33
+	JMP        join20
 
-else32:
+else19:
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 
-join33:
+join20:
 	TESTQ R12, R12
-	JZ    else34
+	JZ    else21
 	CMPQ  DI, R8
-	JGE   done37
+	JGE   done24
 
-loop36:
+loop23:
 	MOVLQSX      (R12)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -503,16 +591,16 @@ loop36:
 	VFMADD231PS  Y3, Y2, Y1
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop36
+	JLT          loop23
 
-done37:
-	JMP join35
+done24:
+	JMP join22
 
-else34:
+else21:
 	CMPQ DI, R8
-	JGE  done39
+	JGE  done26
 
-loop38:
+loop25:
 	MOVLQSX      (DX)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -522,27 +610,27 @@ loop38:
 	VFMADD231PS  Y3, Y2, Y1
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop38
+	JLT          loop25
 
-done39:
-join35:
+done26:
+join22:
 	VMULPS  Y4, Y0, Y0
 	VMOVUPS Y0, (R9)
 	VMULPS  Y4, Y1, Y1
 	CMPQ    tail+48(FP), $0x08
-	JNE     else40
+	JNE     else27
 	VMOVUPS Y1, 32(R9)
-	JMP     join41
+	JMP     join28
 
-else40:
+else27:
 	VMASKMOVPS Y1, Y15, 32(R9)
 
-join41:
+join28:
 	ADDQ dstStride+8(FP), R9
 	ADDQ $0x08, AX
 	ADDQ $0x08, CX
 	DECQ R13
-	JNZ  repeat31
+	JNZ  repeat18
 	VZEROUPPER
 	RET
 
@@ -566,11 +654,11 @@ TEXT ·spmmAVX2x24(SB), NOSPLIT, $0-112
 	MOVQ         ahead+104(FP), R12
 	MOVQ         rows+40(FP), R13
 
-repeat42:
+repeat29:
 	MOVQ       (AX), DI
 	MOVQ       (CX), R8
 	TESTQ      R10, R10
-	JZ         else43
+	JZ         else30
 	VMOVUPS    (R10), Y0
 	VMULPS     Y6, Y0, Y0
 	VMOVUPS    32(R10), Y1
@@ -578,20 +666,20 @@ repeat42:
 	VMASKMOVPS 64(R10), Y15, Y2
 	VMULPS     Y6, Y2, Y2
 	ADDQ       baseStride+24(FP), R10
-	JMP        join44
+	JMP        join31
 
-else43:
+else30:
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 
-join44:
+join31:
 	TESTQ R12, R12
-	JZ    else45
+	JZ    else32
 	CMPQ  DI, R8
-	JGE   done48
+	JGE   done35
 
-loop47:
+loop34:
 	MOVLQSX      (R12)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -607,16 +695,16 @@ loop47:
 	VFMADD231PS  Y4, Y3, Y2
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop47
+	JLT          loop34
 
-done48:
-	JMP join46
+done35:
+	JMP join33
 
-else45:
+else32:
 	CMPQ DI, R8
-	JGE  done50
+	JGE  done37
 
-loop49:
+loop36:
 	MOVLQSX      (DX)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -627,29 +715,29 @@ loop49:
 	VFMADD231PS  Y4, Y3, Y2
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop49
+	JLT          loop36
 
-done50:
-join46:
+done37:
+join33:
 	VMULPS  Y5, Y0, Y0
 	VMOVUPS Y0, (R9)
 	VMULPS  Y5, Y1, Y1
 	VMOVUPS Y1, 32(R9)
 	VMULPS  Y5, Y2, Y2
 	CMPQ    tail+48(FP), $0x08
-	JNE     else51
+	JNE     else38
 	VMOVUPS Y2, 64(R9)
-	JMP     join52
+	JMP     join39
 
-else51:
+else38:
 	VMASKMOVPS Y2, Y15, 64(R9)
 
-join52:
+join39:
 	ADDQ dstStride+8(FP), R9
 	ADDQ $0x08, AX
 	ADDQ $0x08, CX
 	DECQ R13
-	JNZ  repeat42
+	JNZ  repeat29
 	VZEROUPPER
 	RET
 
@@ -673,11 +761,11 @@ TEXT ·spmmAVX2x32(SB), NOSPLIT, $0-112
 	MOVQ         ahead+104(FP), R12
 	MOVQ         rows+40(FP), R13
 
-repeat53:
+repeat40:
 	MOVQ       (AX), DI
 	MOVQ       (CX), R8
 	TESTQ      R10, R10
-	JZ         else54
+	JZ         else41
 	VMOVUPS    (R10), Y0
 	VMULPS     Y7, Y0, Y0
 	VMOVUPS    32(R10), Y1
@@ -687,21 +775,21 @@ repeat53:
 	VMASKMOVPS 96(R10), Y15, Y3
 	VMULPS     Y7, Y3, Y3
 	ADDQ       baseStride+24(FP), R10
-	JMP        join55
+	JMP        join42
 
-else54:
+else41:
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
 
-join55:
+join42:
 	TESTQ R12, R12
-	JZ    else56
+	JZ    else43
 	CMPQ  DI, R8
-	JGE   done59
+	JGE   done46
 
-loop58:
+loop45:
 	MOVLQSX      (R12)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -718,16 +806,16 @@ loop58:
 	VFMADD231PS  Y5, Y4, Y3
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop58
+	JLT          loop45
 
-done59:
-	JMP join57
+done46:
+	JMP join44
 
-else56:
+else43:
 	CMPQ DI, R8
-	JGE  done61
+	JGE  done48
 
-loop60:
+loop47:
 	MOVLQSX      (DX)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -739,10 +827,10 @@ loop60:
 	VFMADD231PS  Y5, Y4, Y3
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop60
+	JLT          loop47
 
-done61:
-join57:
+done48:
+join44:
 	VMULPS  Y6, Y0, Y0
 	VMOVUPS Y0, (R9)
 	VMULPS  Y6, Y1, Y1
@@ -751,19 +839,19 @@ join57:
 	VMOVUPS Y2, 64(R9)
 	VMULPS  Y6, Y3, Y3
 	CMPQ    tail+48(FP), $0x08
-	JNE     else62
+	JNE     else49
 	VMOVUPS Y3, 96(R9)
-	JMP     join63
+	JMP     join50
 
-else62:
+else49:
 	VMASKMOVPS Y3, Y15, 96(R9)
 
-join63:
+join50:
 	ADDQ dstStride+8(FP), R9
 	ADDQ $0x08, AX
 	ADDQ $0x08, CX
 	DECQ R13
-	JNZ  repeat53
+	JNZ  repeat40
 	VZEROUPPER
 	RET
 
@@ -787,11 +875,11 @@ TEXT ·spmmAVX2x40(SB), NOSPLIT, $0-112
 	MOVQ         ahead+104(FP), R12
 	MOVQ         rows+40(FP), R13
 
-repeat64:
+repeat51:
 	MOVQ       (AX), DI
 	MOVQ       (CX), R8
 	TESTQ      R10, R10
-	JZ         else65
+	JZ         else52
 	VMOVUPS    (R10), Y0
 	VMULPS     Y8, Y0, Y0
 	VMOVUPS    32(R10), Y1
@@ -803,22 +891,22 @@ repeat64:
 	VMASKMOVPS 128(R10), Y15, Y4
 	VMULPS     Y8, Y4, Y4
 	ADDQ       baseStride+24(FP), R10
-	JMP        join66
+	JMP        join53
 
-else65:
+else52:
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
 	VXORPS Y4, Y4, Y4
 
-join66:
+join53:
 	TESTQ R12, R12
-	JZ    else67
+	JZ    else54
 	CMPQ  DI, R8
-	JGE   done70
+	JGE   done57
 
-loop69:
+loop56:
 	MOVLQSX      (R12)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -837,16 +925,16 @@ loop69:
 	VFMADD231PS  Y6, Y5, Y4
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop69
+	JLT          loop56
 
-done70:
-	JMP join68
+done57:
+	JMP join55
 
-else67:
+else54:
 	CMPQ DI, R8
-	JGE  done72
+	JGE  done59
 
-loop71:
+loop58:
 	MOVLQSX      (DX)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -859,10 +947,10 @@ loop71:
 	VFMADD231PS  Y6, Y5, Y4
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop71
+	JLT          loop58
 
-done72:
-join68:
+done59:
+join55:
 	VMULPS  Y7, Y0, Y0
 	VMOVUPS Y0, (R9)
 	VMULPS  Y7, Y1, Y1
@@ -873,19 +961,19 @@ join68:
 	VMOVUPS Y3, 96(R9)
 	VMULPS  Y7, Y4, Y4
 	CMPQ    tail+48(FP), $0x08
-	JNE     else73
+	JNE     else60
 	VMOVUPS Y4, 128(R9)
-	JMP     join74
+	JMP     join61
 
-else73:
+else60:
 	VMASKMOVPS Y4, Y15, 128(R9)
 
-join74:
+join61:
 	ADDQ dstStride+8(FP), R9
 	ADDQ $0x08, AX
 	ADDQ $0x08, CX
 	DECQ R13
-	JNZ  repeat64
+	JNZ  repeat51
 	VZEROUPPER
 	RET
 
@@ -909,11 +997,11 @@ TEXT ·spmmAVX2x48(SB), NOSPLIT, $0-112
 	MOVQ         ahead+104(FP), R12
 	MOVQ         rows+40(FP), R13
 
-repeat75:
+repeat62:
 	MOVQ       (AX), DI
 	MOVQ       (CX), R8
 	TESTQ      R10, R10
-	JZ         else76
+	JZ         else63
 	VMOVUPS    (R10), Y0
 	VMULPS     Y9, Y0, Y0
 	VMOVUPS    32(R10), Y1
@@ -927,9 +1015,9 @@ repeat75:
 	VMASKMOVPS 160(R10), Y15, Y5
 	VMULPS     Y9, Y5, Y5
 	ADDQ       baseStride+24(FP), R10
-	JMP        join77
+	JMP        join64
 
-else76:
+else63:
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -937,13 +1025,13 @@ else76:
 	VXORPS Y4, Y4, Y4
 	VXORPS Y5, Y5, Y5
 
-join77:
+join64:
 	TESTQ R12, R12
-	JZ    else78
+	JZ    else65
 	CMPQ  DI, R8
-	JGE   done81
+	JGE   done68
 
-loop80:
+loop67:
 	MOVLQSX      (R12)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -963,16 +1051,16 @@ loop80:
 	VFMADD231PS  Y7, Y6, Y5
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop80
+	JLT          loop67
 
-done81:
-	JMP join79
+done68:
+	JMP join66
 
-else78:
+else65:
 	CMPQ DI, R8
-	JGE  done83
+	JGE  done70
 
-loop82:
+loop69:
 	MOVLQSX      (DX)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -986,10 +1074,10 @@ loop82:
 	VFMADD231PS  Y7, Y6, Y5
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop82
+	JLT          loop69
 
-done83:
-join79:
+done70:
+join66:
 	VMULPS  Y8, Y0, Y0
 	VMOVUPS Y0, (R9)
 	VMULPS  Y8, Y1, Y1
@@ -1002,19 +1090,19 @@ join79:
 	VMOVUPS Y4, 128(R9)
 	VMULPS  Y8, Y5, Y5
 	CMPQ    tail+48(FP), $0x08
-	JNE     else84
+	JNE     else71
 	VMOVUPS Y5, 160(R9)
-	JMP     join85
+	JMP     join72
 
-else84:
+else71:
 	VMASKMOVPS Y5, Y15, 160(R9)
 
-join85:
+join72:
 	ADDQ dstStride+8(FP), R9
 	ADDQ $0x08, AX
 	ADDQ $0x08, CX
 	DECQ R13
-	JNZ  repeat75
+	JNZ  repeat62
 	VZEROUPPER
 	RET
 
@@ -1038,11 +1126,11 @@ TEXT ·spmmAVX2x56(SB), NOSPLIT, $0-112
 	MOVQ         ahead+104(FP), R12
 	MOVQ         rows+40(FP), R13
 
-repeat86:
+repeat73:
 	MOVQ       (AX), DI
 	MOVQ       (CX), R8
 	TESTQ      R10, R10
-	JZ         else87
+	JZ         else74
 	VMOVUPS    (R10), Y0
 	VMULPS     Y10, Y0, Y0
 	VMOVUPS    32(R10), Y1
@@ -1058,9 +1146,9 @@ repeat86:
 	VMASKMOVPS 192(R10), Y15, Y6
 	VMULPS     Y10, Y6, Y6
 	ADDQ       baseStride+24(FP), R10
-	JMP        join88
+	JMP        join75
 
-else87:
+else74:
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -1069,13 +1157,13 @@ else87:
 	VXORPS Y5, Y5, Y5
 	VXORPS Y6, Y6, Y6
 
-join88:
+join75:
 	TESTQ R12, R12
-	JZ    else89
+	JZ    else76
 	CMPQ  DI, R8
-	JGE   done92
+	JGE   done79
 
-loop91:
+loop78:
 	MOVLQSX      (R12)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -1097,16 +1185,16 @@ loop91:
 	VFMADD231PS  Y8, Y7, Y6
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop91
+	JLT          loop78
 
-done92:
-	JMP join90
+done79:
+	JMP join77
 
-else89:
+else76:
 	CMPQ DI, R8
-	JGE  done94
+	JGE  done81
 
-loop93:
+loop80:
 	MOVLQSX      (DX)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -1121,10 +1209,10 @@ loop93:
 	VFMADD231PS  Y8, Y7, Y6
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop93
+	JLT          loop80
 
-done94:
-join90:
+done81:
+join77:
 	VMULPS  Y9, Y0, Y0
 	VMOVUPS Y0, (R9)
 	VMULPS  Y9, Y1, Y1
@@ -1139,19 +1227,19 @@ join90:
 	VMOVUPS Y5, 160(R9)
 	VMULPS  Y9, Y6, Y6
 	CMPQ    tail+48(FP), $0x08
-	JNE     else95
+	JNE     else82
 	VMOVUPS Y6, 192(R9)
-	JMP     join96
+	JMP     join83
 
-else95:
+else82:
 	VMASKMOVPS Y6, Y15, 192(R9)
 
-join96:
+join83:
 	ADDQ dstStride+8(FP), R9
 	ADDQ $0x08, AX
 	ADDQ $0x08, CX
 	DECQ R13
-	JNZ  repeat86
+	JNZ  repeat73
 	VZEROUPPER
 	RET
 
@@ -1175,11 +1263,11 @@ TEXT ·spmmAVX2x64(SB), NOSPLIT, $0-112
 	MOVQ         ahead+104(FP), R12
 	MOVQ         rows+40(FP), R13
 
-repeat97:
+repeat84:
 	MOVQ       (AX), DI
 	MOVQ       (CX), R8
 	TESTQ      R10, R10
-	JZ         else98
+	JZ         else85
 	VMOVUPS    (R10), Y0
 	VMULPS     Y11, Y0, Y0
 	VMOVUPS    32(R10), Y1
@@ -1197,9 +1285,9 @@ repeat97:
 	VMASKMOVPS 224(R10), Y15, Y7
 	VMULPS     Y11, Y7, Y7
 	ADDQ       baseStride+24(FP), R10
-	JMP        join99
+	JMP        join86
 
-else98:
+else85:
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -1209,13 +1297,13 @@ else98:
 	VXORPS Y6, Y6, Y6
 	VXORPS Y7, Y7, Y7
 
-join99:
+join86:
 	TESTQ R12, R12
-	JZ    else100
+	JZ    else87
 	CMPQ  DI, R8
-	JGE   done103
+	JGE   done90
 
-loop102:
+loop89:
 	MOVLQSX      (R12)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -1238,16 +1326,16 @@ loop102:
 	VFMADD231PS  Y9, Y8, Y7
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop102
+	JLT          loop89
 
-done103:
-	JMP join101
+done90:
+	JMP join88
 
-else100:
+else87:
 	CMPQ DI, R8
-	JGE  done105
+	JGE  done92
 
-loop104:
+loop91:
 	MOVLQSX      (DX)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -1263,10 +1351,10 @@ loop104:
 	VFMADD231PS  Y9, Y8, Y7
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop104
+	JLT          loop91
 
-done105:
-join101:
+done92:
+join88:
 	VMULPS  Y10, Y0, Y0
 	VMOVUPS Y0, (R9)
 	VMULPS  Y10, Y1, Y1
@@ -1283,19 +1371,305 @@ join101:
 	VMOVUPS Y6, 192(R9)
 	VMULPS  Y10, Y7, Y7
 	CMPQ    tail+48(FP), $0x08
-	JNE     else106
+	JNE     else93
 	VMOVUPS Y7, 224(R9)
-	JMP     join107
+	JMP     join94
 
-else106:
+else93:
 	VMASKMOVPS Y7, Y15, 224(R9)
 
-join107:
+join94:
 	ADDQ dstStride+8(FP), R9
 	ADDQ $0x08, AX
 	ADDQ $0x08, CX
 	DECQ R13
-	JNZ  repeat97
+	JNZ  repeat84
+	VZEROUPPER
+	RET
+
+// func scatterAVX2x8(a *float32, aStride int, rows int, tail int, start *int64, end *int64, index *int32, x *float32, xStride int, value *float32)
+// Requires: AVX, FMA3
+TEXT ·scatterAVX2x8(SB), NOSPLIT, $0-80
+	MOVQ    tail+24(FP), AX
+	LEAQ    tailMasks<>+0(SB), CX
+	NEGQ    AX
+	VMOVUPS 32(CX)(AX*4), Y15
+	MOVQ    start+32(FP), AX
+	MOVQ    end+40(FP), CX
+	MOVQ    index+48(FP), DX
+	MOVQ    x+56(FP), BX
+	MOVQ    xStride+64(FP), SI
+	MOVQ    a+0(FP), R9
+	MOVQ    value+72(FP), R10
+	MOVQ    rows+16(FP), R11
+
+repeat95:
+	MOVQ       (AX), DI
+	MOVQ       (CX), R8
+	VMASKMOVPS (R9), Y15, Y0
+	CMPQ       DI, R8
+	JGE        done97
+
+loop96:
+	MOVLQSX      (DX)(DI*4), R12
+	IMULQ        SI, R12
+	ADDQ         BX, R12
+	VBROADCASTSS (R10)(DI*4), Y1
+	VMASKMOVPS   (R12), Y15, Y2
+	VFMADD231PS  Y0, Y1, Y2
+	CMPQ         tail+24(FP), $0x08
+	JNE          else98
+	VMOVUPS      Y2, (R12)
+	JMP          join99
+
+else98:
+	VMASKMOVPS Y2, Y15, (R12)
+
+join99:
+	INCQ DI
+	CMPQ DI, R8
+	JLT  loop96
+
+done97:
+	ADDQ aStride+8(FP), R9
+	ADDQ $0x08, AX
+	ADDQ $0x08, CX
+	DECQ R11
+	JNZ  repeat95
+	VZEROUPPER
+	RET
+
+// func scatterAVX2x16(a *float32, aStride int, rows int, tail int, start *int64, end *int64, index *int32, x *float32, xStride int, value *float32)
+// Requires: AVX, FMA3
+TEXT ·scatterAVX2x16(SB), NOSPLIT, $0-80
+	MOVQ    tail+24(FP), AX
+	LEAQ    tailMasks<>+0(SB), CX
+	NEGQ    AX
+	VMOVUPS 32(CX)(AX*4), Y15
+	MOVQ    start+32(FP), AX
+	MOVQ    end+40(FP), CX
+	MOVQ    index+48(FP), DX
+	MOVQ    x+56(FP), BX
+	MOVQ    xStride+64(FP), SI
+	MOVQ    a+0(FP), R9
+	MOVQ    value+72(FP), R10
+	MOVQ    rows+16(FP), R11
+
+repeat100:
+	MOVQ       (AX), DI
+	MOVQ       (CX), R8
+	VMOVUPS    (R9), Y0
+	VMASKMOVPS 32(R9), Y15, Y1
+	CMPQ       DI, R8
+	JGE        done102
+
+loop101:
+	MOVLQSX      (DX)(DI*4), R12
+	IMULQ        SI, R12
+	ADDQ         BX, R12
+	VBROADCASTSS (R10)(DI*4), Y2
+	VMOVUPS      (R12), Y3
+	VFMADD231PS  Y0, Y2, Y3
+	VMOVUPS      Y3, (R12)
+	VMASKMOVPS   32(R12), Y15, Y3
+	VFMADD231PS  Y1, Y2, Y3
+	CMPQ         tail+24(FP), $0x08
+	JNE          else103
+	VMOVUPS      Y3, 32(R12)
+	JMP          join104
+
+else103:
+	VMASKMOVPS Y3, Y15, 32(R12)
+
+join104:
+	INCQ DI
+	CMPQ DI, R8
+	JLT  loop101
+
+done102:
+	ADDQ aStride+8(FP), R9
+	ADDQ $0x08, AX
+	ADDQ $0x08, CX
+	DECQ R11
+	JNZ  repeat100
+	VZEROUPPER
+	RET
+
+// func scatterAVX2x24(a *float32, aStride int, rows int, tail int, start *int64, end *int64, index *int32, x *float32, xStride int, value *float32)
+// Requires: AVX, FMA3
+TEXT ·scatterAVX2x24(SB), NOSPLIT, $0-80
+	MOVQ    tail+24(FP), AX
+	LEAQ    tailMasks<>+0(SB), CX
+	NEGQ    AX
+	VMOVUPS 32(CX)(AX*4), Y15
+	MOVQ    start+32(FP), AX
+	MOVQ    end+40(FP), CX
+	MOVQ    index+48(FP), DX
+	MOVQ    x+56(FP), BX
+	MOVQ    xStride+64(FP), SI
+	MOVQ    a+0(FP), R9
+	MOVQ    value+72(FP), R10
+	MOVQ    rows+16(FP), R11
+
+repeat105:
+	MOVQ       (AX), DI
+	MOVQ       (CX), R8
+	VMOVUPS    (R9), Y0
+	VMOVUPS    32(R9), Y1
+	VMASKMOVPS 64(R9), Y15, Y2
+	CMPQ       DI, R8
+	JGE        done107
+
+loop106:
+	MOVLQSX      (DX)(DI*4), R12
+	IMULQ        SI, R12
+	ADDQ         BX, R12
+	VBROADCASTSS (R10)(DI*4), Y3
+	VMOVUPS      (R12), Y4
+	VFMADD231PS  Y0, Y3, Y4
+	VMOVUPS      Y4, (R12)
+	VMOVUPS      32(R12), Y4
+	VFMADD231PS  Y1, Y3, Y4
+	VMOVUPS      Y4, 32(R12)
+	VMASKMOVPS   64(R12), Y15, Y4
+	VFMADD231PS  Y2, Y3, Y4
+	CMPQ         tail+24(FP), $0x08
+	JNE          else108
+	VMOVUPS      Y4, 64(R12)
+	JMP          join109
+
+else108:
+	VMASKMOVPS Y4, Y15, 64(R12)
+
+join109:
+	INCQ DI
+	CMPQ DI, R8
+	JLT  loop106
+
+done107:
+	ADDQ aStride+8(FP), R9
+	ADDQ $0x08, AX
+	ADDQ $0x08, CX
+	DECQ R11
+	JNZ  repeat105
+	VZEROUPPER
+	RET
+
+// func scatterAVX2x32(a *float32, aStride int, rows int, tail int, start *int64, end *int64, index *int32, x *float32, xStride int, value *float32)
+// Requires: AVX, FMA3
+TEXT ·scatterAVX2x32(SB), NOSPLIT, $0-80
+	MOVQ    tail+24(FP), AX
+	LEAQ    tailMasks<>+0(SB), CX
+	NEGQ    AX
+	VMOVUPS 32(CX)(AX*4), Y15
+	MOVQ    start+32(FP), AX
+	MOVQ    end+40(FP), CX
+	MOVQ    index+48(FP), DX
+	MOVQ    x+56(FP), BX
+	MOVQ    xStride+64(FP), SI
+	MOVQ    a+0(FP), R9
+	MOVQ    value+72(FP), R10
+	MOVQ    rows+16(FP), R11
+
+repeat110:
+	MOVQ       (AX), DI
+	MOVQ       (CX), R8
+	VMOVUPS    (R9), Y0
+	VMOVUPS    32(R9), Y1
+	VMOVUPS    64(R9), Y2
+	VMASKMOVPS 96(R9), Y15, Y3
+	CMPQ       DI, R8
+	JGE        done112
+
+loop111:
+	MOVLQSX      (DX)(DI*4), R12
+	IMULQ        SI, R12
+	ADDQ         BX, R12
+	VBROADCASTSS (R10)(DI*4), Y4
+	VMOVUPS      (R12), Y5
+	VFMADD231PS  Y0, Y4, Y5
+	VMOVUPS      Y5, (R12)
+	VMOVUPS      32(R12), Y5
+	VFMADD231PS  Y1, Y4, Y5
+	VMOVUPS      Y5, 32(R12)
+	VMOVUPS      64(R12), Y5
+	VFMADD231PS  Y2, Y4, Y5
+	VMOVUPS      Y5, 64(R12)
+	VMASKMOVPS   96(R12), Y15, Y5
+	VFMADD231PS  Y3, Y4, Y5
+	CMPQ         tail+24(FP), $0x08
+	JNE          else113
+	VMOVUPS      Y5, 96(R12)
+	JMP          join114
+
+else113:
+	VMASKMOVPS Y5, Y15, 96(R12)
+
+join114:
+	INCQ DI
+	CMPQ DI, R8
+	JLT  loop111
+
+done112:
+	ADDQ aStride+8(FP), R9
+	ADDQ $0x08, AX
+	ADDQ $0x08, CX
+	DECQ R11
+	JNZ  repeat110
+	VZEROUPPER
+	RET
+
+// func siftAVX2x8(dstIndex *int32, dstValue *float32, index *int32, value *float32, random *byte, n int, threshold float32, scale float32) int
+// Requires: AVX, AVX2, POPCNT
+TEXT ·siftAVX2x8(SB), NOSPLIT, $0-64
+	VBROADCASTSS threshold+48(FP), Y0
+	VBROADCASTSS scale+52(FP), Y1
+	MOVQ         n+40(FP), AX
+	VMOVQ        AX, X2
+	VPBROADCASTD X2, Y2
+	MOVL         $0x00000008, AX
+	VMOVD        AX, X3
+	VPBROADCASTD X3, Y3
+	VPSUBD       laneNumbers<>+0(SB), Y2, Y2
+	MOVL         $0x00000001, AX
+	VMOVD        AX, X4
+	VPBROADCASTD X4, Y4
+	VPSUBD       Y4, Y2, Y2
+	MOVQ         dstIndex+0(FP), AX
+	MOVQ         dstValue+8(FP), CX
+	MOVQ         index+16(FP), DX
+	MOVQ         value+24(FP), BX
+	MOVQ         random+32(FP), SI
+	XORQ         DI, DI
+	XORQ         R8, R8
+	LEAQ         setLanes<>+0(SB), R10
+	MOVQ         n+40(FP), R11
+	CMPQ         DI, R11
+	JGE          done116
+
+loop115:
+	VPMOVZXBD (SI)(DI*1), Y5
+	VCVTDQ2PS Y5, Y5
+	VSUBPS    Y0, Y5, Y5
+	VORPS     Y2, Y5, Y5
+	VMOVUPS   (DX)(DI*4), Y6
+	VMULPS    (BX)(DI*4), Y1, Y7
+	VMOVMSKPS Y5, R9
+	XORQ      $0x000000ff, R9
+	VPMOVZXBD (R10)(R9*8), Y5
+	VPERMPS   Y6, Y5, Y6
+	VPERMPS   Y7, Y5, Y7
+	VMOVUPS   Y6, (AX)(R8*4)
+	VMOVUPS   Y7, (CX)(R8*4)
+	POPCNTQ   R9, R9
+	ADDQ      R9, R8
+	VPSUBD    Y3, Y2, Y2
+	ADDQ      $0x08, DI
+	CMPQ      DI, R11
+	JLT       loop115
+
+done116:
+	MOVQ R8, ret+56(FP)
 	VZEROUPPER
 	RET
 
@@ -1318,9 +1692,9 @@ TEXT ·randomAVX2x8(SB), NOSPLIT, $0-24
 	XORQ         CX, CX
 	MOVQ         n+8(FP), DX
 	CMPQ         CX, DX
-	JGE          done109
+	JGE          done118
 
-loop108:
+loop117:
 	VPSRLD  $0x10, Y0, Y3
 	VXORPS  Y3, Y0, Y2
 	VPMULLD Y4, Y2, Y2
@@ -1334,9 +1708,9 @@ loop108:
 	VPADDD  Y6, Y0, Y0
 	ADDQ    $0x08, CX
 	CMPQ    CX, DX
-	JLT     loop108
+	JLT     loop117
 
-done109:
+done118:
 	VZEROUPPER
 	RET
 
@@ -1351,9 +1725,9 @@ TEXT ·dropAVX2x8(SB), NOSPLIT, $0-36
 	XORQ         DX, DX
 	MOVQ         n+16(FP), BX
 	CMPQ         DX, BX
-	JGE          done111
+	JGE          done120
 
-loop110:
+loop119:
 	VMAXPS    (AX)(DX*4), Y1, Y3
 	VMULPS    Y2, Y3, Y3
 	VPMOVZXBD (CX)(DX*1), Y4
@@ -1363,9 +1737,9 @@ loop110:
 	VMOVUPS   Y3, (AX)(DX*4)
 	ADDQ      $0x08, DX
 	CMPQ      DX, BX
-	JLT       loop110
+	JLT       loop119
 
-done111:
+done120:
 	VZEROUPPER
 	RET
 
@@ -1379,9 +1753,9 @@ TEXT ·gateAVX2x8(SB), NOSPLIT, $0-28
 	XORQ         DX, DX
 	MOVQ         n+16(FP), BX
 	CMPQ         DX, BX
-	JGE          done113
+	JGE          done122
 
-loop112:
+loop121:
 	VMOVUPS (AX)(DX*4), Y2
 	VMULPS  (CX)(DX*4), Y0, Y3
 	VCMPPS  $0x1e, Y1, Y2, Y2
@@ -1389,9 +1763,9 @@ loop112:
 	VMOVUPS Y3, (AX)(DX*4)
 	ADDQ    $0x08, DX
 	CMPQ    DX, BX
-	JLT     loop112
+	JLT     loop121
 
-done113:
+done122:
 	VZEROUPPER
 	RET
 
@@ -1423,9 +1797,9 @@ TEXT ·adamAVX2x8(SB), NOSPLIT, $0-52
 	XORQ         SI, SI
 	MOVQ         n+32(FP), DI
 	CMPQ         SI, DI
-	JGE          done115
+	JGE          done124
 
-loop114:
+loop123:
 	VMOVUPS      (AX)(SI*4), Y8
 	VMOVUPS      (CX)(SI*4), Y9
 	VMOVUPS      (DX)(SI*4), Y10
@@ -1451,151 +1825,14 @@ loop114:
 	VMOVUPS      Y8, (AX)(SI*4)
 	ADDQ         $0x08, SI
 	CMPQ         SI, DI
-	JLT          loop114
+	JLT          loop123
 
-done115:
-	VZEROUPPER
-	RET
-
-// func gemmAVX512x16(dst *float32, dstStride int, base *float32, baseStride int, alpha float32, beta float32, rows int, tail int, a *float32, aRowStride int, aStep int, b *float32, bStride int, depth int)
-// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV
-TEXT ·gemmAVX512x16(SB), NOSPLIT, $0-104
-	MOVQ  tail+48(FP), AX
-	MOVQ  $-1, CX
-	BZHIQ AX, CX, CX
-	KMOVW CX, K1
-	MOVQ  aStep+72(FP), AX
-	MOVQ  bStride+88(FP), CX
-
-tile:
-	XORQ         DX, DX
-	VXORPS       Z0, Z0, Z0
-	MOVQ         DX, BX
-	ADDQ         aRowStride+64(FP), BX
-	CMPQ         rows+40(FP), $0x01
-	CMOVQLE      DX, BX
-	VXORPS       Z1, Z1, Z1
-	MOVQ         BX, SI
-	ADDQ         aRowStride+64(FP), SI
-	CMPQ         rows+40(FP), $0x02
-	CMOVQLE      BX, SI
-	VXORPS       Z2, Z2, Z2
-	MOVQ         SI, DI
-	ADDQ         aRowStride+64(FP), DI
-	CMPQ         rows+40(FP), $0x03
-	CMOVQLE      SI, DI
-	VXORPS       Z3, Z3, Z3
-	MOVQ         DI, R8
-	ADDQ         aRowStride+64(FP), R8
-	CMPQ         rows+40(FP), $0x04
-	CMOVQLE      DI, R8
-	VXORPS       Z4, Z4, Z4
-	MOVQ         R8, R9
-	ADDQ         aRowStride+64(FP), R9
-	CMPQ         rows+40(FP), $0x05
-	CMOVQLE      R8, R9
-	VXORPS       Z5, Z5, Z5
-	MOVQ         base+16(FP), R10
-	TESTQ        R10, R10
-	JZ           multiply
-	VBROADCASTSS beta+36(FP), Z7
-	VMOVUPS.Z    (R10), K1, Z0
-	VMULPS       Z7, Z0, Z0
-	ADDQ         baseStride+24(FP), R10
-	CMPQ         rows+40(FP), $0x01
-	JLE          rows116
-	VMOVUPS.Z    (R10), K1, Z1
-	VMULPS       Z7, Z1, Z1
-	ADDQ         baseStride+24(FP), R10
-	CMPQ         rows+40(FP), $0x02
-	JLE          rows116
-	VMOVUPS.Z    (R10), K1, Z2
-	VMULPS       Z7, Z2, Z2
-	ADDQ         baseStride+24(FP), R10
-	CMPQ         rows+40(FP), $0x03
-	JLE          rows116
-	VMOVUPS.Z    (R10), K1, Z3
-	VMULPS       Z7, Z3, Z3
-	ADDQ         baseStride+24(FP), R10
-	CMPQ         rows+40(FP), $0x04
-	JLE          rows116
-	VMOVUPS.Z    (R10), K1, Z4
-	VMULPS       Z7, Z4, Z4
-	ADDQ         baseStride+24(FP), R10
-	CMPQ         rows+40(FP), $0x05
-	JLE          rows116
-	VMOVUPS.Z    (R10), K1, Z5
-	VMULPS       Z7, Z5, Z5
-	ADDQ         baseStride+24(FP), R10
-
-rows116:
-	MOVQ R10, base+16(FP)
-
-multiply:
-	MOVQ a+56(FP), R10
-	MOVQ b+80(FP), R11
-	MOVQ depth+96(FP), R12
-
-repeat117:
-	VMOVUPS.Z    (R11), K1, Z6
-	VBROADCASTSS (R10)(DX*1), Z7
-	VFMADD231PS  Z6, Z7, Z0
-	VBROADCASTSS (R10)(BX*1), Z7
-	VFMADD231PS  Z6, Z7, Z1
-	VBROADCASTSS (R10)(SI*1), Z7
-	VFMADD231PS  Z6, Z7, Z2
-	VBROADCASTSS (R10)(DI*1), Z7
-	VFMADD231PS  Z6, Z7, Z3
-	VBROADCASTSS (R10)(R8*1), Z7
-	VFMADD231PS  Z6, Z7, Z4
-	VBROADCASTSS (R10)(R9*1), Z7
-	VFMADD231PS  Z6, Z7, Z5
-	ADDQ         AX, R10
-	ADDQ         CX, R11
-	DECQ         R12
-	JNZ          repeat117
-	MOVQ         dst+0(FP), DX
-	VBROADCASTSS alpha+32(FP), Z7
-	VMULPS       Z7, Z0, Z0
-	VMOVUPS      Z0, K1, (DX)
-	ADDQ         dstStride+8(FP), DX
-	CMPQ         rows+40(FP), $0x01
-	JLE          rows118
-	VMULPS       Z7, Z1, Z1
-	VMOVUPS      Z1, K1, (DX)
-	ADDQ         dstStride+8(FP), DX
-	CMPQ         rows+40(FP), $0x02
-	JLE          rows118
-	VMULPS       Z7, Z2, Z2
-	VMOVUPS      Z2, K1, (DX)
-	ADDQ         dstStride+8(FP), DX
-	CMPQ         rows+40(FP), $0x03
-	JLE          rows118
-	VMULPS       Z7, Z3, Z3
-	VMOVUPS      Z3, K1, (DX)
-	ADDQ         dstStride+8(FP), DX
-	CMPQ         rows+40(FP), $0x04
-	JLE          rows118
-	VMULPS       Z7, Z4, Z4
-	VMOVUPS      Z4, K1, (DX)
-	ADDQ         dstStride+8(FP), DX
-	CMPQ         rows+40(FP), $0x05
-	JLE          rows118
-	VMULPS       Z7, Z5, Z5
-	VMOVUPS      Z5, K1, (DX)
-	ADDQ         dstStride+8(FP), DX
-
-rows118:
-	MOVQ DX, dst+0(FP)
-	ADDQ aRowStride+64(FP), R9
-	ADDQ R9, a+56(FP)
-	SUBQ $0x06, rows+40(FP)
-	JGT  tile
+done124:
 	VZEROUPPER
 	RET
 
 // func gemmAVX512x32(dst *float32, dstStride int, base *float32, baseStride int, alpha float32, beta float32, rows int, tail int, a *float32, aRowStride int, aStep int, b *float32, bStride int, depth int)
-// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV, MMX+
 TEXT ·gemmAVX512x32(SB), NOSPLIT, $0-104
 	MOVQ  tail+48(FP), AX
 	MOVQ  $-1, CX
@@ -1648,50 +1885,65 @@ tile:
 	VMULPS       Z14, Z1, Z1
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x01
-	JLE          rows119
+	JLE          rows125
 	VMOVUPS      (R10), Z2
 	VMULPS       Z14, Z2, Z2
 	VMOVUPS.Z    64(R10), K1, Z3
 	VMULPS       Z14, Z3, Z3
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x02
-	JLE          rows119
+	JLE          rows125
 	VMOVUPS      (R10), Z4
 	VMULPS       Z14, Z4, Z4
 	VMOVUPS.Z    64(R10), K1, Z5
 	VMULPS       Z14, Z5, Z5
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x03
-	JLE          rows119
+	JLE          rows125
 	VMOVUPS      (R10), Z6
 	VMULPS       Z14, Z6, Z6
 	VMOVUPS.Z    64(R10), K1, Z7
 	VMULPS       Z14, Z7, Z7
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x04
-	JLE          rows119
+	JLE          rows125
 	VMOVUPS      (R10), Z8
 	VMULPS       Z14, Z8, Z8
 	VMOVUPS.Z    64(R10), K1, Z9
 	VMULPS       Z14, Z9, Z9
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x05
-	JLE          rows119
+	JLE          rows125
 	VMOVUPS      (R10), Z10
 	VMULPS       Z14, Z10, Z10
 	VMOVUPS.Z    64(R10), K1, Z11
 	VMULPS       Z14, Z11, Z11
 	ADDQ         baseStride+24(FP), R10
 
-rows119:
+rows125:
 	MOVQ R10, base+16(FP)
 
 multiply:
-	MOVQ a+56(FP), R10
-	MOVQ b+80(FP), R11
-	MOVQ depth+96(FP), R12
+	MOVQ   a+56(FP), R10
+	MOVQ   b+80(FP), R11
+	CMPQ   AX, $0x04
+	JNE    else126
+	MOVQ   aRowStride+64(FP), R12
+	IMUL3Q $0x06, R12, R12
+	MOVQ   $0x00000018, R13
+	JMP    join127
 
-repeat120:
+else126:
+	MOVQ $0x00000060, R12
+	MOVQ AX, R13
+
+join127:
+	ADDQ R10, R12
+	MOVQ depth+96(FP), R14
+
+repeat128:
+	PREFETCHT0   (R12)
+	ADDQ         R13, R12
 	VMOVUPS      (R11), Z12
 	VMOVUPS.Z    64(R11), K1, Z13
 	VBROADCASTSS (R10)(DX*1), Z14
@@ -1714,8 +1966,8 @@ repeat120:
 	VFMADD231PS  Z13, Z14, Z11
 	ADDQ         AX, R10
 	ADDQ         CX, R11
-	DECQ         R12
-	JNZ          repeat120
+	DECQ         R14
+	JNZ          repeat128
 	MOVQ         dst+0(FP), DX
 	VBROADCASTSS alpha+32(FP), Z14
 	VMULPS       Z14, Z0, Z0
@@ -1724,42 +1976,42 @@ repeat120:
 	VMOVUPS      Z1, K1, 64(DX)
 	ADDQ         dstStride+8(FP), DX
 	CMPQ         rows+40(FP), $0x01
-	JLE          rows121
+	JLE          rows129
 	VMULPS       Z14, Z2, Z2
 	VMOVUPS      Z2, (DX)
 	VMULPS       Z14, Z3, Z3
 	VMOVUPS      Z3, K1, 64(DX)
 	ADDQ         dstStride+8(FP), DX
 	CMPQ         rows+40(FP), $0x02
-	JLE          rows121
+	JLE          rows129
 	VMULPS       Z14, Z4, Z4
 	VMOVUPS      Z4, (DX)
 	VMULPS       Z14, Z5, Z5
 	VMOVUPS      Z5, K1, 64(DX)
 	ADDQ         dstStride+8(FP), DX
 	CMPQ         rows+40(FP), $0x03
-	JLE          rows121
+	JLE          rows129
 	VMULPS       Z14, Z6, Z6
 	VMOVUPS      Z6, (DX)
 	VMULPS       Z14, Z7, Z7
 	VMOVUPS      Z7, K1, 64(DX)
 	ADDQ         dstStride+8(FP), DX
 	CMPQ         rows+40(FP), $0x04
-	JLE          rows121
+	JLE          rows129
 	VMULPS       Z14, Z8, Z8
 	VMOVUPS      Z8, (DX)
 	VMULPS       Z14, Z9, Z9
 	VMOVUPS      Z9, K1, 64(DX)
 	ADDQ         dstStride+8(FP), DX
 	CMPQ         rows+40(FP), $0x05
-	JLE          rows121
+	JLE          rows129
 	VMULPS       Z14, Z10, Z10
 	VMOVUPS      Z10, (DX)
 	VMULPS       Z14, Z11, Z11
 	VMOVUPS      Z11, K1, 64(DX)
 	ADDQ         dstStride+8(FP), DX
 
-rows121:
+rows129:
 	MOVQ DX, dst+0(FP)
 	ADDQ aRowStride+64(FP), R9
 	ADDQ R9, a+56(FP)
@@ -1769,7 +2021,7 @@ rows121:
 	RET
 
 // func gemmAVX512x48(dst *float32, dstStride int, base *float32, baseStride int, alpha float32, beta float32, rows int, tail int, a *float32, aRowStride int, aStep int, b *float32, bStride int, depth int)
-// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV, MMX+
 TEXT ·gemmAVX512x48(SB), NOSPLIT, $0-104
 	MOVQ  tail+48(FP), AX
 	MOVQ  $-1, CX
@@ -1830,7 +2082,7 @@ tile:
 	VMULPS       Z21, Z2, Z2
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x01
-	JLE          rows122
+	JLE          rows130
 	VMOVUPS      (R10), Z3
 	VMULPS       Z21, Z3, Z3
 	VMOVUPS      64(R10), Z4
@@ -1839,7 +2091,7 @@ tile:
 	VMULPS       Z21, Z5, Z5
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x02
-	JLE          rows122
+	JLE          rows130
 	VMOVUPS      (R10), Z6
 	VMULPS       Z21, Z6, Z6
 	VMOVUPS      64(R10), Z7
@@ -1848,7 +2100,7 @@ tile:
 	VMULPS       Z21, Z8, Z8
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x03
-	JLE          rows122
+	JLE          rows130
 	VMOVUPS      (R10), Z9
 	VMULPS       Z21, Z9, Z9
 	VMOVUPS      64(R10), Z10
@@ -1857,7 +2109,7 @@ tile:
 	VMULPS       Z21, Z11, Z11
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x04
-	JLE          rows122
+	JLE          rows130
 	VMOVUPS      (R10), Z12
 	VMULPS       Z21, Z12, Z12
 	VMOVUPS      64(R10), Z13
@@ -1866,7 +2118,7 @@ tile:
 	VMULPS       Z21, Z14, Z14
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x05
-	JLE          rows122
+	JLE          rows130
 	VMOVUPS      (R10), Z15
 	VMULPS       Z21, Z15, Z15
 	VMOVUPS      64(R10), Z16
@@ -1875,15 +2127,30 @@ tile:
 	VMULPS       Z21, Z17, Z17
 	ADDQ         baseStride+24(FP), R10
 
-rows122:
+rows130:
 	MOVQ R10, base+16(FP)
 
 multiply:
-	MOVQ a+56(FP), R10
-	MOVQ b+80(FP), R11
-	MOVQ depth+96(FP), R12
+	MOVQ   a+56(FP), R10
+	MOVQ   b+80(FP), R11
+	CMPQ   AX, $0x04
+	JNE    else131
+	MOVQ   aRowStride+64(FP), R12
+	IMUL3Q $0x06, R12, R12
+	MOVQ   $0x00000018, R13
+	JMP    join132
 
-repeat123:
+else131:
+	MOVQ $0x00000060, R12
+	MOVQ AX, R13
+
+join132:
+	ADDQ R10, R12
+	MOVQ depth+96(FP), R14
+
+repeat133:
+	PREFETCHT0   (R12)
+	ADDQ         R13, R12
 	VMOVUPS      (R11), Z18
 	VMOVUPS      64(R11), Z19
 	VMOVUPS.Z    128(R11), K1, Z20
@@ -1913,8 +2180,8 @@ repeat123:
 	VFMADD231PS  Z20, Z21, Z17
 	ADDQ         AX, R10
 	ADDQ         CX, R11
-	DECQ         R12
-	JNZ          repeat123
+	DECQ         R14
+	JNZ          repeat133
 	MOVQ         dst+0(FP), DX
 	VBROADCASTSS alpha+32(FP), Z21
 	VMULPS       Z21, Z0, Z0
@@ -1925,7 +2192,7 @@ repeat123:
 	VMOVUPS      Z2, K1, 128(DX)
 	ADDQ         dstStride+8(FP), DX
 	CMPQ         rows+40(FP), $0x01
-	JLE          rows124
+	JLE          rows134
 	VMULPS       Z21, Z3, Z3
 	VMOVUPS      Z3, (DX)
 	VMULPS       Z21, Z4, Z4
@@ -1934,7 +2201,7 @@ repeat123:
 	VMOVUPS      Z5, K1, 128(DX)
 	ADDQ         dstStride+8(FP), DX
 	CMPQ         rows+40(FP), $0x02
-	JLE          rows124
+	JLE          rows134
 	VMULPS       Z21, Z6, Z6
 	VMOVUPS      Z6, (DX)
 	VMULPS       Z21, Z7, Z7
@@ -1943,7 +2210,7 @@ repeat123:
 	VMOVUPS      Z8, K1, 128(DX)
 	ADDQ         dstStride+8(FP), DX
 	CMPQ         rows+40(FP), $0x03
-	JLE          rows124
+	JLE          rows134
 	VMULPS       Z21, Z9, Z9
 	VMOVUPS      Z9, (DX)
 	VMULPS       Z21, Z10, Z10
@@ -1952,7 +2219,7 @@ repeat123:
 	VMOVUPS      Z11, K1, 128(DX)
 	ADDQ         dstStride+8(FP), DX
 	CMPQ         rows+40(FP), $0x04
-	JLE          rows124
+	JLE          rows134
 	VMULPS       Z21, Z12, Z12
 	VMOVUPS      Z12, (DX)
 	VMULPS       Z21, Z13, Z13
@@ -1961,7 +2228,7 @@ repeat123:
 	VMOVUPS      Z14, K1, 128(DX)
 	ADDQ         dstStride+8(FP), DX
 	CMPQ         rows+40(FP), $0x05
-	JLE          rows124
+	JLE          rows134
 	VMULPS       Z21, Z15, Z15
 	VMOVUPS      Z15, (DX)
 	VMULPS       Z21, Z16, Z16
@@ -1970,7 +2237,7 @@ repeat123:
 	VMOVUPS      Z17, K1, 128(DX)
 	ADDQ         dstStride+8(FP), DX
 
-rows124:
+rows134:
 	MOVQ DX, dst+0(FP)
 	ADDQ aRowStride+64(FP), R9
 	ADDQ R9, a+56(FP)
@@ -1980,7 +2247,7 @@ rows124:
 	RET
 
 // func gemmAVX512x64(dst *float32, dstStride int, base *float32, baseStride int, alpha float32, beta float32, rows int, tail int, a *float32, aRowStride int, aStep int, b *float32, bStride int, depth int)
-// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV, MMX+
 TEXT ·gemmAVX512x64(SB), NOSPLIT, $0-104
 	MOVQ  tail+48(FP), AX
 	MOVQ  $-1, CX
@@ -2049,7 +2316,7 @@ tile:
 	VMULPS       Z28, Z3, Z3
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x01
-	JLE          rows125
+	JLE          rows135
 	VMOVUPS      (R10), Z4
 	VMULPS       Z28, Z4, Z4
 	VMOVUPS      64(R10), Z5
@@ -2060,7 +2327,7 @@ tile:
 	VMULPS       Z28, Z7, Z7
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x02
-	JLE          rows125
+	JLE          rows135
 	VMOVUPS      (R10), Z8
 	VMULPS       Z28, Z8, Z8
 	VMOVUPS      64(R10), Z9
@@ -2071,7 +2338,7 @@ tile:
 	VMULPS       Z28, Z11, Z11
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x03
-	JLE          rows125
+	JLE          rows135
 	VMOVUPS      (R10), Z12
 	VMULPS       Z28, Z12, Z12
 	VMOVUPS      64(R10), Z13
@@ -2082,7 +2349,7 @@ tile:
 	VMULPS       Z28, Z15, Z15
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x04
-	JLE          rows125
+	JLE          rows135
 	VMOVUPS      (R10), Z16
 	VMULPS       Z28, Z16, Z16
 	VMOVUPS      64(R10), Z17
@@ -2093,7 +2360,7 @@ tile:
 	VMULPS       Z28, Z19, Z19
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x05
-	JLE          rows125
+	JLE          rows135
 	VMOVUPS      (R10), Z20
 	VMULPS       Z28, Z20, Z20
 	VMOVUPS      64(R10), Z21
@@ -2104,15 +2371,30 @@ tile:
 	VMULPS       Z28, Z23, Z23
 	ADDQ         baseStride+24(FP), R10
 
-rows125:
+rows135:
 	MOVQ R10, base+16(FP)
 
 multiply:
-	MOVQ a+56(FP), R10
-	MOVQ b+80(FP), R11
-	MOVQ depth+96(FP), R12
+	MOVQ   a+56(FP), R10
+	MOVQ   b+80(FP), R11
+	CMPQ   AX, $0x04
+	JNE    else136
+	MOVQ   aRowStride+64(FP), R12
+	IMUL3Q $0x06, R12, R12
+	MOVQ   $0x00000018, R13
+	JMP    join137
 
-repeat126:
+else136:
+	MOVQ $0x00000060, R12
+	MOVQ AX, R13
+
+join137:
+	ADDQ R10, R12
+	MOVQ depth+96(FP), R14
+
+repeat138:
+	PREFETCHT0   (R12)
+	ADDQ         R13, R12
 	VMOVUPS      (R11), Z24
 	VMOVUPS      64(R11), Z25
 	VMOVUPS      128(R11), Z26
@@ -2149,8 +2431,8 @@ repeat126:
 	VFMADD231PS  Z27, Z28, Z23
 	ADDQ         AX, R10
 	ADDQ         CX, R11
-	DECQ         R12
-	JNZ          repeat126
+	DECQ         R14
+	JNZ          repeat138
 	MOVQ         dst+0(FP), DX
 	VBROADCASTSS alpha+32(FP), Z28
 	VMULPS       Z28, Z0, Z0
@@ -2163,7 +2445,7 @@ repeat126:
 	VMOVUPS      Z3, K1, 192(DX)
 	ADDQ         dstStride+8(FP), DX
 	CMPQ         rows+40(FP), $0x01
-	JLE          rows127
+	JLE          rows139
 	VMULPS       Z28, Z4, Z4
 	VMOVUPS      Z4, (DX)
 	VMULPS       Z28, Z5, Z5
@@ -2174,7 +2456,7 @@ repeat126:
 	VMOVUPS      Z7, K1, 192(DX)
 	ADDQ         dstStride+8(FP), DX
 	CMPQ         rows+40(FP), $0x02
-	JLE          rows127
+	JLE          rows139
 	VMULPS       Z28, Z8, Z8
 	VMOVUPS      Z8, (DX)
 	VMULPS       Z28, Z9, Z9
@@ -2185,7 +2467,7 @@ repeat126:
 	VMOVUPS      Z11, K1, 192(DX)
 	ADDQ         dstStride+8(FP), DX
 	CMPQ         rows+40(FP), $0x03
-	JLE          rows127
+	JLE          rows139
 	VMULPS       Z28, Z12, Z12
 	VMOVUPS      Z12, (DX)
 	VMULPS       Z28, Z13, Z13
@@ -2196,7 +2478,7 @@ repeat126:
 	VMOVUPS      Z15, K1, 192(DX)
 	ADDQ         dstStride+8(FP), DX
 	CMPQ         rows+40(FP), $0x04
-	JLE          rows127
+	JLE          rows139
 	VMULPS       Z28, Z16, Z16
 	VMOVUPS      Z16, (DX)
 	VMULPS       Z28, Z17, Z17
@@ -2207,7 +2489,7 @@ repeat126:
 	VMOVUPS      Z19, K1, 192(DX)
 	ADDQ         dstStride+8(FP), DX
 	CMPQ         rows+40(FP), $0x05
-	JLE          rows127
+	JLE          rows139
 	VMULPS       Z28, Z20, Z20
 	VMOVUPS      Z20, (DX)
 	VMULPS       Z28, Z21, Z21
@@ -2218,7 +2500,7 @@ repeat126:
 	VMOVUPS      Z23, K1, 192(DX)
 	ADDQ         dstStride+8(FP), DX
 
-rows127:
+rows139:
 	MOVQ DX, dst+0(FP)
 	ADDQ aRowStride+64(FP), R9
 	ADDQ R9, a+56(FP)
@@ -2247,29 +2529,29 @@ TEXT ·spmmAVX512x32(SB), NOSPLIT, $0-112
 	MOVQ         ahead+104(FP), R12
 	MOVQ         rows+40(FP), R13
 
-repeat128:
+repeat140:
 	MOVQ      (AX), DI
 	MOVQ      (CX), R8
 	TESTQ     R10, R10
-	JZ        else129
+	JZ        else141
 	VMOVUPS   (R10), Z0
 	VMULPS    Z5, Z0, Z0
 	VMOVUPS.Z 64(R10), K1, Z1
 	VMULPS    Z5, Z1, Z1
 	ADDQ      baseStride+24(FP), R10
-	JMP       join130
+	JMP       join142
 
-else129:
+else141:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 
-join130:
+join142:
 	TESTQ R12, R12
-	JZ    else131
+	JZ    else143
 	CMPQ  DI, R8
-	JGE   done134
+	JGE   done146
 
-loop133:
+loop145:
 	MOVLQSX      (R12)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -2284,16 +2566,16 @@ loop133:
 	VFMADD231PS  Z3, Z2, Z1
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop133
+	JLT          loop145
 
-done134:
-	JMP join132
+done146:
+	JMP join144
 
-else131:
+else143:
 	CMPQ DI, R8
-	JGE  done136
+	JGE  done148
 
-loop135:
+loop147:
 	MOVLQSX      (DX)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -2303,10 +2585,10 @@ loop135:
 	VFMADD231PS  Z3, Z2, Z1
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop135
+	JLT          loop147
 
-done136:
-join132:
+done148:
+join144:
 	VMULPS  Z4, Z0, Z0
 	VMOVUPS Z0, (R9)
 	VMULPS  Z4, Z1, Z1
@@ -2315,7 +2597,7 @@ join132:
 	ADDQ    $0x08, AX
 	ADDQ    $0x08, CX
 	DECQ    R13
-	JNZ     repeat128
+	JNZ     repeat140
 	VZEROUPPER
 	RET
 
@@ -2339,11 +2621,11 @@ TEXT ·spmmAVX512x48(SB), NOSPLIT, $0-112
 	MOVQ         ahead+104(FP), R12
 	MOVQ         rows+40(FP), R13
 
-repeat137:
+repeat149:
 	MOVQ      (AX), DI
 	MOVQ      (CX), R8
 	TESTQ     R10, R10
-	JZ        else138
+	JZ        else150
 	VMOVUPS   (R10), Z0
 	VMULPS    Z6, Z0, Z0
 	VMOVUPS   64(R10), Z1
@@ -2351,20 +2633,20 @@ repeat137:
 	VMOVUPS.Z 128(R10), K1, Z2
 	VMULPS    Z6, Z2, Z2
 	ADDQ      baseStride+24(FP), R10
-	JMP       join139
+	JMP       join151
 
-else138:
+else150:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 
-join139:
+join151:
 	TESTQ R12, R12
-	JZ    else140
+	JZ    else152
 	CMPQ  DI, R8
-	JGE   done143
+	JGE   done155
 
-loop142:
+loop154:
 	MOVLQSX      (R12)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -2381,16 +2663,16 @@ loop142:
 	VFMADD231PS  Z4, Z3, Z2
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop142
+	JLT          loop154
 
-done143:
-	JMP join141
+done155:
+	JMP join153
 
-else140:
+else152:
 	CMPQ DI, R8
-	JGE  done145
+	JGE  done157
 
-loop144:
+loop156:
 	MOVLQSX      (DX)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -2401,10 +2683,10 @@ loop144:
 	VFMADD231PS  Z4, Z3, Z2
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop144
+	JLT          loop156
 
-done145:
-join141:
+done157:
+join153:
 	VMULPS  Z5, Z0, Z0
 	VMOVUPS Z0, (R9)
 	VMULPS  Z5, Z1, Z1
@@ -2415,7 +2697,7 @@ join141:
 	ADDQ    $0x08, AX
 	ADDQ    $0x08, CX
 	DECQ    R13
-	JNZ     repeat137
+	JNZ     repeat149
 	VZEROUPPER
 	RET
 
@@ -2439,11 +2721,11 @@ TEXT ·spmmAVX512x64(SB), NOSPLIT, $0-112
 	MOVQ         ahead+104(FP), R12
 	MOVQ         rows+40(FP), R13
 
-repeat146:
+repeat158:
 	MOVQ      (AX), DI
 	MOVQ      (CX), R8
 	TESTQ     R10, R10
-	JZ        else147
+	JZ        else159
 	VMOVUPS   (R10), Z0
 	VMULPS    Z7, Z0, Z0
 	VMOVUPS   64(R10), Z1
@@ -2453,21 +2735,21 @@ repeat146:
 	VMOVUPS.Z 192(R10), K1, Z3
 	VMULPS    Z7, Z3, Z3
 	ADDQ      baseStride+24(FP), R10
-	JMP       join148
+	JMP       join160
 
-else147:
+else159:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
 
-join148:
+join160:
 	TESTQ R12, R12
-	JZ    else149
+	JZ    else161
 	CMPQ  DI, R8
-	JGE   done152
+	JGE   done164
 
-loop151:
+loop163:
 	MOVLQSX      (R12)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -2486,16 +2768,16 @@ loop151:
 	VFMADD231PS  Z5, Z4, Z3
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop151
+	JLT          loop163
 
-done152:
-	JMP join150
+done164:
+	JMP join162
 
-else149:
+else161:
 	CMPQ DI, R8
-	JGE  done154
+	JGE  done166
 
-loop153:
+loop165:
 	MOVLQSX      (DX)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -2507,10 +2789,10 @@ loop153:
 	VFMADD231PS  Z5, Z4, Z3
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop153
+	JLT          loop165
 
-done154:
-join150:
+done166:
+join162:
 	VMULPS  Z6, Z0, Z0
 	VMOVUPS Z0, (R9)
 	VMULPS  Z6, Z1, Z1
@@ -2523,7 +2805,7 @@ join150:
 	ADDQ    $0x08, AX
 	ADDQ    $0x08, CX
 	DECQ    R13
-	JNZ     repeat146
+	JNZ     repeat158
 	VZEROUPPER
 	RET
 
@@ -2547,11 +2829,11 @@ TEXT ·spmmAVX512x80(SB), NOSPLIT, $0-112
 	MOVQ         ahead+104(FP), R12
 	MOVQ         rows+40(FP), R13
 
-repeat155:
+repeat167:
 	MOVQ      (AX), DI
 	MOVQ      (CX), R8
 	TESTQ     R10, R10
-	JZ        else156
+	JZ        else168
 	VMOVUPS   (R10), Z0
 	VMULPS    Z8, Z0, Z0
 	VMOVUPS   64(R10), Z1
@@ -2563,22 +2845,22 @@ repeat155:
 	VMOVUPS.Z 256(R10), K1, Z4
 	VMULPS    Z8, Z4, Z4
 	ADDQ      baseStride+24(FP), R10
-	JMP       join157
+	JMP       join169
 
-else156:
+else168:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
 
-join157:
+join169:
 	TESTQ R12, R12
-	JZ    else158
+	JZ    else170
 	CMPQ  DI, R8
-	JGE   done161
+	JGE   done173
 
-loop160:
+loop172:
 	MOVLQSX      (R12)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -2599,16 +2881,16 @@ loop160:
 	VFMADD231PS  Z6, Z5, Z4
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop160
+	JLT          loop172
 
-done161:
-	JMP join159
+done173:
+	JMP join171
 
-else158:
+else170:
 	CMPQ DI, R8
-	JGE  done163
+	JGE  done175
 
-loop162:
+loop174:
 	MOVLQSX      (DX)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -2621,10 +2903,10 @@ loop162:
 	VFMADD231PS  Z6, Z5, Z4
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop162
+	JLT          loop174
 
-done163:
-join159:
+done175:
+join171:
 	VMULPS  Z7, Z0, Z0
 	VMOVUPS Z0, (R9)
 	VMULPS  Z7, Z1, Z1
@@ -2639,7 +2921,7 @@ join159:
 	ADDQ    $0x08, AX
 	ADDQ    $0x08, CX
 	DECQ    R13
-	JNZ     repeat155
+	JNZ     repeat167
 	VZEROUPPER
 	RET
 
@@ -2663,11 +2945,11 @@ TEXT ·spmmAVX512x96(SB), NOSPLIT, $0-112
 	MOVQ         ahead+104(FP), R12
 	MOVQ         rows+40(FP), R13
 
-repeat164:
+repeat176:
 	MOVQ      (AX), DI
 	MOVQ      (CX), R8
 	TESTQ     R10, R10
-	JZ        else165
+	JZ        else177
 	VMOVUPS   (R10), Z0
 	VMULPS    Z9, Z0, Z0
 	VMOVUPS   64(R10), Z1
@@ -2681,9 +2963,9 @@ repeat164:
 	VMOVUPS.Z 320(R10), K1, Z5
 	VMULPS    Z9, Z5, Z5
 	ADDQ      baseStride+24(FP), R10
-	JMP       join166
+	JMP       join178
 
-else165:
+else177:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -2691,13 +2973,13 @@ else165:
 	VXORPS Z4, Z4, Z4
 	VXORPS Z5, Z5, Z5
 
-join166:
+join178:
 	TESTQ R12, R12
-	JZ    else167
+	JZ    else179
 	CMPQ  DI, R8
-	JGE   done170
+	JGE   done182
 
-loop169:
+loop181:
 	MOVLQSX      (R12)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -2720,16 +3002,16 @@ loop169:
 	VFMADD231PS  Z7, Z6, Z5
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop169
+	JLT          loop181
 
-done170:
-	JMP join168
+done182:
+	JMP join180
 
-else167:
+else179:
 	CMPQ DI, R8
-	JGE  done172
+	JGE  done184
 
-loop171:
+loop183:
 	MOVLQSX      (DX)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -2743,10 +3025,10 @@ loop171:
 	VFMADD231PS  Z7, Z6, Z5
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop171
+	JLT          loop183
 
-done172:
-join168:
+done184:
+join180:
 	VMULPS  Z8, Z0, Z0
 	VMOVUPS Z0, (R9)
 	VMULPS  Z8, Z1, Z1
@@ -2763,7 +3045,7 @@ join168:
 	ADDQ    $0x08, AX
 	ADDQ    $0x08, CX
 	DECQ    R13
-	JNZ     repeat164
+	JNZ     repeat176
 	VZEROUPPER
 	RET
 
@@ -2787,11 +3069,11 @@ TEXT ·spmmAVX512x112(SB), NOSPLIT, $0-112
 	MOVQ         ahead+104(FP), R12
 	MOVQ         rows+40(FP), R13
 
-repeat173:
+repeat185:
 	MOVQ      (AX), DI
 	MOVQ      (CX), R8
 	TESTQ     R10, R10
-	JZ        else174
+	JZ        else186
 	VMOVUPS   (R10), Z0
 	VMULPS    Z10, Z0, Z0
 	VMOVUPS   64(R10), Z1
@@ -2807,9 +3089,9 @@ repeat173:
 	VMOVUPS.Z 384(R10), K1, Z6
 	VMULPS    Z10, Z6, Z6
 	ADDQ      baseStride+24(FP), R10
-	JMP       join175
+	JMP       join187
 
-else174:
+else186:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -2818,13 +3100,13 @@ else174:
 	VXORPS Z5, Z5, Z5
 	VXORPS Z6, Z6, Z6
 
-join175:
+join187:
 	TESTQ R12, R12
-	JZ    else176
+	JZ    else188
 	CMPQ  DI, R8
-	JGE   done179
+	JGE   done191
 
-loop178:
+loop190:
 	MOVLQSX      (R12)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -2849,16 +3131,16 @@ loop178:
 	VFMADD231PS  Z8, Z7, Z6
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop178
+	JLT          loop190
 
-done179:
-	JMP join177
+done191:
+	JMP join189
 
-else176:
+else188:
 	CMPQ DI, R8
-	JGE  done181
+	JGE  done193
 
-loop180:
+loop192:
 	MOVLQSX      (DX)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -2873,10 +3155,10 @@ loop180:
 	VFMADD231PS  Z8, Z7, Z6
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop180
+	JLT          loop192
 
-done181:
-join177:
+done193:
+join189:
 	VMULPS  Z9, Z0, Z0
 	VMOVUPS Z0, (R9)
 	VMULPS  Z9, Z1, Z1
@@ -2895,7 +3177,7 @@ join177:
 	ADDQ    $0x08, AX
 	ADDQ    $0x08, CX
 	DECQ    R13
-	JNZ     repeat173
+	JNZ     repeat185
 	VZEROUPPER
 	RET
 
@@ -2919,11 +3201,11 @@ TEXT ·spmmAVX512x128(SB), NOSPLIT, $0-112
 	MOVQ         ahead+104(FP), R12
 	MOVQ         rows+40(FP), R13
 
-repeat182:
+repeat194:
 	MOVQ      (AX), DI
 	MOVQ      (CX), R8
 	TESTQ     R10, R10
-	JZ        else183
+	JZ        else195
 	VMOVUPS   (R10), Z0
 	VMULPS    Z11, Z0, Z0
 	VMOVUPS   64(R10), Z1
@@ -2941,9 +3223,9 @@ repeat182:
 	VMOVUPS.Z 448(R10), K1, Z7
 	VMULPS    Z11, Z7, Z7
 	ADDQ      baseStride+24(FP), R10
-	JMP       join184
+	JMP       join196
 
-else183:
+else195:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -2953,13 +3235,13 @@ else183:
 	VXORPS Z6, Z6, Z6
 	VXORPS Z7, Z7, Z7
 
-join184:
+join196:
 	TESTQ R12, R12
-	JZ    else185
+	JZ    else197
 	CMPQ  DI, R8
-	JGE   done188
+	JGE   done200
 
-loop187:
+loop199:
 	MOVLQSX      (R12)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -2986,16 +3268,16 @@ loop187:
 	VFMADD231PS  Z9, Z8, Z7
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop187
+	JLT          loop199
 
-done188:
-	JMP join186
+done200:
+	JMP join198
 
-else185:
+else197:
 	CMPQ DI, R8
-	JGE  done190
+	JGE  done202
 
-loop189:
+loop201:
 	MOVLQSX      (DX)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -3011,10 +3293,10 @@ loop189:
 	VFMADD231PS  Z9, Z8, Z7
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop189
+	JLT          loop201
 
-done190:
-join186:
+done202:
+join198:
 	VMULPS  Z10, Z0, Z0
 	VMOVUPS Z0, (R9)
 	VMULPS  Z10, Z1, Z1
@@ -3035,7 +3317,261 @@ join186:
 	ADDQ    $0x08, AX
 	ADDQ    $0x08, CX
 	DECQ    R13
-	JNZ     repeat182
+	JNZ     repeat194
+	VZEROUPPER
+	RET
+
+// func scatterAVX512x16(a *float32, aStride int, rows int, tail int, start *int64, end *int64, index *int32, x *float32, xStride int, value *float32)
+// Requires: AVX, AVX512F, BMI2
+TEXT ·scatterAVX512x16(SB), NOSPLIT, $0-80
+	MOVQ  tail+24(FP), AX
+	MOVQ  $-1, CX
+	BZHIQ AX, CX, CX
+	KMOVW CX, K1
+	MOVQ  start+32(FP), AX
+	MOVQ  end+40(FP), CX
+	MOVQ  index+48(FP), DX
+	MOVQ  x+56(FP), BX
+	MOVQ  xStride+64(FP), SI
+	MOVQ  a+0(FP), R9
+	MOVQ  value+72(FP), R10
+	MOVQ  rows+16(FP), R11
+
+repeat203:
+	MOVQ      (AX), DI
+	MOVQ      (CX), R8
+	VMOVUPS.Z (R9), K1, Z0
+	CMPQ      DI, R8
+	JGE       done205
+
+loop204:
+	MOVLQSX      (DX)(DI*4), R12
+	IMULQ        SI, R12
+	ADDQ         BX, R12
+	VBROADCASTSS (R10)(DI*4), Z1
+	VMOVUPS.Z    (R12), K1, Z2
+	VFMADD231PS  Z0, Z1, Z2
+	VMOVUPS      Z2, K1, (R12)
+	INCQ         DI
+	CMPQ         DI, R8
+	JLT          loop204
+
+done205:
+	ADDQ aStride+8(FP), R9
+	ADDQ $0x08, AX
+	ADDQ $0x08, CX
+	DECQ R11
+	JNZ  repeat203
+	VZEROUPPER
+	RET
+
+// func scatterAVX512x32(a *float32, aStride int, rows int, tail int, start *int64, end *int64, index *int32, x *float32, xStride int, value *float32)
+// Requires: AVX, AVX512F, BMI2
+TEXT ·scatterAVX512x32(SB), NOSPLIT, $0-80
+	MOVQ  tail+24(FP), AX
+	MOVQ  $-1, CX
+	BZHIQ AX, CX, CX
+	KMOVW CX, K1
+	MOVQ  start+32(FP), AX
+	MOVQ  end+40(FP), CX
+	MOVQ  index+48(FP), DX
+	MOVQ  x+56(FP), BX
+	MOVQ  xStride+64(FP), SI
+	MOVQ  a+0(FP), R9
+	MOVQ  value+72(FP), R10
+	MOVQ  rows+16(FP), R11
+
+repeat206:
+	MOVQ      (AX), DI
+	MOVQ      (CX), R8
+	VMOVUPS   (R9), Z0
+	VMOVUPS.Z 64(R9), K1, Z1
+	CMPQ      DI, R8
+	JGE       done208
+
+loop207:
+	MOVLQSX      (DX)(DI*4), R12
+	IMULQ        SI, R12
+	ADDQ         BX, R12
+	VBROADCASTSS (R10)(DI*4), Z2
+	VMOVUPS      (R12), Z3
+	VFMADD231PS  Z0, Z2, Z3
+	VMOVUPS      Z3, (R12)
+	VMOVUPS.Z    64(R12), K1, Z3
+	VFMADD231PS  Z1, Z2, Z3
+	VMOVUPS      Z3, K1, 64(R12)
+	INCQ         DI
+	CMPQ         DI, R8
+	JLT          loop207
+
+done208:
+	ADDQ aStride+8(FP), R9
+	ADDQ $0x08, AX
+	ADDQ $0x08, CX
+	DECQ R11
+	JNZ  repeat206
+	VZEROUPPER
+	RET
+
+// func scatterAVX512x48(a *float32, aStride int, rows int, tail int, start *int64, end *int64, index *int32, x *float32, xStride int, value *float32)
+// Requires: AVX, AVX512F, BMI2
+TEXT ·scatterAVX512x48(SB), NOSPLIT, $0-80
+	MOVQ  tail+24(FP), AX
+	MOVQ  $-1, CX
+	BZHIQ AX, CX, CX
+	KMOVW CX, K1
+	MOVQ  start+32(FP), AX
+	MOVQ  end+40(FP), CX
+	MOVQ  index+48(FP), DX
+	MOVQ  x+56(FP), BX
+	MOVQ  xStride+64(FP), SI
+	MOVQ  a+0(FP), R9
+	MOVQ  value+72(FP), R10
+	MOVQ  rows+16(FP), R11
+
+repeat209:
+	MOVQ      (AX), DI
+	MOVQ      (CX), R8
+	VMOVUPS   (R9), Z0
+	VMOVUPS   64(R9), Z1
+	VMOVUPS.Z 128(R9), K1, Z2
+	CMPQ      DI, R8
+	JGE       done211
+
+loop210:
+	MOVLQSX      (DX)(DI*4), R12
+	IMULQ        SI, R12
+	ADDQ         BX, R12
+	VBROADCASTSS (R10)(DI*4), Z3
+	VMOVUPS      (R12), Z4
+	VFMADD231PS  Z0, Z3, Z4
+	VMOVUPS      Z4, (R12)
+	VMOVUPS      64(R12), Z4
+	VFMADD231PS  Z1, Z3, Z4
+	VMOVUPS      Z4, 64(R12)
+	VMOVUPS.Z    128(R12), K1, Z4
+	VFMADD231PS  Z2, Z3, Z4
+	VMOVUPS      Z4, K1, 128(R12)
+	INCQ         DI
+	CMPQ         DI, R8
+	JLT          loop210
+
+done211:
+	ADDQ aStride+8(FP), R9
+	ADDQ $0x08, AX
+	ADDQ $0x08, CX
+	DECQ R11
+	JNZ  repeat209
+	VZEROUPPER
+	RET
+
+// func scatterAVX512x64(a *float32, aStride int, rows int, tail int, start *int64, end *int64, index *int32, x *float32, xStride int, value *float32)
+// Requires: AVX, AVX512F, BMI2
+TEXT ·scatterAVX512x64(SB), NOSPLIT, $0-80
+	MOVQ  tail+24(FP), AX
+	MOVQ  $-1, CX
+	BZHIQ AX, CX, CX
+	KMOVW CX, K1
+	MOVQ  start+32(FP), AX
+	MOVQ  end+40(FP), CX
+	MOVQ  index+48(FP), DX
+	MOVQ  x+56(FP), BX
+	MOVQ  xStride+64(FP), SI
+	MOVQ  a+0(FP), R9
+	MOVQ  value+72(FP), R10
+	MOVQ  rows+16(FP), R11
+
+repeat212:
+	MOVQ      (AX), DI
+	MOVQ      (CX), R8
+	VMOVUPS   (R9), Z0
+	VMOVUPS   64(R9), Z1
+	VMOVUPS   128(R9), Z2
+	VMOVUPS.Z 192(R9), K1, Z3
+	CMPQ      DI, R8
+	JGE       done214
+
+loop213:
+	MOVLQSX      (DX)(DI*4), R12
+	IMULQ        SI, R12
+	ADDQ         BX, R12
+	VBROADCASTSS (R10)(DI*4), Z4
+	VMOVUPS      (R12), Z5
+	VFMADD231PS  Z0, Z4, Z5
+	VMOVUPS      Z5, (R12)
+	VMOVUPS      64(R12), Z5
+	VFMADD231PS  Z1, Z4, Z5
+	VMOVUPS      Z5, 64(R12)
+	VMOVUPS      128(R12), Z5
+	VFMADD231PS  Z2, Z4, Z5
+	VMOVUPS      Z5, 128(R12)
+	VMOVUPS.Z    192(R12), K1, Z5
+	VFMADD231PS  Z3, Z4, Z5
+	VMOVUPS      Z5, K1, 192(R12)
+	INCQ         DI
+	CMPQ         DI, R8
+	JLT          loop213
+
+done214:
+	ADDQ aStride+8(FP), R9
+	ADDQ $0x08, AX
+	ADDQ $0x08, CX
+	DECQ R11
+	JNZ  repeat212
+	VZEROUPPER
+	RET
+
+// func siftAVX512x16(dstIndex *int32, dstValue *float32, index *int32, value *float32, random *byte, n int, threshold float32, scale float32) int
+// Requires: AVX, AVX512DQ, AVX512F, POPCNT
+TEXT ·siftAVX512x16(SB), NOSPLIT, $0-64
+	VBROADCASTSS threshold+48(FP), Z0
+	VBROADCASTSS scale+52(FP), Z1
+	MOVQ         n+40(FP), AX
+	VMOVQ        AX, X2
+	VPBROADCASTD X2, Z2
+	MOVL         $0x00000010, AX
+	VMOVD        AX, X3
+	VPBROADCASTD X3, Z3
+	VPSUBD       laneNumbers<>+0(SB), Z2, Z2
+	MOVL         $0x00000001, AX
+	VMOVD        AX, X4
+	VPBROADCASTD X4, Z4
+	VPSUBD       Z4, Z2, Z2
+	MOVQ         dstIndex+0(FP), AX
+	MOVQ         dstValue+8(FP), CX
+	MOVQ         index+16(FP), DX
+	MOVQ         value+24(FP), BX
+	MOVQ         random+32(FP), SI
+	XORQ         DI, DI
+	XORQ         R8, R8
+	LEAQ         setLanes<>+0(SB), R9
+	MOVQ         n+40(FP), R10
+	CMPQ         DI, R10
+	JGE          done216
+
+loop215:
+	VPMOVZXBD   (SI)(DI*1), Z5
+	VCVTDQ2PS   Z5, Z5
+	VSUBPS      Z0, Z5, Z5
+	VORPS       Z2, Z5, Z5
+	VMOVUPS     (DX)(DI*4), Z6
+	VMULPS      (BX)(DI*4), Z1, Z7
+	VPMOVD2M    Z5, K2
+	KNOTW       K2, K2
+	KMOVW       K2, R9
+	VCOMPRESSPS Z6, K2, Z6
+	VCOMPRESSPS Z7, K2, Z7
+	VMOVUPS     Z6, (AX)(R8*4)
+	VMOVUPS     Z7, (CX)(R8*4)
+	POPCNTQ     R9, R9
+	ADDQ        R9, R8
+	VPSUBD      Z3, Z2, Z2
+	ADDQ        $0x10, DI
+	CMPQ        DI, R10
+	JLT         loop215
+
+done216:
+	MOVQ R8, ret+56(FP)
 	VZEROUPPER
 	RET
 
@@ -3058,9 +3594,9 @@ TEXT ·randomAVX512x16(SB), NOSPLIT, $0-24
 	XORQ         CX, CX
 	MOVQ         n+8(FP), DX
 	CMPQ         CX, DX
-	JGE          done192
+	JGE          done218
 
-loop191:
+loop217:
 	VPSRLD  $0x10, Z0, Z3
 	VXORPS  Z3, Z0, Z2
 	VPMULLD Z4, Z2, Z2
@@ -3074,9 +3610,9 @@ loop191:
 	VPADDD  Z6, Z0, Z0
 	ADDQ    $0x10, CX
 	CMPQ    CX, DX
-	JLT     loop191
+	JLT     loop217
 
-done192:
+done218:
 	VZEROUPPER
 	RET
 
@@ -3091,9 +3627,9 @@ TEXT ·dropAVX512x16(SB), NOSPLIT, $0-36
 	XORQ         DX, DX
 	MOVQ         n+16(FP), BX
 	CMPQ         DX, BX
-	JGE          done194
+	JGE          done220
 
-loop193:
+loop219:
 	VMAXPS    (AX)(DX*4), Z1, Z3
 	VMULPS    Z2, Z3, Z3
 	VPMOVZXBD (CX)(DX*1), Z4
@@ -3103,9 +3639,9 @@ loop193:
 	VMOVUPS   Z3, (AX)(DX*4)
 	ADDQ      $0x10, DX
 	CMPQ      DX, BX
-	JLT       loop193
+	JLT       loop219
 
-done194:
+done220:
 	VZEROUPPER
 	RET
 
@@ -3119,9 +3655,9 @@ TEXT ·gateAVX512x16(SB), NOSPLIT, $0-28
 	XORQ         DX, DX
 	MOVQ         n+16(FP), BX
 	CMPQ         DX, BX
-	JGE          done196
+	JGE          done222
 
-loop195:
+loop221:
 	VMOVUPS   (AX)(DX*4), Z2
 	VMULPS    (CX)(DX*4), Z0, Z3
 	VCMPPS    $0x1e, Z1, Z2, K2
@@ -3129,9 +3665,9 @@ loop195:
 	VMOVUPS   Z3, (AX)(DX*4)
 	ADDQ      $0x10, DX
 	CMPQ      DX, BX
-	JLT       loop195
+	JLT       loop221
 
-done196:
+done222:
 	VZEROUPPER
 	RET
 
@@ -3163,9 +3699,9 @@ TEXT ·adamAVX512x16(SB), NOSPLIT, $0-52
 	XORQ         SI, SI
 	MOVQ         n+32(FP), DI
 	CMPQ         SI, DI
-	JGE          done198
+	JGE          done224
 
-loop197:
+loop223:
 	VMOVUPS      (AX)(SI*4), Z8
 	VMOVUPS      (CX)(SI*4), Z9
 	VMOVUPS      (DX)(SI*4), Z10
@@ -3191,9 +3727,209 @@ loop197:
 	VMOVUPS      Z8, (AX)(SI*4)
 	ADDQ         $0x10, SI
 	CMPQ         SI, DI
-	JLT          loop197
+	JLT          loop223
 
-done198:
+done224:
+	VZEROUPPER
+	RET
+
+// func gemmAVX2x4(dst *float32, dstStride int, base *float32, baseStride int, alpha float32, beta float32, rows int, tail int, a *float32, aRowStride int, aStep int, b *float32, bStride int, depth int)
+// Requires: AVX, CMOV, FMA3, MMX+
+TEXT ·gemmAVX2x4(SB), NOSPLIT, $0-104
+	MOVQ    tail+48(FP), AX
+	LEAQ    tailMasks<>+0(SB), CX
+	NEGQ    AX
+	VMOVUPS 32(CX)(AX*4), X15
+	MOVQ    aStep+72(FP), AX
+	MOVQ    bStride+88(FP), CX
+
+tile:
+	XORQ         DX, DX
+	VXORPS       X0, X0, X0
+	MOVQ         DX, BX
+	ADDQ         aRowStride+64(FP), BX
+	CMPQ         rows+40(FP), $0x01
+	CMOVQLE      DX, BX
+	VXORPS       X1, X1, X1
+	MOVQ         BX, SI
+	ADDQ         aRowStride+64(FP), SI
+	CMPQ         rows+40(FP), $0x02
+	CMOVQLE      BX, SI
+	VXORPS       X2, X2, X2
+	MOVQ         SI, DI
+	ADDQ         aRowStride+64(FP), DI
+	CMPQ         rows+40(FP), $0x03
+	CMOVQLE      SI, DI
+	VXORPS       X3, X3, X3
+	MOVQ         DI, R8
+	ADDQ         aRowStride+64(FP), R8
+	CMPQ         rows+40(FP), $0x04
+	CMOVQLE      DI, R8
+	VXORPS       X4, X4, X4
+	MOVQ         R8, R9
+	ADDQ         aRowStride+64(FP), R9
+	CMPQ         rows+40(FP), $0x05
+	CMOVQLE      R8, R9
+	VXORPS       X5, X5, X5
+	MOVQ         base+16(FP), R10
+	TESTQ        R10, R10
+	JZ           multiply
+	VBROADCASTSS beta+36(FP), X7
+	VMASKMOVPS   (R10), X15, X0
+	VMULPS       X7, X0, X0
+	ADDQ         baseStride+24(FP), R10
+	CMPQ         rows+40(FP), $0x01
+	JLE          rows225
+	VMASKMOVPS   (R10), X15, X1
+	VMULPS       X7, X1, X1
+	ADDQ         baseStride+24(FP), R10
+	CMPQ         rows+40(FP), $0x02
+	JLE          rows225
+	VMASKMOVPS   (R10), X15, X2
+	VMULPS       X7, X2, X2
+	ADDQ         baseStride+24(FP), R10
+	CMPQ         rows+40(FP), $0x03
+	JLE          rows225
+	VMASKMOVPS   (R10), X15, X3
+	VMULPS       X7, X3, X3
+	ADDQ         baseStride+24(FP), R10
+	CMPQ         rows+40(FP), $0x04
+	JLE          rows225
+	VMASKMOVPS   (R10), X15, X4
+	VMULPS       X7, X4, X4
+	ADDQ         baseStride+24(FP), R10
+	CMPQ         rows+40(FP), $0x05
+	JLE          rows225
+	VMASKMOVPS   (R10), X15, X5
+	VMULPS       X7, X5, X5
+	ADDQ         baseStride+24(FP), R10
+
+rows225:
+	MOVQ R10, base+16(FP)
+
+multiply:
+	MOVQ   a+56(FP), R10
+	MOVQ   b+80(FP), R11
+	CMPQ   AX, $0x04
+	JNE    else226
+	MOVQ   aRowStride+64(FP), R12
+	IMUL3Q $0x06, R12, R12
+	MOVQ   $0x00000018, R13
+	JMP    join227
+
+else226:
+	MOVQ $0x00000060, R12
+	MOVQ AX, R13
+
+join227:
+	ADDQ R10, R12
+	MOVQ depth+96(FP), R14
+
+repeat228:
+	PREFETCHT0   (R12)
+	ADDQ         R13, R12
+	VMASKMOVPS   (R11), X15, X6
+	VBROADCASTSS (R10)(DX*1), X7
+	VFMADD231PS  X6, X7, X0
+	VBROADCASTSS (R10)(BX*1), X7
+	VFMADD231PS  X6, X7, X1
+	VBROADCASTSS (R10)(SI*1), X7
+	VFMADD231PS  X6, X7, X2
+	VBROADCASTSS (R10)(DI*1), X7
+	VFMADD231PS  X6, X7, X3
+	VBROADCASTSS (R10)(R8*1), X7
+	VFMADD231PS  X6, X7, X4
+	VBROADCASTSS (R10)(R9*1), X7
+	VFMADD231PS  X6, X7, X5
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	DECQ         R14
+	JNZ          repeat228
+	MOVQ         dst+0(FP), DX
+	VBROADCASTSS alpha+32(FP), X7
+	VMULPS       X7, X0, X0
+	CMPQ         tail+48(FP), $0x04
+	JNE          else230
+	VMOVUPS      X0, (DX)
+	JMP          join231
+
+else230:
+	VMASKMOVPS X0, X15, (DX)
+
+join231:
+	ADDQ    dstStride+8(FP), DX
+	CMPQ    rows+40(FP), $0x01
+	JLE     rows229
+	VMULPS  X7, X1, X1
+	CMPQ    tail+48(FP), $0x04
+	JNE     else232
+	VMOVUPS X1, (DX)
+	JMP     join233
+
+else232:
+	VMASKMOVPS X1, X15, (DX)
+
+join233:
+	ADDQ    dstStride+8(FP), DX
+	CMPQ    rows+40(FP), $0x02
+	JLE     rows229
+	VMULPS  X7, X2, X2
+	CMPQ    tail+48(FP), $0x04
+	JNE     else234
+	VMOVUPS X2, (DX)
+	JMP     join235
+
+else234:
+	VMASKMOVPS X2, X15, (DX)
+
+join235:
+	ADDQ    dstStride+8(FP), DX
+	CMPQ    rows+40(FP), $0x03
+	JLE     rows229
+	VMULPS  X7, X3, X3
+	CMPQ    tail+48(FP), $0x04
+	JNE     else236
+	VMOVUPS X3, (DX)
+	JMP     join237
+
+else236:
+	VMASKMOVPS X3, X15, (DX)
+
+join237:
+	ADDQ    dstStride+8(FP), DX
+	CMPQ    rows+40(FP), $0x04
+	JLE     rows229
+	VMULPS  X7, X4, X4
+	CMPQ    tail+48(FP), $0x04
+	JNE     else238
+	VMOVUPS X4, (DX)
+	JMP     join239
+
+else238:
+	VMASKMOVPS X4, X15, (DX)
+
+join239:
+	ADDQ    dstStride+8(FP), DX
+	CMPQ    rows+40(FP), $0x05
+	JLE     rows229
+	VMULPS  X7, X5, X5
+	CMPQ    tail+48(FP), $0x04
+	JNE     else240
+	VMOVUPS X5, (DX)
+	JMP     join241
+
+else240:
+	VMASKMOVPS X5, X15, (DX)
+
+join241:
+	ADDQ dstStride+8(FP), DX
+
+rows229:
+	MOVQ DX, dst+0(FP)
+	ADDQ aRowStride+64(FP), R9
+	ADDQ R9, a+56(FP)
+	SUBQ $0x06, rows+40(FP)
+	JGT  tile
 	VZEROUPPER
 	RET
 
@@ -3217,26 +3953,26 @@ TEXT ·spmmAVX2x4(SB), NOSPLIT, $0-112
 	MOVQ         ahead+104(FP), R12
 	MOVQ         rows+40(FP), R13
 
-repeat199:
+repeat242:
 	MOVQ       (AX), DI
 	MOVQ       (CX), R8
 	TESTQ      R10, R10
-	JZ         else200
+	JZ         else243
 	VMASKMOVPS (R10), X15, X0
 	VMULPS     X4, X0, X0
 	ADDQ       baseStride+24(FP), R10
-	JMP        join201
+	JMP        join244
 
-else200:
+else243:
 	VXORPS X0, X0, X0
 
-join201:
+join244:
 	TESTQ R12, R12
-	JZ    else202
+	JZ    else245
 	CMPQ  DI, R8
-	JGE   done205
+	JGE   done248
 
-loop204:
+loop247:
 	MOVLQSX      (R12)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -3249,16 +3985,16 @@ loop204:
 	VFMADD231PS  X2, X1, X0
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop204
+	JLT          loop247
 
-done205:
-	JMP join203
+done248:
+	JMP join246
 
-else202:
+else245:
 	CMPQ DI, R8
-	JGE  done207
+	JGE  done250
 
-loop206:
+loop249:
 	MOVLQSX      (DX)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -3267,25 +4003,25 @@ loop206:
 	VFMADD231PS  X2, X1, X0
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop206
+	JLT          loop249
 
-done207:
-join203:
+done250:
+join246:
 	VMULPS  X3, X0, X0
 	CMPQ    tail+48(FP), $0x04
-	JNE     else208
+	JNE     else251
 	VMOVUPS X0, (R9)
-	JMP     join209
+	JMP     join252
 
-else208:
+else251:
 	VMASKMOVPS X0, X15, (R9)
 
-join209:
+join252:
 	ADDQ dstStride+8(FP), R9
 	ADDQ $0x08, AX
 	ADDQ $0x08, CX
 	DECQ R13
-	JNZ  repeat199
+	JNZ  repeat242
 	VZEROUPPER
 	RET
 
@@ -3305,30 +4041,30 @@ TEXT ·dotsAVX2x4(SB), NOSPLIT, $0-88
 	MOVQ    a+8(FP), R10
 	MOVQ    rows+24(FP), R11
 
-repeat210:
+repeat253:
 	MOVQ (AX), DI
 	MOVQ (CX), R8
 	CMPQ DI, R8
-	JGE  done212
+	JGE  done255
 
-loop211:
+loop254:
 	MOVLQSX (DX)(DI*4), R12
 	IMULQ   SI, R12
 	ADDQ    BX, R12
 	VXORPS  X0, X0, X0
 	XORQ    R13, R13
 	CMPQ    R13, full+32(FP)
-	JGE     done214
+	JGE     done257
 
-loop213:
+loop256:
 	VMOVUPS     (R10)(R13*1), X1
 	VMOVUPS     (R12)(R13*1), X2
 	VFMADD231PS X1, X2, X0
 	ADDQ        $0x10, R13
 	CMPQ        R13, full+32(FP)
-	JLT         loop213
+	JLT         loop256
 
-done214:
+done257:
 	VMASKMOVPS  (R10)(R13*1), X15, X1
 	VMASKMOVPS  (R12)(R13*1), X15, X2
 	VFMADD231PS X1, X2, X0
@@ -3339,14 +4075,14 @@ done214:
 	VMOVSS      X0, (R9)(DI*4)
 	INCQ        DI
 	CMPQ        DI, R8
-	JLT         loop211
+	JLT         loop254
 
-done212:
+done255:
 	ADDQ aStride+16(FP), R10
 	ADDQ $0x08, AX
 	ADDQ $0x08, CX
 	DECQ R11
-	JNZ  repeat210
+	JNZ  repeat253
 	VZEROUPPER
 	RET
 
@@ -3387,20 +4123,20 @@ TEXT ·softmaxAVX2x4(SB), NOSPLIT, $0-40
 	MOVQ         x+0(FP), AX
 	MOVQ         rows+16(FP), CX
 
-repeat215:
+repeat258:
 	VBROADCASTSS (AX), X9
 	XORQ         DX, DX
 	CMPQ         DX, full+24(FP)
-	JGE          done217
+	JGE          done260
 
-loop216:
+loop259:
 	VMOVUPS (AX)(DX*1), X11
 	VMAXPS  X11, X9, X9
 	ADDQ    $0x10, DX
 	CMPQ    DX, full+24(FP)
-	JLT     loop216
+	JLT     loop259
 
-done217:
+done260:
 	VMASKMOVPS (AX)(DX*1), X15, X11
 	VBLENDVPS  X15, X11, X9, X11
 	VMAXPS     X11, X9, X9
@@ -3411,9 +4147,9 @@ done217:
 	VXORPS     X10, X10, X10
 	XORQ       DX, DX
 	CMPQ       DX, full+24(FP)
-	JGE        done219
+	JGE        done262
 
-loop218:
+loop261:
 	VMOVUPS     (AX)(DX*1), X11
 	VSUBPS      X9, X11, X11
 	VMAXPS      X11, X1, X11
@@ -3435,9 +4171,9 @@ loop218:
 	VADDPS      X13, X10, X10
 	ADDQ        $0x10, DX
 	CMPQ        DX, full+24(FP)
-	JLT         loop218
+	JLT         loop261
 
-done219:
+done262:
 	VMASKMOVPS  (AX)(DX*1), X15, X11
 	VSUBPS      X9, X11, X11
 	VMAXPS      X11, X1, X11
@@ -3464,29 +4200,229 @@ done219:
 	VDIVPS      X10, X8, X10
 	XORQ        DX, DX
 	CMPQ        DX, full+24(FP)
-	JGE         done221
+	JGE         done264
 
-loop220:
+loop263:
 	VMULPS  (AX)(DX*1), X10, X11
 	VMOVUPS X11, (AX)(DX*1)
 	ADDQ    $0x10, DX
 	CMPQ    DX, full+24(FP)
-	JLT     loop220
+	JLT     loop263
 
-done221:
+done264:
 	VMULPS  X13, X10, X11
 	CMPQ    tail+32(FP), $0x04
-	JNE     else222
+	JNE     else265
 	VMOVUPS X11, (AX)(DX*1)
-	JMP     join223
+	JMP     join266
 
-else222:
+else265:
 	VMASKMOVPS X11, X15, (AX)(DX*1)
 
-join223:
+join266:
 	ADDQ stride+8(FP), AX
 	DECQ CX
-	JNZ  repeat215
+	JNZ  repeat258
+	VZEROUPPER
+	RET
+
+// func gemmAVX2x8(dst *float32, dstStride int, base *float32, baseStride int, alpha float32, beta float32, rows int, tail int, a *float32, aRowStride int, aStep int, b *float32, bStride int, depth int)
+// Requires: AVX, CMOV, FMA3, MMX+
+TEXT ·gemmAVX2x8(SB), NOSPLIT, $0-104
+	MOVQ    tail+48(FP), AX
+	LEAQ    tailMasks<>+0(SB), CX
+	NEGQ    AX
+	VMOVUPS 32(CX)(AX*4), Y15
+	MOVQ    aStep+72(FP), AX
+	MOVQ    bStride+88(FP), CX
+
+tile:
+	XORQ         DX, DX
+	VXORPS       Y0, Y0, Y0
+	MOVQ         DX, BX
+	ADDQ         aRowStride+64(FP), BX
+	CMPQ         rows+40(FP), $0x01
+	CMOVQLE      DX, BX
+	VXORPS       Y1, Y1, Y1
+	MOVQ         BX, SI
+	ADDQ         aRowStride+64(FP), SI
+	CMPQ         rows+40(FP), $0x02
+	CMOVQLE      BX, SI
+	VXORPS       Y2, Y2, Y2
+	MOVQ         SI, DI
+	ADDQ         aRowStride+64(FP), DI
+	CMPQ         rows+40(FP), $0x03
+	CMOVQLE      SI, DI
+	VXORPS       Y3, Y3, Y3
+	MOVQ         DI, R8
+	ADDQ         aRowStride+64(FP), R8
+	CMPQ         rows+40(FP), $0x04
+	CMOVQLE      DI, R8
+	VXORPS       Y4, Y4, Y4
+	MOVQ         R8, R9
+	ADDQ         aRowStride+64(FP), R9
+	CMPQ         rows+40(FP), $0x05
+	CMOVQLE      R8, R9
+	VXORPS       Y5, Y5, Y5
+	MOVQ         base+16(FP), R10
+	TESTQ        R10, R10
+	JZ           multiply
+	VBROADCASTSS beta+36(FP), Y7
+	VMASKMOVPS   (R10), Y15, Y0
+	VMULPS       Y7, Y0, Y0
+	ADDQ         baseStride+24(FP), R10
+	CMPQ         rows+40(FP), $0x01
+	JLE          rows267
+	VMASKMOVPS   (R10), Y15, Y1
+	VMULPS       Y7, Y1, Y1
+	ADDQ         baseStride+24(FP), R10
+	CMPQ         rows+40(FP), $0x02
+	JLE          rows267
+	VMASKMOVPS   (R10), Y15, Y2
+	VMULPS       Y7, Y2, Y2
+	ADDQ         baseStride+24(FP), R10
+	CMPQ         rows+40(FP), $0x03
+	JLE          rows267
+	VMASKMOVPS   (R10), Y15, Y3
+	VMULPS       Y7, Y3, Y3
+	ADDQ         baseStride+24(FP), R10
+	CMPQ         rows+40(FP), $0x04
+	JLE          rows267
+	VMASKMOVPS   (R10), Y15, Y4
+	VMULPS       Y7, Y4, Y4
+	ADDQ         baseStride+24(FP), R10
+	CMPQ         rows+40(FP), $0x05
+	JLE          rows267
+	VMASKMOVPS   (R10), Y15, Y5
+	VMULPS       Y7, Y5, Y5
+	ADDQ         baseStride+24(FP), R10
+
+rows267:
+	MOVQ R10, base+16(FP)
+
+multiply:
+	MOVQ   a+56(FP), R10
+	MOVQ   b+80(FP), R11
+	CMPQ   AX, $0x04
+	JNE    else268
+	MOVQ   aRowStride+64(FP), R12
+	IMUL3Q $0x06, R12, R12
+	MOVQ   $0x00000018, R13
+	JMP    join269
+
+else268:
+	MOVQ $0x00000060, R12
+	MOVQ AX, R13
+
+join269:
+	ADDQ R10, R12
+	MOVQ depth+96(FP), R14
+
+repeat270:
+	PREFETCHT0   (R12)
+	ADDQ         R13, R12
+	VMASKMOVPS   (R11), Y15, Y6
+	VBROADCASTSS (R10)(DX*1), Y7
+	VFMADD231PS  Y6, Y7, Y0
+	VBROADCASTSS (R10)(BX*1), Y7
+	VFMADD231PS  Y6, Y7, Y1
+	VBROADCASTSS (R10)(SI*1), Y7
+	VFMADD231PS  Y6, Y7, Y2
+	VBROADCASTSS (R10)(DI*1), Y7
+	VFMADD231PS  Y6, Y7, Y3
+	VBROADCASTSS (R10)(R8*1), Y7
+	VFMADD231PS  Y6, Y7, Y4
+	VBROADCASTSS (R10)(R9*1), Y7
+	VFMADD231PS  Y6, Y7, Y5
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	DECQ         R14
+	JNZ          repeat270
+	MOVQ         dst+0(FP), DX
+	VBROADCASTSS alpha+32(FP), Y7
+	VMULPS       Y7, Y0, Y0
+	CMPQ         tail+48(FP), $0x08
+	JNE          else272
+	VMOVUPS      Y0, (DX)
+	JMP          join273
+
+else272:
+	VMASKMOVPS Y0, Y15, (DX)
+
+join273:
+	ADDQ    dstStride+8(FP), DX
+	CMPQ    rows+40(FP), $0x01
+	JLE     rows271
+	VMULPS  Y7, Y1, Y1
+	CMPQ    tail+48(FP), $0x08
+	JNE     else274
+	VMOVUPS Y1, (DX)
+	JMP     join275
+
+else274:
+	VMASKMOVPS Y1, Y15, (DX)
+
+join275:
+	ADDQ    dstStride+8(FP), DX
+	CMPQ    rows+40(FP), $0x02
+	JLE     rows271
+	VMULPS  Y7, Y2, Y2
+	CMPQ    tail+48(FP), $0x08
+	JNE     else276
+	VMOVUPS Y2, (DX)
+	JMP     join277
+
+else276:
+	VMASKMOVPS Y2, Y15, (DX)
+
+join277:
+	ADDQ    dstStride+8(FP), DX
+	CMPQ    rows+40(FP), $0x03
+	JLE     rows271
+	VMULPS  Y7, Y3, Y3
+	CMPQ    tail+48(FP), $0x08
+	JNE     else278
+	VMOVUPS Y3, (DX)
+	JMP     join279
+
+else278:
+	VMASKMOVPS Y3, Y15, (DX)
+
+join279:
+	ADDQ    dstStride+8(FP), DX
+	CMPQ    rows+40(FP), $0x04
+	JLE     rows271
+	VMULPS  Y7, Y4, Y4
+	CMPQ    tail+48(FP), $0x08
+	JNE     else280
+	VMOVUPS Y4, (DX)
+	JMP     join281
+
+else280:
+	VMASKMOVPS Y4, Y15, (DX)
+
+join281:
+	ADDQ    dstStride+8(FP), DX
+	CMPQ    rows+40(FP), $0x05
+	JLE     rows271
+	VMULPS  Y7, Y5, Y5
+	CMPQ    tail+48(FP), $0x08
+	JNE     else282
+	VMOVUPS Y5, (DX)
+	JMP     join283
+
+else282:
+	VMASKMOVPS Y5, Y15, (DX)
+
+join283:
+	ADDQ dstStride+8(FP), DX
+
+rows271:
+	MOVQ DX, dst+0(FP)
+	ADDQ aRowStride+64(FP), R9
+	ADDQ R9, a+56(FP)
+	SUBQ $0x06, rows+40(FP)
+	JGT  tile
 	VZEROUPPER
 	RET
 
@@ -3510,26 +4446,26 @@ TEXT ·spmmAVX2x8(SB), NOSPLIT, $0-112
 	MOVQ         ahead+104(FP), R12
 	MOVQ         rows+40(FP), R13
 
-repeat224:
+repeat284:
 	MOVQ       (AX), DI
 	MOVQ       (CX), R8
 	TESTQ      R10, R10
-	JZ         else225
+	JZ         else285
 	VMASKMOVPS (R10), Y15, Y0
 	VMULPS     Y4, Y0, Y0
 	ADDQ       baseStride+24(FP), R10
-	JMP        join226
+	JMP        join286
 
-else225:
+else285:
 	VXORPS Y0, Y0, Y0
 
-join226:
+join286:
 	TESTQ R12, R12
-	JZ    else227
+	JZ    else287
 	CMPQ  DI, R8
-	JGE   done230
+	JGE   done290
 
-loop229:
+loop289:
 	MOVLQSX      (R12)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -3542,16 +4478,16 @@ loop229:
 	VFMADD231PS  Y2, Y1, Y0
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop229
+	JLT          loop289
 
-done230:
-	JMP join228
+done290:
+	JMP join288
 
-else227:
+else287:
 	CMPQ DI, R8
-	JGE  done232
+	JGE  done292
 
-loop231:
+loop291:
 	MOVLQSX      (DX)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -3560,25 +4496,25 @@ loop231:
 	VFMADD231PS  Y2, Y1, Y0
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop231
+	JLT          loop291
 
-done232:
-join228:
+done292:
+join288:
 	VMULPS  Y3, Y0, Y0
 	CMPQ    tail+48(FP), $0x08
-	JNE     else233
+	JNE     else293
 	VMOVUPS Y0, (R9)
-	JMP     join234
+	JMP     join294
 
-else233:
+else293:
 	VMASKMOVPS Y0, Y15, (R9)
 
-join234:
+join294:
 	ADDQ dstStride+8(FP), R9
 	ADDQ $0x08, AX
 	ADDQ $0x08, CX
 	DECQ R13
-	JNZ  repeat224
+	JNZ  repeat284
 	VZEROUPPER
 	RET
 
@@ -3598,30 +4534,30 @@ TEXT ·dotsAVX2x8(SB), NOSPLIT, $0-88
 	MOVQ    a+8(FP), R10
 	MOVQ    rows+24(FP), R11
 
-repeat235:
+repeat295:
 	MOVQ (AX), DI
 	MOVQ (CX), R8
 	CMPQ DI, R8
-	JGE  done237
+	JGE  done297
 
-loop236:
+loop296:
 	MOVLQSX (DX)(DI*4), R12
 	IMULQ   SI, R12
 	ADDQ    BX, R12
 	VXORPS  Y0, Y0, Y0
 	XORQ    R13, R13
 	CMPQ    R13, full+32(FP)
-	JGE     done239
+	JGE     done299
 
-loop238:
+loop298:
 	VMOVUPS     (R10)(R13*1), Y1
 	VMOVUPS     (R12)(R13*1), Y2
 	VFMADD231PS Y1, Y2, Y0
 	ADDQ        $0x20, R13
 	CMPQ        R13, full+32(FP)
-	JLT         loop238
+	JLT         loop298
 
-done239:
+done299:
 	VMASKMOVPS  (R10)(R13*1), Y15, Y1
 	VMASKMOVPS  (R12)(R13*1), Y15, Y2
 	VFMADD231PS Y1, Y2, Y0
@@ -3634,14 +4570,14 @@ done239:
 	VMOVSS      X0, (R9)(DI*4)
 	INCQ        DI
 	CMPQ        DI, R8
-	JLT         loop236
+	JLT         loop296
 
-done237:
+done297:
 	ADDQ aStride+16(FP), R10
 	ADDQ $0x08, AX
 	ADDQ $0x08, CX
 	DECQ R11
-	JNZ  repeat235
+	JNZ  repeat295
 	VZEROUPPER
 	RET
 
@@ -3682,20 +4618,20 @@ TEXT ·softmaxAVX2x8(SB), NOSPLIT, $0-40
 	MOVQ         x+0(FP), AX
 	MOVQ         rows+16(FP), CX
 
-repeat240:
+repeat300:
 	VBROADCASTSS (AX), Y9
 	XORQ         DX, DX
 	CMPQ         DX, full+24(FP)
-	JGE          done242
+	JGE          done302
 
-loop241:
+loop301:
 	VMOVUPS (AX)(DX*1), Y11
 	VMAXPS  Y11, Y9, Y9
 	ADDQ    $0x20, DX
 	CMPQ    DX, full+24(FP)
-	JLT     loop241
+	JLT     loop301
 
-done242:
+done302:
 	VMASKMOVPS (AX)(DX*1), Y15, Y11
 	VBLENDVPS  Y15, Y11, Y9, Y11
 	VMAXPS     Y11, Y9, Y9
@@ -3708,9 +4644,9 @@ done242:
 	VXORPS     Y10, Y10, Y10
 	XORQ       DX, DX
 	CMPQ       DX, full+24(FP)
-	JGE        done244
+	JGE        done304
 
-loop243:
+loop303:
 	VMOVUPS     (AX)(DX*1), Y11
 	VSUBPS      Y9, Y11, Y11
 	VMAXPS      Y11, Y1, Y11
@@ -3732,9 +4668,9 @@ loop243:
 	VADDPS      Y13, Y10, Y10
 	ADDQ        $0x20, DX
 	CMPQ        DX, full+24(FP)
-	JLT         loop243
+	JLT         loop303
 
-done244:
+done304:
 	VMASKMOVPS  (AX)(DX*1), Y15, Y11
 	VSUBPS      Y9, Y11, Y11
 	VMAXPS      Y11, Y1, Y11
@@ -3763,29 +4699,181 @@ done244:
 	VDIVPS      Y10, Y8, Y10
 	XORQ        DX, DX
 	CMPQ        DX, full+24(FP)
-	JGE         done246
+	JGE         done306
 
-loop245:
+loop305:
 	VMULPS  (AX)(DX*1), Y10, Y11
 	VMOVUPS Y11, (AX)(DX*1)
 	ADDQ    $0x20, DX
 	CMPQ    DX, full+24(FP)
-	JLT     loop245
+	JLT     loop305
 
-done246:
+done306:
 	VMULPS  Y13, Y10, Y11
 	CMPQ    tail+32(FP), $0x08
-	JNE     else247
+	JNE     else307
 	VMOVUPS Y11, (AX)(DX*1)
-	JMP     join248
+	JMP     join308
 
-else247:
+else307:
 	VMASKMOVPS Y11, Y15, (AX)(DX*1)
 
-join248:
+join308:
 	ADDQ stride+8(FP), AX
 	DECQ CX
-	JNZ  repeat240
+	JNZ  repeat300
+	VZEROUPPER
+	RET
+
+// func gemmAVX512x4(dst *float32, dstStride int, base *float32, baseStride int, alpha float32, beta float32, rows int, tail int, a *float32, aRowStride int, aStep int, b *float32, bStride int, depth int)
+// Requires: AVX, AVX512F, AVX512VL, BMI2, CMOV, FMA3, MMX+
+TEXT ·gemmAVX512x4(SB), NOSPLIT, $0-104
+	MOVQ  tail+48(FP), AX
+	MOVQ  $-1, CX
+	BZHIQ AX, CX, CX
+	KMOVW CX, K1
+	MOVQ  aStep+72(FP), AX
+	MOVQ  bStride+88(FP), CX
+
+tile:
+	XORQ         DX, DX
+	VXORPS       X0, X0, X0
+	MOVQ         DX, BX
+	ADDQ         aRowStride+64(FP), BX
+	CMPQ         rows+40(FP), $0x01
+	CMOVQLE      DX, BX
+	VXORPS       X1, X1, X1
+	MOVQ         BX, SI
+	ADDQ         aRowStride+64(FP), SI
+	CMPQ         rows+40(FP), $0x02
+	CMOVQLE      BX, SI
+	VXORPS       X2, X2, X2
+	MOVQ         SI, DI
+	ADDQ         aRowStride+64(FP), DI
+	CMPQ         rows+40(FP), $0x03
+	CMOVQLE      SI, DI
+	VXORPS       X3, X3, X3
+	MOVQ         DI, R8
+	ADDQ         aRowStride+64(FP), R8
+	CMPQ         rows+40(FP), $0x04
+	CMOVQLE      DI, R8
+	VXORPS       X4, X4, X4
+	MOVQ         R8, R9
+	ADDQ         aRowStride+64(FP), R9
+	CMPQ         rows+40(FP), $0x05
+	CMOVQLE      R8, R9
+	VXORPS       X5, X5, X5
+	MOVQ         base+16(FP), R10
+	TESTQ        R10, R10
+	JZ           multiply
+	VBROADCASTSS beta+36(FP), X7
+	VMOVUPS.Z    (R10), K1, X0
+	VMULPS       X7, X0, X0
+	ADDQ         baseStride+24(FP), R10
+	CMPQ         rows+40(FP), $0x01
+	JLE          rows309
+	VMOVUPS.Z    (R10), K1, X1
+	VMULPS       X7, X1, X1
+	ADDQ         baseStride+24(FP), R10
+	CMPQ         rows+40(FP), $0x02
+	JLE          rows309
+	VMOVUPS.Z    (R10), K1, X2
+	VMULPS       X7, X2, X2
+	ADDQ         baseStride+24(FP), R10
+	CMPQ         rows+40(FP), $0x03
+	JLE          rows309
+	VMOVUPS.Z    (R10), K1, X3
+	VMULPS       X7, X3, X3
+	ADDQ         baseStride+24(FP), R10
+	CMPQ         rows+40(FP), $0x04
+	JLE          rows309
+	VMOVUPS.Z    (R10), K1, X4
+	VMULPS       X7, X4, X4
+	ADDQ         baseStride+24(FP), R10
+	CMPQ         rows+40(FP), $0x05
+	JLE          rows309
+	VMOVUPS.Z    (R10), K1, X5
+	VMULPS       X7, X5, X5
+	ADDQ         baseStride+24(FP), R10
+
+rows309:
+	MOVQ R10, base+16(FP)
+
+multiply:
+	MOVQ   a+56(FP), R10
+	MOVQ   b+80(FP), R11
+	CMPQ   AX, $0x04
+	JNE    else310
+	MOVQ   aRowStride+64(FP), R12
+	IMUL3Q $0x06, R12, R12
+	MOVQ   $0x00000018, R13
+	JMP    join311
+
+else310:
+	MOVQ $0x00000060, R12
+	MOVQ AX, R13
+
+join311:
+	ADDQ R10, R12
+	MOVQ depth+96(FP), R14
+
+repeat312:
+	PREFETCHT0   (R12)
+	ADDQ         R13, R12
+	VMOVUPS.Z    (R11), K1, X6
+	VBROADCASTSS (R10)(DX*1), X7
+	VFMADD231PS  X6, X7, X0
+	VBROADCASTSS (R10)(BX*1), X7
+	VFMADD231PS  X6, X7, X1
+	VBROADCASTSS (R10)(SI*1), X7
+	VFMADD231PS  X6, X7, X2
+	VBROADCASTSS (R10)(DI*1), X7
+	VFMADD231PS  X6, X7, X3
+	VBROADCASTSS (R10)(R8*1), X7
+	VFMADD231PS  X6, X7, X4
+	VBROADCASTSS (R10)(R9*1), X7
+	VFMADD231PS  X6, X7, X5
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	DECQ         R14
+	JNZ          repeat312
+	MOVQ         dst+0(FP), DX
+	VBROADCASTSS alpha+32(FP), X7
+	VMULPS       X7, X0, X0
+	VMOVUPS      X0, K1, (DX)
+	ADDQ         dstStride+8(FP), DX
+	CMPQ         rows+40(FP), $0x01
+	JLE          rows313
+	VMULPS       X7, X1, X1
+	VMOVUPS      X1, K1, (DX)
+	ADDQ         dstStride+8(FP), DX
+	CMPQ         rows+40(FP), $0x02
+	JLE          rows313
+	VMULPS       X7, X2, X2
+	VMOVUPS      X2, K1, (DX)
+	ADDQ         dstStride+8(FP), DX
+	CMPQ         rows+40(FP), $0x03
+	JLE          rows313
+	VMULPS       X7, X3, X3
+	VMOVUPS      X3, K1, (DX)
+	ADDQ         dstStride+8(FP), DX
+	CMPQ         rows+40(FP), $0x04
+	JLE          rows313
+	VMULPS       X7, X4, X4
+	VMOVUPS      X4, K1, (DX)
+	ADDQ         dstStride+8(FP), DX
+	CMPQ         rows+40(FP), $0x05
+	JLE          rows313
+	VMULPS       X7, X5, X5
+	VMOVUPS      X5, K1, (DX)
+	ADDQ         dstStride+8(FP), DX
+
+rows313:
+	MOVQ DX, dst+0(FP)
+	ADDQ aRowStride+64(FP), R9
+	ADDQ R9, a+56(FP)
+	SUBQ $0x06, rows+40(FP)
+	JGT  tile
 	VZEROUPPER
 	RET
 
@@ -3809,26 +4897,26 @@ TEXT ·spmmAVX512x4(SB), NOSPLIT, $0-112
 	MOVQ         ahead+104(FP), R12
 	MOVQ         rows+40(FP), R13
 
-repeat249:
+repeat314:
 	MOVQ      (AX), DI
 	MOVQ      (CX), R8
 	TESTQ     R10, R10
-	JZ        else250
+	JZ        else315
 	VMOVUPS.Z (R10), K1, X0
 	VMULPS    X4, X0, X0
 	ADDQ      baseStride+24(FP), R10
-	JMP       join251
+	JMP       join316
 
-else250:
+else315:
 	VXORPS X0, X0, X0
 
-join251:
+join316:
 	TESTQ R12, R12
-	JZ    else252
+	JZ    else317
 	CMPQ  DI, R8
-	JGE   done255
+	JGE   done320
 
-loop254:
+loop319:
 	MOVLQSX      (R12)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -3841,16 +4929,16 @@ loop254:
 	VFMADD231PS  X2, X1, X0
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop254
+	JLT          loop319
 
-done255:
-	JMP join253
+done320:
+	JMP join318
 
-else252:
+else317:
 	CMPQ DI, R8
-	JGE  done257
+	JGE  done322
 
-loop256:
+loop321:
 	MOVLQSX      (DX)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -3859,17 +4947,17 @@ loop256:
 	VFMADD231PS  X2, X1, X0
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop256
+	JLT          loop321
 
-done257:
-join253:
+done322:
+join318:
 	VMULPS  X3, X0, X0
 	VMOVUPS X0, K1, (R9)
 	ADDQ    dstStride+8(FP), R9
 	ADDQ    $0x08, AX
 	ADDQ    $0x08, CX
 	DECQ    R13
-	JNZ     repeat249
+	JNZ     repeat314
 	VZEROUPPER
 	RET
 
@@ -3889,30 +4977,30 @@ TEXT ·dotsAVX512x4(SB), NOSPLIT, $0-88
 	MOVQ  a+8(FP), R10
 	MOVQ  rows+24(FP), R11
 
-repeat258:
+repeat323:
 	MOVQ (AX), DI
 	MOVQ (CX), R8
 	CMPQ DI, R8
-	JGE  done260
+	JGE  done325
 
-loop259:
+loop324:
 	MOVLQSX (DX)(DI*4), R12
 	IMULQ   SI, R12
 	ADDQ    BX, R12
 	VXORPS  X0, X0, X0
 	XORQ    R13, R13
 	CMPQ    R13, full+32(FP)
-	JGE     done262
+	JGE     done327
 
-loop261:
+loop326:
 	VMOVUPS     (R10)(R13*1), X1
 	VMOVUPS     (R12)(R13*1), X2
 	VFMADD231PS X1, X2, X0
 	ADDQ        $0x10, R13
 	CMPQ        R13, full+32(FP)
-	JLT         loop261
+	JLT         loop326
 
-done262:
+done327:
 	VMOVUPS.Z   (R10)(R13*1), K1, X1
 	VMOVUPS.Z   (R12)(R13*1), K1, X2
 	VFMADD231PS X1, X2, X0
@@ -3923,14 +5011,14 @@ done262:
 	VMOVSS      X0, (R9)(DI*4)
 	INCQ        DI
 	CMPQ        DI, R8
-	JLT         loop259
+	JLT         loop324
 
-done260:
+done325:
 	ADDQ aStride+16(FP), R10
 	ADDQ $0x08, AX
 	ADDQ $0x08, CX
 	DECQ R11
-	JNZ  repeat258
+	JNZ  repeat323
 	VZEROUPPER
 	RET
 
@@ -3971,20 +5059,20 @@ TEXT ·softmaxAVX512x4(SB), NOSPLIT, $0-40
 	MOVQ         x+0(FP), AX
 	MOVQ         rows+16(FP), CX
 
-repeat263:
+repeat328:
 	VBROADCASTSS (AX), X9
 	XORQ         DX, DX
 	CMPQ         DX, full+24(FP)
-	JGE          done265
+	JGE          done330
 
-loop264:
+loop329:
 	VMOVUPS (AX)(DX*1), X11
 	VMAXPS  X11, X9, X9
 	ADDQ    $0x10, DX
 	CMPQ    DX, full+24(FP)
-	JLT     loop264
+	JLT     loop329
 
-done265:
+done330:
 	VMOVUPS.Z (AX)(DX*1), K1, X11
 	VBLENDMPS X11, X9, K1, X11
 	VMAXPS    X11, X9, X9
@@ -3995,9 +5083,9 @@ done265:
 	VXORPS    X10, X10, X10
 	XORQ      DX, DX
 	CMPQ      DX, full+24(FP)
-	JGE       done267
+	JGE       done332
 
-loop266:
+loop331:
 	VMOVUPS     (AX)(DX*1), X11
 	VSUBPS      X9, X11, X11
 	VMAXPS      X11, X1, X11
@@ -4019,9 +5107,9 @@ loop266:
 	VADDPS      X13, X10, X10
 	ADDQ        $0x10, DX
 	CMPQ        DX, full+24(FP)
-	JLT         loop266
+	JLT         loop331
 
-done267:
+done332:
 	VMOVUPS.Z   (AX)(DX*1), K1, X11
 	VSUBPS      X9, X11, X11
 	VMAXPS      X11, X1, X11
@@ -4048,21 +5136,173 @@ done267:
 	VDIVPS      X10, X8, X10
 	XORQ        DX, DX
 	CMPQ        DX, full+24(FP)
-	JGE         done269
+	JGE         done334
 
-loop268:
+loop333:
 	VMULPS  (AX)(DX*1), X10, X11
 	VMOVUPS X11, (AX)(DX*1)
 	ADDQ    $0x10, DX
 	CMPQ    DX, full+24(FP)
-	JLT     loop268
+	JLT     loop333
 
-done269:
+done334:
 	VMULPS  X13, X10, X11
 	VMOVUPS X11, K1, (AX)(DX*1)
 	ADDQ    stride+8(FP), AX
 	DECQ    CX
-	JNZ     repeat263
+	JNZ     repeat328
+	VZEROUPPER
+	RET
+
+// func gemmAVX512x8(dst *float32, dstStride int, base *float32, baseStride int, alpha float32, beta float32, rows int, tail int, a *float32, aRowStride int, aStep int, b *float32, bStride int, depth int)
+// Requires: AVX, AVX512F, AVX512VL, BMI2, CMOV, FMA3, MMX+
+TEXT ·gemmAVX512x8(SB), NOSPLIT, $0-104
+	MOVQ  tail+48(FP), AX
+	MOVQ  $-1, CX
+	BZHIQ AX, CX, CX
+	KMOVW CX, K1
+	MOVQ  aStep+72(FP), AX
+	MOVQ  bStride+88(FP), CX
+
+tile:
+	XORQ         DX, DX
+	VXORPS       Y0, Y0, Y0
+	MOVQ         DX, BX
+	ADDQ         aRowStride+64(FP), BX
+	CMPQ         rows+40(FP), $0x01
+	CMOVQLE      DX, BX
+	VXORPS       Y1, Y1, Y1
+	MOVQ         BX, SI
+	ADDQ         aRowStride+64(FP), SI
+	CMPQ         rows+40(FP), $0x02
+	CMOVQLE      BX, SI
+	VXORPS       Y2, Y2, Y2
+	MOVQ         SI, DI
+	ADDQ         aRowStride+64(FP), DI
+	CMPQ         rows+40(FP), $0x03
+	CMOVQLE      SI, DI
+	VXORPS       Y3, Y3, Y3
+	MOVQ         DI, R8
+	ADDQ         aRowStride+64(FP), R8
+	CMPQ         rows+40(FP), $0x04
+	CMOVQLE      DI, R8
+	VXORPS       Y4, Y4, Y4
+	MOVQ         R8, R9
+	ADDQ         aRowStride+64(FP), R9
+	CMPQ         rows+40(FP), $0x05
+	CMOVQLE      R8, R9
+	VXORPS       Y5, Y5, Y5
+	MOVQ         base+16(FP), R10
+	TESTQ        R10, R10
+	JZ           multiply
+	VBROADCASTSS beta+36(FP), Y7
+	VMOVUPS.Z    (R10), K1, Y0
+	VMULPS       Y7, Y0, Y0
+	ADDQ         baseStride+24(FP), R10
+	CMPQ         rows+40(FP), $0x01
+	JLE          rows335
+	VMOVUPS.Z    (R10), K1, Y1
+	VMULPS       Y7, Y1, Y1
+	ADDQ         baseStride+24(FP), R10
+	CMPQ         rows+40(FP), $0x02
+	JLE          rows335
+	VMOVUPS.Z    (R10), K1, Y2
+	VMULPS       Y7, Y2, Y2
+	ADDQ         baseStride+24(FP), R10
+	CMPQ         rows+40(FP), $0x03
+	JLE          rows335
+	VMOVUPS.Z    (R10), K1, Y3
+	VMULPS       Y7, Y3, Y3
+	ADDQ         baseStride+24(FP), R10
+	CMPQ         rows+40(FP), $0x04
+	JLE          rows335
+	VMOVUPS.Z    (R10), K1, Y4
+	VMULPS       Y7, Y4, Y4
+	ADDQ         baseStride+24(FP), R10
+	CMPQ         rows+40(FP), $0x05
+	JLE          rows335
+	VMOVUPS.Z    (R10), K1, Y5
+	VMULPS       Y7, Y5, Y5
+	ADDQ         baseStride+24(FP), R10
+
+rows335:
+	MOVQ R10, base+16(FP)
+
+multiply:
+	MOVQ   a+56(FP), R10
+	MOVQ   b+80(FP), R11
+	CMPQ   AX, $0x04
+	JNE    else336
+	MOVQ   aRowStride+64(FP), R12
+	IMUL3Q $0x06, R12, R12
+	MOVQ   $0x00000018, R13
+	JMP    join337
+
+else336:
+	MOVQ $0x00000060, R12
+	MOVQ AX, R13
+
+join337:
+	ADDQ R10, R12
+	MOVQ depth+96(FP), R14
+
+repeat338:
+	PREFETCHT0   (R12)
+	ADDQ         R13, R12
+	VMOVUPS.Z    (R11), K1, Y6
+	VBROADCASTSS (R10)(DX*1), Y7
+	VFMADD231PS  Y6, Y7, Y0
+	VBROADCASTSS (R10)(BX*1), Y7
+	VFMADD231PS  Y6, Y7, Y1
+	VBROADCASTSS (R10)(SI*1), Y7
+	VFMADD231PS  Y6, Y7, Y2
+	VBROADCASTSS (R10)(DI*1), Y7
+	VFMADD231PS  Y6, Y7, Y3
+	VBROADCASTSS (R10)(R8*1), Y7
+	VFMADD231PS  Y6, Y7, Y4
+	VBROADCASTSS (R10)(R9*1), Y7
+	VFMADD231PS  Y6, Y7, Y5
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	DECQ         R14
+	JNZ          repeat338
+	MOVQ         dst+0(FP), DX
+	VBROADCASTSS alpha+32(FP), Y7
+	VMULPS       Y7, Y0, Y0
+	VMOVUPS      Y0, K1, (DX)
+	ADDQ         dstStride+8(FP), DX
+	CMPQ         rows+40(FP), $0x01
+	JLE          rows339
+	VMULPS       Y7, Y1, Y1
+	VMOVUPS      Y1, K1, (DX)
+	ADDQ         dstStride+8(FP), DX
+	CMPQ         rows+40(FP), $0x02
+	JLE          rows339
+	VMULPS       Y7, Y2, Y2
+	VMOVUPS      Y2, K1, (DX)
+	ADDQ         dstStride+8(FP), DX
+	CMPQ         rows+40(FP), $0x03
+	JLE          rows339
+	VMULPS       Y7, Y3, Y3
+	VMOVUPS      Y3, K1, (DX)
+	ADDQ         dstStride+8(FP), DX
+	CMPQ         rows+40(FP), $0x04
+	JLE          rows339
+	VMULPS       Y7, Y4, Y4
+	VMOVUPS      Y4, K1, (DX)
+	ADDQ         dstStride+8(FP), DX
+	CMPQ         rows+40(FP), $0x05
+	JLE          rows339
+	VMULPS       Y7, Y5, Y5
+	VMOVUPS      Y5, K1, (DX)
+	ADDQ         dstStride+8(FP), DX
+
+rows339:
+	MOVQ DX, dst+0(FP)
+	ADDQ aRowStride+64(FP), R9
+	ADDQ R9, a+56(FP)
+	SUBQ $0x06, rows+40(FP)
+	JGT  tile
 	VZEROUPPER
 	RET
 
@@ -4086,26 +5326,26 @@ TEXT ·spmmAVX512x8(SB), NOSPLIT, $0-112
 	MOVQ         ahead+104(FP), R12
 	MOVQ         rows+40(FP), R13
 
-repeat270:
+repeat340:
 	MOVQ      (AX), DI
 	MOVQ      (CX), R8
 	TESTQ     R10, R10
-	JZ        else271
+	JZ        else341
 	VMOVUPS.Z (R10), K1, Y0
 	VMULPS    Y4, Y0, Y0
 	ADDQ      baseStride+24(FP), R10
-	JMP       join272
+	JMP       join342
 
-else271:
+else341:
 	VXORPS Y0, Y0, Y0
 
-join272:
+join342:
 	TESTQ R12, R12
-	JZ    else273
+	JZ    else343
 	CMPQ  DI, R8
-	JGE   done276
+	JGE   done346
 
-loop275:
+loop345:
 	MOVLQSX      (R12)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -4118,16 +5358,16 @@ loop275:
 	VFMADD231PS  Y2, Y1, Y0
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop275
+	JLT          loop345
 
-done276:
-	JMP join274
+done346:
+	JMP join344
 
-else273:
+else343:
 	CMPQ DI, R8
-	JGE  done278
+	JGE  done348
 
-loop277:
+loop347:
 	MOVLQSX      (DX)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -4136,17 +5376,17 @@ loop277:
 	VFMADD231PS  Y2, Y1, Y0
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop277
+	JLT          loop347
 
-done278:
-join274:
+done348:
+join344:
 	VMULPS  Y3, Y0, Y0
 	VMOVUPS Y0, K1, (R9)
 	ADDQ    dstStride+8(FP), R9
 	ADDQ    $0x08, AX
 	ADDQ    $0x08, CX
 	DECQ    R13
-	JNZ     repeat270
+	JNZ     repeat340
 	VZEROUPPER
 	RET
 
@@ -4166,30 +5406,30 @@ TEXT ·dotsAVX512x8(SB), NOSPLIT, $0-88
 	MOVQ  a+8(FP), R10
 	MOVQ  rows+24(FP), R11
 
-repeat279:
+repeat349:
 	MOVQ (AX), DI
 	MOVQ (CX), R8
 	CMPQ DI, R8
-	JGE  done281
+	JGE  done351
 
-loop280:
+loop350:
 	MOVLQSX (DX)(DI*4), R12
 	IMULQ   SI, R12
 	ADDQ    BX, R12
 	VXORPS  Y0, Y0, Y0
 	XORQ    R13, R13
 	CMPQ    R13, full+32(FP)
-	JGE     done283
+	JGE     done353
 
-loop282:
+loop352:
 	VMOVUPS     (R10)(R13*1), Y1
 	VMOVUPS     (R12)(R13*1), Y2
 	VFMADD231PS Y1, Y2, Y0
 	ADDQ        $0x20, R13
 	CMPQ        R13, full+32(FP)
-	JLT         loop282
+	JLT         loop352
 
-done283:
+done353:
 	VMOVUPS.Z   (R10)(R13*1), K1, Y1
 	VMOVUPS.Z   (R12)(R13*1), K1, Y2
 	VFMADD231PS Y1, Y2, Y0
@@ -4202,14 +5442,14 @@ done283:
 	VMOVSS      X0, (R9)(DI*4)
 	INCQ        DI
 	CMPQ        DI, R8
-	JLT         loop280
+	JLT         loop350
 
-done281:
+done351:
 	ADDQ aStride+16(FP), R10
 	ADDQ $0x08, AX
 	ADDQ $0x08, CX
 	DECQ R11
-	JNZ  repeat279
+	JNZ  repeat349
 	VZEROUPPER
 	RET
 
@@ -4250,20 +5490,20 @@ TEXT ·softmaxAVX512x8(SB), NOSPLIT, $0-40
 	MOVQ         x+0(FP), AX
 	MOVQ         rows+16(FP), CX
 
-repeat284:
+repeat354:
 	VBROADCASTSS (AX), Y9
 	XORQ         DX, DX
 	CMPQ         DX, full+24(FP)
-	JGE          done286
+	JGE          done356
 
-loop285:
+loop355:
 	VMOVUPS (AX)(DX*1), Y11
 	VMAXPS  Y11, Y9, Y9
 	ADDQ    $0x20, DX
 	CMPQ    DX, full+24(FP)
-	JLT     loop285
+	JLT     loop355
 
-done286:
+done356:
 	VMOVUPS.Z  (AX)(DX*1), K1, Y11
 	VBLENDMPS  Y11, Y9, K1, Y11
 	VMAXPS     Y11, Y9, Y9
@@ -4276,9 +5516,9 @@ done286:
 	VXORPS     Y10, Y10, Y10
 	XORQ       DX, DX
 	CMPQ       DX, full+24(FP)
-	JGE        done288
+	JGE        done358
 
-loop287:
+loop357:
 	VMOVUPS     (AX)(DX*1), Y11
 	VSUBPS      Y9, Y11, Y11
 	VMAXPS      Y11, Y1, Y11
@@ -4300,9 +5540,9 @@ loop287:
 	VADDPS      Y13, Y10, Y10
 	ADDQ        $0x20, DX
 	CMPQ        DX, full+24(FP)
-	JLT         loop287
+	JLT         loop357
 
-done288:
+done358:
 	VMOVUPS.Z   (AX)(DX*1), K1, Y11
 	VSUBPS      Y9, Y11, Y11
 	VMAXPS      Y11, Y1, Y11
@@ -4331,21 +5571,173 @@ done288:
 	VDIVPS      Y10, Y8, Y10
 	XORQ        DX, DX
 	CMPQ        DX, full+24(FP)
-	JGE         done290
+	JGE         done360
 
-loop289:
+loop359:
 	VMULPS  (AX)(DX*1), Y10, Y11
 	VMOVUPS Y11, (AX)(DX*1)
 	ADDQ    $0x20, DX
 	CMPQ    DX, full+24(FP)
-	JLT     loop289
+	JLT     loop359
 
-done290:
+done360:
 	VMULPS  Y13, Y10, Y11
 	VMOVUPS Y11, K1, (AX)(DX*1)
 	ADDQ    stride+8(FP), AX
 	DECQ    CX
-	JNZ     repeat284
+	JNZ     repeat354
+	VZEROUPPER
+	RET
+
+// func gemmAVX512x16(dst *float32, dstStride int, base *float32, baseStride int, alpha float32, beta float32, rows int, tail int, a *float32, aRowStride int, aStep int, b *float32, bStride int, depth int)
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV, MMX+
+TEXT ·gemmAVX512x16(SB), NOSPLIT, $0-104
+	MOVQ  tail+48(FP), AX
+	MOVQ  $-1, CX
+	BZHIQ AX, CX, CX
+	KMOVW CX, K1
+	MOVQ  aStep+72(FP), AX
+	MOVQ  bStride+88(FP), CX
+
+tile:
+	XORQ         DX, DX
+	VXORPS       Z0, Z0, Z0
+	MOVQ         DX, BX
+	ADDQ         aRowStride+64(FP), BX
+	CMPQ         rows+40(FP), $0x01
+	CMOVQLE      DX, BX
+	VXORPS       Z1, Z1, Z1
+	MOVQ         BX, SI
+	ADDQ         aRowStride+64(FP), SI
+	CMPQ         rows+40(FP), $0x02
+	CMOVQLE      BX, SI
+	VXORPS       Z2, Z2, Z2
+	MOVQ         SI, DI
+	ADDQ         aRowStride+64(FP), DI
+	CMPQ         rows+40(FP), $0x03
+	CMOVQLE      SI, DI
+	VXORPS       Z3, Z3, Z3
+	MOVQ         DI, R8
+	ADDQ         aRowStride+64(FP), R8
+	CMPQ         rows+40(FP), $0x04
+	CMOVQLE      DI, R8
+	VXORPS       Z4, Z4, Z4
+	MOVQ         R8, R9
+	ADDQ         aRowStride+64(FP), R9
+	CMPQ         rows+40(FP), $0x05
+	CMOVQLE      R8, R9
+	VXORPS       Z5, Z5, Z5
+	MOVQ         base+16(FP), R10
+	TESTQ        R10, R10
+	JZ           multiply
+	VBROADCASTSS beta+36(FP), Z7
+	VMOVUPS.Z    (R10), K1, Z0
+	VMULPS       Z7, Z0, Z0
+	ADDQ         baseStride+24(FP), R10
+	CMPQ         rows+40(FP), $0x01
+	JLE          rows361
+	VMOVUPS.Z    (R10), K1, Z1
+	VMULPS       Z7, Z1, Z1
+	ADDQ         baseStride+24(FP), R10
+	CMPQ         rows+40(FP), $0x02
+	JLE          rows361
+	VMOVUPS.Z    (R10), K1, Z2
+	VMULPS       Z7, Z2, Z2
+	ADDQ         baseStride+24(FP), R10
+	CMPQ         rows+40(FP), $0x03
+	JLE          rows361
+	VMOVUPS.Z    (R10), K1, Z3
+	VMULPS       Z7, Z3, Z3
+	ADDQ         baseStride+24(FP), R10
+	CMPQ         rows+40(FP), $0x04
+	JLE          rows361
+	VMOVUPS.Z    (R10), K1, Z4
+	VMULPS       Z7, Z4, Z4
+	ADDQ         baseStride+24(FP), R10
+	CMPQ         rows+40(FP), $0x05
+	JLE          rows361
+	VMOVUPS.Z    (R10), K1, Z5
+	VMULPS       Z7, Z5, Z5
+	ADDQ         baseStride+24(FP), R10
+
+rows361:
+	MOVQ R10, base+16(FP)
+
+multiply:
+	MOVQ   a+56(FP), R10
+	MOVQ   b+80(FP), R11
+	CMPQ   AX, $0x04
+	JNE    else362
+	MOVQ   aRowStride+64(FP), R12
+	IMUL3Q $0x06, R12, R12
+	MOVQ   $0x00000018, R13
+	JMP    join363
+
+else362:
+	MOVQ $0x00000060, R12
+	MOVQ AX, R13
+
+join363:
+	ADDQ R10, R12
+	MOVQ depth+96(FP), R14
+
+repeat364:
+	PREFETCHT0   (R12)
+	ADDQ         R13, R12
+	VMOVUPS.Z    (R11), K1, Z6
+	VBROADCASTSS (R10)(DX*1), Z7
+	VFMADD231PS  Z6, Z7, Z0
+	VBROADCASTSS (R10)(BX*1), Z7
+	VFMADD231PS  Z6, Z7, Z1
+	VBROADCASTSS (R10)(SI*1), Z7
+	VFMADD231PS  Z6, Z7, Z2
+	VBROADCASTSS (R10)(DI*1), Z7
+	VFMADD231PS  Z6, Z7, Z3
+	VBROADCASTSS (R10)(R8*1), Z7
+	VFMADD231PS  Z6, Z7, Z4
+	VBROADCASTSS (R10)(R9*1), Z7
+	VFMADD231PS  Z6, Z7, Z5
+	ADDQ         AX, R10
+	ADDQ         CX, R11
+	DECQ         R14
+	JNZ          repeat364
+	MOVQ         dst+0(FP), DX
+	VBROADCASTSS alpha+32(FP), Z7
+	VMULPS       Z7, Z0, Z0
+	VMOVUPS      Z0, K1, (DX)
+	ADDQ         dstStride+8(FP), DX
+	CMPQ         rows+40(FP), $0x01
+	JLE          rows365
+	VMULPS       Z7, Z1, Z1
+	VMOVUPS      Z1, K1, (DX)
+	ADDQ         dstStride+8(FP), DX
+	CMPQ         rows+40(FP), $0x02
+	JLE          rows365
+	VMULPS       Z7, Z2, Z2
+	VMOVUPS      Z2, K1, (DX)
+	ADDQ         dstStride+8(FP), DX
+	CMPQ         rows+40(FP), $0x03
+	JLE          rows365
+	VMULPS       Z7, Z3, Z3
+	VMOVUPS      Z3, K1, (DX)
+	ADDQ         dstStride+8(FP), DX
+	CMPQ         rows+40(FP), $0x04
+	JLE          rows365
+	VMULPS       Z7, Z4, Z4
+	VMOVUPS      Z4, K1, (DX)
+	ADDQ         dstStride+8(FP), DX
+	CMPQ         rows+40(FP), $0x05
+	JLE          rows365
+	VMULPS       Z7, Z5, Z5
+	VMOVUPS      Z5, K1, (DX)
+	ADDQ         dstStride+8(FP), DX
+
+rows365:
+	MOVQ DX, dst+0(FP)
+	ADDQ aRowStride+64(FP), R9
+	ADDQ R9, a+56(FP)
+	SUBQ $0x06, rows+40(FP)
+	JGT  tile
 	VZEROUPPER
 	RET
 
@@ -4369,26 +5761,26 @@ TEXT ·spmmAVX512x16(SB), NOSPLIT, $0-112
 	MOVQ         ahead+104(FP), R12
 	MOVQ         rows+40(FP), R13
 
-repeat291:
+repeat366:
 	MOVQ      (AX), DI
 	MOVQ      (CX), R8
 	TESTQ     R10, R10
-	JZ        else292
+	JZ        else367
 	VMOVUPS.Z (R10), K1, Z0
 	VMULPS    Z4, Z0, Z0
 	ADDQ      baseStride+24(FP), R10
-	JMP       join293
+	JMP       join368
 
-else292:
+else367:
 	VXORPS Z0, Z0, Z0
 
-join293:
+join368:
 	TESTQ R12, R12
-	JZ    else294
+	JZ    else369
 	CMPQ  DI, R8
-	JGE   done297
+	JGE   done372
 
-loop296:
+loop371:
 	MOVLQSX      (R12)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -4401,16 +5793,16 @@ loop296:
 	VFMADD231PS  Z2, Z1, Z0
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop296
+	JLT          loop371
 
-done297:
-	JMP join295
+done372:
+	JMP join370
 
-else294:
+else369:
 	CMPQ DI, R8
-	JGE  done299
+	JGE  done374
 
-loop298:
+loop373:
 	MOVLQSX      (DX)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -4419,17 +5811,17 @@ loop298:
 	VFMADD231PS  Z2, Z1, Z0
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop298
+	JLT          loop373
 
-done299:
-join295:
+done374:
+join370:
 	VMULPS  Z3, Z0, Z0
 	VMOVUPS Z0, K1, (R9)
 	ADDQ    dstStride+8(FP), R9
 	ADDQ    $0x08, AX
 	ADDQ    $0x08, CX
 	DECQ    R13
-	JNZ     repeat291
+	JNZ     repeat366
 	VZEROUPPER
 	RET
 
@@ -4449,30 +5841,30 @@ TEXT ·dotsAVX512x16(SB), NOSPLIT, $0-88
 	MOVQ  a+8(FP), R10
 	MOVQ  rows+24(FP), R11
 
-repeat300:
+repeat375:
 	MOVQ (AX), DI
 	MOVQ (CX), R8
 	CMPQ DI, R8
-	JGE  done302
+	JGE  done377
 
-loop301:
+loop376:
 	MOVLQSX (DX)(DI*4), R12
 	IMULQ   SI, R12
 	ADDQ    BX, R12
 	VXORPS  Z0, Z0, Z0
 	XORQ    R13, R13
 	CMPQ    R13, full+32(FP)
-	JGE     done304
+	JGE     done379
 
-loop303:
+loop378:
 	VMOVUPS     (R10)(R13*1), Z1
 	VMOVUPS     (R12)(R13*1), Z2
 	VFMADD231PS Z1, Z2, Z0
 	ADDQ        $0x40, R13
 	CMPQ        R13, full+32(FP)
-	JLT         loop303
+	JLT         loop378
 
-done304:
+done379:
 	VMOVUPS.Z   (R10)(R13*1), K1, Z1
 	VMOVUPS.Z   (R12)(R13*1), K1, Z2
 	VFMADD231PS Z1, Z2, Z0
@@ -4487,14 +5879,14 @@ done304:
 	VMOVSS      X0, (R9)(DI*4)
 	INCQ        DI
 	CMPQ        DI, R8
-	JLT         loop301
+	JLT         loop376
 
-done302:
+done377:
 	ADDQ aStride+16(FP), R10
 	ADDQ $0x08, AX
 	ADDQ $0x08, CX
 	DECQ R11
-	JNZ  repeat300
+	JNZ  repeat375
 	VZEROUPPER
 	RET
 
@@ -4535,20 +5927,20 @@ TEXT ·softmaxAVX512x16(SB), NOSPLIT, $0-40
 	MOVQ         x+0(FP), AX
 	MOVQ         rows+16(FP), CX
 
-repeat305:
+repeat380:
 	VBROADCASTSS (AX), Z9
 	XORQ         DX, DX
 	CMPQ         DX, full+24(FP)
-	JGE          done307
+	JGE          done382
 
-loop306:
+loop381:
 	VMOVUPS (AX)(DX*1), Z11
 	VMAXPS  Z11, Z9, Z9
 	ADDQ    $0x40, DX
 	CMPQ    DX, full+24(FP)
-	JLT     loop306
+	JLT     loop381
 
-done307:
+done382:
 	VMOVUPS.Z  (AX)(DX*1), K1, Z11
 	VBLENDMPS  Z11, Z9, K1, Z11
 	VMAXPS     Z11, Z9, Z9
@@ -4563,9 +5955,9 @@ done307:
 	VXORPS     Z10, Z10, Z10
 	XORQ       DX, DX
 	CMPQ       DX, full+24(FP)
-	JGE        done309
+	JGE        done384
 
-loop308:
+loop383:
 	VMOVUPS     (AX)(DX*1), Z11
 	VSUBPS      Z9, Z11, Z11
 	VMAXPS      Z11, Z1, Z11
@@ -4587,9 +5979,9 @@ loop308:
 	VADDPS      Z13, Z10, Z10
 	ADDQ        $0x40, DX
 	CMPQ        DX, full+24(FP)
-	JLT         loop308
+	JLT         loop383
 
-done309:
+done384:
 	VMOVUPS.Z   (AX)(DX*1), K1, Z11
 	VSUBPS      Z9, Z11, Z11
 	VMAXPS      Z11, Z1, Z11
@@ -4620,20 +6012,20 @@ done309:
 	VDIVPS      Z10, Z8, Z10
 	XORQ        DX, DX
 	CMPQ        DX, full+24(FP)
-	JGE         done311
+	JGE         done386
 
-loop310:
+loop385:
 	VMULPS  (AX)(DX*1), Z10, Z11
 	VMOVUPS Z11, (AX)(DX*1)
 	ADDQ    $0x40, DX
 	CMPQ    DX, full+24(FP)
-	JLT     loop310
+	JLT     loop385
 
-done311:
+done386:
 	VMULPS  Z13, Z10, Z11
 	VMOVUPS Z11, K1, (AX)(DX*1)
 	ADDQ    stride+8(FP), AX
 	DECQ    CX
-	JNZ     repeat305
+	JNZ     repeat380
 	VZEROUPPER
 	RET

@@ -133,6 +133,22 @@ func TestSparseProducts(t *testing.T) {
 			})
 
 			a := guarded(rng, rows, cols)
+			if x.Rows < 10 {
+				sums := x.clone()
+				Scatter(sums, s, a)
+				checkMat(t, "Scatter", sums, 1e-4, func(row, j int) float64 {
+					sum := x.at(row, j)
+					for i := range rows {
+						for at := s.Start[i]; at < s.End[i]; at++ {
+							if int(s.Index[at]) == row {
+								sum += float64(s.Value[at]) * a.at(i, j)
+							}
+						}
+					}
+					return sum
+				})
+			}
+
 			Dots(s, a, x)
 			for i := range rows {
 				for at := s.Start[i]; at < s.End[i]; at++ {
@@ -251,6 +267,32 @@ func TestDropout(t *testing.T) {
 				if got := [3]float32{dropped[i], active[i], back[i]}; got != want {
 					t.Fatalf("value %d of %d: got %v, want %v", i, n, got, want)
 				}
+			}
+		}
+	})
+}
+
+func TestSparseDropout(t *testing.T) {
+	eachPath(t, func(t *testing.T, rng *rand.Rand) {
+		for n := range 140 {
+			d, room := Dropout(n%3*100), n/2+n%2*Slack
+			n /= 2
+			index, value, random := make([]int32, room), normals(rng, room), make([]byte, room)
+			Random(random, rng.Uint64())
+			var wantIndex []int32
+			var wantValue []float32
+			for i := range n {
+				if index[i] = rng.Int32(); i%5 == 0 {
+					random[i] = byte(d)
+				}
+				if random[i] >= byte(d) {
+					wantIndex, wantValue = append(wantIndex, index[i]), append(wantValue, value[i]*(2*d.Scale()))
+				}
+			}
+			gotIndex, gotValue := make([]int32, room+1), make([]float32, room+1)
+			kept := d.Sparse(gotIndex[:room], gotValue[:room], index[:n], value[:n], random, 2)
+			if !slices.Equal(gotIndex[:kept], wantIndex) || !slices.Equal(gotValue[:kept], wantValue) || gotValue[room] != 0 {
+				t.Fatalf("of %d entries got %v, want %v", n, gotValue[:kept], wantValue)
 			}
 		}
 	})

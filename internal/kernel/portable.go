@@ -11,6 +11,8 @@ var portable = path{
 	gemm:    gemmPortable,
 	spmm:    spmmPortable,
 	dots:    dotsPortable,
+	scatter: scatterPortable,
+	sift:    siftPortable,
 	softmax: softmaxPortable,
 	random:  randomPortable,
 	drop:    dropPortable,
@@ -66,6 +68,14 @@ func spmmPortable(dst Mat, s Sparse, x Mat, blend Blend) {
 			addScaledPortable(sums, s.Value[at], x.Row(int(s.Index[at])))
 		}
 		scalePortable(sums, blend.Alpha, sums)
+	}
+}
+
+func scatterPortable(dst Mat, s Sparse, x Mat) {
+	for i := range x.Rows {
+		for at := s.Start[i]; at < s.End[i]; at++ {
+			addScaledPortable(dst.Row(int(s.Index[at])), s.Value[at], x.Row(i))
+		}
 	}
 }
 
@@ -137,4 +147,14 @@ func flush(x float32) float32 {
 		return 0
 	}
 	return x
+}
+
+func siftPortable(dstIndex []int32, dstValue []float32, index []int32, value []float32, random []byte, threshold uint8, scale float32) int {
+	kept := 0
+	value, random = value[:len(index)], random[:len(index)]
+	for i, col := range index {
+		dstIndex[kept], dstValue[kept] = col, value[i]*scale
+		kept += int((uint32(threshold) - 1 - uint32(random[i])) >> 31) // no branch to mispredict
+	}
+	return kept
 }

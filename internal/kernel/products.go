@@ -97,6 +97,17 @@ func SpMM(dst Mat, s Sparse, x Mat, blend Blend) {
 	}
 }
 
+// Scatter adds sᵀ·x to dst. It beats SpMM on the transpose only if dst is small
+// enough to stay in cache and the transpose would first have to be made.
+func Scatter(dst Mat, s Sparse, x Mat) {
+	s.need(x.Rows)
+	dst.need(dst.Rows, x.Cols)
+	x.need(x.Rows, dst.Cols)
+	if x.Rows > 0 && x.Cols > 0 {
+		active.scatter(dst, s, x)
+	}
+}
+
 // Dots sets the value of each entry (i, j) of s to the dot product of row i of
 // a and row j of x.
 func Dots(s Sparse, a, x Mat) {

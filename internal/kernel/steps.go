@@ -36,11 +36,19 @@ func (d Dropout) Apply(x []float32, random []byte) {
 
 // Sparse copies the entries of a sparse row that survive to dstIndex and
 // dstValue, times scale as well, and returns their number. The destinations
-// need room for all the entries.
+// need room for all the entries, and the rest of them may be overwritten. It is
+// fastest if the destinations and random are Slack longer, and the row's slices
+// have as much spare capacity.
 func (d Dropout) Sparse(dstIndex []int32, dstValue []float32, index []int32, value []float32, random []byte, scale float32) int {
-	n := len(index)
-	return sift(dstIndex[:n:len(dstIndex)], dstValue[:n:len(dstValue)], index, value[:n:len(value)], random[:n:len(random)], uint8(d), scale*d.Scale())
+	sift := active.sift
+	if min(len(dstIndex), len(dstValue), cap(index), cap(value), len(random)) < len(index)+Slack {
+		sift = siftPortable
+	}
+	return sift(dstIndex, dstValue, index, value, random, uint8(d), scale*d.Scale())
 }
+
+// Slack is the number of values in the widest vector.
+const Slack = 16
 
 // ReLU zeroes the negative values of x and then drops as Apply does.
 func (d Dropout) ReLU(x []float32, random []byte) {
@@ -84,13 +92,3 @@ func Scale(dst []float32, a float32, x []float32) { f32.Scale(dst, x[:len(dst):l
 
 // Exp replaces each value of x by its exponential.
 func Exp(x []float32) { f32.ExpInPlace(x) }
-
-func sift(dstIndex []int32, dstValue []float32, index []int32, value []float32, random []byte, threshold uint8, scale float32) int {
-	kept := 0
-	dstValue, value, random = dstValue[:len(dstIndex)], value[:len(index)], random[:len(index)]
-	for i, col := range index {
-		dstIndex[kept], dstValue[kept] = col, value[i]*scale
-		kept += int((uint32(threshold) - 1 - uint32(random[i])) >> 31) // no branch to mispredict
-	}
-	return kept
-}

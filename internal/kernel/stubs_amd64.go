@@ -5,9 +5,6 @@
 package kernel
 
 //go:noescape
-func gemmAVX2x8(dst *float32, dstStride int, base *float32, baseStride int, alpha float32, beta float32, rows int, tail int, a *float32, aRowStride int, aStep int, b *float32, bStride int, depth int)
-
-//go:noescape
 func gemmAVX2x16(dst *float32, dstStride int, base *float32, baseStride int, alpha float32, beta float32, rows int, tail int, a *float32, aRowStride int, aStep int, b *float32, bStride int, depth int)
 
 //go:noescape
@@ -32,6 +29,21 @@ func spmmAVX2x56(dst *float32, dstStride int, base *float32, baseStride int, alp
 func spmmAVX2x64(dst *float32, dstStride int, base *float32, baseStride int, alpha float32, beta float32, rows int, tail int, start *int64, end *int64, index *int32, x *float32, xStride int, value *float32, ahead *int32)
 
 //go:noescape
+func scatterAVX2x8(a *float32, aStride int, rows int, tail int, start *int64, end *int64, index *int32, x *float32, xStride int, value *float32)
+
+//go:noescape
+func scatterAVX2x16(a *float32, aStride int, rows int, tail int, start *int64, end *int64, index *int32, x *float32, xStride int, value *float32)
+
+//go:noescape
+func scatterAVX2x24(a *float32, aStride int, rows int, tail int, start *int64, end *int64, index *int32, x *float32, xStride int, value *float32)
+
+//go:noescape
+func scatterAVX2x32(a *float32, aStride int, rows int, tail int, start *int64, end *int64, index *int32, x *float32, xStride int, value *float32)
+
+//go:noescape
+func siftAVX2x8(dstIndex *int32, dstValue *float32, index *int32, value *float32, random *byte, n int, threshold float32, scale float32) int
+
+//go:noescape
 func randomAVX2x8(dst *byte, n int, counter uint32, key uint32)
 
 //go:noescape
@@ -42,9 +54,6 @@ func gateAVX2x8(x *float32, gradient *float32, n int, scale float32)
 
 //go:noescape
 func adamAVX2x8(weights *float32, mean *float32, square *float32, gradient *float32, n int, rate float32, epsilon float32, decay float32)
-
-//go:noescape
-func gemmAVX512x16(dst *float32, dstStride int, base *float32, baseStride int, alpha float32, beta float32, rows int, tail int, a *float32, aRowStride int, aStep int, b *float32, bStride int, depth int)
 
 //go:noescape
 func gemmAVX512x32(dst *float32, dstStride int, base *float32, baseStride int, alpha float32, beta float32, rows int, tail int, a *float32, aRowStride int, aStep int, b *float32, bStride int, depth int)
@@ -77,6 +86,21 @@ func spmmAVX512x112(dst *float32, dstStride int, base *float32, baseStride int, 
 func spmmAVX512x128(dst *float32, dstStride int, base *float32, baseStride int, alpha float32, beta float32, rows int, tail int, start *int64, end *int64, index *int32, x *float32, xStride int, value *float32, ahead *int32)
 
 //go:noescape
+func scatterAVX512x16(a *float32, aStride int, rows int, tail int, start *int64, end *int64, index *int32, x *float32, xStride int, value *float32)
+
+//go:noescape
+func scatterAVX512x32(a *float32, aStride int, rows int, tail int, start *int64, end *int64, index *int32, x *float32, xStride int, value *float32)
+
+//go:noescape
+func scatterAVX512x48(a *float32, aStride int, rows int, tail int, start *int64, end *int64, index *int32, x *float32, xStride int, value *float32)
+
+//go:noescape
+func scatterAVX512x64(a *float32, aStride int, rows int, tail int, start *int64, end *int64, index *int32, x *float32, xStride int, value *float32)
+
+//go:noescape
+func siftAVX512x16(dstIndex *int32, dstValue *float32, index *int32, value *float32, random *byte, n int, threshold float32, scale float32) int
+
+//go:noescape
 func randomAVX512x16(dst *byte, n int, counter uint32, key uint32)
 
 //go:noescape
@@ -89,6 +113,9 @@ func gateAVX512x16(x *float32, gradient *float32, n int, scale float32)
 func adamAVX512x16(weights *float32, mean *float32, square *float32, gradient *float32, n int, rate float32, epsilon float32, decay float32)
 
 //go:noescape
+func gemmAVX2x4(dst *float32, dstStride int, base *float32, baseStride int, alpha float32, beta float32, rows int, tail int, a *float32, aRowStride int, aStep int, b *float32, bStride int, depth int)
+
+//go:noescape
 func spmmAVX2x4(dst *float32, dstStride int, base *float32, baseStride int, alpha float32, beta float32, rows int, tail int, start *int64, end *int64, index *int32, x *float32, xStride int, value *float32, ahead *int32)
 
 //go:noescape
@@ -96,6 +123,9 @@ func dotsAVX2x4(dst *float32, a *float32, aStride int, rows int, full int, tail 
 
 //go:noescape
 func softmaxAVX2x4(x *float32, stride int, rows int, full int, tail int)
+
+//go:noescape
+func gemmAVX2x8(dst *float32, dstStride int, base *float32, baseStride int, alpha float32, beta float32, rows int, tail int, a *float32, aRowStride int, aStep int, b *float32, bStride int, depth int)
 
 //go:noescape
 func spmmAVX2x8(dst *float32, dstStride int, base *float32, baseStride int, alpha float32, beta float32, rows int, tail int, start *int64, end *int64, index *int32, x *float32, xStride int, value *float32, ahead *int32)
@@ -107,6 +137,9 @@ func dotsAVX2x8(dst *float32, a *float32, aStride int, rows int, full int, tail 
 func softmaxAVX2x8(x *float32, stride int, rows int, full int, tail int)
 
 //go:noescape
+func gemmAVX512x4(dst *float32, dstStride int, base *float32, baseStride int, alpha float32, beta float32, rows int, tail int, a *float32, aRowStride int, aStep int, b *float32, bStride int, depth int)
+
+//go:noescape
 func spmmAVX512x4(dst *float32, dstStride int, base *float32, baseStride int, alpha float32, beta float32, rows int, tail int, start *int64, end *int64, index *int32, x *float32, xStride int, value *float32, ahead *int32)
 
 //go:noescape
@@ -116,6 +149,9 @@ func dotsAVX512x4(dst *float32, a *float32, aStride int, rows int, full int, tai
 func softmaxAVX512x4(x *float32, stride int, rows int, full int, tail int)
 
 //go:noescape
+func gemmAVX512x8(dst *float32, dstStride int, base *float32, baseStride int, alpha float32, beta float32, rows int, tail int, a *float32, aRowStride int, aStep int, b *float32, bStride int, depth int)
+
+//go:noescape
 func spmmAVX512x8(dst *float32, dstStride int, base *float32, baseStride int, alpha float32, beta float32, rows int, tail int, start *int64, end *int64, index *int32, x *float32, xStride int, value *float32, ahead *int32)
 
 //go:noescape
@@ -123,6 +159,9 @@ func dotsAVX512x8(dst *float32, a *float32, aStride int, rows int, full int, tai
 
 //go:noescape
 func softmaxAVX512x8(x *float32, stride int, rows int, full int, tail int)
+
+//go:noescape
+func gemmAVX512x16(dst *float32, dstStride int, base *float32, baseStride int, alpha float32, beta float32, rows int, tail int, a *float32, aRowStride int, aStep int, b *float32, bStride int, depth int)
 
 //go:noescape
 func spmmAVX512x16(dst *float32, dstStride int, base *float32, baseStride int, alpha float32, beta float32, rows int, tail int, start *int64, end *int64, index *int32, x *float32, xStride int, value *float32, ahead *int32)

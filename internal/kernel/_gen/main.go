@@ -10,12 +10,16 @@ func main() {
 	ConstraintExpr("!purego")
 	declareTables()
 	for _, v := range []vectors{{8, false}, {16, true}} {
-		for count := 1; count <= v.gemmVectors(); count++ {
+		for count := 2; count <= v.gemmVectors(); count++ {
 			gemm(v, count)
 		}
 		for count := 2; count <= spmmVectors; count++ {
 			spmm(v, count)
 		}
+		for count := 1; count <= scatterVectors; count++ {
+			scatter(v, count)
+		}
+		sift(v)
 		random(v)
 		drop(v)
 		gate(v)
@@ -24,6 +28,7 @@ func main() {
 	// Rows narrower than a register get a narrower one: a wide masked access
 	// costs as much as an unmasked one, and straddles cache lines more often.
 	for _, v := range []vectors{{4, false}, {8, false}, {4, true}, {8, true}, {16, true}} {
+		gemm(v, 1)
 		spmm(v, 1)
 		dots(v)
 		softmax(v)

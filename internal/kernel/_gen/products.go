@@ -9,9 +9,10 @@ import (
 // Strides and steps are in bytes throughout.
 
 const (
-	tileRows    = 6
-	spmmVectors = 8
-	blendArgs   = "dst *float32, dstStride int, base *float32, baseStride int, alpha, beta float32, rows, tail int"
+	tileRows       = 6
+	spmmVectors    = 8
+	scatterVectors = 4
+	blendArgs      = "dst *float32, dstStride int, base *float32, baseStride int, alpha, beta float32, rows, tail int"
 )
 
 // gemmVectors is the width of the widest tile that fits the registers.
@@ -98,7 +99,21 @@ func gemm(v vectors, count int) {
 
 	Label("multiply")
 	a, b := load("a"), load("b")
+	// Prefetch A for the tiles to come: the next rows if they lie along k, and
+	// otherwise the next cache line at each k.
+	later, laterStep := GP64(), GP64()
+	CMPQ(aStep, U8(4))
+	either(JNE, func() {
+		IMUL3Q(U8(tileRows), load("aRowStride"), later)
+		MOVQ(U32(4*tileRows), laterStep)
+	}, func() {
+		MOVQ(U32(96), later)
+		MOVQ(aStep, laterStep)
+	})
+	ADDQ(a, later)
 	repeat(load("depth"), func() {
+		PREFETCHT0(Mem{Base: later})
+		ADDQ(laterStep, later)
 		for i := range bs {
 			v.load(Mem{Base: b, Disp: i * v.bytes()}, bs[i], i == count-1)
 		}
@@ -197,6 +212,32 @@ func spmm(v vectors, count int) {
 			})
 		}, func() { p.eachEntry(addEntry) })
 		v.endRow(sums, dst, alpha)
+	})
+	finish()
+}
+
+// scatter emits the transposed sparse product for a panel of count vectors: it
+// holds a row of a in registers and adds it to each row of x that it names.
+func scatter(v vectors, count int) {
+	v.text("scatter", count, "func(a *float32, aStride, rows, tail int, "+patternArgs+", value *float32)")
+	v.setMask()
+	next := v.allocator()
+	held, scalar, sum := registers(next, count), next(), next()
+	p, a, value := loadPattern(), load("a"), load("value")
+	p.eachRow(func() {
+		for i, r := range held {
+			v.load(Mem{Base: a, Disp: i * v.bytes()}, r, i == count-1)
+		}
+		p.eachEntry(func() {
+			row := p.row(p.index)
+			VBROADCASTSS(Mem{Base: value, Index: p.at, Scale: 4}, scalar)
+			for i, r := range held {
+				v.load(row.Offset(i*v.bytes()), sum, i == count-1)
+				VFMADD231PS(r, scalar, sum)
+				v.store(sum, row.Offset(i*v.bytes()), i == count-1)
+			}
+		})
+		ADDQ(arg("aStride"), a)
 	})
 	finish()
 }

@@ -60,6 +60,59 @@ func drop(v vectors) {
 	})
 }
 
+// sift reads whole vectors of its sources and writes whole vectors, up to one
+// past the end of each. Lanes past n are never counted as kept.
+func sift(v vectors) {
+	v.text("sift", 1, "func(dstIndex *int32, dstValue *float32, index *int32, value *float32, random *byte, n int, threshold, scale float32) int")
+	next := v.allocator()
+	threshold, scale := broadcast("threshold", next()), broadcast("scale", next())
+	left, step := broadcast32("n", next()), v.splat(uint32(v.lanes), next())
+	VPSUBD(laneNumbers, left, left)
+	VPSUBD(v.splat(1, next()), left, left) // negative in the lanes past n
+	draw, cols, values := next(), next(), next()
+	dstIndex, dstValue, index, value, random := load("dstIndex"), load("dstValue"), load("index"), load("value"), load("random")
+	at, kept, bits, table := GP64(), GP64(), GP64(), GP64()
+	XORQ(at, at)
+	XORQ(kept, kept)
+	LEAQ(setLanes, table)
+	while(at, load("n"), func() {
+		VPMOVZXBD(Mem{Base: random, Index: at, Scale: 1}, draw)
+		VCVTDQ2PS(draw, draw)
+		VSUBPS(threshold, draw, draw)
+		VORPS(left, draw, draw) // negative in the lanes that go
+		VMOVUPS(float(index, at), cols)
+		VMULPS(float(value, at), scale, values)
+		if v.avx512 {
+			VPMOVD2M(draw, reg.K2)
+			KNOTW(reg.K2, reg.K2)
+			KMOVW(reg.K2, bits.As32())
+			VCOMPRESSPS(cols, reg.K2, cols)
+			VCOMPRESSPS(values, reg.K2, values)
+		} else {
+			VMOVMSKPS(draw, bits.As32())
+			XORQ(U32(0xff), bits)
+			VPMOVZXBD(Mem{Base: table, Index: bits, Scale: 8}, draw)
+			VPERMPS(cols, draw, cols)
+			VPERMPS(values, draw, values)
+		}
+		VMOVUPS(cols, float(dstIndex, kept))
+		VMOVUPS(values, float(dstValue, kept))
+		POPCNTQ(bits, bits)
+		ADDQ(bits, kept)
+		VPSUBD(step, left, left)
+		ADDQ(U8(v.lanes), at)
+	})
+	Store(kept, ReturnIndex(0))
+	finish()
+}
+
+// broadcast32 fills r with the low half of an int argument.
+func broadcast32(name string, r reg.Register) reg.Register {
+	VMOVQ(load(name), xmm(r))
+	VPBROADCASTD(xmm(r), r)
+	return r
+}
+
 func gate(v vectors) {
 	v.text("gate", 1, "func(x, gradient *float32, n int, scale float32)")
 	next := v.allocator()

@@ -63,7 +63,7 @@ func arg(name string) Mem {
 
 func load(name string) reg.Register { return Load(Param(name), GP64()) }
 
-var tailMasks, laneNumbers Mem
+var tailMasks, laneNumbers, setLanes Mem
 
 func declareTables() {
 	tailMasks = GLOBL("tailMasks", RODATA|NOPTR)
@@ -73,6 +73,16 @@ func declareTables() {
 	laneNumbers = GLOBL("laneNumbers", RODATA|NOPTR)
 	for i := range 16 {
 		DATA(4*i, U32(i))
+	}
+	setLanes = GLOBL("setLanes", RODATA|NOPTR) // for each 8 bits, the places of those that are set
+	for bits := range 256 {
+		var places uint64
+		for lane := 7; lane >= 0; lane-- {
+			if bits>>lane&1 == 1 {
+				places = places<<8 | uint64(lane)
+			}
+		}
+		DATA(8*bits, U64(places))
 	}
 }
 
