@@ -115,10 +115,14 @@ func (b *Builder) assignRoles(d *Dataset) error {
 			b.notes.addf("Column %s: %s.", Quote(c.Name), caveat)
 		}
 	}
-	if title := d.Column("title"); title != nil && title.Role == Text && !d.hasName() {
+	if title := d.Column("title"); title != nil && title.Role == Text && !d.hasName() && !b.wasChosen(title) {
 		title.Shown = true
 	}
 	return nil
+}
+
+func (b *Builder) wasChosen(c *Column) bool {
+	return slices.ContainsFunc(b.roles, func(r chosenRole) bool { return strings.EqualFold(r.column, c.Name) })
 }
 
 func (d *Dataset) hasName() bool {

@@ -20,6 +20,9 @@ var identifierName = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)(^|[\W_])(id|uuid|guid|index|idx|doi|isbn|issn|orcid|url|e-?mail|phone)$|^unnamed|(?-i:[a-z]I[dD])$`)
 })
 
+// drawingNames are the attributes in which Gephi saves a layout.
+var drawingNames = []string{"r", "g", "b", "color", "x", "y", "z", "size"}
+
 // guessRole chooses the role of a column from its name and its cells.
 func guessRole(c *Column, d *Dataset, labelled bool) (role Role, reason string) {
 	s := survey(&c.Cells)
@@ -33,6 +36,10 @@ func guessRole(c *Column, d *Dataset, labelled bool) (role Role, reason string) 
 		return Ignored, "a copy of the id"
 	case s.distinct == 1 && s.filled == d.Nodes() && s.filled > 1:
 		return Ignored, "constant"
+	case slices.Contains(drawingNames, name) && d.Column("r") != nil && d.Column("g") != nil && d.Column("b") != nil:
+		return Ignored, "part of a drawing"
+	case name == "modularity class" || name == "modularity_class":
+		return Ignored, "an earlier clustering"
 	case repeats && slices.Contains([]string{"label", "class", "community"}, name):
 		if labelled {
 			return Ignored, "looks like another label"
@@ -118,8 +125,7 @@ func (b *Builder) ignoreCopiesOfLabel(d *Dataset) {
 	nodes := known.Assigned()
 	for i := range d.Columns {
 		c := &d.Columns[i]
-		chosen := slices.ContainsFunc(b.roles, func(r chosenRole) bool { return strings.EqualFold(r.column, c.Name) })
-		if chosen || c.Role != Text && c.Role != Number {
+		if b.wasChosen(c) || c.Role != Text && c.Role != Number {
 			continue
 		}
 		labelOf, cellOf := map[string]int32{}, map[int32]string{}

@@ -1,17 +1,141 @@
 package formats
 
 import (
+	"bytes"
+	"fmt"
+	"maps"
+	"regexp"
 	"slices"
+	"strings"
+	"sync"
+
+	"github.com/kith/kith/formats/internal/table"
+	"github.com/kith/kith/formats/internal/text"
 )
+
+// textFormats read a graph from one text file.
+var textFormats = map[string]func(*reader, *text.Scanner) error{
+	"gml":     (*reader).readGML,
+	"graphml": (*reader).readXML,
+	"gexf":    (*reader).readXML,
+	"xml":     (*reader).readXML,
+	"json":    (*reader).readJSON,
+	"cyjs":    (*reader).readJSON,
+	"net":     (*reader).readPajek,
+	"paj":     (*reader).readPajek,
+	"pajek":   (*reader).readPajek,
+	"mtx":     (*reader).readMatrixMarket,
+	"mm":      (*reader).readMatrixMarket,
+	"graph":   (*reader).readMETIS,
+	"metis":   (*reader).readMETIS,
+	"adjlist": (*reader).readAdjacencyList,
+	"cites":   (*reader).readCitations,
+}
+
+// bundles are formats that may bring features and labels as well.
+var bundles = map[string]func(*reader, sources) error{
+	"npy":     (*reader).readNPY,
+	"npz":     (*reader).readNPZ,
+	"content": (*reader).readLINQS,
+	"ogb":     (*reader).readOGB,
+}
+
+// tableExtensions are those of files that hold rows of cells.
+var tableExtensions = []string{"csv", "tsv", "txt", "tab", "dat", "edges", "edgelist", "el", "ncol", "jsonl", "ndjson", "xlsx", "xlsm", "parquet", "pq"}
 
 func isReadable(extension string) bool { return slices.Contains(readableExtensions(), extension) }
 
-func readableExtensions() []string { return append([]string{"npy"}, tableExtensions...) }
+func readableExtensions() []string {
+	all := slices.Concat(tableExtensions, slices.Collect(maps.Keys(textFormats)), slices.Collect(maps.Keys(bundles)), slices.Collect(maps.Keys(codecs)))
+	slices.Sort(all)
+	return slices.Compact(all)
+}
 
 func (r *reader) readGraph(files sources) error {
-	t, err := r.openTable(files.graph, files.format, r.mainTable(linkTable))
+	if read, ok := bundles[files.format]; ok {
+		return read(r, files)
+	}
+	if _, needed, _ := codecFor(files.format); needed || files.format == "jsonl" || files.format == "ndjson" {
+		return r.readGraphTable(r.openTable(files.graph, files.format, r.mainTable(linkTable)))
+	}
+	s, err := r.scan(files.graph)
 	if err != nil {
 		return err
 	}
+	defer s.Close()
+	format := files.format
+	if r.Format == "" {
+		head, _ := s.Head(1 << 12)
+		if evident := sniff(head[:min(len(head), 1<<16)]); evident != "" {
+			format = evident
+		}
+	}
+	if read, ok := textFormats[format]; ok {
+		return read(r, s)
+	}
+	return r.readGraphTable(r.openText(s, r.mainTable(linkTable)))
+}
+
+// readGraphTable reads a table of links, of lists of people, or that is a matrix.
+func (r *reader) readGraphTable(t *table.Table, err error) error {
+	switch {
+	case err != nil:
+		return err
+	case r.Members != "":
+		return r.finish(t, r.readMembers(t))
+	case r.Source == "" && r.Target == "" && isAdjacencyMatrix(t):
+		return r.finish(t, r.readAdjacencyMatrix(t))
+	}
 	return r.finish(t, r.readLinks(t))
+}
+
+var signatures = sync.OnceValue(func() map[string]*regexp.Regexp {
+	return map[string]*regexp.Regexp{
+		"xml":   regexp.MustCompile(`\A\s*<(\?xml|graphml|gexf|!--|!DOCTYPE)`),
+		"json":  regexp.MustCompile(`\A\s*(\[\s*)?\{\s*"[^"\n]*"\s*:`),
+		"mtx":   regexp.MustCompile(`(?i)\A%%?MatrixMarket`),
+		"net":   regexp.MustCompile(`(?i)\A(\s*(%|\*network)[^\r\n]*[\r\n])*\s*\*vertices\s+\d`),
+		"gml":   regexp.MustCompile(`\A(\s*(#|Creator\s|Version\s)[^\r\n]*[\r\n])*\s*graph\s*\[`),
+		"cites": regexp.MustCompile(`\A(UN)?DIRECTED\t\S+\s+NO_FEATURES`),
+	}
+})
+
+// sniff names the format that text declares itself to be, whatever its file is called.
+func sniff(head string) string {
+	if start := strings.TrimSpace(head); start == "" || !strings.Contains("<[{%*#CVgUD", start[:1]) {
+		return ""
+	}
+	for format, signature := range signatures() {
+		if signature.MatchString(head) {
+			return format
+		}
+	}
+	return ""
+}
+
+// scan opens a text file.
+func (r *reader) scan(path string) (*text.Scanner, error) {
+	f, err := text.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	start, _ := f.Peek(200)
+	for magic, advice := range map[string]string{
+		"PK\x03\x04":       "a zip archive; unpack it, or give --format xlsx or npz if it is one of those",
+		"PAR1\x15":         "Parquet; name it .parquet, or give --format parquet",
+		"\x93NUMPY":        "a NumPy array, where a table was expected; name it .npy, or save it as CSV",
+		"\xd0\xcf\x11\xe0": "an old or encrypted Excel workbook; save it as xlsx or CSV",
+		"BZh91AY":          "packed with bzip2; unpack it, or use gzip or zstd",
+		"\xfd7zXZ":         "packed with xz; unpack it, or use gzip or zstd",
+	} {
+		if bytes.HasPrefix(start, []byte(magic)) {
+			f.Close()
+			return nil, fmt.Errorf("%s is %s", f.Name, advice)
+		}
+	}
+	encoding := r.Encoding
+	if encoding == "" {
+		encoding = declaredEncoding(start)
+	}
+	return f.Scan(r.ctx, encoding)
 }

@@ -1,10 +1,14 @@
 package formats
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
 	"io"
+	"strconv"
 	"strings"
 
+	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/formats/internal/text"
 )
 
@@ -12,6 +16,11 @@ import (
 // start with the comment mark. It adds the place to visit's error.
 func eachLine(s *text.Scanner, comment string, visit func(words []string) error) error {
 	s.SetSeparator(text.Spaces)
+	return eachRow(s, comment, visit)
+}
+
+// eachRow is eachLine with the scanner's own separator.
+func eachRow(s *text.Scanner, comment string, visit func(cells []string) error) error {
 	s.Comment = func(line string) bool { return strings.HasPrefix(line, comment) }
 	for {
 		words, err := s.ReadRow()
@@ -24,4 +33,40 @@ func eachLine(s *text.Scanner, comment string, visit func(words []string) error)
 			return s.Errorf("%w", err)
 		}
 	}
+}
+
+// readAdjacencyList reads lines of a node and its neighbours.
+func (r *reader) readAdjacencyList(s *text.Scanner) error {
+	s.SetSeparator(cmp.Or(r.Separator, text.Spaces))
+	return eachRow(s, "#", func(nodes []string) error {
+		for i, node := range nodes {
+			switch {
+			case node == "" || nodes[0] == "":
+			case i == 0:
+				r.b.Mention(node)
+			default:
+				r.b.AddLink(nodes[0], node)
+			}
+		}
+		return nil
+	})
+}
+
+// parseCount reads a whole number from 0 up.
+func parseCount(word string) (int, error) {
+	n, err := strconv.Atoi(word)
+	if err != nil || n < 0 {
+		return 0, fmt.Errorf("%s is not a count", dataset.Quote(word))
+	}
+	return n, nil
+}
+
+// parseNode reads the number of one of n nodes or rows, counted from base, and
+// gives it counted from 0.
+func parseNode(word string, base, n int) (int32, error) {
+	v, err := strconv.Atoi(word)
+	if err != nil || v < base || v-base >= n {
+		return 0, fmt.Errorf("%s is not a number from %d to %d", dataset.Quote(word), base, n-1+base)
+	}
+	return int32(v - base), nil
 }

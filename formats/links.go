@@ -15,6 +15,9 @@ func (r *reader) readLinks(t *table.Table) error {
 	if err != nil {
 		return err
 	}
+	if r.Source == "" && t.Header == nil && isRagged(t) {
+		return fmt.Errorf("%s: its rows have from 2 to %d cells; if each is a node and its neighbours, use --format adjlist, else name the ends with --source 1 --target 2", t.Name, t.Width)
+	}
 	weightOf, w, err := r.weightColumn(t, source, target)
 	if err != nil {
 		return err
@@ -57,7 +60,8 @@ func (r *reader) readLinks(t *table.Table) error {
 		t.Notef("the first row was read as a link, though %s and %s are in no other; if it is a header, use --header.",
 			dataset.Quote(first.source), dataset.Quote(first.target))
 	}
-	return w.finish(t.Name)
+	w.finish(t.Name)
+	return nil
 }
 
 func (r *reader) endColumns(t *table.Table) (source, target int, err error) {
@@ -105,6 +109,18 @@ func (r *reader) endColumns(t *table.Table) (source, target int, err error) {
 		t.Notef("links run from %s to %s; --source and --target choose others.", dataset.Quote(t.Title(source)), dataset.Quote(t.Title(target)))
 	}
 	return source, target, nil
+}
+
+// isRagged reports rows of so many lengths that they are not links with attributes.
+func isRagged(t *table.Table) bool {
+	lengths := map[int]bool{}
+	for _, row := range t.Sample {
+		if len(row) > 2 && strings.HasPrefix(row[2], "{") {
+			return false
+		}
+		lengths[slices.Index(row, "")] = true
+	}
+	return len(lengths) > 2 && t.Width > 3
 }
 
 // sharesValues reports whether two columns name some of the same things.

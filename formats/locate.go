@@ -29,14 +29,6 @@ func (s sources) all() []string {
 	return paths
 }
 
-// hasOnlyLinks reports whether reading the graph adds nothing but nodes and links.
-func (s sources) hasOnlyLinks(o *Options) bool {
-	return o.Members == "" && s.graph != Stdin && slices.Contains(tableExtensions, s.format)
-}
-
-// tableExtensions are those of files that hold rows of cells.
-var tableExtensions = []string{"csv", "tsv", "txt", "tab", "dat", "edges", "edgelist", "el", "ncol", "xlsx", "xlsm", "parquet", "pq"}
-
 // split cuts a file's name into its stem and extension, in lower case and
 // without any extension for compression.
 func split(path string) (stem, extension string) {
@@ -66,7 +58,13 @@ func locate(path string, o Options) (sources, error) {
 			}
 		}
 	}
+	if strings.HasSuffix(strings.ToLower(s.graph), pubmedNodes) {
+		s.format = "content"
+	}
 	s.format = cmp.Or(strings.ToLower(strings.TrimPrefix(o.Format, ".")), s.format, extension(s.graph))
+	if s.format == "content" {
+		s.companions = []string{citationsOf(s.graph)}
+	}
 	if o.Format != "" && !isReadable(s.format) {
 		return s, fmt.Errorf("--format %q is unknown; kith reads %s", o.Format, strings.Join(readableExtensions(), ", "))
 	}
@@ -92,7 +90,10 @@ func isMatrix(path string) bool {
 }
 
 func locateInFolder(dir string, o Options) (sources, error) {
-	var s sources
+	s, isOGB := locateOGB(dir)
+	if isOGB {
+		return s, nil
+	}
 	entries, err := os.ReadDir(dir)
 	if err != nil {
 		return s, text.Plain(dir, err)
@@ -140,8 +141,15 @@ func locateInFolder(dir string, o Options) (sources, error) {
 	}
 	s.members[1] = o.Seeds
 	for i, stem := range []string{"labels", "train", "val", "test"} {
+		choose(&s.members[i], func(name string) bool { return called(stem)(name) && !isMatrix(name) })
 		choose(&s.members[i], called(stem))
 	}
+	choose(&s.graph, func(name string) bool {
+		return extension(name) == "content" || strings.HasSuffix(strings.ToLower(name), pubmedNodes)
+	})
+	choose(&s.graph, func(name string) bool {
+		return textFormats[extension(name)] != nil && !slices.Contains(s.all(), filepath.Join(dir, name))
+	})
 	if s.graph == "" && err == nil {
 		err = fmt.Errorf("%s has no file of links, such as edges.csv; name the file to read", dir)
 	}

@@ -1,6 +1,7 @@
 package formats
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -37,13 +38,16 @@ func holdTable(t *table.Table) (*nodeTable, error) {
 			filled += min(len(cell), 1)
 		}
 		if cells += len(row); cells > maxEmptyCells+100*filled {
-			return t.Errorf("the table has more than %d empty cells, which is the limit; give it as node,feature,value rows", maxEmptyCells)
+			return t.Errorf("%w", errTooEmpty)
 		}
 		return nil
 	})
 }
 
+// maxEmptyCells is how many a table may have, plus 100 for each that is filled.
 const maxEmptyCells = 1 << 24
+
+var errTooEmpty = errors.New("more than 99% of the table's cells are empty, which is the limit; give it as node,feature,value rows")
 
 func (n *nodeTable) rows() int { return n.columns[0].Len() }
 

@@ -42,6 +42,8 @@ type Options struct {
 	// like; the graph links the people who share one. Rows with the same value
 	// in the Group column are one paper.
 	Members, Group string
+	// MembersSeparator is what stands between people in a cell; found if empty.
+	MembersSeparator string
 	// MaxMembers is the longest list that is linked; 0 means DefaultMaxMembers.
 	MaxMembers int
 

@@ -50,9 +50,10 @@ func Inputs(path string, o Options) ([]string, error) {
 // side each get a copy, and fill different parts of the builder.
 type reader struct {
 	*Options
-	ctx   context.Context
-	b     *dataset.Builder
-	notes []string
+	ctx    context.Context
+	b      *dataset.Builder
+	notes  []string
+	sheets []string // of the last workbook, if it had several
 }
 
 var english = message.NewPrinter(language.English)
@@ -63,21 +64,31 @@ func (r *reader) notef(format string, args ...any) {
 
 func (r *reader) readAll(files sources) error {
 	var nodes, attributes *nodeTable
+	var byRow *sparseEntries
 	var jobs []func(*reader) error
 	add := func(path string, job func(*reader) error) {
 		if path != "" {
 			jobs = append(jobs, job)
 		}
 	}
-	readGraph := func(r *reader) error { return r.readGraph(files) }
-	if files.hasOnlyLinks(r.Options) {
+	readGraph := func(r *reader) error {
+		err := r.readGraph(files)
+		if err == nil && files.nodes == "" && files.graph != Stdin && r.Members == "" && findSheet(r.sheets, nodeRows.sheets) >= 0 {
+			nodes, err = r.readNodeTable(files.graph)
+		}
+		return err
+	}
+	if bundles[files.format] == nil {
 		add(files.graph, readGraph)
 	} else if err := readGraph(r); err != nil { // it may fill any part of the builder
 		return err
 	}
+	if files.features != "" || files.vectors != "" {
+		r.b.Features, r.b.Vectors = dataset.Features{}, nil
+	}
 	add(files.features, func(r *reader) (err error) { attributes, err = r.readFeatures(files.features); return err })
 	add(files.nodes, func(r *reader) (err error) { nodes, err = r.readNodeTable(files.nodes); return err })
-	add(files.vectors, func(r *reader) error { return r.readVectors(files.vectors) })
+	add(files.vectors, func(r *reader) (err error) { byRow, err = r.readFeatureMatrix(files.vectors); return err })
 	for i, into := range []*dataset.Members{&r.b.Labels, &r.b.Train, &r.b.Val, &r.b.Test} {
 		add(files.members[i], func(r *reader) error { return r.readLabels(files.members[i], into) })
 	}
@@ -87,7 +98,7 @@ func (r *reader) readAll(files sources) error {
 	if r.Seeds == None {
 		r.b.Train = dataset.Members{}
 	}
-	if err := r.addNodes(nodes, attributes, files); err != nil {
+	if err := r.addNodes(files, nodes, attributes, byRow); err != nil {
 		return err
 	}
 	if r.b.Nodes() == 0 {
@@ -114,14 +125,14 @@ func (r *reader) sideBySide(jobs []func(*reader) error) error {
 	return cmp.Or(errs...)
 }
 
-func (r *reader) addNodes(nodes, attributes *nodeTable, files sources) error {
+func (r *reader) addNodes(files sources, nodes, attributes *nodeTable, byRow *sparseEntries) error {
 	if nodes != nil {
 		if err := r.addNodeTable(nodes, r.ID); err != nil {
 			return err
 		}
 	}
 	if files.vectors != "" {
-		if err := r.matchVectors(files, nodes); err != nil {
+		if err := r.matchRows(files, nodes, byRow); err != nil {
 			return err
 		}
 	}
@@ -141,15 +152,6 @@ func (r *reader) setRoles() {
 	if r.Label != "" {
 		r.b.SetRole(r.Label, dataset.Label)
 	}
-}
-
-// scan opens a text file.
-func (r *reader) scan(path string) (*text.Scanner, error) {
-	f, err := text.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	return f.Scan(r.ctx, r.Encoding)
 }
 
 var errStdinTwice = errors.New("only one file can come from stdin")

@@ -54,6 +54,14 @@ func (r *reader) openTable(path, format string, kind tableKind) (*table.Table, e
 	if err != nil {
 		return nil, err
 	}
+	if format == "json" || format == "jsonl" || format == "ndjson" {
+		defer s.Close()
+		j, err := newJSONReader(r.ctx, s)
+		if err != nil {
+			return nil, err
+		}
+		return j.openRecords(kind)
+	}
 	return r.openText(s, kind)
 }
 
@@ -92,13 +100,23 @@ func openRandom(path string) (randomAccess, error) {
 	return randomAccess{bytes.NewReader(data), io.NopCloser(nil), int64(len(data))}, nil
 }
 
+// survive turns a panic into an error: the codecs' libraries have them on damaged files.
+func survive[T any](read func() (T, error)) (_ T, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("the file is damaged: %v", cause)
+		}
+	}()
+	return read()
+}
+
 // openBook gives a book and what releases it.
 func openBook(path string, codec Codec) (Book, func(), error) {
 	f, err := openRandom(path)
 	if err != nil {
 		return nil, nil, err
 	}
-	book, err := codec.Open(f, f.size)
+	book, err := survive(func() (Book, error) { return codec.Open(f, f.size) })
 	if err != nil {
 		f.Close()
 		return nil, nil, text.Plain(text.Name(path), err)
@@ -112,12 +130,15 @@ func (r *reader) openSheet(path string, codec Codec, kind tableKind) (*table.Tab
 		return nil, err
 	}
 	kind.Header = kind.Header || codec.Named
+	if len(book.Sheets()) > 1 {
+		r.sheets = book.Sheets()
+	}
 	open := func(sheet string, release func()) (*table.Table, error) {
 		name := text.Name(path)
 		if len(book.Sheets()) > 1 {
 			name += "[" + sheet + "]"
 		}
-		rows, err := book.Open(sheet)
+		rows, err := survive(func() (Sheet, error) { return book.Open(sheet) })
 		if err != nil {
 			release()
 			return nil, text.Plain(name, err)
@@ -180,7 +201,7 @@ type sheetRows struct {
 }
 
 func (s *sheetRows) ReadRow() ([]string, error) {
-	row, err := s.Sheet.ReadRow()
+	row, err := survive(s.Sheet.ReadRow)
 	if err = cmp.Or(err, s.ctx.Err()); err != nil && err != io.EOF { //nolint:errorlint // it is returned bare
 		return nil, text.Plain(fmt.Sprint(s.name, ":", s.Line()), err)
 	}

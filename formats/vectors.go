@@ -42,30 +42,90 @@ func openMatrix(path string) (*npy.Matrix, error) {
 	return m, err
 }
 
-func (r *reader) readVectors(path string) error {
+// readFeatureMatrix sets the builder's Vectors, or else gives a sparse matrix
+// that has to wait until the nodes are known.
+func (r *reader) readFeatureMatrix(path string) (*sparseEntries, error) {
+	switch extension(path) {
+	case "mtx":
+		s, err := r.scan(path)
+		if err != nil {
+			return nil, err
+		}
+		defer s.Close()
+		return parseMatrixMarket(s)
+	case "npz":
+		return r.readFeatureArchive(path)
+	}
 	m, err := openMatrix(path)
 	if err != nil {
-		return err
+		return nil, err
 	}
+	return nil, r.setVectors(path, m)
+}
+
+func (r *reader) setVectors(name string, m *npy.Matrix) error {
 	r.b.Vectors = m
 	gaps, row, err := m.FillGaps(r.ctx)
 	if gaps > 0 {
-		r.notef("%s: values that are NaN or infinite, replaced by their column's mean: %d, the first in row %s.", path, gaps, strconv.Itoa(row))
+		r.notef("%s: values that are NaN or infinite, replaced by their column's mean: %d, the first in row %s.", name, gaps, strconv.Itoa(row))
 	}
 	return err
 }
 
-// matchVectors makes sure that row i of a matrix belongs to the i-th listed
+// matchRows gives the rows of a matrix of features to the listed nodes.
+func (r *reader) matchRows(files sources, nodes *nodeTable, sparse *sparseEntries) error {
+	if sparse == nil {
+		rows, _ := r.b.Vectors.Shape()
+		return r.listRows(files, nodes, rows)
+	}
+	if err := r.listRows(files, nodes, sparse.rows); err != nil {
+		return err
+	}
+	return r.addSparseFeatures(files.vectors, sparse, nil)
+}
+
+// addSparseFeatures names the columns f0, f1 and so on if names is nil.
+func (r *reader) addSparseFeatures(name string, m *sparseEntries, names []string) error {
+	listed := r.b.Listed()
+	if m.rows != len(listed) {
+		return fmt.Errorf("%s has features in %d rows for %d nodes", name, m.rows, len(listed))
+	}
+	if err := checkClaim(m.cols, len(m.entries), "features"); err != nil {
+		return text.Plain(name, err)
+	}
+	columns := make([]int32, m.cols)
+	for c := range columns {
+		if len(names) == m.cols {
+			columns[c] = r.b.Features.Column(names[c])
+		} else {
+			columns[c] = r.b.Features.Column("f" + strconv.Itoa(c))
+		}
+	}
+	row, id := int32(-1), ""
+	for _, e := range m.entries {
+		if e.row != row {
+			row, id = e.row, r.b.ID(listed[e.row])
+		}
+		r.b.Features.AddAt(id, columns[e.col], e.value)
+	}
+	return nil
+}
+
+// listRows makes sure that row i of a matrix belongs to the i-th listed
 // node: row i of the node table, or else the node whose id is i.
-func (r *reader) matchVectors(files sources, nodes *nodeTable) error {
-	rows, _ := r.b.Vectors.Shape()
+func (r *reader) listRows(files sources, nodes *nodeTable, rows int) error {
 	switch {
 	case nodes != nil && len(nodes.added) != rows:
 		return fmt.Errorf("%s has %d rows and %s has %d; row i of one must belong to row i of the other", files.vectors, rows, nodes.Name, len(nodes.added))
 	case nodes != nil && !slices.Equal(r.b.Listed(), nodes.added):
 		return fmt.Errorf("%s repeats a node, or orders them unlike %s, so the rows of %s cannot be matched to it", nodes.Name, files.graph, files.vectors)
+	case len(r.b.Listed()) > 0 && len(r.b.Listed()) != rows:
+		return fmt.Errorf("%s has %d rows for the %d nodes of %s", files.vectors, rows, len(r.b.Listed()), files.graph)
 	case len(r.b.Listed()) > 0:
 		return nil
+	}
+	if err := checkClaim(rows, r.b.Nodes(), "rows"); err != nil && r.b.Vectors == nil {
+		return text.Plain(files.vectors, err)
 	}
 	for v := range int32(r.b.Nodes()) {
 		if row, err := strconv.Atoi(r.b.ID(v)); err != nil || row < 0 || row >= rows || strconv.Itoa(row) != r.b.ID(v) {

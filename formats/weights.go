@@ -14,11 +14,13 @@ import (
 // weigher applies the rules for weights that all formats share.
 type weigher struct {
 	*reader
-	numbers         *number.Parser
-	blanks, dropped int
+	numbers *number.Parser
+	dropped int
 }
 
-func (r *reader) newWeigher() *weigher { return &weigher{reader: r, numbers: &number.Parser{Mark: '.'}} }
+func (r *reader) newWeigher() *weigher {
+	return &weigher{reader: r, numbers: &number.Parser{Mark: '.'}}
+}
 
 // link adds a link whose weight is still text. An empty weight is 1.
 func (w *weigher) link(source, target, cell string) error {
@@ -40,7 +42,6 @@ func (w *weigher) link(source, target, cell string) error {
 // parse gives a weight as dataset.Builder.Connect takes it, and whether to keep the link.
 func (w *weigher) parse(cell string) (weight float32, keep bool, err error) {
 	if cell == "" || w.EdgeWeight == None {
-		w.blanks++
 		return 0, true, nil
 	}
 	x, err := w.numbers.Parse(cell)
@@ -66,14 +67,10 @@ func (w *weigher) check(x float64) (weight float32, keep bool, err error) {
 }
 
 // finish notes what became of unusual weights. A nil weigher has seen none.
-func (w *weigher) finish(name string) error {
-	if w == nil {
-		return nil
-	}
-	if w.dropped > 0 {
+func (w *weigher) finish(name string) {
+	if w != nil && w.dropped > 0 {
 		w.notef("%s: links that weigh zero or less, left out: %d.", name, w.dropped)
 	}
-	return nil
 }
 
 // weightColumn chooses where a table's weights come from; nil means nowhere.

@@ -10,6 +10,8 @@ import (
 
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/formats"
+	_ "github.com/kith/kith/formats/parquet" // registers the format
+	_ "github.com/kith/kith/formats/xlsx"    // registers the format
 )
 
 // dataFlags say how to read a command's DATA.
@@ -35,6 +37,7 @@ func addDataFlags(cmd *cobra.Command) *dataFlags {
 	flags.BoolVar(&o.DropNonPositive, "drop-nonpositive", false, "leave out links that weigh zero or less")
 	flags.StringVar(&o.Members, "members", "", "`COLUMN` of people in a table of papers or events; links those who share one")
 	flags.StringVar(&o.Group, "group", "", "with --members, the `COLUMN` that names the paper or event")
+	flags.StringVar(&o.MembersSeparator, "members-separator", "", "with --members, the `TEXT` between people in a cell, or none")
 	flags.IntVar(&o.MaxMembers, "max-members", formats.DefaultMaxMembers, "with --members, the longest list to link")
 	flags.BoolVar(&o.MergeIDs, "merge-ids", false, "merge ids that differ only in case or Unicode form")
 	flags.StringVar(&o.Format, "format", "", "read DATA as if it had this `EXTENSION`")

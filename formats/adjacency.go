@@ -1,0 +1,205 @@
+package formats
+
+import (
+	"errors"
+	"fmt"
+	"iter"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/kith/kith/dataset"
+	"github.com/kith/kith/formats/internal/table"
+	"github.com/kith/kith/formats/internal/text"
+)
+
+// sparseEntries is a matrix as a file lists it.
+type sparseEntries struct {
+	rows, cols int
+	entries    []entry
+}
+
+type entry struct {
+	row, col int32
+	value    float32
+}
+
+// add leaves out zeros, which a matrix uses for "no link".
+func (m *sparseEntries) add(row, col int32, value float64) {
+	if value > 0 {
+		value = max(value, math.SmallestNonzeroFloat32)
+	}
+	if value != 0 {
+		m.entries = append(m.entries, entry{row, col, float32(value)})
+	}
+}
+
+// isSymmetric compares the two triangles by a sum of hashes, which needs no order.
+func (m *sparseEntries) isSymmetric() bool {
+	var balance uint64
+	for _, e := range m.entries {
+		h := (uint64(min(e.row, e.col))<<32 | uint64(max(e.row, e.col))) * 0x9e3779b97f4a7c15
+		h = (h ^ h>>29 + uint64(math.Float32bits(e.value))) * 0xbf58476d1ce4e5b9
+		h = (h ^ h>>32) * 0x94d049bb133111eb
+		if h ^= h >> 31; e.row < e.col {
+			balance += h
+		} else if e.row > e.col {
+			balance -= h
+		}
+	}
+	return balance == 0
+}
+
+// A header may claim freeClaim nodes, and claimPerEntry more for each entry that
+// the file really has. The others would be nodes without links, costing memory
+// that the file's size does not justify.
+const (
+	freeClaim     = 1 << 20
+	claimPerEntry = 16
+)
+
+func checkClaim(claimed, entries int, what string) error {
+	if claimed > dataset.MaxNodes {
+		return errors.New(english.Sprintf("it claims %d %s, and the limit is %d", claimed, what, dataset.MaxNodes))
+	}
+	if claimed > freeClaim+claimPerEntry*min(entries, dataset.MaxNodes) {
+		return errors.New(english.Sprintf("it claims %d %s but has only %d entries; the limit is %d, plus %d for each entry",
+			claimed, what, entries, freeClaim, claimPerEntry))
+	}
+	return nil
+}
+
+// countFrom names nodes by consecutive numbers.
+func countFrom(base int) func(int) string {
+	return func(v int) string { return strconv.Itoa(v + base) }
+}
+
+// addNumbered adds n nodes, which must all differ, so that the builder numbers them 0 to n-1.
+func (r *reader) addNumbered(name string, n int, id func(int) string) error {
+	for v := range n {
+		if int(r.b.AddNode(id(v))) != v {
+			return fmt.Errorf("%s: two nodes have the id %s", name, dataset.Quote(id(v)))
+		}
+		if v%(1<<16) == 0 && r.ctx.Err() != nil {
+			return r.ctx.Err()
+		}
+	}
+	return nil
+}
+
+// addAdjacency adds a square matrix's nodes and links.
+func (r *reader) addAdjacency(name string, m *sparseEntries, id func(int) string) error {
+	if m.rows != m.cols {
+		return fmt.Errorf("%s: the matrix has %d rows and %d columns, and one of links must be square; give a two-mode network as a table, with --members", name, m.rows, m.cols)
+	}
+	if err := checkClaim(m.rows, len(m.entries), "nodes"); err != nil {
+		return text.Plain(name, err)
+	}
+	if err := r.addNumbered(name, m.rows, id); err != nil {
+		return err
+	}
+	w := r.newWeigher()
+	for e, weighted := range m.links() {
+		weight, keep := float32(0), true
+		if weighted {
+			var err error
+			if weight, keep, err = w.check(float64(e.value)); err != nil {
+				return fmt.Errorf("%s: between %s and %s, %w", name, dataset.Quote(id(int(e.row))), dataset.Quote(id(int(e.col))), err)
+			}
+		}
+		if keep {
+			r.b.Connect(e.row, e.col, weight)
+		}
+	}
+	w.finish(name)
+	return nil
+}
+
+// links yields the entries that are links, and whether their values are weights.
+// A symmetric matrix states each link twice, which is not a repeat; in any
+// other, the two directions add up. A matrix of ones has no weights.
+func (m *sparseEntries) links() iter.Seq2[entry, bool] {
+	return func(yield func(entry, bool) bool) {
+		symmetric := m.isSymmetric()
+		weighted := slices.ContainsFunc(m.entries, func(e entry) bool { return e.value != 1 && e.row != e.col })
+		for _, e := range m.entries {
+			if (!symmetric || e.row <= e.col) && !yield(e, weighted && e.row != e.col) {
+				return
+			}
+		}
+	}
+}
+
+// hasRowNames reports whether a table's first column repeats its header.
+func hasRowNames(t *table.Table) bool {
+	if t.Header == nil || t.Width < 3 || len(t.Sample) < 2 || len(t.Sample) >= t.Width {
+		return false
+	}
+	for i, row := range t.Sample {
+		if row[0] == "" || table.Key(row[0]) != t.Keys[i+1] && "x"+table.Key(row[0]) != t.Keys[i+1] { // R puts an X before numbers
+			return false
+		}
+	}
+	return true
+}
+
+// isAdjacencyMatrix reports a table with a row and a column for each node.
+// Without row names, that takes numbers with zeros on the diagonal, or symmetry.
+func isAdjacencyMatrix(t *table.Table) bool {
+	n := len(t.Sample)
+	if hasRowNames(t) {
+		return true
+	}
+	if t.Width < 3 || n > t.Width || n < min(t.Width, 4) || n < t.Width && t.Width < 300 {
+		return false
+	}
+	hollow, symmetric := true, t.Width > 4
+	for i, row := range t.Sample {
+		x, err := strconv.ParseFloat(row[i], 64)
+		hollow = hollow && err == nil && x == 0
+		for j := range i {
+			symmetric = symmetric && row[j] == t.Sample[j][i]
+		}
+	}
+	return (hollow || symmetric) && t.Numeric(0) && t.Numeric(t.Width-1)
+}
+
+func (r *reader) readAdjacencyMatrix(t *table.Table) error {
+	first := 0
+	if hasRowNames(t) {
+		first = 1
+	}
+	m := &sparseEntries{cols: t.Width - first}
+	numbers := t.Numbers(t.Used()[first:]...)
+	var ids []string
+	err := t.Each(func(row []string) error {
+		switch {
+		case m.rows == m.cols:
+			return t.Errorf("the matrix has more rows than its %d columns", m.cols)
+		case first == 1:
+			ids = append(ids, strings.Clone(row[0]))
+		case t.Header != nil:
+			ids = append(ids, t.Title(m.rows))
+		default:
+			ids = append(ids, strconv.Itoa(m.rows))
+		}
+		for c, cell := range row[first:] {
+			if cell == "" || cell == "0" || cell == "-" || cell == "NA" {
+				continue
+			}
+			x, err := numbers.Parse(cell)
+			if err != nil {
+				return t.Errorf("%s in a matrix of links %w", dataset.Quote(cell), err)
+			}
+			m.add(int32(m.rows), int32(c), x)
+		}
+		m.rows++
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	t.Notef("read as a matrix, with a row and a column for each node.")
+	return r.addAdjacency(t.Name, m, func(v int) string { return ids[v] })
+}

@@ -1,0 +1,173 @@
+package formats
+
+import (
+	"errors"
+	"fmt"
+	"html"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/kith/kith/dataset"
+	"github.com/kith/kith/formats/internal/text"
+)
+
+// gmlParser reads Himsolt's Graph Modelling Language: lists of keys, each with
+// a number, a string in quotes or a list in brackets.
+type gmlParser struct {
+	s    *text.Scanner
+	rest string // of the current line
+}
+
+func (r *reader) readGML(s *text.Scanner) error {
+	p, d := &gmlParser{s: s}, r.newDocument(s.Name)
+	graphs := 0
+	var attributes []attribute
+	err := p.pairs(0, nil, func(key string) error {
+		if key != "graph" {
+			return p.skip(1)
+		}
+		if graphs++; graphs > 1 {
+			return p.skip(1)
+		}
+		return p.pairs(1, nil, func(key string) error {
+			if key != "node" && key != "edge" {
+				return p.skip(2)
+			}
+			attributes = attributes[:0]
+			if err := p.pairs(2, &attributes, func(string) error { return p.skip(3) }); err != nil {
+				return err
+			}
+			if err := addGMLElement(d, key, attributes); err != nil {
+				return s.Errorf("%w", err)
+			}
+			return nil
+		})
+	})
+	switch {
+	case err != nil:
+		return err
+	case graphs == 0:
+		return fmt.Errorf("%s has no GML graph", s.Name)
+	case graphs > 1:
+		r.notef("%s has %d graphs; the first was read.", s.Name, graphs)
+	}
+	return d.commit()
+}
+
+func addGMLElement(d *document, kind string, attributes []attribute) error {
+	if kind == "edge" {
+		source, hasSource := take(&attributes, "source")
+		target, hasTarget := take(&attributes, "target")
+		if !hasSource || !hasTarget {
+			return errors.New("the edge lacks a source or a target")
+		}
+		return d.addLink(source, target, attributes)
+	}
+	id, hasID := take(&attributes, "id")
+	label, hasLabel := take(&attributes, "label")
+	if !hasID && !hasLabel {
+		return errors.New("the node has no id")
+	} else if !hasID {
+		id = label
+	}
+	d.addNode(id, label, attributes)
+	return nil
+}
+
+func (p *gmlParser) skip(depth int) error {
+	return p.pairs(depth, nil, func(string) error { return p.skip(depth + 1) })
+}
+
+// pairs reads a list to its end. It adds plain values to into, if that is not
+// nil, and calls list just inside each nested list's bracket.
+func (p *gmlParser) pairs(depth int, into *[]attribute, list func(key string) error) error {
+	if depth > maxDepth {
+		return p.s.Errorf("%w", errTooDeep)
+	}
+	for {
+		key, quoted, err := p.token()
+		switch {
+		case errors.Is(err, io.EOF) && depth == 0, err == nil && key == "]" && !quoted && depth > 0:
+			return nil
+		case err == nil && (quoted || key == "[" || key == "]"):
+			return p.s.Errorf("want a key, not %s", dataset.Quote(key))
+		}
+		var value string
+		if err == nil {
+			value, quoted, err = p.token()
+		}
+		switch {
+		case errors.Is(err, io.EOF):
+			return p.s.Errorf("the file ends within a list or a string; it may have been cut short")
+		case err != nil:
+			return err
+		case value == "]" && !quoted:
+			return p.s.Errorf("%s has no value", dataset.Quote(key))
+		case value == "[" && !quoted:
+			if err := list(key); err != nil {
+				return err
+			}
+		case into != nil && value != "_networkx_list_start":
+			// A key given again is a list's next item.
+			if last := len(*into) - 1; last >= 0 && (*into)[last].name == key && len((*into)[last].value) < 1<<16 {
+				(*into)[last].value += "; " + value
+			} else {
+				*into = append(*into, attribute{key, value})
+			}
+		}
+	}
+}
+
+// token gives a bracket, a word or the content of a string.
+func (p *gmlParser) token() (token string, quoted bool, err error) {
+	for {
+		if p.rest = strings.TrimLeft(p.rest, " \t"); p.rest != "" && p.rest[0] != '#' {
+			break
+		}
+		if err := p.nextLine(); err != nil {
+			return "", false, err
+		}
+	}
+	if p.rest[0] != '"' {
+		end := 1
+		for p.rest[0] != '[' && p.rest[0] != ']' && end < len(p.rest) && !slices.Contains([]byte(" \t[]\""), p.rest[end]) {
+			end++
+		}
+		token, p.rest = p.rest[:end], p.rest[end:]
+		return token, false, nil
+	}
+	var lines []string
+	for p.rest = p.rest[1:]; ; {
+		content, rest, closed := strings.Cut(p.rest, `"`)
+		if lines = append(lines, content); closed {
+			p.rest = rest
+			return unescapeEntities(strings.Join(lines, "\n")), true, nil
+		}
+		if err := p.nextLine(); err != nil {
+			return "", false, err
+		}
+	}
+}
+
+func (p *gmlParser) nextLine() error {
+	line, err := p.s.ReadLine()
+	p.rest = strings.Clone(line)
+	return err
+}
+
+// unescapeEntities decodes those that end in a semicolon. HTML's own rules would
+// also turn the start of "R&regulation" into a symbol.
+func unescapeEntities(s string) string {
+	if !strings.Contains(s, "&") {
+		return s
+	}
+	parts := strings.Split(s, "&")
+	for i, part := range parts[1:] {
+		name, _, closed := strings.Cut(part, ";")
+		if parts[i+1] = "&" + part; closed && !strings.Contains(name, " ") {
+			parts[i+1] = html.UnescapeString(parts[i+1])
+		}
+	}
+	return strings.Join(parts, "")
+}
