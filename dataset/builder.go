@@ -182,7 +182,7 @@ func (b *Builder) Build(threads int) (*Dataset, error) {
 		return nil, err
 	}
 	d := &Dataset{}
-	position := b.order(d)
+	position := b.order(d, threads)
 	for i, v := range featureNodes {
 		featureNodes[i] = position[v]
 	}
@@ -205,7 +205,7 @@ func (b *Builder) Build(threads int) (*Dataset, error) {
 }
 
 // order sets d.IDs, renumbers the links to match and returns each node's new number.
-func (b *Builder) order(d *Dataset) []int32 {
+func (b *Builder) order(d *Dataset, threads int) []int32 {
 	d.IDs = b.ids.Strings()
 	if b.MergeIDs {
 		d.IDs = b.spellings
@@ -224,7 +224,7 @@ func (b *Builder) order(d *Dataset) []int32 {
 		position[v] = int32(i)
 	}
 	d.IDs = d.IDs.pick(order)
-	b.links.Renumber(position)
+	b.links.Renumber(position, threads)
 	return position
 }
 

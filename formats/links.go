@@ -16,7 +16,7 @@ func (r *reader) readLinks(t *table.Table) error {
 		return err
 	}
 	if r.Source == "" && t.Header == nil && isRagged(t) {
-		return fmt.Errorf("%s: its rows have from 2 to %d cells; if each is a node and its neighbours, use --format adjlist, else name the ends with --source 1 --target 2", t.Name, t.Width)
+		return fmt.Errorf("%s: rows of up to %d cells, under no header, do not look like links; if each is a node and its neighbours, use --format adjlist, else name the ends with --source 1 --target 2", t.Name, t.Width)
 	}
 	weightOf, w, err := r.weightColumn(t, source, target)
 	if err != nil {
@@ -42,11 +42,10 @@ func (r *reader) readLinks(t *table.Table) error {
 			}
 		case u == v || isTotal(u+v):
 			blanks++
+		case t.Unsplit():
+			return t.Errorf("%s is not a link: want two nodes with the same separator as the other rows", dataset.Quote(u+v))
 		default:
 			halves++
-			if first.seen < halves && halves > 1000 {
-				return t.Errorf("most rows have only one node; name the separator with --separator, or the columns with --source and --target")
-			}
 			r.b.Mention(u + v)
 		}
 	}
@@ -111,7 +110,7 @@ func (r *reader) endColumns(t *table.Table) (source, target int, err error) {
 	return source, target, nil
 }
 
-// isRagged reports rows of so many lengths that they are not links with attributes.
+// isRagged reports rows so long, or of so many lengths, that they are not links with attributes.
 func isRagged(t *table.Table) bool {
 	lengths := map[int]bool{}
 	for _, row := range t.Sample {
@@ -120,7 +119,7 @@ func isRagged(t *table.Table) bool {
 		}
 		lengths[slices.Index(row, "")] = true
 	}
-	return len(lengths) > 2 && t.Width > 3
+	return len(lengths) > 2 && t.Width > 3 || t.Width > 6
 }
 
 // sharesValues reports whether two columns name some of the same things.

@@ -122,11 +122,17 @@ func guessWeights(t *table.Table, rest []int) int {
 		return -1
 	}
 	c := numeric[0]
-	switch title := dataset.Quote(t.Title(c)); {
+	title := t.Title(c)
+	if t.Header != nil {
+		title = dataset.Quote(title)
+	}
+	switch {
 	case holdsTimes(t, c):
 		t.Notef("%s looks like years or times, so it is not taken for weights; --edge-weight %d takes it.", title, c+1)
 	case len(rest) > 1 || t.Header != nil && isNoWeight(t.Keys[c]):
 		t.Notef("every link weighs 1; --edge-weight names a column of weights, such as %s.", title)
+	case t.Header == nil:
+		return c
 	default:
 		t.Notef("%s gives the weights; --edge-weight none ignores it.", title)
 		return c

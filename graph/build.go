@@ -9,10 +9,19 @@ import (
 
 // Builder collects links in any order. The zero value is ready to use.
 type Builder struct {
-	ends    []int32
-	weights []float32
-	loops   int
+	full     []block // kept apart, so that growing never copies them
+	last     block
+	weighted bool
+	loops    int
 }
+
+// block is a run of links.
+type block struct {
+	ends    []int32
+	weights []float32 // nil if none of these links was given one
+}
+
+const blockEnds = 1 << 18
 
 // Cleanup counts what Build left out.
 type Cleanup struct {
@@ -24,12 +33,20 @@ type Cleanup struct {
 // they are repeated.
 func (b *Builder) Add(u, v int32) {
 	switch {
-	case b.weights != nil:
+	case b.last.weights != nil:
 		b.AddWeighted(u, v, 1)
 	case u == v:
 		b.loops++
 	default:
-		b.ends = append(b.ends, u, v)
+		b.makeRoom()
+		b.last.ends = append(b.last.ends, u, v)
+	}
+}
+
+func (b *Builder) makeRoom() {
+	if len(b.last.ends) == blockEnds {
+		b.full = append(b.full, b.last)
+		b.last = block{ends: make([]int32, 0, blockEnds)}
 	}
 }
 
@@ -39,52 +56,95 @@ func (b *Builder) AddWeighted(u, v int32, weight float32) {
 		b.loops++
 		return
 	}
-	if b.weights == nil {
-		b.weights = slices.Repeat([]float32{1}, len(b.ends)/2)
+	b.makeRoom()
+	if b.last.weights == nil {
+		b.weighted, b.last.weights = true, make([]float32, len(b.last.ends)/2, cap(b.last.ends)/2+1)
+		for i := range b.last.weights {
+			b.last.weights[i] = 1
+		}
 	}
-	b.ends = append(b.ends, u, v)
-	b.weights = append(b.weights, weight)
+	b.last.ends = append(b.last.ends, u, v)
+	b.last.weights = append(b.last.weights, weight)
 }
 
+func (b *Builder) blocks() []block { return slices.Concat(b.full, []block{b.last}) }
+
 // Renumber replaces each node v in the links added so far with numbers[v].
-func (b *Builder) Renumber(numbers []int32) {
-	for i, v := range b.ends {
-		b.ends[i] = numbers[v]
-	}
+func (b *Builder) Renumber(numbers []int32, threads int) {
+	blocks := b.blocks()
+	parallel.For(threads, len(blocks), 1, func(_, at, _ int) {
+		for i, v := range blocks[at].ends {
+			blocks[at].ends[i] = numbers[v]
+		}
+	})
 }
 
 // Build makes the graph on the given number of nodes, which must exceed every
 // node added, and empties the builder.
 func (b *Builder) Build(nodes, threads int) (*Graph, Cleanup) {
-	g := b.scatter(nodes)
+	g := b.scatter(nodes, threads)
 	given, loops := g.Links(), b.loops
 	*b = Builder{}
 	g.mergeRepeats(threads)
 	return g, Cleanup{Loops: loops, Repeats: given - g.Links()}
 }
 
-// scatter files each link under both its ends, unsorted.
-func (b *Builder) scatter(nodes int) *Graph {
-	next := make([]int64, nodes+2)
-	for _, v := range b.ends {
-		next[v+2]++
-	}
+// scatter files each link under both its ends, unsorted. Each worker takes a
+// share of the blocks and has its own place in every node's row.
+func (b *Builder) scatter(nodes, threads int) *Graph {
+	blocks := b.blocks()
+	ends := len(b.full)*blockEnds + len(b.last.ends)
+	// A worker's counters take 8 bytes a node; together they stay under 1 an end.
+	workers := max(1, min(parallel.Workers(threads), len(blocks), ends/(8*nodes+1)+1))
+	share := parallel.Blocks(len(blocks), workers)
+	next := make([][]int64, parallel.Blocks(len(blocks), share))
+	parallel.For(threads, len(blocks), share, func(_, lo, hi int) {
+		counts := make([]int64, nodes+1)
+		for _, block := range blocks[lo:hi] {
+			for _, v := range block.ends {
+				counts[v+1]++
+			}
+		}
+		next[lo/share] = counts
+	})
+	var at int64
 	for v := range nodes {
-		next[v+2] += next[v+1]
-	}
-	g := &Graph{Offsets: next[:nodes+1], Targets: make([]int32, len(b.ends))}
-	if b.weights != nil {
-		g.Weights = make([]float32, len(b.ends))
-	}
-	for i, v := range b.ends {
-		at := next[v+1]
-		next[v+1]++
-		g.Targets[at] = b.ends[i^1]
-		if g.Weights != nil {
-			g.Weights[at] = b.weights[i/2]
+		for _, counts := range next {
+			at, counts[v+1] = at+counts[v+1], at
 		}
 	}
+	// The last worker ends each row, so its places finish as the offsets.
+	g := &Graph{Offsets: next[len(next)-1], Targets: make([]int32, ends)}
+	if b.weighted {
+		g.Weights = make([]float32, ends)
+	}
+	parallel.For(threads, len(blocks), share, func(_, lo, hi int) {
+		for _, block := range blocks[lo:hi] {
+			block.scatter(g, next[lo/share][1:])
+		}
+	})
 	return g
+}
+
+// scatter takes places for a batch of ends before it writes any, since a write
+// whose address is still being fetched holds up the reads behind it.
+func (b block) scatter(g *Graph, next []int64) {
+	var places [512]int64
+	for start := 0; start < len(b.ends); start += len(places) {
+		ends := b.ends[start:min(start+len(places), len(b.ends))]
+		for i, v := range ends {
+			places[i] = next[v]
+			next[v]++
+		}
+		for i := range ends {
+			g.Targets[places[i]] = ends[i^1]
+		}
+		for i := 0; g.Weights != nil && i < len(ends); i++ {
+			if g.Weights[places[i]] = 1; b.weights != nil {
+				g.Weights[places[i]] = b.weights[(start+i)/2]
+			}
+		}
+	}
 }
 
 func (g *Graph) mergeRepeats(threads int) {

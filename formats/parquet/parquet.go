@@ -135,23 +135,26 @@ func (s *sheet) readBatch() error {
 
 func appendValue(b []byte, v parquet.Value, logical *format.LogicalType) []byte {
 	if logical != nil {
-		switch {
-		case logical.Date != nil:
+		switch t := logical.Value.(type) {
+		case *format.DateType:
 			return time.Unix(int64(v.Int32())*86400, 0).UTC().AppendFormat(b, time.DateOnly)
-		case logical.Timestamp != nil:
+		case *format.TimestampType:
 			at := time.Unix(0, v.Int64())
-			if logical.Timestamp.Unit.Millis != nil {
+			switch t.Unit.Value.(type) {
+			case *format.MilliSeconds:
 				at = time.UnixMilli(v.Int64())
-			} else if logical.Timestamp.Unit.Micros != nil {
+			case *format.MicroSeconds:
 				at = time.UnixMicro(v.Int64())
 			}
 			return at.UTC().AppendFormat(b, time.DateTime)
-		case logical.Decimal != nil:
-			return appendDecimal(b, v, logical.Decimal.Scale)
-		case logical.Integer != nil && !logical.Integer.IsSigned && v.Kind() == parquet.Int32:
-			return strconv.AppendUint(b, uint64(v.Uint32()), 10)
-		case logical.Integer != nil && !logical.Integer.IsSigned:
-			return strconv.AppendUint(b, v.Uint64(), 10)
+		case *format.DecimalType:
+			return appendDecimal(b, v, t.Scale)
+		case *format.IntType:
+			if !t.IsSigned && v.Kind() == parquet.Int32 {
+				return strconv.AppendUint(b, uint64(v.Uint32()), 10)
+			} else if !t.IsSigned {
+				return strconv.AppendUint(b, v.Uint64(), 10)
+			}
 		}
 	}
 	switch v.Kind() {

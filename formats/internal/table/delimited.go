@@ -25,6 +25,7 @@ func OpenText(s *text.Scanner, o Options) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
+	t.delimited = true
 	switch comments.separator {
 	case ';': // spreadsheets use it where the comma is the decimal mark
 		t.decimal.Hint = ','

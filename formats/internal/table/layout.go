@@ -36,6 +36,7 @@ func (t *Table) findLayout(o Options) {
 			t.Width = max(t.Width, filled(row))
 		}
 	}
+	t.rows = slices.Clone(t.Sample)
 	for i, row := range t.Sample {
 		t.Sample[i] = pad(row, t.Width)
 	}

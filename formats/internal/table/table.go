@@ -52,12 +52,15 @@ type Table struct {
 	Sure   bool       // whether there is evidence for or against a header
 	Notes  []string
 
-	source  Rows
-	lines   []int // beside Sample
-	served  int
-	line    int
-	padded  []string
-	decimal number.Parser
+	source    Rows
+	rows      [][]string // Sample before it was padded
+	lines     []int      // beside Sample
+	unsplit   bool
+	delimited bool
+	served    int
+	line      int
+	padded    []string
+	decimal   number.Parser
 }
 
 const (
@@ -98,7 +101,7 @@ func (t *Table) Next() ([]string, error) {
 	for {
 		var row []string
 		if t.served < len(t.Sample) {
-			row, t.line = t.Sample[t.served], t.lines[t.served]
+			row, t.line = t.rows[t.served], t.lines[t.served]
 			t.served++
 		} else {
 			var err error
@@ -109,7 +112,7 @@ func (t *Table) Next() ([]string, error) {
 			}
 			t.line = 0
 		}
-		if len(row) != t.Width || row[0] == "" {
+		if t.unsplit = len(row) == 1; len(row) != t.Width || row[0] == "" {
 			switch n := filled(row); {
 			case n == 0:
 				continue
@@ -146,6 +149,9 @@ func (t *Table) Line() int {
 	}
 	return t.line
 }
+
+// Unsplit reports whether the last row was a line of text without a separator.
+func (t *Table) Unsplit() bool { return t.unsplit && t.delimited }
 
 // Errorf makes an error that points at the last row.
 func (t *Table) Errorf(format string, args ...any) error {
