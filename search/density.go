@@ -65,7 +65,7 @@ func (s *searcher) densityLabels(pool *candidates) ([]int32, error) {
 // and splitting off a splinter is worth next to none.
 func chooseRadius(merges []dbscan.Merge, weight func(row int32) float64) float64 {
 	const (
-		bonus = 0.15
+		bonus = 0.2
 		least = 0.25 // between unit vectors, 14°: closer than this is one subject
 	)
 	clusters := newForest(len(merges)+1, weight)
@@ -102,7 +102,7 @@ func chooseRadius(merges []dbscan.Merge, weight func(row int32) float64) float64
 // differ from the graph's average and by which alternatives of an OR they fit.
 // Averaging over their own links then draws teams together.
 func (s *searcher) points(pool *candidates) (*matrix.Dense, error) {
-	const averagings, blockRows = 2, 512
+	const averagings, facetWeight, blockRows = 2, 1.5, 512
 	nodes, centre, width := pool.list(), s.centre(), s.Embeddings.Cols
 	points := matrix.NewDense(len(nodes), width+len(s.facets))
 	for f, facet := range s.facets {
@@ -117,6 +117,7 @@ func (s *searcher) points(pool *candidates) (*matrix.Dense, error) {
 			kernel.AddScaled(embedding, -1, centre)
 			setUnit(embedding, embedding)
 			setUnit(facets, facets)
+			kernel.Scale(facets, facetWeight, facets)
 		}
 		return nil
 	})

@@ -100,28 +100,25 @@ func (e *Engine) distinctive(shares, enclosing scores, n int) []string {
 			scored = append(scored, scoredKeyword{keyword, share * math.Log(share/usual)})
 		}
 	}
-	return e.bestKeywords(scored, n)
+	return e.bestKeywords(scored, n, "")
 }
 
-// bestKeywords words the n highest, passing over those that repeat another, as
-// "matter" does after "dark matter".
-func (e *Engine) bestKeywords(scored []scoredKeyword, n int) []string {
+// bestKeywords words the n highest, passing over those that only repeat a known
+// text or each other, as "matter" does after "dark matter".
+func (e *Engine) bestKeywords(scored []scoredKeyword, n int, known string) []string {
 	slices.SortFunc(scored, func(a, b scoredKeyword) int { return cmp.Or(cmp.Compare(b.score, a.score), int(a.keyword-b.keyword)) })
 	words, said := []string{}, map[string]bool{}
-	for _, k := range scored {
-		if len(words) >= n {
-			break
-		}
-		word, isNew := e.keywordView(k.keyword), false
-		if !e.isTelling(k.keyword) {
-			continue
-		}
-		for token := range dataset.Tokens(word) {
+	say := func(text string) (isNew bool) {
+		for token := range dataset.Tokens(text) {
 			if term := dataset.Term(token); !said[term] {
 				said[term], isNew = true, true
 			}
 		}
-		if isNew {
+		return isNew
+	}
+	say(known)
+	for i := 0; i < len(scored) && len(words) < n; i++ {
+		if word := e.keywordView(scored[i].keyword); e.isTelling(scored[i].keyword) && say(word) {
 			words = append(words, strings.Clone(word))
 		}
 	}

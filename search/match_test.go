@@ -96,11 +96,12 @@ func TestSpreadFollowsItsFormula(t *testing.T) {
 }
 
 func TestSharedVocabularyLendsRelevance(t *testing.T) {
-	rows := []string{"id|text=text", "a|radio hamlib", "b|radio hamlib", "c|radio hamlib", "f|radio hamlib", "d|hamlib rig tool", "e|radio tool"}
+	rows := []string{"id|text=text", "a|radio hamlib", "b|radio hamlib", "c|radio hamlib", "f|radio hamlib", "d|hamlib rig", "e|radio tool"}
 	for _, id := range strings.Fields("g h i j k l m n o p q r s t u v w x y z") {
 		rows = append(rows, id+"|tool")
 	}
-	e := must(NewEngine(corpusOf(t, tableOf("", rows...))))
+	// d and g have the same links, too weak by themselves.
+	e := must(NewEngine(corpusOf(t, tableOf("a-d d-h d-i d-j d-k d-l a-g g-m g-n g-o g-p g-q", rows...))))
 	if got := idsOf(everyCandidate(t, e, "radio", Options{})); got != "a b c d e f" {
 		t.Errorf("the candidates are %q", got)
 	}

@@ -40,7 +40,10 @@ func (s *searcher) evaluate(e *expression, excluded scores, spread bool) (r rele
 			s.result.Limited = true
 			s.notef("%s matches over %d nodes, so its relevance was not spread to others.", e, mostSpread)
 		default:
-			r.all = s.expand(r.matched, s.spread(r.matched)).without(excluded)
+			r.all = s.spread(r.matched)
+			lenders := s.lenders(r.all)
+			s.noteRelated(lenders)
+			r.all = s.expand(r.matched, r.all, lenders).without(excluded)
 		}
 		return r, nil
 	case or:
@@ -128,13 +131,14 @@ func (s *searcher) spread(matched scores) scores {
 
 // expand adds the evidence of vocabulary to that of links. A keyword that is
 // mostly used by relevant nodes ("hamradio", for radio) lends relevance to its
-// other users. The grades of the matches themselves are left alone.
-func (s *searcher) expand(matched, linked scores) scores {
+// other users. That is weak evidence alone, and strong where the links agree.
+// The grades of the matches themselves are left alone.
+func (s *searcher) expand(matched, linked scores, lenders []scoredKeyword) scores {
 	const (
-		weight      = 0.6 // of vocabulary, where links weigh 1
+		alone       = 0.3 // the weight of vocabulary by itself, where links weigh 1
 		shortLength = 12  // keywords; a node with more needs more of them to be telling
 	)
-	for _, k := range s.lenders(linked) {
+	for _, k := range lenders {
 		evidence := float32(-math.Log1p(-k.score))
 		for _, v := range s.postings(k.keyword) {
 			s.scratch.nodes.add(v, evidence)
@@ -144,48 +148,54 @@ func (s *searcher) expand(matched, linked scores) scores {
 	s.scratch.nodes.drain(func(v int32, evidence float32) {
 		terms, features := s.keywordsOf(v)
 		evidence *= min(1, shortLength/float32(len(terms)+len(features)))
-		lent.append(v, weight*float32(-math.Expm1(float64(-evidence))))
+		lent.append(v, float32(-math.Expm1(float64(-evidence))))
 	})
-	return linked.union(lent.without(matched), func(a, b float32) float32 { return min(spreadDecay, a+b) })
+	lent = lent.without(matched)
+	for i, links := range linked.at(lent.nodes) {
+		words := lent.values[i]
+		lent.values[i] = min(spreadDecay, links+float32(math.Sqrt(float64(links*words)))+alone*words)
+	}
+	return linked.union(lent, larger)
 }
 
 // lenders lists the keywords whose users are relevant beyond chance, each scored
-// with how much. It reports the ones that reach furthest in the result.
+// with how much.
 func (s *searcher) lenders(linked scores) (lenders []scoredKeyword) {
 	const (
-		least       = 0.1 // of a node's relevance to count, and of a keyword's score
-		doubt       = 2   // irrelevant users that every keyword is assumed to have as well
-		mostRelated = 8
+		least = 0.1 // of a node's relevance to support a keyword, and of a keyword's score
+		doubt = 2   // irrelevant users that every keyword is assumed to have as well
 	)
 	var total float64
 	for i, v := range linked.nodes {
-		if r := linked.values[i]; r >= least {
-			total += float64(r)
-			s.addKeywords(&s.scratch.keywords, v, r)
+		r := linked.values[i]
+		total += float64(r)
+		if s.addKeywords(&s.scratch.keywords, v, r); r >= least {
 			s.addKeywords(&s.scratch.support, v, 1)
 		}
 	}
 	chance := total / float64(s.Data.Nodes())
-	var reach []scoredKeyword
 	s.scratch.keywords.drain(func(keyword int32, sum float32) {
-		supporters := float64(s.scratch.support.sums[keyword])
-		if supporters < 2 {
+		if s.scratch.support.sums[keyword] < 2 {
 			return
 		}
 		users := float64(len(s.postings(keyword)))
 		if score := (float64(sum)/(users+doubt) - chance) / (1 - chance); score >= least && s.isTelling(keyword) {
 			lenders = append(lenders, scoredKeyword{keyword, score})
-			if users > supporters {
-				reach = append(reach, scoredKeyword{keyword, score * score * (users - supporters)})
-			}
 		}
 	})
 	s.scratch.support.drain(func(int32, float32) {})
+	return lenders
+}
 
-	for _, word := range s.bestKeywords(reach, mostRelated) {
+// noteRelated reports the keywords that lend most, other than the query's own.
+func (s *searcher) noteRelated(lenders []scoredKeyword) {
+	reach := slices.Clone(lenders)
+	for i, k := range reach {
+		reach[i].score *= k.score * float64(len(s.postings(k.keyword)))
+	}
+	for _, word := range s.bestKeywords(reach, keywordsShown, s.query) {
 		if !slices.Contains(s.result.Related, word) {
 			s.result.Related = append(s.result.Related, word)
 		}
 	}
-	return lenders
 }
