@@ -94,7 +94,7 @@ func (l *learner) backwardChunk(worker, chunk int) {
 			case !t.trained:
 				continue
 			case t == l.plan.output:
-				l.loss.gradient(chunk, r.of(t), l.batch.nodes[r.lo:r.hi])
+				l.loss.gradient(chunk, r.of(t), l.batch.nodes[r.lo:r.hi], l.batch.places[r.lo:])
 			default:
 				l.pull(&l.workers[worker], t, r)
 			}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/kith/kith/graph"
 	"github.com/kith/kith/internal/kernel"
 	"github.com/kith/kith/internal/parallel"
 )
@@ -20,13 +21,15 @@ type batch struct {
 	parts   []int32
 	row     []int32 // for each node of the graph: its row, or one of the states below
 	nodes   []int32 // each row's node
+	places  []int32 // and its place in the order of the data
 	reach   []int   // reach[h] rows are at most h links from a target
 	links   kernel.Sparse
 	scale   []float32 // each row's factor in the normalisation
 	entries int64     // the room in links that rows have taken
 
-	dense     kernel.Mat // the dense features of at least these nodes
-	denseRows []int32    // each row's place in it
+	dense      kernel.Mat // the dense features of at least these nodes
+	denseRows  []int32    // each row's place in it
+	stagedRows []int32    // storage for that
 
 	// What the loops below are to do.
 	sample        int
@@ -59,8 +62,9 @@ func newBatch(data *Data, plan *plan, crew *crew) *batch {
 // rows is the number of rows that a stage computes.
 func (b *batch) rows(stage int) int { return b.reach[b.plan.hops(stage)] }
 
-// build makes the batch for the given parts. A nil isTarget means all their
-// nodes. If sample is not 0, each node keeps that many links, chosen by key.
+// build makes the batch for the given parts. isTarget is from Data.marks, and nil
+// means all their nodes.
+// If sample is not 0, each node keeps that many links, chosen by key.
 func (b *batch) build(parts []int32, isTarget []bool, sample int, key uint64) error {
 	for _, p := range b.parts {
 		for _, v := range b.data.members(p) {
@@ -71,15 +75,15 @@ func (b *batch) build(parts []int32, isTarget []bool, sample int, key uint64) er
 	size := 0
 	for _, p := range parts {
 		size += len(b.data.members(p))
-		for _, v := range b.data.members(p) {
+		for i, v := range b.data.members(p) {
 			state := int32(unreached)
-			if isTarget == nil || isTarget[v] {
+			if isTarget == nil || isTarget[b.data.starts[p]+i] {
 				state = reached
 			}
 			b.row[v] = state
 		}
 	}
-	b.nodes, b.denseRows, b.reach = resize(b.nodes, size)[:0], resize(b.denseRows, size)[:0], b.reach[:0]
+	b.nodes, b.places, b.reach = resize(b.nodes, size+1)[:0], resize(b.places, size+1)[:0], b.reach[:0]
 	b.links.Start, b.links.End, b.scale = resize(b.links.Start, size), resize(b.links.End, size), resize(b.scale, size)
 	b.sample, b.key, b.entries, b.last = sample, key, 0, 0
 
@@ -101,6 +105,7 @@ func (b *batch) build(parts []int32, isTarget []bool, sample int, key uint64) er
 		b.crew.run(parallel.Blocks(b.rows(1), linkRows), b.normaliseBody)
 	}
 	if b.data.staged == nil || len(b.nodes) == 0 {
+		b.denseRows = b.nodes
 		return nil
 	}
 	return b.readStaged(size)
@@ -108,29 +113,36 @@ func (b *batch) build(parts []int32, isTarget []bool, sample int, key uint64) er
 
 // admit gives rows to the nodes that have been reached.
 func (b *batch) admit() {
-	before := int32(0) // the nodes of earlier parts
+	rows, nodes, places := len(b.nodes), b.nodes[:cap(b.nodes)], b.places[:cap(b.places)]
 	for _, p := range b.parts {
 		for i, v := range b.data.members(p) {
-			if b.row[v] != reached {
-				continue
+			nodes[rows], places[rows] = v, int32(b.data.starts[p]+i)
+			if b.row[v] == reached { // a conditional move, not a branch
+				rows++
 			}
-			b.row[v] = int32(len(b.nodes))
-			b.nodes = append(b.nodes, v)
-			if b.data.staged != nil {
-				v = before + b.data.slots[b.data.starts[p]+i]
-			}
-			b.denseRows = append(b.denseRows, v)
 		}
-		before += int32(len(b.data.members(p)))
 	}
+	for i := len(b.nodes); i < rows; i++ {
+		b.row[nodes[i]] = int32(i)
+	}
+	b.nodes, b.places = nodes[:rows], places[:rows]
+}
+
+// lists is the graph's neighbour lists, and the one that belongs to each row.
+func (b *batch) lists() (graph.Graph, []int32) {
+	if m := b.data.lists; m != nil {
+		return graph.Graph{Offsets: m.Offsets, Targets: m.Indices, Weights: m.Values}, b.places
+	}
+	return *b.data.graph, b.nodes
 }
 
 // reserve makes room for all the links of the new rows, and a self-loop each.
 func (b *batch) reserve() {
+	g, list := b.lists()
 	used := b.entries
 	for i := b.first; i < b.last; i++ {
 		b.links.Start[i] = b.entries
-		b.entries += int64(b.data.graph.Degree(b.nodes[i])) + 1
+		b.entries += int64(g.Degree(list[i])) + 1
 	}
 	if b.entries > int64(len(b.links.Index)) {
 		index, value := resize([]int32(nil), int(b.entries)), resize([]float32(nil), int(b.entries))
@@ -144,15 +156,16 @@ func (b *batch) reserve() {
 // weight for now, and marks the nodes they reach. Each loop over the links has
 // one kind of cache miss and no branch that waits for it, so the misses overlap.
 func (b *batch) scan(_, item int) {
-	g, row, index, value := b.data.graph, b.row, b.links.Index, b.links.Value
+	g, list := b.lists()
+	row, index, value := b.row, b.links.Index, b.links.Value
 	lo := b.first + item*linkRows
 	hi := min(lo+linkRows, b.last)
 	for i := lo; i < hi && len(g.Targets) > 0; i++ { // only to fetch the lists into cache
-		index[b.links.Start[i]] = g.Targets[min(g.Offsets[b.nodes[i]], int64(len(g.Targets)-1))]
+		index[b.links.Start[i]] = g.Targets[min(g.Offsets[list[i]], int64(len(g.Targets)-1))]
 	}
 	for i := lo; i < hi; i++ {
-		v, at := b.nodes[i], b.links.Start[i]
-		index[at], value[at] = v, 1
+		v, at := list[i], b.links.Start[i]
+		index[at], value[at] = b.nodes[i], 1
 		b.links.End[i] = at + 1 + int64(copy(index[at+1:], g.Neighbours(v)))
 		if g.Weights != nil {
 			kernel.Scale(value[at+1:b.links.End[i]], b.data.unit, g.Weights[g.Offsets[v]:])
@@ -267,14 +280,22 @@ func entries(s kernel.Sparse, i int) ([]int32, []float32) {
 
 // readStaged reads the dense features of the parts, which have size nodes.
 func (b *batch) readStaged(size int) error {
-	_, cols := b.data.staged.Shape()
+	d, cols := b.data, b.data.shape.denseCols
 	b.dense = kernel.View(resize(b.dense.Data, size*cols), size, cols)
-	rest := b.dense.Data
+	b.stagedRows = resize(b.stagedRows, len(b.nodes))
+	b.denseRows = b.stagedRows
+	before := 0
 	for _, p := range b.parts {
-		if err := b.data.staged.ReadRows(rest, b.data.starts[p], b.data.starts[p+1]); err != nil {
+		lo, hi := d.starts[p], d.starts[p+1]
+		if err := d.staged.ReadRows(b.dense.Data[before*cols:], lo, hi); err != nil {
 			return err
 		}
-		rest = rest[len(b.data.members(p))*cols:]
+		for place := lo; place < hi; place++ {
+			if row := b.row[d.order[place]]; row >= 0 {
+				b.denseRows[row] = int32(before) + d.slots[place]
+			}
+		}
+		before += hi - lo
 	}
 	return nil
 }

@@ -82,15 +82,20 @@ type Data struct {
 	starts []int   // where each part starts in order, and then the end
 	all    []int32 // the parts
 
-	features Features
-	dense    *matrix.Dense // the dense features, if they are in memory
-	staged   matrix.Rows   // or else in scratch: part after part, each in node order
-	slots    []int32       // beside order: the node's row within its part in staged
+	// Reading a row for each node in order costs a cache miss each, unless the
+	// rows are stored in that order.
+	lists  *matrix.Sparse // the graph's rows so stored; nil if that would not pay
+	sparse *matrix.Sparse // the sparse features so stored
+
+	shape  shape         // with no classes
+	dense  *matrix.Dense // the dense features, if they are in memory
+	staged matrix.Rows   // or else in scratch: part after part, each in node order
+	slots  []int32       // beside order: the node's row within its part in staged
 }
 
 // Prepare arranges g for training in batches of parts. part gives each node's
 // part, counted from 0; with nil, each step is on the whole graph. Neither g
-// nor features in memory are copied, so they must not change.
+// nor the features may change while the result is in use.
 func Prepare(ctx context.Context, g *graph.Graph, features Features, part []int32, opts Options) (*Data, error) {
 	features, err := features.checked(g.Nodes())
 	if err != nil {
@@ -102,20 +107,58 @@ func Prepare(ctx context.Context, g *graph.Graph, features Features, part []int3
 	if len(part) != g.Nodes() || len(part) == 0 || slices.Min(part) < 0 || int(slices.Max(part)) >= len(part) {
 		return nil, fmt.Errorf("each of the %d nodes needs a part from 0 to %d", g.Nodes(), g.Nodes()-1)
 	}
-	d := &Data{graph: g, unit: weightUnit(g), features: features}
+	d := &Data{graph: g, unit: weightUnit(g), shape: features.shape(0)}
 	d.group(part)
 	if features.Dense != nil {
-		if _, resident := features.Dense.(*matrix.Dense); resident || opts.holds(int64(g.Nodes())*int64(features.shape(0).denseCols)) {
+		if _, resident := features.Dense.(*matrix.Dense); resident || opts.holds(int64(g.Nodes())*int64(d.shape.denseCols)) {
 			d.dense, err = matrix.Load(features.Dense)
 		} else {
-			err = d.stage(ctx, part, opts)
+			err = d.stage(ctx, features.Dense, part, opts)
 		}
 		if err != nil {
 			return nil, err
 		}
 	}
 	d.sortByDegree()
+	if len(d.all) > 1 && len(g.Targets) <= copiedEntries {
+		d.lists = d.inOrder(&matrix.Sparse{Offsets: g.Offsets, Indices: g.Targets, Values: g.Weights})
+	}
+	if features.Sparse != nil {
+		d.sparse = d.inOrder(features.Sparse)
+	}
 	return d, ctx.Err()
+}
+
+// copiedEntries is the size of the largest graph that is stored twice.
+const copiedEntries = 8 << 20
+
+// inOrder is a copy of m, which may have no values, with its rows in d's order.
+func (d *Data) inOrder(m *matrix.Sparse) *matrix.Sparse {
+	c := &matrix.Sparse{Cols: m.Cols, Offsets: make([]int64, 1, len(m.Offsets)), Indices: make([]int32, 0, len(m.Indices))}
+	if m.Values != nil {
+		c.Values = make([]float32, 0, len(m.Values))
+	}
+	for _, v := range d.order {
+		from, to := m.Offsets[v], m.Offsets[v+1]
+		c.Indices = append(c.Indices, m.Indices[from:to]...)
+		if m.Values != nil {
+			c.Values = append(c.Values, m.Values[from:to]...)
+		}
+		c.Offsets = append(c.Offsets, int64(len(c.Indices)))
+	}
+	return c
+}
+
+// marks has a mark at the place in order of each of the nodes.
+func (d *Data) marks(nodes []int32) []bool {
+	byNode, byPlace := make([]bool, len(d.order)), make([]bool, len(d.order))
+	for _, v := range nodes {
+		byNode[v] = true
+	}
+	for place, v := range d.order {
+		byPlace[place] = byNode[v]
+	}
+	return byPlace
 }
 
 // holds reports whether so many floats may stay in memory.

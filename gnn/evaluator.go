@@ -42,7 +42,7 @@ func (p *plan) rowFloats() (floats int) {
 // memory, so the two must not run at once.
 func (t *Trainer) Evaluator(nodes []int32) *Evaluator {
 	return &Evaluator{
-		trainer: t, nodes: slices.Clone(nodes), isTarget: marks(t.data.graph.Nodes(), nodes),
+		trainer: t, nodes: slices.Clone(nodes), isTarget: t.data.marks(nodes),
 		logits: matrix.NewDense(len(nodes), t.learner.plan.output.width),
 	}
 }

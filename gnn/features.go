@@ -8,14 +8,14 @@ import (
 
 // placeSparse finds room for the sparse features of the batch's rows.
 func (p *pass) placeSparse() {
-	m, nodes := p.batch.data.features.Sparse, p.batch.nodes
+	m, places := p.batch.data.sparse, p.batch.places
 	if m == nil {
 		return
 	}
 	s := &p.sparse
-	s.Start, s.End = resize(s.Start, len(nodes)), resize(s.End, len(nodes))
+	s.Start, s.End = resize(s.Start, len(places)), resize(s.End, len(places))
 	var total int64
-	for i, v := range nodes {
+	for i, v := range places {
 		s.Start[i] = total
 		total += m.Offsets[v+1] - m.Offsets[v]
 	}
@@ -43,10 +43,10 @@ func (p *pass) readFeatures(w *workspace, r rowRange) {
 }
 
 func (p *pass) readSparse(w *workspace, lo int, scales []float32) {
-	m, s := p.batch.data.features.Sparse, &p.sparse
-	nodes := p.batch.nodes[lo:][:len(scales)]
+	m, s := p.batch.data.sparse, &p.sparse
+	places := p.batch.places[lo:][:len(scales)]
 	most := 0
-	for i, v := range nodes {
+	for i, v := range places {
 		most += int(m.Offsets[v+1]-m.Offsets[v]) * int(min(math.Float32bits(scales[i]), 1))
 	}
 	w.draws = resize(w.draws, most+kernel.Slack)
@@ -56,7 +56,7 @@ func (p *pass) readSparse(w *workspace, lo int, scales []float32) {
 	}
 	at := s.Start[lo]
 	end := at + int64(most) // the next tile's room may start here
-	for i, v := range nodes {
+	for i, v := range places {
 		s.Start[lo+i] = at
 		if scales[i] != 0 {
 			cols, values := m.Row(int(v))

@@ -5,14 +5,15 @@ import (
 
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/internal/kernel"
+	"github.com/kith/kith/matrix"
 )
 
 // loss is the mean cross-entropy of a batch's seeds, in which each membership
 // counts by its strength, plus the weighted mean consistency loss of its nodes.
 type loss struct {
-	seeds     *cover.Cover
-	strengths []float64 // of each part's seeds
-	beliefs   []float32 // State.Beliefs
+	seeds     *cover.Cover // by place in the order of the data
+	strengths []float64    // of each part's seeds
+	beliefs   []float32    // State.Beliefs
 
 	seedScale        float32 // 1 over the strength of the batch's seeds
 	consistencyScale float32 // the weight, over the number of nodes
@@ -23,12 +24,14 @@ type loss struct {
 const beliefDecay = 0.8
 
 func newLoss(data *Data, seeds *cover.Cover, beliefs []float32) loss {
-	l := loss{seeds: seeds, beliefs: beliefs, strengths: make([]float64, len(data.all))}
-	for _, p := range data.all {
-		for _, v := range data.members(p) {
-			for at := seeds.Offsets[v]; at < seeds.Offsets[v+1]; at++ {
-				l.strengths[p] += float64(seeds.Strength(at))
-			}
+	m := data.inOrder(&matrix.Sparse{Offsets: seeds.Offsets, Indices: seeds.Communities, Values: seeds.Strengths})
+	l := loss{
+		seeds:   &cover.Cover{Offsets: m.Offsets, Communities: m.Indices, Strengths: m.Values},
+		beliefs: beliefs, strengths: make([]float64, len(data.all)),
+	}
+	for p := range data.all {
+		for at := m.Offsets[data.starts[p]]; at < m.Offsets[data.starts[p+1]]; at++ {
+			l.strengths[p] += float64(l.seeds.Strength(at))
 		}
 	}
 	return l
@@ -58,12 +61,12 @@ func (l *loss) value() (total float64) {
 
 // gradient replaces the logits of some nodes by the loss's gradient, and adds
 // their loss to that of a chunk.
-func (l *loss) gradient(chunk int, logits kernel.Mat, nodes []int32) {
+func (l *loss) gradient(chunk int, logits kernel.Mat, nodes, places []int32) {
 	kernel.Softmax(logits)
 	var entropy, distance float64
 	for i, v := range nodes {
 		row := logits.Row(i)
-		first, end := l.seeds.Offsets[v], l.seeds.Offsets[v+1]
+		first, end := l.seeds.Offsets[places[i]], l.seeds.Offsets[places[i]+1]
 		var strength float32
 		for at := first; at < end; at++ {
 			strength += l.seeds.Strength(at)

@@ -7,6 +7,8 @@ import (
 	"io"
 	"slices"
 	"unsafe"
+
+	"github.com/kith/kith/matrix"
 )
 
 // Scratch is temporary storage that grows as it is written, such as a file.
@@ -51,15 +53,15 @@ const stagingFloats = 2 << 20
 
 // stage copies the dense features to scratch storage in part order, so that a
 // batch is a few long reads.
-func (d *Data) stage(ctx context.Context, part []int32, opts Options) error {
-	nodes, cols := d.features.Dense.Shape()
+func (d *Data) stage(ctx context.Context, dense matrix.Rows, part []int32, opts Options) error {
+	nodes, cols := dense.Shape()
 	staged := scratchRows{opts.Scratch, 0, nodes, cols}
 	size := min(nodes, max(1, stagingFloats/cols))
 	read, grouped, rows := make([]float32, size*cols), make([]float32, 0, size*cols), make([]int, 0, size)
 	next := slices.Clone(d.starts)
 	for lo := 0; lo < nodes; lo += size {
 		hi := min(lo+size, nodes)
-		if err := cmp.Or(ctx.Err(), d.features.Dense.ReadRows(read[:(hi-lo)*cols], lo, hi)); err != nil {
+		if err := cmp.Or(ctx.Err(), dense.ReadRows(read[:(hi-lo)*cols], lo, hi)); err != nil {
 			return err
 		}
 		rows = rows[:0]

@@ -21,7 +21,7 @@ type Trainer struct {
 	learner *learner
 
 	batch    *batch
-	isTarget []bool  // the seeds; nil when all nodes have a loss
+	isTarget []bool  // marks the seeds; nil when all nodes have a loss
 	parts    []int32 // in this epoch's order
 	whole    bool    // batch holds the whole graph, and will do for every step
 }
@@ -43,7 +43,9 @@ func NewTrainer(data *Data, seeds *cover.Cover, config Config, opts Options) (*T
 	if seeds.Nodes() != nodes {
 		return nil, fmt.Errorf("the seeds are of a graph of %d nodes, not %d", seeds.Nodes(), nodes)
 	}
-	plan, err := checkedPlan(config, data.features.shape(len(seeds.Names)))
+	shape := data.shape
+	shape.classes = len(seeds.Names)
+	plan, err := checkedPlan(config, shape)
 	if err != nil {
 		return nil, err
 	}
@@ -56,20 +58,12 @@ func NewTrainer(data *Data, seeds *cover.Cover, config Config, opts Options) (*T
 	if config.Consistency > 0 {
 		t.state.Beliefs = make([]float32, nodes*len(seeds.Names))
 	} else {
-		t.isTarget = marks(nodes, seeds.Assigned())
+		t.isTarget = data.marks(seeds.Assigned())
 	}
 	crew := newCrew(opts.Threads)
 	t.batch = newBatch(data, plan, crew)
 	t.learner = newLearner(newPass(plan, crew, t.state.Weights), newLoss(data, seeds, t.state.Beliefs), t.state)
 	return t, nil
-}
-
-func marks(size int, nodes []int32) []bool {
-	marked := make([]bool, size)
-	for _, v := range nodes {
-		marked[v] = true
-	}
-	return marked
 }
 
 // Epoch deals the parts into batches afresh, takes a step on each batch that has
