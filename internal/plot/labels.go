@@ -91,9 +91,9 @@ func (d disc) under(r vg.Rectangle) bool {
 func (p page) drawLabels(labels []label, discs []disc) {
 	done := placeLabels(labels, discs, p.Rectangle)
 	for _, l := range done {
-		// Among small discs only a ring shows which one is meant.
+		// Among many discs only a ring shows which one is meant.
 		d := discs[l.disc]
-		if d.radius > 0 && d.radius < 7 && nearestIn(l.frame, d.at) != d.at {
+		if len(discs) > 100 && nearestIn(l.frame, d.at) != d.at {
 			p.stroke(black, 0.35, sector(d.at, d.radius, 0, 1))
 		}
 		if end := nearestIn(l.frame, d.at); l.pointer {

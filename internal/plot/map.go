@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	maxMapped    = 120
+	maxMapped    = 80
 	linksPerDisc = 3
 )
 
@@ -33,12 +33,12 @@ func (n *Network) communityMap(ctx context.Context, o NetworkOptions) (*Figure, 
 		if _, err := strconv.Atoi(name); err == nil && leaders[i] >= 0 {
 			name += ": " + n.Name(leaders[i])
 		}
-		if i < 2*o.Labels {
+		if i < 3*o.Labels {
 			labels = append(labels, label{i, name, labelText})
 		}
 	}
 	var err error
-	if s.points, err = layout.Place(ctx, g, layout.Options{Radii: s.radii, Fill: 0.2, Seed: o.Seed, Threads: o.Threads}); err != nil {
+	if s.points, err = layout.Place(ctx, g, layout.Options{Radii: s.radii, Fill: 0.17, Seed: o.Seed, Threads: o.Threads}); err != nil {
 		return nil, err
 	}
 	var wires []wire

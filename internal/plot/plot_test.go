@@ -181,7 +181,7 @@ func TestLargeGraphsStaySmallOnThePage(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if size := len(render(t, figure, "svg", Style{})); size > 200_000 || !strings.Contains(figure.Note, "the 120 largest") {
+	if size := len(render(t, figure, "svg", Style{})); size > 200_000 || !strings.Contains(figure.Note, "the 80 largest") {
 		t.Errorf("%d bytes, noted as %q", size, figure.Note)
 	}
 }
