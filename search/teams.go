@@ -12,14 +12,19 @@ import (
 // teamLabels divides g by Leiden, and keeps the teams of k nodes or more.
 func (s *searcher) teamLabels(g *graph.Graph) (labels []int32, err error) {
 	options := leiden.Options{Resolution: s.options.Resolution, Seed: s.options.Seed, Threads: s.options.Threads}
+	// Plain modularity merges teams only in a large graph, and takes under half the time.
+	const leastEstimated = 1000
 	var count int
-	if options.Resolution > 0 {
+	if options.Resolution > 0 || s.options.Method != Groups && g.Nodes() < leastEstimated {
 		labels, count, err = leiden.Find(s.ctx, g, options)
-	} else if labels, count, _, err = leiden.FindAuto(s.ctx, g, options); err == nil && isArbitrary(g, labels) {
-		labels, count = g.Components()
+	} else {
+		labels, count, _, err = leiden.FindAuto(s.ctx, g, options)
 	}
 	if err != nil {
 		return nil, err
+	}
+	if options.Resolution == 0 && isArbitrary(g, labels) {
+		labels, count = g.Components()
 	}
 	sizes := make([]int, count)
 	for _, label := range labels {
