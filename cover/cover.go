@@ -139,3 +139,24 @@ func (c *Cover) Filter(keep func(v int32) bool) *Cover {
 	}
 	return kept
 }
+
+// Rename is c over another list of communities, matched by name. Memberships
+// in communities that are not on the list are left out. A nil cover stays nil.
+func (c *Cover) Rename(names []string) *Cover {
+	if c == nil {
+		return nil
+	}
+	places := make(map[string]int32, len(names))
+	for i, name := range names {
+		places[name] = int32(i)
+	}
+	var memberships []Membership
+	for v := range int32(c.Nodes()) {
+		for at := c.Offsets[v]; at < c.Offsets[v+1]; at++ {
+			if place, found := places[c.Names[c.Communities[at]]]; found {
+				memberships = append(memberships, Membership{v, place, c.Strength(at)})
+			}
+		}
+	}
+	return New(c.Nodes(), names, memberships)
+}

@@ -33,6 +33,13 @@ func (m *Dense) ReadRows(dst []float32, lo, hi int) error {
 	return nil
 }
 
+// WriteRows stores block from row lo on. It never fails; the error is for
+// callers that may also write to a file.
+func (m *Dense) WriteRows(lo int, block *Dense) error {
+	copy(m.Data[lo*m.Cols:], block.Data[:block.Rows*m.Cols])
+	return nil
+}
+
 // Load brings src into memory. A *Dense is returned as it is.
 func Load(src Rows) (*Dense, error) {
 	if m, ok := src.(*Dense); ok {

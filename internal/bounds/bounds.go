@@ -1,0 +1,30 @@
+// Package bounds checks the offsets and indices of packed lists that come from
+// a file, so that using them cannot reach out of range.
+package bounds
+
+// AscendsTo reports whether offsets rise from 0 or more, never falling, to end.
+func AscendsTo(offsets []int64, end int) bool {
+	var last int64
+	for _, offset := range offsets {
+		if offset < last {
+			return false
+		}
+		last = offset
+	}
+	return last == int64(end)
+}
+
+// Below reports whether every index is from 0 to limit-1.
+func Below(indices []int32, limit int) bool {
+	for _, i := range indices {
+		if uint32(i) >= uint32(limit) {
+			return false
+		}
+	}
+	return true
+}
+
+// Rows reports whether offsets and indices are compressed sparse rows of the given shape.
+func Rows(offsets []int64, indices []int32, rows, cols int) bool {
+	return rows >= 0 && len(offsets) == rows+1 && offsets[0] == 0 && AscendsTo(offsets, len(indices)) && Below(indices, cols)
+}

@@ -1,0 +1,92 @@
+// Package scratch keeps large intermediate results in temporary files, where
+// they do not count as a process's memory.
+package scratch
+
+import (
+	"errors"
+	"os"
+	"unsafe"
+
+	"github.com/edsrzf/mmap-go"
+
+	"github.com/kith/kith/matrix"
+)
+
+// File is a temporary file that is gone once it is closed.
+type File struct {
+	*os.File
+	named bool
+}
+
+// New makes a file in dir, or in the system's folder for them if dir is "".
+func New(dir string) (*File, error) {
+	f, err := os.CreateTemp(dir, ".kith-scratch-*")
+	if err != nil {
+		return nil, err
+	}
+	// Where an open file can lose its name, even a killed process leaves nothing.
+	return &File{f, os.Remove(f.Name()) != nil}, nil
+}
+
+// Close closes and removes the file.
+func (f *File) Close() error {
+	err := f.File.Close()
+	if f.named {
+		err = errors.Join(err, os.Remove(f.Name()))
+	}
+	return err
+}
+
+// Matrix is a matrix.Rows in a File.
+type Matrix struct {
+	file       *File
+	rows, cols int
+	mapping    mmap.MMap
+}
+
+// NewMatrix makes a matrix in dir, whose rows must all be written before use.
+func NewMatrix(dir string, rows, cols int) (*Matrix, error) {
+	file, err := New(dir)
+	return &Matrix{file: file, rows: rows, cols: cols}, err
+}
+
+// Shape implements matrix.Rows.
+func (m *Matrix) Shape() (rows, cols int) { return m.rows, m.cols }
+
+// ReadRows implements matrix.Rows.
+func (m *Matrix) ReadRows(dst []float32, lo, hi int) error {
+	_, err := m.file.ReadAt(asBytes(dst[:(hi-lo)*m.cols]), m.offset(lo))
+	return err
+}
+
+// WriteRows stores block from row lo on.
+func (m *Matrix) WriteRows(lo int, block *matrix.Dense) error {
+	_, err := m.file.WriteAt(asBytes(block.Data[:block.Rows*m.cols]), m.offset(lo))
+	return err
+}
+
+// Map gives the matrix as memory that is read in only where it is touched, and
+// is valid until Close.
+func (m *Matrix) Map() (*matrix.Dense, error) {
+	var err error
+	if m.mapping, err = mmap.Map(m.file.File, mmap.RDONLY, 0); err != nil {
+		return nil, err
+	}
+	values := unsafe.Slice((*float32)(unsafe.Pointer(unsafe.SliceData(m.mapping))), len(m.mapping)/4)
+	return &matrix.Dense{Rows: m.rows, Cols: m.cols, Data: values}, nil
+}
+
+// Close removes the file.
+func (m *Matrix) Close() error {
+	var err error
+	if m.mapping != nil {
+		err = m.mapping.Unmap()
+	}
+	return errors.Join(err, m.file.Close())
+}
+
+func (m *Matrix) offset(row int) int64 { return 4 * int64(row) * int64(m.cols) }
+
+func asBytes(values []float32) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), 4*len(values))
+}

@@ -1,0 +1,264 @@
+package learn
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"github.com/kith/kith/gnn"
+)
+
+// contest judges sources of evidence on held-back seeds.
+type contest struct {
+	*session
+	folds    []fold
+	held     []int32 // of every fold in turn
+	networks []*entrant
+	rules    []*entrant
+	accuracy *float64 // of the weighted sum
+}
+
+// entrant is a network or a rule in a contest.
+type entrant struct {
+	Source
+	prior    float64 // its say if the held-back seeds tell nothing
+	runs     []*run  // a network's, one for each fold
+	evidence *ranked // on contest.held
+}
+
+const (
+	// Networks are compared after this share of their epochs, and those far
+	// behind stop.
+	heatShare = 0.25
+	// A source with less than this share of the say is not worth running.
+	leastSay = 0.08
+)
+
+func (s *session) newContest() *contest {
+	c := &contest{session: s}
+	c.folds, s.truth = s.task.folds(s.Seed)
+	if !c.onAllSeeds() {
+		c.folds = c.folds[:min(len(c.folds), s.plan.folds)]
+	}
+	for _, f := range c.folds {
+		c.held = append(c.held, f.held...)
+	}
+	for _, candidate := range s.plan.networks {
+		c.networks = append(c.networks, &entrant{Source: Source{Name: candidate.name, Config: &candidate.config}, prior: candidate.prior})
+	}
+	for _, rule := range Rules {
+		if prior, entered := s.plan.rules[rule]; entered {
+			c.rules = append(c.rules, &entrant{Source: Source{Name: string(rule)}, prior: prior})
+		}
+	}
+	return c
+}
+
+// onAllSeeds reports that the judging is on Val, so its runs have learned from
+// every seed and need not be repeated.
+func (c *contest) onAllSeeds() bool { return len(c.folds) == 1 && c.folds[0].train == c.task.Seeds }
+
+// hold gives each entrant its say.
+func (c *contest) hold(ctx context.Context) error {
+	if len(c.held) == 0 {
+		for _, e := range slices.Concat(c.networks, c.rules) {
+			e.Say = e.prior
+		}
+		return nil
+	}
+	if err := c.judgeRules(ctx); err != nil {
+		return err
+	}
+	for _, e := range c.networks {
+		for _, f := range c.folds {
+			e.runs = append(e.runs, c.newRun(*e.Config, f))
+		}
+	}
+	if len(c.networks) > 1 {
+		if err := c.judgeNetworks(ctx, "comparing models", heatShare); err != nil {
+			return err
+		}
+		c.stopStragglers()
+	}
+	if err := c.judgeNetworks(ctx, "training", 1); err != nil {
+		return err
+	}
+	c.weigh()
+	return nil
+}
+
+func (c *contest) judgeRules(ctx context.Context) error {
+	if len(c.rules) == 0 {
+		return nil
+	}
+	judge := newLinkJudge(c.task.Graph, c.Threads)
+	byFold := map[Rule][]*ranked{}
+	wanted := func(rule Rule) bool {
+		_, entered := c.plan.rules[rule]
+		return entered
+	}
+	for i, f := range c.folds {
+		c.Progress.Report("following links", i, len(c.folds))
+		err := judge.judge(ctx, f.train, wanted, func(rule Rule, evidence *ranked) {
+			byFold[rule] = append(byFold[rule], evidence.pick(f.held))
+		})
+		if err != nil {
+			return err
+		}
+	}
+	for _, e := range c.rules {
+		c.record(e, byFold[Rule(e.Name)])
+	}
+	return nil
+}
+
+func (c *contest) judgeNetworks(ctx context.Context, stage string, share float64) error {
+	var runs []*run
+	for _, e := range c.running() {
+		runs = append(runs, e.runs...)
+	}
+	if err := c.advance(ctx, stage, runs, share); err != nil {
+		return err
+	}
+	for _, e := range c.running() {
+		var byFold []*ranked
+		for _, r := range e.runs {
+			byFold = append(byFold, r.evidence)
+		}
+		c.record(e, byFold)
+	}
+	return nil
+}
+
+func (c *contest) running() []*entrant {
+	return slices.DeleteFunc(slices.Clone(c.networks), func(e *entrant) bool { return e.Stopped })
+}
+
+func (c *contest) record(e *entrant, byFold []*ranked) {
+	e.evidence = &ranked{width: byFold[0].width}
+	for _, r := range byFold {
+		e.evidence.slots = append(e.evidence.slots, r.slots...)
+	}
+	e.Accuracy = c.score(e.evidence)
+}
+
+func (c *contest) score(evidence *ranked) *float64 {
+	return new(float64(evidence.hits(c.held, c.truth)) / float64(len(c.held)))
+}
+
+// stopStragglers keeps the networks that may yet be the best, as many as the
+// plan can afford. One that the plan favours starts a standard error ahead.
+func (c *contest) stopStragglers() {
+	noise := 0.5 / math.Sqrt(float64(len(c.held)))
+	standing := func(e *entrant) float64 {
+		if e.prior > 0 {
+			return *e.Accuracy + noise + 0.01
+		}
+		return *e.Accuracy
+	}
+	order := slices.SortedStableFunc(slices.Values(c.networks), func(a, b *entrant) int {
+		return cmp.Compare(standing(b), standing(a))
+	})
+	for place, e := range order {
+		if place >= c.plan.finalists || standing(e) < standing(order[0])-2*noise-0.02 {
+			e.Stopped, e.runs = true, nil
+		}
+	}
+}
+
+// weigh fits the entrants' say, leaves out those with little, and fits again.
+func (c *contest) weigh() {
+	networks := c.running()
+	if !slices.ContainsFunc(networks, func(e *entrant) bool { return e.prior > 0 }) {
+		slices.MaxFunc(networks, func(a, b *entrant) int { return cmp.Compare(*a.Accuracy, *b.Accuracy) }).prior = 1
+	}
+	entrants := slices.Concat(networks, c.rules)
+	total := c.fitSay(entrants)
+	leader := slices.MaxFunc(networks, bySay)
+	var kept []*entrant
+	for _, e := range entrants {
+		if e == leader || e.Say >= leastSay*total {
+			kept = append(kept, e)
+		}
+		e.Say = 0
+	}
+	leader.prior = max(leader.prior, 0.1)
+	total = c.fitSay(kept)
+	// However little it is trusted, a network speaks for nodes that no link reaches.
+	leader.Say = max(leader.Say, 0.01*total, 0.01)
+
+	sum, tallies := newRanked(len(c.held), 1), newTallies(1, len(c.truth.Names))
+	for i := range c.held {
+		for _, e := range kept {
+			tallies[0].add(e.evidence.of(i), float32(e.Say))
+		}
+		tallies[0].drain(sum.of(i))
+	}
+	c.accuracy = c.score(sum)
+}
+
+func bySay(a, b *entrant) int { return cmp.Compare(a.Say, b.Say) }
+
+func (c *contest) fitSay(entrants []*entrant) (total float64) {
+	var sources []*ranked
+	var prior []float64
+	for _, e := range entrants {
+		sources, prior = append(sources, e.evidence), append(prior, e.prior)
+	}
+	for i, say := range fitPool(sources, prior, c.held, c.truth) {
+		entrants[i].Say, total = say, total+say
+	}
+	return total
+}
+
+// finish trains the networks that have a say on all the seeds, and returns the
+// run that gives the embeddings with the recipe.
+func (c *contest) finish(ctx context.Context) (*Recipe, *run, error) {
+	chosen := slices.DeleteFunc(slices.Clone(c.networks), func(e *entrant) bool { return e.Say == 0 })
+	slices.SortStableFunc(chosen, func(a, b *entrant) int { return bySay(b, a) })
+	var fresh []*run
+	for _, e := range chosen {
+		if !c.onAllSeeds() {
+			e.runs = nil
+		}
+		// Copies from other random starts even out the luck of any one.
+		copies := max(1, int(math.Round(float64(c.plan.copies)*e.Say/chosen[0].Say)))
+		for len(e.runs) < copies {
+			e.runs = append(e.runs, c.newRun(*e.Config, fold{train: c.task.Seeds}))
+			fresh = append(fresh, e.runs[len(e.runs)-1])
+		}
+	}
+	if err := c.advance(ctx, "training on all seeds", fresh, 1); err != nil {
+		return nil, nil, err
+	}
+
+	recipe := &Recipe{Rules: map[Rule]float64{}}
+	for _, e := range chosen {
+		for _, r := range e.runs {
+			recipe.Networks = append(recipe.Networks, Network{r.network, e.Say / float64(len(e.runs))})
+		}
+	}
+	for _, e := range c.rules {
+		if e.Say > 0 {
+			recipe.Rules[Rule(e.Name)] = e.Say
+		}
+	}
+	return recipe, chosen[0].runs[0], nil
+}
+
+func (c *contest) describe(summary *Summary) {
+	for _, e := range slices.Concat(c.networks, c.rules) {
+		summary.Sources = append(summary.Sources, e.Source)
+	}
+	if !c.task.Anchored { // agreeing with Leiden is no measure of being right
+		summary.HeldBack, summary.ExpectedAccuracy = len(c.held), c.accuracy
+	}
+}
+
+// candidate is a network that a plan enters.
+type candidate struct {
+	name   string
+	config gnn.Config
+	prior  float64
+}

@@ -1,0 +1,212 @@
+package learn
+
+import (
+	"context"
+	"math"
+
+	"github.com/kith/kith/cover"
+	"github.com/kith/kith/graph"
+	"github.com/kith/kith/internal/parallel"
+)
+
+// Rule is a way to tell a node's community from links and seeds alone.
+type Rule string
+
+// The rules.
+const (
+	// Spread is label spreading (Zhou et al., 2004): nodes are like their neighbours.
+	Spread Rule = "spread"
+	// Settle goes on from Spread with mean-field steps of a degree-corrected
+	// block model, which recovers dense groups from few seeds.
+	Settle Rule = "settle"
+	// Alternate spreads two links at a time: nodes are like their neighbours'
+	// neighbours, as holds where linked nodes tend to differ.
+	Alternate Rule = "alternate"
+)
+
+// Rules lists every rule.
+var Rules = []Rule{Spread, Settle, Alternate}
+
+const (
+	linkWidth    = 4
+	spreadSteps  = 12
+	spreadCarry  = 0.9
+	settleSweeps = 6
+	nodeBlock    = 1024
+)
+
+// linkJudge applies the rules to one graph.
+type linkJudge struct {
+	g        *graph.Graph
+	strength []float32 // of each node, in mean link weights
+	unit     float32   // 1 / the mean link weight
+	threads  int
+}
+
+func newLinkJudge(g *graph.Graph, threads int) *linkJudge {
+	j := &linkJudge{g: g, strength: make([]float32, g.Nodes()), unit: 1, threads: threads}
+	var total float64
+	for _, w := range g.Weights {
+		total += float64(w)
+	}
+	if total > 0 {
+		j.unit = float32(min(float64(len(g.Weights))/total, math.MaxFloat32))
+	}
+	for v := range j.strength {
+		j.strength[v] = float32(g.Strength(int32(v)) * float64(j.unit))
+	}
+	return j
+}
+
+// judge gives use each wanted rule's evidence on every node. It is valid only
+// during the call.
+func (j *linkJudge) judge(ctx context.Context, seeds *cover.Cover, wanted func(Rule) bool, use func(Rule, *ranked)) error {
+	classes := len(seeds.Names)
+	if !wanted(Spread) && !wanted(Settle) && !wanted(Alternate) {
+		return nil
+	}
+	w := &linkWalk{linkJudge: j, seeds: seeds, tallies: newTallies(parallel.Workers(j.threads), classes)}
+	w.shares, w.spare = newRanked(j.g.Nodes(), min(classes, linkWidth)), newRanked(j.g.Nodes(), min(classes, linkWidth))
+	publish := func(rule Rule) {
+		if wanted(rule) {
+			copy(w.spare.slots, w.shares.slots)
+			w.eachNode(func(v int) { sharesToEvidence(w.spare.of(v), classes) })
+			use(rule, w.spare)
+		}
+	}
+	if wanted(Spread) || wanted(Settle) {
+		w.spread(ctx, 1)
+		publish(Spread)
+	}
+	if wanted(Settle) {
+		w.settle(ctx)
+		publish(Settle)
+	}
+	if wanted(Alternate) {
+		w.spread(ctx, 2)
+		publish(Alternate)
+	}
+	return ctx.Err()
+}
+
+// linkWalk is the state of the rules for one set of seeds. Its steps do
+// nothing once ctx is done, which judge then reports.
+type linkWalk struct {
+	*linkJudge
+	seeds         *cover.Cover
+	shares, spare *ranked
+	tallies       []tally
+}
+
+func (w *linkWalk) eachNode(visit func(v int)) {
+	parallel.For(w.threads, w.g.Nodes(), nodeBlock, func(_, lo, hi int) {
+		for v := lo; v < hi; v++ {
+			visit(v)
+		}
+	})
+}
+
+// gather hands finish, for each node, the weighted sum of its neighbours' rows.
+func (w *linkWalk) gather(ctx context.Context, rows *ranked, finish func(v int, sums *tally)) {
+	_ = parallel.Try(ctx, w.threads, w.g.Nodes(), nodeBlock, func(worker, lo, hi int) error {
+		sums := &w.tallies[worker]
+		for v := lo; v < hi; v++ {
+			for at := w.g.Offsets[v]; at < w.g.Offsets[v+1]; at++ {
+				sums.add(rows.of(int(w.g.Targets[at])), w.g.Weight(at)*w.unit)
+			}
+			finish(v, sums)
+		}
+		return nil
+	})
+}
+
+// spread walks out from the seeds, starting afresh every stride links. Rows
+// are kept divided by the root of their node's strength, which makes the
+// symmetric normalisation one division a step.
+func (w *linkWalk) spread(ctx context.Context, stride int) {
+	// Half-way between counting every seed alike and every community alike.
+	pull := make([]float32, len(w.seeds.Names))
+	for c, members := range w.seeds.Members() {
+		pull[c] = float32(1 / math.Sqrt(float64(max(1, len(members)))))
+	}
+	clear(w.shares.slots)
+	for step := 0; step <= spreadSteps; step++ {
+		w.gather(ctx, w.shares, func(v int, sums *tally) {
+			strength := max(w.strength[v], 1e-9)
+			if step%stride == 0 {
+				for _, c := range w.seeds.Of(int32(v)) {
+					sums.add([]slot{{c, pull[c]}}, float32(math.Sqrt(float64(strength))))
+				}
+			}
+			row := w.spare.of(v)
+			sums.drain(row)
+			scale(row, spreadCarry/strength)
+		})
+		w.shares, w.spare = w.spare, w.shares
+	}
+	w.eachNode(func(v int) { toShares(w.shares.of(v)) })
+	w.reachTheRest()
+}
+
+// reachTheRest gives the nodes beyond the walk's reach the shares of the
+// nearest node within it.
+func (w *linkWalk) reachTheRest() {
+	reached := func(v int32) bool { return w.shares.of(int(v))[0].value > 0 }
+	var queue []int32
+	for v := range int32(w.g.Nodes()) {
+		if reached(v) {
+			queue = append(queue, v)
+		}
+	}
+	for i := 0; i < len(queue) && len(queue) < w.g.Nodes(); i++ {
+		for _, u := range w.g.Neighbours(queue[i]) {
+			if !reached(u) {
+				copy(w.shares.of(int(u)), w.shares.of(int(queue[i])))
+				queue = append(queue, u)
+			}
+		}
+	}
+}
+
+// settle moves each node's shares half-way to what its neighbours' make
+// likely, if half of all links stay inside a community and the rest fall at
+// random. A whole step would swing to and fro on trees.
+func (w *linkWalk) settle(ctx context.Context) {
+	volume := make([]float64, len(w.seeds.Names))
+	for range settleSweeps {
+		clear(volume)
+		var total float64
+		for v, strength := range w.strength {
+			w.holdSeed(v)
+			for _, s := range w.shares.of(v) {
+				volume[s.community] += float64(s.value * strength)
+				total += float64(s.value * strength)
+			}
+		}
+		w.eachNode(func(v int) {
+			for i, s := range w.shares.of(v) {
+				gain := math.Log1p(float64(s.value) * total / max(volume[s.community], 1e-9))
+				w.spare.of(v)[i] = slot{s.community, float32(gain)}
+			}
+			sortRow(w.spare.of(v))
+		})
+		w.gather(ctx, w.spare, func(v int, sums *tally) {
+			var likely [linkWidth]slot
+			sums.drain(likely[:])
+			softmax(likely[:], len(volume))
+			sums.add(likely[:], 0.5)
+			sums.add(w.shares.of(v), 0.5)
+			sums.drain(w.shares.of(v))
+		})
+	}
+}
+
+func (w *linkWalk) holdSeed(v int) {
+	if labels := w.seeds.Of(int32(v)); len(labels) > 0 {
+		row := w.shares.of(v)
+		clear(row)
+		for _, c := range labels {
+			offer(row, slot{c, 1 / float32(len(labels))})
+		}
+	}
+}

@@ -1,0 +1,122 @@
+package learn
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/kith/kith/cover"
+	"github.com/kith/kith/gnn"
+	"github.com/kith/kith/internal/parallel"
+	"github.com/kith/kith/matrix"
+)
+
+// Recipe is what Fit learns: sources of evidence, each with the weight of its say.
+type Recipe struct {
+	Networks []Network // the first gives the embeddings
+	Rules    map[Rule]float64
+}
+
+// Network is a trained network in a Recipe.
+type Network struct {
+	gnn.Network
+	Say float64
+}
+
+// Assignment is each node's community, or cover.None, and the chance that it is right.
+type Assignment struct {
+	Communities []int32
+	Confidence  []float32
+}
+
+const networkWidth = 8
+
+// Apply assigns task's nodes, which need not be those that r was learned on,
+// and hands their embeddings to embed by row range. Seeds keep their labels.
+func (r *Recipe) Apply(ctx context.Context, task *Task, embed func(lo int, rows *matrix.Dense) error, options gnn.Options) (*Assignment, error) {
+	nodes, classes := task.Graph.Nodes(), len(task.Seeds.Names)
+	sum := newRanked(nodes, min(classes, networkWidth))
+	tallies := newTallies(parallel.Workers(options.Threads), classes)
+	add := func(worker, v int, evidence []slot, say float64) {
+		tallies[worker].add(sum.of(v), 1)
+		tallies[worker].add(evidence, float32(say))
+		tallies[worker].drain(sum.of(v))
+	}
+
+	for _, network := range r.Networks {
+		output := gnn.Output{Embeddings: embed, Logits: func(first int, logits *matrix.Dense) error {
+			parallel.For(options.Threads, logits.Rows, 256, func(worker, lo, hi int) {
+				var evidence [networkWidth]slot
+				for i := lo; i < hi; i++ {
+					logitsToEvidence(evidence[:], logits.Row(i))
+					add(worker, first+i, evidence[:], network.Say)
+				}
+			})
+			return nil
+		}}
+		if err := network.Infer(ctx, task.Graph, task.Features, output, options); err != nil {
+			return nil, err
+		}
+		embed = nil
+	}
+	wanted := func(rule Rule) bool { return r.Rules[rule] > 0 }
+	err := newLinkJudge(task.Graph, options.Threads).judge(ctx, task.Seeds, wanted, func(rule Rule, evidence *ranked) {
+		parallel.For(options.Threads, nodes, nodeBlock, func(worker, lo, hi int) {
+			for v := lo; v < hi; v++ {
+				add(worker, v, evidence.of(v), r.Rules[rule])
+			}
+		})
+	})
+	if err != nil {
+		return nil, err
+	}
+	return assign(task, sum, options.Threads), nil
+}
+
+func assign(task *Task, evidence *ranked, threads int) *Assignment {
+	nodes := task.Graph.Nodes()
+	a := &Assignment{Communities: make([]int32, nodes), Confidence: make([]float32, nodes)}
+	informed := task.informed()
+	parallel.For(threads, nodes, nodeBlock, func(_, lo, hi int) {
+		for v := lo; v < hi; v++ {
+			row := evidence.of(v)
+			softmax(row, len(task.Seeds.Names))
+			labels := task.Seeds.Of(int32(v))
+			switch {
+			case len(labels) > 0 && !task.Anchored:
+				a.Communities[v], a.Confidence[v] = likeliest(row, labels), 1
+			case informed(int32(v)) && row[0].value > 0:
+				a.Communities[v], a.Confidence[v] = row[0].community, min(1, row[0].value)
+			default:
+				a.Communities[v] = cover.None
+			}
+		}
+	})
+	return a
+}
+
+func likeliest(row []slot, labels []int32) int32 {
+	for _, s := range row {
+		if s.value > 0 && slices.Contains(labels, s.community) {
+			return s.community
+		}
+	}
+	return labels[0]
+}
+
+// Validate checks a stored recipe against the input and classes it will meet.
+func (r *Recipe) Validate(classes int) error {
+	if len(r.Networks) == 0 {
+		return errors.New("it has no network")
+	}
+	for _, network := range r.Networks {
+		if err := network.Config.Validate(); err != nil {
+			return err
+		}
+		if network.Classes != classes || classes < 1 || classes > gnn.MaxClasses {
+			return fmt.Errorf("a network has %d classes for %d communities", network.Classes, classes)
+		}
+	}
+	return nil
+}

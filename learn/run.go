@@ -1,0 +1,137 @@
+package learn
+
+import (
+	"context"
+	"errors"
+	"math"
+	"sync/atomic"
+	"time"
+
+	"github.com/kith/kith/gnn"
+	"github.com/kith/kith/internal/parallel"
+)
+
+// Epoch is a point on a training curve.
+type Epoch struct {
+	Loss float64 `json:"loss"`
+	// Accuracy is on held-back nodes, and nil where it was not measured.
+	Accuracy *float64 `json:"accuracy,omitempty"`
+}
+
+// run is the training of one network on one set of seeds.
+type run struct {
+	number int // in the order that runs were made, which fixes the random seed
+	config gnn.Config
+	fold   fold
+
+	snapshot
+	network  gnn.Network // once it is finished
+	evidence *ranked     // on fold.held
+	seconds  []float64   // of each epoch
+}
+
+// snapshot is all that a run needs to go on.
+type snapshot struct {
+	State   *gnn.State
+	History []Epoch
+}
+
+func (s *session) newRun(config gnn.Config, f fold) *run {
+	s.runs++
+	return &run{number: s.runs, config: config, fold: f}
+}
+
+// advance trains each run up to the given share of its epochs.
+func (s *session) advance(ctx context.Context, stage string, runs []*run, share float64) error {
+	until := func(r *run) int { return int(math.Ceil(share * float64(r.config.Epochs))) }
+	total := 0
+	for _, r := range runs {
+		total += until(r) - len(r.History)
+	}
+	var done atomic.Int64
+	tick := func(epochs int) { s.Progress.Report(stage, int(done.Add(int64(epochs))), total) }
+
+	// Small graphs have too little work in a step to share it among threads.
+	side, threads := 1, s.Threads
+	if workers := parallel.Workers(s.Threads); s.plan.small && len(runs) > 1 {
+		side = min(workers, len(runs))
+		threads = workers / side
+	}
+	return parallel.Try(ctx, side, len(runs), 1, func(_, i, _ int) error {
+		return s.train(ctx, runs[i], until(runs[i]), threads, tick)
+	})
+}
+
+var errDiverged = errors.New("training diverged; lower the learning rate, or scale the features down")
+
+func (s *session) train(ctx context.Context, r *run, until, threads int, tick func(epochs int)) error {
+	options := s.network()
+	options.Seed, options.Threads = s.Seed+uint64(r.number-1)<<32, threads
+	trainer, err := gnn.NewTrainer(s.data, r.fold.train, r.config, options)
+	if err != nil {
+		return err
+	}
+	before := len(r.History)
+	if err := s.checkpoints.load(r, until); err != nil {
+		return err
+	}
+	tick(len(r.History) - before)
+	if r.State != nil {
+		if err := trainer.Restore(r.State); err != nil {
+			return err
+		}
+		r.State = nil
+	}
+
+	judge := s.judge(trainer, r)
+	every := max(1, r.config.Epochs/s.plan.curvePoints)
+	for len(r.History) < until {
+		started := time.Now()
+		loss, err := trainer.Epoch(ctx)
+		if err != nil {
+			return err
+		}
+		if math.IsNaN(loss) || math.IsInf(loss, 0) {
+			return errDiverged
+		}
+		r.seconds = append(r.seconds, time.Since(started).Seconds())
+		r.History = append(r.History, Epoch{Loss: loss})
+		if epoch := len(r.History); epoch%every == 0 && epoch < until {
+			if err := judge(ctx); err != nil {
+				return err
+			}
+		}
+		if err := s.checkpoints.saveIfDue(r, until, trainer); err != nil {
+			return err
+		}
+		tick(1)
+	}
+	if until < r.config.Epochs {
+		r.State = trainer.State()
+	} else {
+		r.network = trainer.Network()
+	}
+	return judge(ctx)
+}
+
+// judge returns a function that records what the trainer now says of r's
+// held-back nodes.
+func (s *session) judge(trainer *gnn.Trainer, r *run) func(context.Context) error {
+	held := r.fold.held
+	if len(held) == 0 {
+		return func(context.Context) error { return nil }
+	}
+	evaluator := trainer.Evaluator(held)
+	r.evidence = newRanked(len(held), networkWidth)
+	return func(ctx context.Context) error {
+		logits, err := evaluator.Logits(ctx)
+		if err != nil {
+			return err
+		}
+		for i := range held {
+			logitsToEvidence(r.evidence.of(i), logits.Row(i))
+		}
+		r.History[len(r.History)-1].Accuracy = new(float64(r.evidence.hits(held, s.truth)) / float64(len(held)))
+		return nil
+	}
+}

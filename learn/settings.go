@@ -1,0 +1,84 @@
+package learn
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/kith/kith/gnn"
+)
+
+// Settings pins parts of the training. Whatever is left zero or nil is chosen.
+type Settings struct {
+	// Model trains that one network, with no rivals and no rules from links.
+	Model gnn.Model `json:"model,omitempty"`
+	// Paper is InfACom-GCN's pipeline: heavy-edge matching into 10 parts, 2 a
+	// batch, and the paper's network. The other settings still apply.
+	Paper bool `json:"paper,omitempty"`
+
+	Layers     int      `json:"layers,omitempty"`
+	Hidden     int      `json:"hidden,omitempty"`
+	Heads      int      `json:"heads,omitempty"`      // GAT's
+	Neighbours *int     `json:"neighbours,omitempty"` // that SAGE samples; 0 takes all
+	Epochs     int      `json:"epochs,omitempty"`
+	Parts      int      `json:"parts,omitempty"` // 1 is full-batch
+	Batch      int      `json:"batch,omitempty"` // parts in a batch
+	Dropout    *float64 `json:"dropout,omitempty"`
+	LR         float64  `json:"lr,omitempty"`
+	Decay      *float64 `json:"decay,omitempty"`
+}
+
+const (
+	paperParts = 10
+	// Past this depth only GCNII keeps its accuracy.
+	mostPlainLayers = 4
+)
+
+// Validate reports the first setting that is out of range.
+func (s Settings) Validate() error {
+	if s.Parts < 0 {
+		return fmt.Errorf("parts is %d; it must be at least 1", s.Parts)
+	}
+	model := s.Named()
+	if s.Heads != 0 && model != gnn.GAT {
+		return fmt.Errorf("only the model %s has heads", gnn.GAT)
+	}
+	if s.Neighbours != nil && model != gnn.SAGE {
+		return fmt.Errorf("only the model %s samples neighbours", gnn.SAGE)
+	}
+	return s.pin(s.start(cmp.Or(model, gnn.APPNP))).Validate()
+}
+
+// Named is the one model that the settings ask for, or "" to leave the choice open.
+func (s Settings) Named() gnn.Model {
+	switch {
+	case s.Model != "":
+		return s.Model
+	case s.Paper:
+		return gnn.GCN
+	case s.Layers > mostPlainLayers:
+		return gnn.GCNII
+	}
+	return ""
+}
+
+// start is a model's configuration before anything is pinned. The paper
+// compares its rivals at its own width and length.
+func (s Settings) start(model gnn.Model) gnn.Config {
+	c := gnn.Default(model)
+	if paper := gnn.Default(gnn.GCN); s.Paper {
+		c.Layers, c.Hidden, c.Epochs = paper.Layers, paper.Hidden, paper.Epochs
+	}
+	return c
+}
+
+func (s Settings) pin(c gnn.Config) gnn.Config {
+	c.Layers, c.Hidden, c.Epochs = cmp.Or(s.Layers, c.Layers), cmp.Or(s.Hidden, c.Hidden), cmp.Or(s.Epochs, c.Epochs)
+	c.Batch, c.LR = cmp.Or(s.Batch, c.Batch), cmp.Or(s.LR, c.LR)
+	c.Neighbours = *cmp.Or(s.Neighbours, &c.Neighbours)
+	c.Dropout, c.Decay = *cmp.Or(s.Dropout, &c.Dropout), *cmp.Or(s.Decay, &c.Decay)
+	for c.Heads > 0 && c.Hidden%c.Heads != 0 {
+		c.Heads--
+	}
+	c.Heads = cmp.Or(s.Heads, c.Heads)
+	return c
+}

@@ -1,0 +1,94 @@
+// Package learn is the judgement behind kith.Fit. It trains candidate networks,
+// sets them beside rules that use links alone, and weighs them all on seeds
+// that they have not seen.
+package learn
+
+import (
+	"math/rand/v2"
+	"slices"
+
+	"github.com/kith/kith/cover"
+	"github.com/kith/kith/gnn"
+	"github.com/kith/kith/graph"
+)
+
+// Task is a graph and what is known of its nodes.
+type Task struct {
+	Graph    *graph.Graph
+	Features gnn.Features
+	Seeds    *cover.Cover
+	Val      *cover.Cover // chooses settings and is never trained on; may be nil
+
+	Structural bool // Features came from Structure
+	Anchored   bool // Seeds came from Anchors
+}
+
+// informed tells the nodes about which anything is known: those connected to a
+// seed or to a node with attributes. A network answers for the rest as well,
+// but only with its bias.
+func (t *Task) informed() func(v int32) bool {
+	if t.Features.Dense != nil && !t.Structural {
+		return func(int32) bool { return true }
+	}
+	component, count := t.Graph.Components()
+	known := make([]bool, count)
+	for v, c := range component {
+		sparse := t.Features.Sparse
+		known[c] = known[c] || t.Seeds.Has(int32(v)) || sparse != nil && sparse.Offsets[v+1] > sparse.Offsets[v]
+	}
+	return func(v int32) bool { return known[component[v]] }
+}
+
+// fold is some seeds to learn from and other nodes to be judged on.
+type fold struct {
+	train *cover.Cover
+	held  []int32
+}
+
+const (
+	foldCount = 5
+	// More held-back nodes than this cost time and change no choice.
+	mostHeld = 4000
+)
+
+// folds gives the ways to hold seeds back, and the labels of those held. There
+// is one if the task has Val, and none if no community has a seed to spare.
+func (t *Task) folds(seed uint64) ([]fold, *cover.Cover) {
+	rng := rand.New(rand.NewPCG(seed, 0xf01d))
+	if held := slices.DeleteFunc(t.Val.Assigned(), t.Seeds.Has); len(held) > 0 {
+		return []fold{{t.Seeds, sample(held, rng)}}, t.Val
+	}
+
+	byCommunity := make([][]int32, len(t.Seeds.Names))
+	for _, v := range t.Seeds.Assigned() {
+		byCommunity[t.Seeds.Of(v)[0]] = append(byCommunity[t.Seeds.Of(v)[0]], v)
+	}
+	dealt, next := make([][]int32, foldCount), 0
+	for _, members := range byCommunity {
+		if len(members) < 2 { // without its only seed, nothing could find it
+			continue
+		}
+		rng.Shuffle(len(members), func(i, j int) { members[i], members[j] = members[j], members[i] })
+		for _, v := range members {
+			dealt[next] = append(dealt[next], v)
+			next = (next + 1) % foldCount
+		}
+	}
+	var folds []fold
+	for _, held := range dealt {
+		if held = sample(held, rng); len(held) > 0 {
+			folds = append(folds, fold{held: held, train: t.Seeds.Filter(func(v int32) bool {
+				_, isHeld := slices.BinarySearch(held, v)
+				return !isHeld
+			})})
+		}
+	}
+	return folds, t.Seeds
+}
+
+func sample(nodes []int32, rng *rand.Rand) []int32 {
+	rng.Shuffle(len(nodes), func(i, j int) { nodes[i], nodes[j] = nodes[j], nodes[i] })
+	nodes = nodes[:min(len(nodes), mostHeld)]
+	slices.Sort(nodes)
+	return nodes
+}
