@@ -13,6 +13,7 @@ import (
 	"os"
 	"slices"
 	"strconv"
+	"unsafe"
 
 	"github.com/edsrzf/mmap-go"
 
@@ -60,7 +61,7 @@ func Open(file *os.File) (*File, error) {
 	return f, nil
 }
 
-// Parse is Open for a file's contents, which must start at a multiple of 8 bytes.
+// Parse is Open for a file's contents.
 func Parse(contents []byte) (*File, error) {
 	if len(contents) <= lengthBytes || contents[lengthBytes] != '{' || binary.LittleEndian.Uint64(contents) > maxHeader {
 		return nil, ErrNotAModel
@@ -68,6 +69,9 @@ func Parse(contents []byte) (*File, error) {
 	start := lengthBytes + int(binary.LittleEndian.Uint64(contents))
 	if start > len(contents) {
 		return nil, fmt.Errorf("%w: it ends inside its header", ErrDamaged)
+	}
+	if uintptr(unsafe.Pointer(&contents[0]))%lengthBytes != 0 {
+		contents = slices.Clone(contents) // tensors must be aligned
 	}
 	f := &File{header: contents[:start], data: contents[start:]}
 	if err := f.decodeHeader(); err != nil {
@@ -172,12 +176,6 @@ func (f *File) Close() error {
 
 // Describe decodes the description that the file was written with.
 func (f *File) Describe(description any) error { return json.Unmarshal(f.description, description) }
-
-// Has reports whether the file holds the named tensor.
-func (f *File) Has(name string) bool {
-	_, found := f.entries[name]
-	return found
-}
 
 func (f *File) bytes(name string) []byte {
 	span := f.entries[name].Offsets

@@ -1,0 +1,100 @@
+package kith
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/kith/kith/cover"
+	"github.com/kith/kith/dataset"
+	"github.com/kith/kith/gnn"
+	"github.com/kith/kith/internal/scratch"
+	"github.com/kith/kith/learn"
+	"github.com/kith/kith/matrix"
+	"github.com/kith/kith/search"
+)
+
+// newTask gives m's data as its networks take it.
+func (m *Model) newTask(ctx context.Context, keywords *dataset.Keywords, threads int) (*learn.Task, error) {
+	data := m.contents.Data
+	sparse, dense, err := m.encoder.Encode(data, keywords)
+	if err != nil {
+		return nil, err
+	}
+	task := &learn.Task{Graph: data.Graph, Seeds: m.teachers, Anchored: m.contents.Seeds == nil, Structural: dense == nil && m.structural}
+	if m.structural {
+		structure, err := learn.Structure(ctx, data.Graph, &data.IDs, threads)
+		if err != nil {
+			return nil, err
+		}
+		if dense == nil {
+			dense = structure
+		} else {
+			dense = matrix.Beside(dense, structure)
+		}
+	}
+	task.Features = gnn.Features{Sparse: sparse, Dense: dense}
+	return task, nil
+}
+
+// Embeddings larger than this wait in a file, since a search reads few of them.
+const mostEmbeddingBytes = 32 << 20
+
+// apply completes a model that has its recipe: communities, embeddings and index.
+func (m *Model) apply(ctx context.Context, task *learn.Task, keywords *dataset.Keywords, r Resources) error {
+	c, leader := &m.contents, m.recipe.Networks[0]
+	nodes, width := c.Data.Nodes(), leader.Config.EmbeddingWidth(leader.Classes)
+	var embed func(int, *matrix.Dense) error
+	var onDisk *scratch.Matrix
+	var err error
+	if 4*nodes*width <= mostEmbeddingBytes {
+		c.Embeddings = matrix.NewDense(nodes, width)
+		m.embeddings, embed = c.Embeddings, c.Embeddings.WriteRows
+	} else {
+		if onDisk, err = scratch.NewMatrix(r.TempDir, nodes, width); err != nil {
+			return err
+		}
+		m.embeddings, embed, m.resources = onDisk, onDisk.WriteRows, append(m.resources, onDisk)
+	}
+
+	assignment, err := m.recipe.Apply(ctx, task, embed, gnn.Options{Threads: r.Threads, Progress: r.Progress})
+	if err != nil {
+		return err
+	}
+	c.Communities, c.Confidence = cover.FromLabels(assignment.Communities, m.teachers.Names), assignment.Confidence
+	if onDisk != nil {
+		if c.Embeddings, err = onDisk.Map(); err != nil {
+			return err
+		}
+	}
+	r.Progress.Report("indexing", 0, 0)
+	if c.Index, err = search.NewIndex(ctx, c.Data, keywords, r.Threads); err != nil {
+		return err
+	}
+	return m.start()
+}
+
+// nameCommunities names the communities that no user named, by their keywords
+// or else by their best-linked member. Every cover in m shares the names.
+func (m *Model) nameCommunities() {
+	c := &m.contents
+	taken := map[string]int{}
+	anchors := m.teachers.Members()
+	for community, members := range c.Communities.Members() {
+		if len(members) == 0 {
+			members = anchors[community]
+		}
+		name := strings.Join(c.Engine.Keywords(members, 3), ", ")
+		if name == "" {
+			hub := slices.MaxFunc(members, func(a, b int32) int { return c.Data.Graph.Degree(a) - c.Data.Graph.Degree(b) })
+			name = "around " + cmp.Or(c.Data.Name(hub), c.Data.IDs.At(int(hub)))
+		}
+		key := strings.ToLower(name) // as labels are compared when read back
+		if taken[key]++; taken[key] > 1 {
+			name = fmt.Sprintf("%s (%d)", name, taken[key])
+		}
+		c.Communities.Names[community] = name
+	}
+}

@@ -1,0 +1,156 @@
+package kith
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/kith/kith/cover"
+	"github.com/kith/kith/dataset"
+	"github.com/kith/kith/gnn"
+	"github.com/kith/kith/learn"
+	"github.com/kith/kith/leiden"
+	"github.com/kith/kith/progress"
+)
+
+// Settings pins parts of the training. The zero value lets Fit choose all.
+type Settings = learn.Settings
+
+// FitOptions steers Fit. The zero value is the default.
+type FitOptions struct {
+	Settings
+	// IgnoreSeeds has Fit choose the communities even though some members are known.
+	IgnoreSeeds bool
+	// Resolution applies without seeds: above 1, the default, communities are smaller.
+	Resolution float64
+	// Checkpoints names a folder in which a long fit saves its state every
+	// minute, and from which the same fit resumes. Fit removes it on success.
+	Checkpoints string
+	Seed        uint64
+	Resources
+}
+
+// Resources says what a long call may use. The zero value sets no limits.
+type Resources struct {
+	Threads int // 0 means every core
+	// Memory is the most bytes that the process should hold, the dataset
+	// included; 0 means no limit. What does not fit is streamed from disk, and
+	// if that is not enough the call fails at the start with a *MemoryError.
+	Memory int64
+	// TempDir is where streamed data goes; "" means os.TempDir.
+	TempDir  string
+	Progress progress.Func
+}
+
+// Fit learns each node's community from data's links and attributes. Its seeds
+// are data.Train or, failing that, data.Labels; with neither it finds
+// communities itself and names them by their keywords. Data.Val only chooses
+// settings, and data.Test only scores.
+func Fit(ctx context.Context, data *dataset.Dataset, options FitOptions) (*Model, error) {
+	f, err := newFitting(ctx, data, options)
+	if err != nil {
+		return nil, err
+	}
+	return f.finish(ctx, learn.Fit)
+}
+
+// fitting is a model that has all but its recipe.
+type fitting struct {
+	*Model
+	options  FitOptions
+	task     *learn.Task
+	keywords *dataset.Keywords
+}
+
+// With fewer attributes than this, a default fit adds some from the links.
+const fewAttributes = 16
+
+func newFitting(ctx context.Context, data *dataset.Dataset, options FitOptions) (*fitting, error) {
+	if err := options.Validate(); err != nil {
+		return nil, err
+	}
+	if data.Nodes() == 0 {
+		return nil, errors.New("there are no nodes")
+	}
+	f := &fitting{Model: &Model{contents: Contents{Data: data}}, options: options}
+	err := f.chooseTeachers(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if f.keywords, err = data.Keywords(ctx, options.Threads); err != nil {
+		return nil, err
+	}
+	if f.encoder, err = dataset.NewEncoder(data, f.keywords, options.Paper); err != nil {
+		return nil, err
+	}
+	sparse, dense := f.encoder.Widths()
+	f.structural = sparse+dense == 0 || sparse+dense < fewAttributes && options.Named() == ""
+	if f.task, err = f.newTask(ctx, f.keywords, options.Threads); err != nil {
+		return nil, err
+	}
+	if !f.task.Anchored {
+		f.task.Val = data.Val.Rename(f.teachers.Names)
+	}
+	return f, nil
+}
+
+func (f *fitting) chooseTeachers(ctx context.Context) (err error) {
+	data, o := f.contents.Data, f.options
+	if !o.IgnoreSeeds {
+		f.contents.Seeds = seedsOf(data)
+	}
+	if f.teachers = f.contents.Seeds; f.teachers == nil {
+		f.teachers, err = learn.Anchors(ctx, data.Graph,
+			leiden.Options{Resolution: o.Resolution, Seed: o.Seed, Threads: o.Threads, Progress: o.Progress})
+		return err
+	}
+	if count := len(f.teachers.Names); count > gnn.MaxClasses {
+		return fmt.Errorf("the seeds name %d communities, and fit takes at most %d; overlap has no such limit", count, gnn.MaxClasses)
+	}
+	return nil
+}
+
+// seedsOf is what data offers to learn from, over the communities that have a
+// seed, or nil.
+func seedsOf(data *dataset.Dataset) *cover.Cover {
+	seeds := data.Train
+	if len(seeds.Assigned()) == 0 && data.Labels != nil {
+		seeds = data.Labels.Filter(func(v int32) bool { return !data.Val.Has(v) && !data.Test.Has(v) })
+	}
+	if len(seeds.Assigned()) == 0 {
+		return nil
+	}
+	var names []string
+	for c, members := range seeds.Members() {
+		if len(members) > 0 {
+			names = append(names, seeds.Names[c])
+		}
+	}
+	return seeds.Rename(names)
+}
+
+// learner is learn.Fit, or something that stands in for it.
+type learner func(context.Context, *learn.Task, learn.Options) (*learn.Recipe, *learn.Summary, error)
+
+func (f *fitting) finish(ctx context.Context, fit learner) (*Model, error) {
+	o := f.options
+	summary, err := f.learn(ctx, fit)
+	if err != nil {
+		return nil, err
+	}
+	f.contents.Summary = &Summary{Settings: o.Settings, Seed: o.Seed, Summary: *summary}
+	if err := f.apply(ctx, f.task, f.keywords, o.Resources); err != nil {
+		return nil, errors.Join(err, f.Close())
+	}
+	if f.task.Anchored {
+		f.nameCommunities()
+	}
+	f.summarise()
+	return f.Model, nil
+}
+
+func (f *fitting) learn(ctx context.Context, fit learner) (summary *learn.Summary, err error) {
+	options := learn.Options{Settings: f.options.Settings, Options: gnn.Options{Seed: f.options.Seed, Threads: f.options.Threads, Progress: f.options.Progress}}
+	f.recipe, summary, err = fit(ctx, f.task, options)
+	return summary, err
+}

@@ -1,0 +1,104 @@
+package kith
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/kith/kith/cover"
+	"github.com/kith/kith/dataset"
+)
+
+// Predict applies m, without training, to a graph that has grown or to a new
+// one with the same kinds of attributes. The result has m's communities under
+// their names, searches data's own nodes and words, and does not depend on m
+// staying open.
+//
+// In a grown graph, m's seeds keep their labels. So do the nodes of data.Train
+// whose labels are communities of m.
+func (m *Model) Predict(ctx context.Context, data *dataset.Dataset, resources Resources) (*Model, error) {
+	var next *Model
+	err := m.View(func(c *Contents) (err error) {
+		if m.recipe == nil {
+			return ErrUntrained
+		}
+		if next, err = m.copyLearning(); err != nil {
+			return err
+		}
+		next.contents.Data = data
+		next.teachers = m.teachersIn(data)
+		if c.Seeds != nil {
+			next.contents.Seeds = next.teachers
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	if sparse, dense := next.encoder.Widths(); sparse+dense == 0 && len(next.teachers.Communities) == 0 {
+		return nil, errors.New("the model learned from links alone, and this graph has not grown from its own; fit it instead")
+	}
+	keywords, err := data.Keywords(ctx, resources.Threads)
+	if err != nil {
+		return nil, err
+	}
+	task, err := next.newTask(ctx, keywords, resources.Threads)
+	if err != nil {
+		return nil, err
+	}
+	if err := next.apply(ctx, task, keywords, resources); err != nil {
+		return nil, errors.Join(err, next.Close())
+	}
+	next.summarise()
+	return next, nil
+}
+
+// teachersIn carries m's seeds or anchors over to data.
+func (m *Model) teachersIn(data *dataset.Dataset) *cover.Cover {
+	var given *cover.Cover
+	if m.contents.Seeds != nil {
+		given = data.Train.Rename(m.teachers.Names)
+	}
+	var memberships []cover.Membership
+	add := func(v int32, communities []int32) {
+		for _, community := range communities {
+			memberships = append(memberships, cover.Membership{Node: v, Community: community, Strength: 1})
+		}
+	}
+	for _, v := range given.Assigned() {
+		add(v, given.Of(v))
+	}
+	for old, v := range placesIn(data, m.contents.Data) {
+		if v >= 0 && !given.Has(v) {
+			add(v, m.teachers.Of(int32(old)))
+		}
+	}
+	return cover.New(data.Nodes(), slices.Clone(m.teachers.Names), memberships)
+}
+
+// placesIn gives the number in data of each node of old, or -1. Unrelated
+// graphs often share ids such as 1, 2 and 3, so it gives nothing unless a fair
+// share of the links between shared ids are in both.
+func placesIn(data, old *dataset.Dataset) []int32 {
+	ids := dataset.NewIndex(data.IDs)
+	places := make([]int32, old.Nodes())
+	for v := range places {
+		place, found := ids.Find(old.IDs.View(v))
+		if places[v] = place; !found {
+			places[v] = -1
+		}
+	}
+	shared, kept := 0, 0
+	for link := range old.Graph.All() {
+		if u, v := places[link.Source], places[link.Target]; u >= 0 && v >= 0 {
+			shared++
+			if _, found := slices.BinarySearch(data.Graph.Neighbours(u), v); found {
+				kept++
+			}
+		}
+	}
+	if 4*kept < shared {
+		return nil
+	}
+	return places
+}

@@ -1,0 +1,58 @@
+package kith
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/kith/kith/cover"
+	"github.com/kith/kith/dataset"
+	"github.com/kith/kith/internal/bounds"
+	"github.com/kith/kith/matrix"
+)
+
+// validate checks that a model from a file fits together. Checksums catch
+// accidents; this catches a file whose writer had a fault or meant harm.
+func (m *Model) validate() error {
+	c, data, e := &m.contents, m.contents.Data, m.encoder
+	nodes := data.Nodes()
+	for _, part := range []struct {
+		name  string
+		valid bool
+	}{
+		{"ids", validStrings(&data.IDs)},
+		{"links", data.Graph.Nodes() == nodes && data.Graph.Valid()},
+		{"columns", !slices.ContainsFunc(data.Columns, func(c dataset.Column) bool { return !validColumn(&c, nodes) })},
+		{"features", data.Sparse == nil || validStrings(&data.SparseNames) && validSparse(data.Sparse, nodes)},
+		{"vectors", data.Dense == nil || hasRows(data.Dense, nodes)},
+		{"labels", data.Labels == nil || validCover(data.Labels, nodes)},
+		{"communities", validCover(c.Communities, nodes) && len(c.Confidence) == nodes},
+		{"seeds", validCover(m.teachers, nodes) && slices.Equal(m.teachers.Names, c.Communities.Names)},
+		{"embeddings", hasRows(c.Embeddings, nodes)},
+		{"vocabularies", validStrings(&e.Terms.Names) && validStrings(&e.Features.Names) && validStrings(&e.NumberNames)},
+	} {
+		if !part.valid {
+			return fmt.Errorf("its %s do not fit its %d nodes", part.name, nodes)
+		}
+	}
+	return errors.Join(e.Validate(), m.recipe.Validate(len(c.Communities.Names)), c.Index.Validate(nodes))
+}
+
+func validStrings(s *dataset.Strings) bool { return bounds.AscendsTo(s.Ends, len(s.Bytes)) }
+
+func validColumn(c *dataset.Column, nodes int) bool {
+	return c.Cells.Len() == nodes && validStrings(&c.Cells) && (len(c.Numbers) == nodes || c.Numbers == nil && c.Role != dataset.Number)
+}
+
+func validSparse(m *matrix.Sparse, rows int) bool {
+	return len(m.Values) == len(m.Indices) && bounds.Rows(m.Offsets, m.Indices, rows, m.Cols)
+}
+
+func validCover(c *cover.Cover, nodes int) bool {
+	return (c.Strengths == nil || len(c.Strengths) == len(c.Communities)) && bounds.Rows(c.Offsets, c.Communities, nodes, len(c.Names))
+}
+
+func hasRows(m matrix.Rows, nodes int) bool {
+	rows, cols := m.Shape()
+	return rows == nodes && cols > 0
+}
