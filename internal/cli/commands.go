@@ -4,7 +4,11 @@ import "github.com/spf13/cobra"
 
 var commands = []func(*app) *cobra.Command{
 	// one a line
+	demoCommand,
 	infoCommand,
+	fitCommand,
+	exportCommand,
+	predictCommand,
 	evalCommand,
 	generateCommand,
 	plotCommand,

@@ -10,6 +10,7 @@ import (
 	"github.com/mattn/go-runewidth"
 	"github.com/spf13/cobra"
 
+	"github.com/kith/kith"
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/formats"
 	"github.com/kith/kith/search"
@@ -62,19 +63,11 @@ Methods:
 		if err != nil {
 			return err
 		}
-		d, err := a.load(ctx, args[0], data)
+		model, err := a.openOrFit(ctx, args[0], data, options.NeedsEmbeddings(), kith.Settings{Paper: options.Paper})
 		if err != nil {
 			return err
 		}
-		defer d.Close()
-		index, err := search.NewIndex(ctx, d, nil, a.threads)
-		if err != nil {
-			return err
-		}
-		model, err := search.NewEngine(search.Corpus{Data: d, Index: index})
-		if err != nil {
-			return err
-		}
+		defer model.Close()
 
 		results := make([]*search.Result, len(queries))
 		for i, q := range queries {
@@ -86,7 +79,10 @@ Methods:
 			}
 		}
 		if out.path != "" {
-			if err := a.writeTable(ctx, out, memberTable(d, results, f.queries != "")); err != nil {
+			err := model.View(func(c *kith.Contents) error {
+				return a.writeTable(ctx, out, memberTable(c.Data, results, f.queries != ""))
+			})
+			if err != nil {
 				return err
 			}
 		}

@@ -1,0 +1,136 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/kith/kith"
+	"github.com/kith/kith/dataset"
+)
+
+func fitCommand(a *app) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "fit DATA -o MODEL.kith",
+		Short: "Learn each node's community, and save a model to search",
+		Long: `Learn communities from links, attributes and any known members.
+
+Known members (seeds) come from --seeds, else a folder's train file, else its
+labels. Without any, kith finds communities itself and names them by keywords.
+
+By default kith tries several networks and link rules, weighs them on seeds that
+it holds back, and says what accuracy to expect. --model or --preset trains one
+network and nothing else. A long fit saves its state every minute: after Ctrl-C
+or a crash, the same command goes on from there.`,
+		Example: `  kith fit links.csv --nodes people.csv --seeds known.csv -o model.kith
+  kith fit data/ --preset paper --layers 3 -o model.kith
+  kith fit big/ --memory 2GiB -o model.kith`,
+		Args: cobra.ExactArgs(1),
+	}
+	f := addTrainingFlags(cmd)
+	addSettingFlags(cmd.Flags(), &f.options.Settings)
+	out := addOutputFlag(cmd, "the model", modelExtension)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		ctx, started := cmd.Context(), time.Now()
+		if out.path == "" && !a.json {
+			return usagef("name the model to write, as in -o model.kith")
+		}
+		if err := f.check(); err != nil {
+			return err
+		}
+		if err := out.check(f.data.inputs(args[0])...); err != nil {
+			return err
+		}
+		data, options, err := a.loadForTraining(ctx, args[0], f)
+		if err != nil {
+			return err
+		}
+		defer data.Close()
+		if out.isFile() {
+			options.TempDir, options.Checkpoints = filepath.Dir(out.path), out.path+".checkpoints"
+		}
+		model, err := kith.Fit(ctx, data, options)
+		if err != nil {
+			return err
+		}
+		defer model.Close()
+		seconds := time.Since(started)
+		if out.isFile() {
+			a.progress().Report("saving", 0, 0)
+			if err := model.Save(ctx, out.path); err != nil {
+				return err
+			}
+		}
+		return a.reportFit(model.Summary(), out.path, seconds)
+	}
+	return cmd
+}
+
+// trainingFlags are those that fit and tune share.
+type trainingFlags struct {
+	options kith.FitOptions
+	preset  string
+	split   []float64
+	memory  byteSize
+	data    *dataFlags
+}
+
+func addTrainingFlags(cmd *cobra.Command) *trainingFlags {
+	f, flags := &trainingFlags{}, cmd.Flags()
+	flags.SortFlags = false
+	f.data = addDataFlags(cmd).withSeeds(cmd)
+	flags.Float64SliceVar(&f.split, "split", nil, "deal the labels at random into `TRAIN,VAL,TEST` shares, such as 0.6,0.2,0.2")
+	flags.Float64Var(&f.options.Resolution, "resolution", 1, "without seeds, a higher `NUMBER` gives smaller communities")
+	flags.Var(&f.memory, "memory", memoryUsage)
+	flags.StringVar(&f.preset, "preset", "", "`paper`: InfACom-GCN's pipeline, a 2-layer GCN on 10 parts for 50 epochs")
+	flags.Lookup("split").DefValue = ""
+	return f
+}
+
+func (f *trainingFlags) check() error {
+	o := &f.options
+	o.Paper, o.IgnoreSeeds = strings.EqualFold(f.preset, "paper"), f.data.noSeeds()
+	switch {
+	case f.preset != "" && !o.Paper:
+		return usagef("there is no preset %q; the only one is paper", f.preset)
+	case f.split != nil && len(f.split) != 3:
+		return usagef("--split takes three shares, such as 0.6,0.2,0.2")
+	case f.split != nil && f.data.options.Seeds != "":
+		return usagef("--split chooses the seeds, so it cannot go with --seeds")
+	case f.split != nil && !(f.split[0] > 0 && min(f.split[1], f.split[2]) >= 0 && f.split[0]+f.split[1]+f.split[2] <= 1+1e-9):
+		return usagef("--split's shares must add up to at most 1, with the first above 0")
+	case !(o.Resolution > 0) || math.IsInf(o.Resolution, 0):
+		return usagef("--resolution must be above 0")
+	}
+	if err := o.Validate(); err != nil {
+		return usageError{err}
+	}
+	return nil
+}
+
+func (a *app) loadForTraining(ctx context.Context, path string, f *trainingFlags) (*dataset.Dataset, kith.FitOptions, error) {
+	options := f.options
+	options.Seed, options.Resources = a.seed, a.resources(f.memory)
+	data, err := a.load(ctx, path, f.data)
+	if err != nil || f.split == nil {
+		return data, options, err
+	}
+	split, err := data.Split(f.split[0], f.split[1], f.split[2], a.seed)
+	if err != nil {
+		return nil, options, errors.Join(fmt.Errorf("%s: %w", path, err), data.Close())
+	}
+	return split, options, nil
+}
+
+func addSettingFlags(flags *pflag.FlagSet, s *kith.Settings) {
+	for _, setting := range settings {
+		flags.Func(setting.name, setting.usage, func(text string) error { return setting.set(s, text) })
+	}
+}

@@ -1,0 +1,87 @@
+package cli
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/jedib0t/go-pretty/v6/table"
+	"github.com/jedib0t/go-pretty/v6/text"
+
+	"github.com/kith/kith"
+	"github.com/kith/kith/gnn"
+	"github.com/kith/kith/learn"
+)
+
+func (a *app) reportFit(s *kith.Summary, path string, took time.Duration) error {
+	if a.json {
+		return a.printJSON(struct {
+			*kith.Summary
+			PartitionSeconds float64 `json:"partition_seconds"`
+			EpochSeconds     float64 `json:"epoch_seconds"`
+		}{s, s.PartitionSeconds, s.EpochSeconds})
+	}
+	from := "with no seeds"
+	if s.Seeds > 0 {
+		from = "from " + count(s.Seeds, "seed")
+	}
+	a.printf("Fitted %s %s in %.1f s (%s).", communities(s.Communities), from, took.Seconds(), count(s.Parts, "part"))
+	if s.Seeds > 0 {
+		a.printSources(s.Sources)
+	}
+	if s.ExpectedAccuracy != nil {
+		a.printf("Expected accuracy: %s, on %s held back.", percent(s.ExpectedAccuracy), count(s.HeldBack, "known member"))
+	} else if s.Seeds > 0 {
+		a.printf("No seeds were held back, so confidence is not calibrated.")
+	}
+	a.printOutcome(s)
+	a.notef("Wrote %s. Next: kith search %s QUERY, or kith export %s -o communities.csv", path, path, path)
+	return nil
+}
+
+// printOutcome prints what fit and predict both know.
+func (a *app) printOutcome(s *kith.Summary) {
+	if s.Score != nil {
+		a.printf("Accuracy: %s (macro F1 %.3f, NMI %.3f), on %s not learned from.",
+			percent(&s.Accuracy), s.MacroF1, s.NMI, count(s.Scored, "labelled node"))
+	}
+	if s.Unassigned > 0 {
+		a.printf("Unassigned: %s, with no attributes and no path to a seed.", count(s.Unassigned, "node"))
+	}
+}
+
+func (a *app) printSources(sources []learn.Source) {
+	var total float64
+	for _, source := range sources {
+		total += source.Say
+	}
+	var rows []table.Row
+	for _, source := range sources {
+		say := "-"
+		if source.Say > 0 {
+			say = fmt.Sprintf("%.0f%%", 100*source.Say/total)
+		}
+		about := "links alone"
+		if source.Config != nil {
+			about = describeNetwork(source.Config)
+		}
+		if source.Stopped {
+			about += "; stopped early"
+		}
+		rows = append(rows, table.Row{source.Name, percent(source.Accuracy), say, about})
+	}
+	a.printf("")
+	a.printTable(table.Row{"tried", "held back", "say", ""}, rows,
+		table.ColumnConfig{Number: 2, Align: text.AlignRight}, table.ColumnConfig{Number: 3, Align: text.AlignRight})
+	a.printf("")
+}
+
+func describeNetwork(c *gnn.Config) string {
+	return fmt.Sprintf("%s of %d, %s, dropout %g, decay %.2g", count(c.Layers, "layer"), c.Hidden, count(c.Epochs, "epoch"), c.Dropout, c.Decay)
+}
+
+func percent(share *float64) string {
+	if share == nil {
+		return "-"
+	}
+	return fmt.Sprintf("%.1f%%", 100**share)
+}
