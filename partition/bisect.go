@@ -15,12 +15,12 @@ func (j *job) bisect(l *level, limits [2]int) ([]int32, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := newBisection(l.Nodes(), limits)
+	b := newBisection(l.Nodes())
 	var side []int32
 	var best score
 	smallest := levels[len(levels)-1]
 	for try := range bisectTries {
-		b.start(smallest, make([]int32, smallest.Nodes()))
+		b.start(smallest, make([]int32, smallest.Nodes()), limits)
 		b.grow(int32(j.draw() % uint64(smallest.Nodes())))
 		b.improve()
 		if try == 0 || b.score().beats(best) {
@@ -28,7 +28,7 @@ func (j *job) bisect(l *level, limits [2]int) ([]int32, error) {
 		}
 	}
 	for _, l := range slices.Backward(levels[:len(levels)-1]) {
-		b.start(l, l.project(side))
+		b.start(l, l.project(side), limits)
 		b.improve()
 		side = b.side
 	}
@@ -62,15 +62,17 @@ func (b *bisection) score() score {
 	return score{max(0, b.load[0]-b.limits[0], b.load[1]-b.limits[1]), b.cut}
 }
 
-func newBisection(n int, limits [2]int) *bisection {
+func newBisection(n int) *bisection {
 	place := make([]int32, n) // a node is in one queue at most
 	return &bisection{
 		gain: make([]float32, n), strength: make([]float32, n), locked: make([]bool, n),
-		limits: limits, queues: [2]heap{{place: place}, {place: place}},
+		queues: [2]heap{{place: place}, {place: place}},
 	}
 }
 
-func (b *bisection) start(l *level, side []int32) {
+func (b *bisection) start(l *level, side []int32, limits [2]int) {
+	leeway := l.leeway()
+	b.limits = [2]int{limits[0] + leeway, limits[1] + leeway}
 	b.level, b.side, b.load, b.cut = l, side, [2]int{}, 0
 	for v, s := range side {
 		var all, across float32

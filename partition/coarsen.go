@@ -8,6 +8,7 @@ import (
 const (
 	maxShrink   = 32      // a cluster is at most this many average nodes of its level
 	sweeps      = 2       // more cost time and do not lower the cut
+	maxThinned  = 2       // times in a row, after which a level is made from one with all its links
 	batches     = 32      // in each parallel sweep
 	serialLinks = 1 << 17 // with fewer link ends, starting threads costs more than it saves
 )
@@ -16,6 +17,7 @@ const (
 // every level, l first.
 func (j *job) coarsen(l *level, nodes int) ([]*level, error) {
 	levels := []*level{l}
+	whole, thinned := 0, 0 // the last level with all its links, and those thinned in a row
 	for l.Nodes() > nodes {
 		limit := min(2*l.total/nodes, maxShrink*l.total/l.Nodes())
 		c, err := j.cluster(l, int32(limit))
@@ -26,8 +28,20 @@ func (j *job) coarsen(l *level, nodes int) ([]*level, error) {
 			break
 		}
 		l.parent = c.renumber()
-		if l, err = j.contract(l, l.parent, c.count); err != nil {
+		source, parent := l, l.parent
+		if thinned >= maxThinned {
+			source, thinned = levels[whole], 0
+			for _, finer := range slices.Backward(levels[whole : len(levels)-1]) {
+				parent = finer.project(parent)
+			}
+		}
+		if l, err = j.contract(source, parent, c.count); err != nil {
 			return nil, err
+		}
+		if l.thinned {
+			thinned++
+		} else if source == levels[whole] {
+			whole = len(levels)
 		}
 		levels = append(levels, l)
 	}

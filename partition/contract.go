@@ -15,6 +15,7 @@ type contraction struct {
 	parent         []int32
 	members, start []int32   // parent c has members[start[c]:start[c+1]]
 	share          []float32 // by parent: 1 over its size
+	threshold      uint64    // the least importance of a link that is kept
 	salt           uint32
 }
 
@@ -31,44 +32,50 @@ func (j *job) contract(fine *level, parent []int32, n int) (*level, error) {
 	for p, size := range coarse.sizes {
 		c.share[p] = 1 / float32(size)
 	}
-	threshold := c.threshold(j.tallies[0].reserve(n), max(keptDegree*n, len(fine.Targets)/4, 1<<12))
+	ends := c.fitInto(j.tallies[0].reserve(n), max(keptDegree*n, len(fine.Targets)/4, 1<<12))
+	coarse.thinned = c.threshold > 0
+	coarse.Offsets, coarse.Targets, coarse.Weights = make([]int64, n+1), make([]int32, 0, ends), make([]float32, 0, ends)
 
-	type piece struct {
-		targets []int32
-		weights []float32
-	}
-	block := 1 + n/(1+len(fine.Targets)>>15)
-	pieces := make([]piece, parallel.Blocks(n, block))
-	coarse.Offsets = make([]int64, n+1)
-	err := j.each(n, block, n, func(t *tally, lo, hi int) {
-		targets, weights := t.targets[:0], t.weights[:0]
-		for p := int32(lo); p < int32(hi); p++ {
-			before := len(targets)
-			for _, q := range c.count(t, p) {
-				if w := t.take(q); q != p && (threshold == 0 || c.importance(p, q, w) >= threshold) {
-					targets, weights = append(targets, q), append(weights, w)
-				}
-			}
-			coarse.Offsets[p+1] = int64(len(targets) - before)
+	// Working in waves keeps the pieces small beside the level they add up to.
+	block := 1 + n/(1+len(fine.Targets)>>14)
+	wave := block * len(j.pieces)
+	for first := 0; first < n; first += wave {
+		count := min(wave, n-first)
+		err := j.each(count, block, n, func(t *tally, lo, hi int) {
+			c.merge(t, int32(first+lo), coarse.Offsets[first+lo+1:first+hi+1], &j.pieces[lo/block])
+		})
+		if err != nil {
+			return nil, err
 		}
-		t.targets, t.weights = targets, weights
-		pieces[lo/block] = piece{slices.Clone(targets), slices.Clone(weights)}
-	})
-	if err != nil {
-		return nil, err
+		for _, piece := range j.pieces[:parallel.Blocks(count, block)] {
+			coarse.Targets, coarse.Weights = append(coarse.Targets, piece.targets...), append(coarse.Weights, piece.weights...)
+		}
 	}
 	for p := range n {
 		coarse.Offsets[p+1] += coarse.Offsets[p]
 	}
-	if len(pieces) == 1 {
-		coarse.Targets, coarse.Weights = pieces[0].targets, pieces[0].weights
-		return coarse, nil
+	return coarse, nil
+}
+
+// piece is the links of a run of parents.
+type piece struct {
+	targets []int32
+	weights []float32
+}
+
+// merge finds the links and degrees of the parents from first on.
+func (c *contraction) merge(t *tally, first int32, degrees []int64, into *piece) {
+	targets, weights := into.targets[:0], into.weights[:0]
+	for i := range degrees {
+		p, before := first+int32(i), len(targets)
+		for _, q := range c.count(t, p) {
+			if w := t.take(q); q != p && (c.threshold == 0 || c.importance(p, q, w) >= c.threshold) {
+				targets, weights = append(targets, q), append(weights, w)
+			}
+		}
+		degrees[i] = int64(len(targets) - before)
 	}
-	coarse.Targets, coarse.Weights = make([]int32, coarse.Offsets[n]), make([]float32, coarse.Offsets[n])
-	return coarse, j.each(n, block, 0, func(_ *tally, lo, _ int) {
-		copy(coarse.Targets[coarse.Offsets[lo]:], pieces[lo/block].targets)
-		copy(coarse.Weights[coarse.Offsets[lo]:], pieces[lo/block].weights)
-	})
+	*into = piece{targets, weights}
 }
 
 // count tallies the links of p's members by parent.
@@ -85,11 +92,11 @@ func (c *contraction) importance(p, q int32, weight float32) uint64 {
 	return rank(weight*(c.share[p]+c.share[q]), scramble(p*q+p+q, c.salt))
 }
 
-// threshold estimates, from a sample of parents, the importance that about
-// budget link ends reach. It is 0 if all fit.
-func (c *contraction) threshold(t *tally, budget int) uint64 {
+// fitInto sets the threshold, from a sample of parents, so that about budget
+// link ends are kept. It returns a generous estimate of their number.
+func (c *contraction) fitInto(t *tally, budget int) int {
 	if len(c.fine.Targets) <= budget {
-		return 0
+		return len(c.fine.Targets)
 	}
 	n := len(c.share)
 	stride := max(1, min(n/32, max(16, len(c.fine.Targets)>>15)))
@@ -103,13 +110,14 @@ func (c *contraction) threshold(t *tally, budget int) uint64 {
 	}
 	keep := budget / stride
 	if len(sample) <= keep*5/4 {
-		return 0
+		return len(sample) * stride * 5 / 4
 	}
-	step := 1 + len(sample)/512 // a quantile needs few values
+	step := 1 + len(sample)/1024 // a quantile needs few values
 	for i := range len(sample) / step {
 		sample[i] = sample[i*step]
 	}
 	sample = sample[:len(sample)/step]
 	slices.Sort(sample)
-	return sample[max(0, len(sample)-1-keep/step)]
+	c.threshold = sample[max(0, len(sample)-1-keep/step)]
+	return budget * 5 / 4
 }

@@ -2,9 +2,14 @@ package partition
 
 import (
 	"math/bits"
+	"runtime"
 
 	"github.com/kith/kith/internal/parallel"
 )
+
+// collectAbove is the number of link ends from which the copies that halving
+// leaves behind are collected at once. Waiting would double the peak memory.
+const collectAbove = 1 << 23
 
 // region is a subgraph that is to become the parts first to first+parts-1.
 type region struct {
@@ -18,23 +23,31 @@ type region struct {
 // on. The regions of one generation are halved in parallel.
 func (j *job) bisectRepeatedly(l *level, k int) ([]int32, error) {
 	n := l.Nodes()
-	l, err := j.contract(l, identity(n), n) // thins a dense graph
-	if err != nil {
-		return nil, err
+	l = &level{Graph: l.Graph, sizes: l.sizes, total: l.total} // bisecting gives it parents of its own
+	if l.Weights == nil || len(l.Targets) > keptDegree*n {
+		var err error
+		if l, err = j.contract(l, identity(n), n); err != nil { // weighs and thins the links
+			return nil, err
+		}
 	}
 	part := make([]int32, n)
 	workers := make([]*job, len(j.tallies))
 	for w := range workers {
-		workers[w] = &job{ctx: j.ctx, coarsening: j.coarsening, tallies: j.tallies[w : w+1]}
+		workers[w] = &job{ctx: j.ctx, coarsening: j.coarsening, tallies: j.tallies[w : w+1], pieces: j.pieces[w : w+1]}
 	}
 	limit := sizeLimit(l.total, k)
 	for regions := []region{{l, identity(n), 0, k, j.draw()}}; len(regions) > 0; {
 		halves := make([]region, 2*len(regions))
 		err := parallel.Try(j.ctx, len(workers), len(regions), 1, func(w, i, _ int) error {
-			return workers[w].halve(regions[i], limit, part, halves[2*i:])
+			r := regions[i]
+			regions[i] = region{} // frees it sooner
+			return workers[w].halve(r, limit, part, halves[2*i:])
 		})
 		if err != nil {
 			return nil, err
+		}
+		if len(l.Targets) > collectAbove {
+			runtime.GC()
 		}
 		regions = halves[:0]
 		for _, half := range halves {

@@ -13,10 +13,11 @@ type job struct {
 	coarsening Coarsening
 	random     uint64
 	tallies    []tally // one for each worker
+	pieces     []piece // scratch for contraction
 }
 
 func newJob(ctx context.Context, workers int, seed uint64, coarsening Coarsening) *job {
-	return &job{ctx: ctx, coarsening: coarsening, random: seed, tallies: make([]tally, workers)}
+	return &job{ctx: ctx, coarsening: coarsening, random: seed, tallies: make([]tally, workers), pieces: make([]piece, 32*workers)}
 }
 
 // draw is the next number of the job's random sequence (SplitMix64).
@@ -46,12 +47,10 @@ func (j *job) each(n, block, labels int, body func(t *tally, lo, hi int)) error 
 // tally adds up link weights by the label at their far end. A dense array is
 // much faster here than a hash table.
 type tally struct {
-	sum     []float32
-	seen    []int32 // the labels whose sum is not zero
-	targets []int32 // scratch for contraction
-	weights []float32
-	moves   []move
-	_       [32]byte // keeps workers off each other's cache lines
+	sum   []float32
+	seen  []int32  // the labels whose sum is not zero
+	moves []move   // scratch for refinement
+	_     [64]byte // keeps workers off each other's cache lines
 }
 
 func (t *tally) reserve(labels int) *tally {

@@ -10,9 +10,10 @@ import (
 // particular order, and rounding can make the two ends of a link disagree.
 type level struct {
 	graph.Graph
-	sizes  []int32 // how many input nodes each node stands for
-	total  int     // the sum of sizes
-	parent []int32 // each node's node in the next smaller level; nil in the last
+	sizes   []int32 // how many input nodes each node stands for
+	total   int     // the sum of sizes
+	thinned bool    // whether links were dropped in making it
+	parent  []int32 // each node's node in the next smaller level; nil in the last
 }
 
 // finest wraps the input graph. Weights whose sums could leave float32's range
@@ -41,6 +42,11 @@ func (l *level) project(coarse []int32) []int32 {
 	}
 	return part
 }
+
+// leeway is how far a half may exceed its limit on this level: nearly one
+// average node. Insisting on balance with large nodes ruins the cut, and finer
+// levels restore it cheaply. It is 0 on the input graph.
+func (l *level) leeway() int { return l.total/l.Nodes() - 1 }
 
 // block is a number of nodes that makes a worthwhile task for one thread.
 func (l *level) block(links int) int {

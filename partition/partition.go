@@ -36,6 +36,7 @@ type Options struct {
 const (
 	// nodesPerPart is about how many nodes a part has in the smallest graph.
 	nodesPerPart = 30
+	leastNodes   = 1000 // that the smallest graph should have, however few the parts
 	// maxWorkers bounds memory: each worker keeps a number for every node.
 	maxWorkers = 16
 )
@@ -57,7 +58,7 @@ func Split(ctx context.Context, g *graph.Graph, k int, opts Options) ([]int32, e
 	j := newJob(ctx, min(parallel.Workers(opts.Threads), maxWorkers), opts.Seed, opts.Coarsening)
 	opts.Progress.Report("partitioning", 0, 0)
 
-	levels, err := j.coarsen(finest(g), max(k*nodesPerPart, 200))
+	levels, err := j.coarsen(finest(g), max(k*nodesPerPart, leastNodes))
 	if err != nil {
 		return nil, err
 	}

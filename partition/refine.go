@@ -8,9 +8,9 @@ import (
 )
 
 const (
-	tolerance   = 0.3 // the share of its inner links that a node will consider losing
-	maxRounds   = 10
-	maxIdle     = 2     // refinement ends after this many rounds in a row
+	tolerance   = 0.35 // the share of its inner links that a node will consider losing
+	maxRounds   = 16
+	maxIdle     = 3     // refinement ends after this many rounds in a row
 	minProgress = 0.002 // that each lower the cut by less than this share
 )
 
