@@ -64,6 +64,15 @@ class Bench:
         """Run bench/peers/SCRIPT.py."""
         return measure(sys.executable, ROOT / "bench" / "peers" / f"{script}.py", *args)
 
+    def planted(self, **options: float) -> Path:
+        """The folder that peers/planted.py writes with these options, made on first use."""
+        folder = self.work / "-".join(["planted", *(f"{name}{value}" for name, value in sorted(options.items()))])
+        if not folder.exists():
+            draft = folder.with_name(f"{folder.name}.draft")
+            self.peer("planted", draft, *(f"--{name}={value}" for name, value in options.items()))
+            draft.rename(folder)
+        return folder
+
 
 def table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """Print a Markdown table, each row as soon as it is measured."""

@@ -49,7 +49,7 @@ func (n Network) Infer(ctx context.Context, g *graph.Graph, features Features, o
 		}
 		return newInference(ctx, p, n.Weights, g, features, opts).run(out)
 	}
-	if n.Config.embedsApart() {
+	if n.Config.embedsApart(n.Classes) {
 		if err := run(newEmbeddingPlan(n.Config, shape), Output{Embeddings: out.Embeddings}); err != nil {
 			return err
 		}
@@ -58,7 +58,6 @@ func (n Network) Infer(ctx context.Context, g *graph.Graph, features Features, o
 	return run(whole, out)
 }
 
-func (c Config) embedsApart() bool { return c.Model == APPNP && c.Layers > 1 && c.Steps > 0 }
 
 // inferTile is the rows that go through a stage together.
 const inferTile = 96

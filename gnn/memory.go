@@ -62,7 +62,7 @@ func (c Config) TrainingBytes(s Size) int64 {
 // weights and Options.Memory.
 func (c Config) InferenceBytes(s Size) int64 {
 	bytes := newPlan(c, s.shape()).inferenceBytes(s)
-	if c.embedsApart() {
+	if c.embedsApart(s.Classes) {
 		bytes += newEmbeddingPlan(c, s.shape()).inferenceBytes(s)
 	}
 	return bytes

@@ -43,8 +43,11 @@ func newPlan(c Config, s shape) *plan {
 		return p
 	}
 	in = p.hiddenLayers(c, in)
+	if c.propagatesHidden(s.classes) {
+		in.dense = p.propagate(c, in.dense)
+	}
 	p.output = p.layer(c, in, tensor{width: s.classes}, 1)
-	if c.Model == APPNP {
+	if c.Model == APPNP && !c.propagatesHidden(s.classes) {
 		p.output = p.propagate(c, p.output)
 	}
 	p.embedding = p.output
@@ -54,9 +57,19 @@ func newPlan(c Config, s shape) *plan {
 	return p
 }
 
-// newEmbeddingPlan is for an APPNP with hidden layers, which know nothing of
-// the links. Its last layer is linear, so propagating before it would give much
-// the same logits: that is the embedding. The weights are newPlan's first.
+// APPNP's last layer is linear, so propagating before it gives much the same
+// logits as propagating after it. It is done where the rows are narrower.
+func (c Config) propagatesHidden(classes int) bool {
+	return c.Model == APPNP && c.Layers > 1 && c.Hidden < classes
+}
+
+// embedsApart reports whether newPlan's hidden layer knows nothing of the links,
+// so that the embedding needs a plan of its own.
+func (c Config) embedsApart(classes int) bool {
+	return c.Model == APPNP && c.Layers > 1 && c.Steps > 0 && !c.propagatesHidden(classes)
+}
+
+// newEmbeddingPlan propagates APPNP's hidden layer. Its weights are newPlan's first.
 func newEmbeddingPlan(c Config, s shape) *plan {
 	p, in := startPlan(s)
 	p.embedding = p.propagate(c, p.hiddenLayers(c, in).dense)

@@ -132,6 +132,10 @@ func (p problem) reference(n Network) (embeddings, logits grid) {
 	for range c.Layers - 1 {
 		x = r.layer(x, c.Hidden, c.Heads).relu()
 	}
+	if c.Model == APPNP && c.Layers > 1 && c.Hidden < n.Classes {
+		x = r.propagate(x)
+		return x, r.layer(x, n.Classes, 1)
+	}
 	logits = r.layer(x, n.Classes, 1)
 	if c.Model == APPNP {
 		x, logits = r.propagate(x), r.propagate(logits)
@@ -163,6 +167,9 @@ func eachNetwork(t *testing.T, r recipe, test func(*testing.T, problem, Config))
 				t.Run(fmt.Sprint(model, layers, cols), func(t *testing.T) { test(t, p, small(model, layers)) })
 			}
 		}
+		narrow := small(APPNP, 2)
+		narrow.Hidden = r.classes - 1
+		t.Run(fmt.Sprint("narrow", cols), func(t *testing.T) { test(t, p, narrow) })
 	}
 }
 

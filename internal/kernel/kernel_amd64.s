@@ -1619,6 +1619,44 @@ done112:
 	VZEROUPPER
 	RET
 
+// func peakAVX2x8(rounds int)
+// Requires: AVX, AVX2, FMA3
+TEXT ·peakAVX2x8(SB), NOSPLIT, $0-8
+	MOVL         $0x3f800000, AX
+	VMOVD        AX, X12
+	VPBROADCASTD X12, Y12
+	VXORPS       Y0, Y0, Y0
+	VXORPS       Y1, Y1, Y1
+	VXORPS       Y2, Y2, Y2
+	VXORPS       Y3, Y3, Y3
+	VXORPS       Y4, Y4, Y4
+	VXORPS       Y5, Y5, Y5
+	VXORPS       Y6, Y6, Y6
+	VXORPS       Y7, Y7, Y7
+	VXORPS       Y8, Y8, Y8
+	VXORPS       Y9, Y9, Y9
+	VXORPS       Y10, Y10, Y10
+	VXORPS       Y11, Y11, Y11
+	MOVQ         rounds+0(FP), AX
+
+repeat115:
+	VFMADD231PS Y12, Y12, Y0
+	VFMADD231PS Y12, Y12, Y1
+	VFMADD231PS Y12, Y12, Y2
+	VFMADD231PS Y12, Y12, Y3
+	VFMADD231PS Y12, Y12, Y4
+	VFMADD231PS Y12, Y12, Y5
+	VFMADD231PS Y12, Y12, Y6
+	VFMADD231PS Y12, Y12, Y7
+	VFMADD231PS Y12, Y12, Y8
+	VFMADD231PS Y12, Y12, Y9
+	VFMADD231PS Y12, Y12, Y10
+	VFMADD231PS Y12, Y12, Y11
+	DECQ        AX
+	JNZ         repeat115
+	VZEROUPPER
+	RET
+
 // func siftAVX2x8(dstIndex *int32, dstValue *float32, index *int32, value *float32, random *byte, n int, threshold float32, scale float32) int
 // Requires: AVX, AVX2, POPCNT
 TEXT ·siftAVX2x8(SB), NOSPLIT, $0-64
@@ -1645,9 +1683,9 @@ TEXT ·siftAVX2x8(SB), NOSPLIT, $0-64
 	LEAQ         setLanes<>+0(SB), R10
 	MOVQ         n+40(FP), R11
 	CMPQ         DI, R11
-	JGE          done116
+	JGE          done117
 
-loop115:
+loop116:
 	VPMOVZXBD (SI)(DI*1), Y5
 	VCVTDQ2PS Y5, Y5
 	VSUBPS    Y0, Y5, Y5
@@ -1666,9 +1704,9 @@ loop115:
 	VPSUBD    Y3, Y2, Y2
 	ADDQ      $0x08, DI
 	CMPQ      DI, R11
-	JLT       loop115
+	JLT       loop116
 
-done116:
+done117:
 	MOVQ R8, ret+56(FP)
 	VZEROUPPER
 	RET
@@ -1692,9 +1730,9 @@ TEXT ·randomAVX2x8(SB), NOSPLIT, $0-24
 	XORQ         CX, CX
 	MOVQ         n+8(FP), DX
 	CMPQ         CX, DX
-	JGE          done118
+	JGE          done119
 
-loop117:
+loop118:
 	VPSRLD  $0x10, Y0, Y3
 	VXORPS  Y3, Y0, Y2
 	VPMULLD Y4, Y2, Y2
@@ -1708,9 +1746,9 @@ loop117:
 	VPADDD  Y6, Y0, Y0
 	ADDQ    $0x08, CX
 	CMPQ    CX, DX
-	JLT     loop117
+	JLT     loop118
 
-done118:
+done119:
 	VZEROUPPER
 	RET
 
@@ -1725,9 +1763,9 @@ TEXT ·dropAVX2x8(SB), NOSPLIT, $0-36
 	XORQ         DX, DX
 	MOVQ         n+16(FP), BX
 	CMPQ         DX, BX
-	JGE          done120
+	JGE          done121
 
-loop119:
+loop120:
 	VMAXPS    (AX)(DX*4), Y1, Y3
 	VMULPS    Y2, Y3, Y3
 	VPMOVZXBD (CX)(DX*1), Y4
@@ -1737,9 +1775,9 @@ loop119:
 	VMOVUPS   Y3, (AX)(DX*4)
 	ADDQ      $0x08, DX
 	CMPQ      DX, BX
-	JLT       loop119
+	JLT       loop120
 
-done120:
+done121:
 	VZEROUPPER
 	RET
 
@@ -1753,9 +1791,9 @@ TEXT ·gateAVX2x8(SB), NOSPLIT, $0-28
 	XORQ         DX, DX
 	MOVQ         n+16(FP), BX
 	CMPQ         DX, BX
-	JGE          done122
+	JGE          done123
 
-loop121:
+loop122:
 	VMOVUPS (AX)(DX*4), Y2
 	VMULPS  (CX)(DX*4), Y0, Y3
 	VCMPPS  $0x1e, Y1, Y2, Y2
@@ -1763,9 +1801,9 @@ loop121:
 	VMOVUPS Y3, (AX)(DX*4)
 	ADDQ    $0x08, DX
 	CMPQ    DX, BX
-	JLT     loop121
+	JLT     loop122
 
-done122:
+done123:
 	VZEROUPPER
 	RET
 
@@ -1797,9 +1835,9 @@ TEXT ·adamAVX2x8(SB), NOSPLIT, $0-52
 	XORQ         SI, SI
 	MOVQ         n+32(FP), DI
 	CMPQ         SI, DI
-	JGE          done124
+	JGE          done125
 
-loop123:
+loop124:
 	VMOVUPS      (AX)(SI*4), Y8
 	VMOVUPS      (CX)(SI*4), Y9
 	VMOVUPS      (DX)(SI*4), Y10
@@ -1825,9 +1863,9 @@ loop123:
 	VMOVUPS      Y8, (AX)(SI*4)
 	ADDQ         $0x08, SI
 	CMPQ         SI, DI
-	JLT          loop123
+	JLT          loop124
 
-done124:
+done125:
 	VZEROUPPER
 	RET
 
@@ -1885,63 +1923,63 @@ tile:
 	VMULPS       Z14, Z1, Z1
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x01
-	JLE          rows125
+	JLE          rows126
 	VMOVUPS      (R10), Z2
 	VMULPS       Z14, Z2, Z2
 	VMOVUPS.Z    64(R10), K1, Z3
 	VMULPS       Z14, Z3, Z3
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x02
-	JLE          rows125
+	JLE          rows126
 	VMOVUPS      (R10), Z4
 	VMULPS       Z14, Z4, Z4
 	VMOVUPS.Z    64(R10), K1, Z5
 	VMULPS       Z14, Z5, Z5
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x03
-	JLE          rows125
+	JLE          rows126
 	VMOVUPS      (R10), Z6
 	VMULPS       Z14, Z6, Z6
 	VMOVUPS.Z    64(R10), K1, Z7
 	VMULPS       Z14, Z7, Z7
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x04
-	JLE          rows125
+	JLE          rows126
 	VMOVUPS      (R10), Z8
 	VMULPS       Z14, Z8, Z8
 	VMOVUPS.Z    64(R10), K1, Z9
 	VMULPS       Z14, Z9, Z9
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x05
-	JLE          rows125
+	JLE          rows126
 	VMOVUPS      (R10), Z10
 	VMULPS       Z14, Z10, Z10
 	VMOVUPS.Z    64(R10), K1, Z11
 	VMULPS       Z14, Z11, Z11
 	ADDQ         baseStride+24(FP), R10
 
-rows125:
+rows126:
 	MOVQ R10, base+16(FP)
 
 multiply:
 	MOVQ   a+56(FP), R10
 	MOVQ   b+80(FP), R11
 	CMPQ   AX, $0x04
-	JNE    else126
+	JNE    else127
 	MOVQ   aRowStride+64(FP), R12
 	IMUL3Q $0x06, R12, R12
 	MOVQ   $0x00000018, R13
-	JMP    join127
+	JMP    join128
 
-else126:
+else127:
 	MOVQ $0x00000060, R12
 	MOVQ AX, R13
 
-join127:
+join128:
 	ADDQ R10, R12
 	MOVQ depth+96(FP), R14
 
-repeat128:
+repeat129:
 	PREFETCHT0   (R12)
 	ADDQ         R13, R12
 	VMOVUPS      (R11), Z12
@@ -1967,7 +2005,7 @@ repeat128:
 	ADDQ         AX, R10
 	ADDQ         CX, R11
 	DECQ         R14
-	JNZ          repeat128
+	JNZ          repeat129
 	MOVQ         dst+0(FP), DX
 	VBROADCASTSS alpha+32(FP), Z14
 	VMULPS       Z14, Z0, Z0
@@ -1976,42 +2014,42 @@ repeat128:
 	VMOVUPS      Z1, K1, 64(DX)
 	ADDQ         dstStride+8(FP), DX
 	CMPQ         rows+40(FP), $0x01
-	JLE          rows129
+	JLE          rows130
 	VMULPS       Z14, Z2, Z2
 	VMOVUPS      Z2, (DX)
 	VMULPS       Z14, Z3, Z3
 	VMOVUPS      Z3, K1, 64(DX)
 	ADDQ         dstStride+8(FP), DX
 	CMPQ         rows+40(FP), $0x02
-	JLE          rows129
+	JLE          rows130
 	VMULPS       Z14, Z4, Z4
 	VMOVUPS      Z4, (DX)
 	VMULPS       Z14, Z5, Z5
 	VMOVUPS      Z5, K1, 64(DX)
 	ADDQ         dstStride+8(FP), DX
 	CMPQ         rows+40(FP), $0x03
-	JLE          rows129
+	JLE          rows130
 	VMULPS       Z14, Z6, Z6
 	VMOVUPS      Z6, (DX)
 	VMULPS       Z14, Z7, Z7
 	VMOVUPS      Z7, K1, 64(DX)
 	ADDQ         dstStride+8(FP), DX
 	CMPQ         rows+40(FP), $0x04
-	JLE          rows129
+	JLE          rows130
 	VMULPS       Z14, Z8, Z8
 	VMOVUPS      Z8, (DX)
 	VMULPS       Z14, Z9, Z9
 	VMOVUPS      Z9, K1, 64(DX)
 	ADDQ         dstStride+8(FP), DX
 	CMPQ         rows+40(FP), $0x05
-	JLE          rows129
+	JLE          rows130
 	VMULPS       Z14, Z10, Z10
 	VMOVUPS      Z10, (DX)
 	VMULPS       Z14, Z11, Z11
 	VMOVUPS      Z11, K1, 64(DX)
 	ADDQ         dstStride+8(FP), DX
 
-rows129:
+rows130:
 	MOVQ DX, dst+0(FP)
 	ADDQ aRowStride+64(FP), R9
 	ADDQ R9, a+56(FP)
@@ -2082,7 +2120,7 @@ tile:
 	VMULPS       Z21, Z2, Z2
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x01
-	JLE          rows130
+	JLE          rows131
 	VMOVUPS      (R10), Z3
 	VMULPS       Z21, Z3, Z3
 	VMOVUPS      64(R10), Z4
@@ -2091,7 +2129,7 @@ tile:
 	VMULPS       Z21, Z5, Z5
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x02
-	JLE          rows130
+	JLE          rows131
 	VMOVUPS      (R10), Z6
 	VMULPS       Z21, Z6, Z6
 	VMOVUPS      64(R10), Z7
@@ -2100,7 +2138,7 @@ tile:
 	VMULPS       Z21, Z8, Z8
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x03
-	JLE          rows130
+	JLE          rows131
 	VMOVUPS      (R10), Z9
 	VMULPS       Z21, Z9, Z9
 	VMOVUPS      64(R10), Z10
@@ -2109,7 +2147,7 @@ tile:
 	VMULPS       Z21, Z11, Z11
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x04
-	JLE          rows130
+	JLE          rows131
 	VMOVUPS      (R10), Z12
 	VMULPS       Z21, Z12, Z12
 	VMOVUPS      64(R10), Z13
@@ -2118,7 +2156,7 @@ tile:
 	VMULPS       Z21, Z14, Z14
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x05
-	JLE          rows130
+	JLE          rows131
 	VMOVUPS      (R10), Z15
 	VMULPS       Z21, Z15, Z15
 	VMOVUPS      64(R10), Z16
@@ -2127,28 +2165,28 @@ tile:
 	VMULPS       Z21, Z17, Z17
 	ADDQ         baseStride+24(FP), R10
 
-rows130:
+rows131:
 	MOVQ R10, base+16(FP)
 
 multiply:
 	MOVQ   a+56(FP), R10
 	MOVQ   b+80(FP), R11
 	CMPQ   AX, $0x04
-	JNE    else131
+	JNE    else132
 	MOVQ   aRowStride+64(FP), R12
 	IMUL3Q $0x06, R12, R12
 	MOVQ   $0x00000018, R13
-	JMP    join132
+	JMP    join133
 
-else131:
+else132:
 	MOVQ $0x00000060, R12
 	MOVQ AX, R13
 
-join132:
+join133:
 	ADDQ R10, R12
 	MOVQ depth+96(FP), R14
 
-repeat133:
+repeat134:
 	PREFETCHT0   (R12)
 	ADDQ         R13, R12
 	VMOVUPS      (R11), Z18
@@ -2181,7 +2219,7 @@ repeat133:
 	ADDQ         AX, R10
 	ADDQ         CX, R11
 	DECQ         R14
-	JNZ          repeat133
+	JNZ          repeat134
 	MOVQ         dst+0(FP), DX
 	VBROADCASTSS alpha+32(FP), Z21
 	VMULPS       Z21, Z0, Z0
@@ -2192,7 +2230,7 @@ repeat133:
 	VMOVUPS      Z2, K1, 128(DX)
 	ADDQ         dstStride+8(FP), DX
 	CMPQ         rows+40(FP), $0x01
-	JLE          rows134
+	JLE          rows135
 	VMULPS       Z21, Z3, Z3
 	VMOVUPS      Z3, (DX)
 	VMULPS       Z21, Z4, Z4
@@ -2201,7 +2239,7 @@ repeat133:
 	VMOVUPS      Z5, K1, 128(DX)
 	ADDQ         dstStride+8(FP), DX
 	CMPQ         rows+40(FP), $0x02
-	JLE          rows134
+	JLE          rows135
 	VMULPS       Z21, Z6, Z6
 	VMOVUPS      Z6, (DX)
 	VMULPS       Z21, Z7, Z7
@@ -2210,7 +2248,7 @@ repeat133:
 	VMOVUPS      Z8, K1, 128(DX)
 	ADDQ         dstStride+8(FP), DX
 	CMPQ         rows+40(FP), $0x03
-	JLE          rows134
+	JLE          rows135
 	VMULPS       Z21, Z9, Z9
 	VMOVUPS      Z9, (DX)
 	VMULPS       Z21, Z10, Z10
@@ -2219,7 +2257,7 @@ repeat133:
 	VMOVUPS      Z11, K1, 128(DX)
 	ADDQ         dstStride+8(FP), DX
 	CMPQ         rows+40(FP), $0x04
-	JLE          rows134
+	JLE          rows135
 	VMULPS       Z21, Z12, Z12
 	VMOVUPS      Z12, (DX)
 	VMULPS       Z21, Z13, Z13
@@ -2228,7 +2266,7 @@ repeat133:
 	VMOVUPS      Z14, K1, 128(DX)
 	ADDQ         dstStride+8(FP), DX
 	CMPQ         rows+40(FP), $0x05
-	JLE          rows134
+	JLE          rows135
 	VMULPS       Z21, Z15, Z15
 	VMOVUPS      Z15, (DX)
 	VMULPS       Z21, Z16, Z16
@@ -2237,7 +2275,7 @@ repeat133:
 	VMOVUPS      Z17, K1, 128(DX)
 	ADDQ         dstStride+8(FP), DX
 
-rows134:
+rows135:
 	MOVQ DX, dst+0(FP)
 	ADDQ aRowStride+64(FP), R9
 	ADDQ R9, a+56(FP)
@@ -2316,7 +2354,7 @@ tile:
 	VMULPS       Z28, Z3, Z3
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x01
-	JLE          rows135
+	JLE          rows136
 	VMOVUPS      (R10), Z4
 	VMULPS       Z28, Z4, Z4
 	VMOVUPS      64(R10), Z5
@@ -2327,7 +2365,7 @@ tile:
 	VMULPS       Z28, Z7, Z7
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x02
-	JLE          rows135
+	JLE          rows136
 	VMOVUPS      (R10), Z8
 	VMULPS       Z28, Z8, Z8
 	VMOVUPS      64(R10), Z9
@@ -2338,7 +2376,7 @@ tile:
 	VMULPS       Z28, Z11, Z11
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x03
-	JLE          rows135
+	JLE          rows136
 	VMOVUPS      (R10), Z12
 	VMULPS       Z28, Z12, Z12
 	VMOVUPS      64(R10), Z13
@@ -2349,7 +2387,7 @@ tile:
 	VMULPS       Z28, Z15, Z15
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x04
-	JLE          rows135
+	JLE          rows136
 	VMOVUPS      (R10), Z16
 	VMULPS       Z28, Z16, Z16
 	VMOVUPS      64(R10), Z17
@@ -2360,7 +2398,7 @@ tile:
 	VMULPS       Z28, Z19, Z19
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x05
-	JLE          rows135
+	JLE          rows136
 	VMOVUPS      (R10), Z20
 	VMULPS       Z28, Z20, Z20
 	VMOVUPS      64(R10), Z21
@@ -2371,28 +2409,28 @@ tile:
 	VMULPS       Z28, Z23, Z23
 	ADDQ         baseStride+24(FP), R10
 
-rows135:
+rows136:
 	MOVQ R10, base+16(FP)
 
 multiply:
 	MOVQ   a+56(FP), R10
 	MOVQ   b+80(FP), R11
 	CMPQ   AX, $0x04
-	JNE    else136
+	JNE    else137
 	MOVQ   aRowStride+64(FP), R12
 	IMUL3Q $0x06, R12, R12
 	MOVQ   $0x00000018, R13
-	JMP    join137
+	JMP    join138
 
-else136:
+else137:
 	MOVQ $0x00000060, R12
 	MOVQ AX, R13
 
-join137:
+join138:
 	ADDQ R10, R12
 	MOVQ depth+96(FP), R14
 
-repeat138:
+repeat139:
 	PREFETCHT0   (R12)
 	ADDQ         R13, R12
 	VMOVUPS      (R11), Z24
@@ -2432,7 +2470,7 @@ repeat138:
 	ADDQ         AX, R10
 	ADDQ         CX, R11
 	DECQ         R14
-	JNZ          repeat138
+	JNZ          repeat139
 	MOVQ         dst+0(FP), DX
 	VBROADCASTSS alpha+32(FP), Z28
 	VMULPS       Z28, Z0, Z0
@@ -2445,7 +2483,7 @@ repeat138:
 	VMOVUPS      Z3, K1, 192(DX)
 	ADDQ         dstStride+8(FP), DX
 	CMPQ         rows+40(FP), $0x01
-	JLE          rows139
+	JLE          rows140
 	VMULPS       Z28, Z4, Z4
 	VMOVUPS      Z4, (DX)
 	VMULPS       Z28, Z5, Z5
@@ -2456,7 +2494,7 @@ repeat138:
 	VMOVUPS      Z7, K1, 192(DX)
 	ADDQ         dstStride+8(FP), DX
 	CMPQ         rows+40(FP), $0x02
-	JLE          rows139
+	JLE          rows140
 	VMULPS       Z28, Z8, Z8
 	VMOVUPS      Z8, (DX)
 	VMULPS       Z28, Z9, Z9
@@ -2467,7 +2505,7 @@ repeat138:
 	VMOVUPS      Z11, K1, 192(DX)
 	ADDQ         dstStride+8(FP), DX
 	CMPQ         rows+40(FP), $0x03
-	JLE          rows139
+	JLE          rows140
 	VMULPS       Z28, Z12, Z12
 	VMOVUPS      Z12, (DX)
 	VMULPS       Z28, Z13, Z13
@@ -2478,7 +2516,7 @@ repeat138:
 	VMOVUPS      Z15, K1, 192(DX)
 	ADDQ         dstStride+8(FP), DX
 	CMPQ         rows+40(FP), $0x04
-	JLE          rows139
+	JLE          rows140
 	VMULPS       Z28, Z16, Z16
 	VMOVUPS      Z16, (DX)
 	VMULPS       Z28, Z17, Z17
@@ -2489,7 +2527,7 @@ repeat138:
 	VMOVUPS      Z19, K1, 192(DX)
 	ADDQ         dstStride+8(FP), DX
 	CMPQ         rows+40(FP), $0x05
-	JLE          rows139
+	JLE          rows140
 	VMULPS       Z28, Z20, Z20
 	VMOVUPS      Z20, (DX)
 	VMULPS       Z28, Z21, Z21
@@ -2500,7 +2538,7 @@ repeat138:
 	VMOVUPS      Z23, K1, 192(DX)
 	ADDQ         dstStride+8(FP), DX
 
-rows139:
+rows140:
 	MOVQ DX, dst+0(FP)
 	ADDQ aRowStride+64(FP), R9
 	ADDQ R9, a+56(FP)
@@ -2529,29 +2567,29 @@ TEXT ·spmmAVX512x32(SB), NOSPLIT, $0-112
 	MOVQ         ahead+104(FP), R12
 	MOVQ         rows+40(FP), R13
 
-repeat140:
+repeat141:
 	MOVQ      (AX), DI
 	MOVQ      (CX), R8
 	TESTQ     R10, R10
-	JZ        else141
+	JZ        else142
 	VMOVUPS   (R10), Z0
 	VMULPS    Z5, Z0, Z0
 	VMOVUPS.Z 64(R10), K1, Z1
 	VMULPS    Z5, Z1, Z1
 	ADDQ      baseStride+24(FP), R10
-	JMP       join142
+	JMP       join143
 
-else141:
+else142:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 
-join142:
+join143:
 	TESTQ R12, R12
-	JZ    else143
+	JZ    else144
 	CMPQ  DI, R8
-	JGE   done146
+	JGE   done147
 
-loop145:
+loop146:
 	MOVLQSX      (R12)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -2566,16 +2604,16 @@ loop145:
 	VFMADD231PS  Z3, Z2, Z1
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop145
+	JLT          loop146
 
-done146:
-	JMP join144
+done147:
+	JMP join145
 
-else143:
+else144:
 	CMPQ DI, R8
-	JGE  done148
+	JGE  done149
 
-loop147:
+loop148:
 	MOVLQSX      (DX)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -2585,10 +2623,10 @@ loop147:
 	VFMADD231PS  Z3, Z2, Z1
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop147
+	JLT          loop148
 
-done148:
-join144:
+done149:
+join145:
 	VMULPS  Z4, Z0, Z0
 	VMOVUPS Z0, (R9)
 	VMULPS  Z4, Z1, Z1
@@ -2597,7 +2635,7 @@ join144:
 	ADDQ    $0x08, AX
 	ADDQ    $0x08, CX
 	DECQ    R13
-	JNZ     repeat140
+	JNZ     repeat141
 	VZEROUPPER
 	RET
 
@@ -2621,11 +2659,11 @@ TEXT ·spmmAVX512x48(SB), NOSPLIT, $0-112
 	MOVQ         ahead+104(FP), R12
 	MOVQ         rows+40(FP), R13
 
-repeat149:
+repeat150:
 	MOVQ      (AX), DI
 	MOVQ      (CX), R8
 	TESTQ     R10, R10
-	JZ        else150
+	JZ        else151
 	VMOVUPS   (R10), Z0
 	VMULPS    Z6, Z0, Z0
 	VMOVUPS   64(R10), Z1
@@ -2633,20 +2671,20 @@ repeat149:
 	VMOVUPS.Z 128(R10), K1, Z2
 	VMULPS    Z6, Z2, Z2
 	ADDQ      baseStride+24(FP), R10
-	JMP       join151
+	JMP       join152
 
-else150:
+else151:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 
-join151:
+join152:
 	TESTQ R12, R12
-	JZ    else152
+	JZ    else153
 	CMPQ  DI, R8
-	JGE   done155
+	JGE   done156
 
-loop154:
+loop155:
 	MOVLQSX      (R12)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -2663,16 +2701,16 @@ loop154:
 	VFMADD231PS  Z4, Z3, Z2
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop154
+	JLT          loop155
 
-done155:
-	JMP join153
+done156:
+	JMP join154
 
-else152:
+else153:
 	CMPQ DI, R8
-	JGE  done157
+	JGE  done158
 
-loop156:
+loop157:
 	MOVLQSX      (DX)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -2683,10 +2721,10 @@ loop156:
 	VFMADD231PS  Z4, Z3, Z2
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop156
+	JLT          loop157
 
-done157:
-join153:
+done158:
+join154:
 	VMULPS  Z5, Z0, Z0
 	VMOVUPS Z0, (R9)
 	VMULPS  Z5, Z1, Z1
@@ -2697,7 +2735,7 @@ join153:
 	ADDQ    $0x08, AX
 	ADDQ    $0x08, CX
 	DECQ    R13
-	JNZ     repeat149
+	JNZ     repeat150
 	VZEROUPPER
 	RET
 
@@ -2721,11 +2759,11 @@ TEXT ·spmmAVX512x64(SB), NOSPLIT, $0-112
 	MOVQ         ahead+104(FP), R12
 	MOVQ         rows+40(FP), R13
 
-repeat158:
+repeat159:
 	MOVQ      (AX), DI
 	MOVQ      (CX), R8
 	TESTQ     R10, R10
-	JZ        else159
+	JZ        else160
 	VMOVUPS   (R10), Z0
 	VMULPS    Z7, Z0, Z0
 	VMOVUPS   64(R10), Z1
@@ -2735,21 +2773,21 @@ repeat158:
 	VMOVUPS.Z 192(R10), K1, Z3
 	VMULPS    Z7, Z3, Z3
 	ADDQ      baseStride+24(FP), R10
-	JMP       join160
+	JMP       join161
 
-else159:
+else160:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
 
-join160:
+join161:
 	TESTQ R12, R12
-	JZ    else161
+	JZ    else162
 	CMPQ  DI, R8
-	JGE   done164
+	JGE   done165
 
-loop163:
+loop164:
 	MOVLQSX      (R12)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -2768,16 +2806,16 @@ loop163:
 	VFMADD231PS  Z5, Z4, Z3
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop163
+	JLT          loop164
 
-done164:
-	JMP join162
+done165:
+	JMP join163
 
-else161:
+else162:
 	CMPQ DI, R8
-	JGE  done166
+	JGE  done167
 
-loop165:
+loop166:
 	MOVLQSX      (DX)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -2789,10 +2827,10 @@ loop165:
 	VFMADD231PS  Z5, Z4, Z3
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop165
+	JLT          loop166
 
-done166:
-join162:
+done167:
+join163:
 	VMULPS  Z6, Z0, Z0
 	VMOVUPS Z0, (R9)
 	VMULPS  Z6, Z1, Z1
@@ -2805,7 +2843,7 @@ join162:
 	ADDQ    $0x08, AX
 	ADDQ    $0x08, CX
 	DECQ    R13
-	JNZ     repeat158
+	JNZ     repeat159
 	VZEROUPPER
 	RET
 
@@ -2829,11 +2867,11 @@ TEXT ·spmmAVX512x80(SB), NOSPLIT, $0-112
 	MOVQ         ahead+104(FP), R12
 	MOVQ         rows+40(FP), R13
 
-repeat167:
+repeat168:
 	MOVQ      (AX), DI
 	MOVQ      (CX), R8
 	TESTQ     R10, R10
-	JZ        else168
+	JZ        else169
 	VMOVUPS   (R10), Z0
 	VMULPS    Z8, Z0, Z0
 	VMOVUPS   64(R10), Z1
@@ -2845,22 +2883,22 @@ repeat167:
 	VMOVUPS.Z 256(R10), K1, Z4
 	VMULPS    Z8, Z4, Z4
 	ADDQ      baseStride+24(FP), R10
-	JMP       join169
+	JMP       join170
 
-else168:
+else169:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
 
-join169:
+join170:
 	TESTQ R12, R12
-	JZ    else170
+	JZ    else171
 	CMPQ  DI, R8
-	JGE   done173
+	JGE   done174
 
-loop172:
+loop173:
 	MOVLQSX      (R12)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -2881,16 +2919,16 @@ loop172:
 	VFMADD231PS  Z6, Z5, Z4
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop172
+	JLT          loop173
 
-done173:
-	JMP join171
+done174:
+	JMP join172
 
-else170:
+else171:
 	CMPQ DI, R8
-	JGE  done175
+	JGE  done176
 
-loop174:
+loop175:
 	MOVLQSX      (DX)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -2903,10 +2941,10 @@ loop174:
 	VFMADD231PS  Z6, Z5, Z4
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop174
+	JLT          loop175
 
-done175:
-join171:
+done176:
+join172:
 	VMULPS  Z7, Z0, Z0
 	VMOVUPS Z0, (R9)
 	VMULPS  Z7, Z1, Z1
@@ -2921,7 +2959,7 @@ join171:
 	ADDQ    $0x08, AX
 	ADDQ    $0x08, CX
 	DECQ    R13
-	JNZ     repeat167
+	JNZ     repeat168
 	VZEROUPPER
 	RET
 
@@ -2945,11 +2983,11 @@ TEXT ·spmmAVX512x96(SB), NOSPLIT, $0-112
 	MOVQ         ahead+104(FP), R12
 	MOVQ         rows+40(FP), R13
 
-repeat176:
+repeat177:
 	MOVQ      (AX), DI
 	MOVQ      (CX), R8
 	TESTQ     R10, R10
-	JZ        else177
+	JZ        else178
 	VMOVUPS   (R10), Z0
 	VMULPS    Z9, Z0, Z0
 	VMOVUPS   64(R10), Z1
@@ -2963,9 +3001,9 @@ repeat176:
 	VMOVUPS.Z 320(R10), K1, Z5
 	VMULPS    Z9, Z5, Z5
 	ADDQ      baseStride+24(FP), R10
-	JMP       join178
+	JMP       join179
 
-else177:
+else178:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -2973,13 +3011,13 @@ else177:
 	VXORPS Z4, Z4, Z4
 	VXORPS Z5, Z5, Z5
 
-join178:
+join179:
 	TESTQ R12, R12
-	JZ    else179
+	JZ    else180
 	CMPQ  DI, R8
-	JGE   done182
+	JGE   done183
 
-loop181:
+loop182:
 	MOVLQSX      (R12)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -3002,16 +3040,16 @@ loop181:
 	VFMADD231PS  Z7, Z6, Z5
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop181
+	JLT          loop182
 
-done182:
-	JMP join180
+done183:
+	JMP join181
 
-else179:
+else180:
 	CMPQ DI, R8
-	JGE  done184
+	JGE  done185
 
-loop183:
+loop184:
 	MOVLQSX      (DX)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -3025,10 +3063,10 @@ loop183:
 	VFMADD231PS  Z7, Z6, Z5
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop183
+	JLT          loop184
 
-done184:
-join180:
+done185:
+join181:
 	VMULPS  Z8, Z0, Z0
 	VMOVUPS Z0, (R9)
 	VMULPS  Z8, Z1, Z1
@@ -3045,7 +3083,7 @@ join180:
 	ADDQ    $0x08, AX
 	ADDQ    $0x08, CX
 	DECQ    R13
-	JNZ     repeat176
+	JNZ     repeat177
 	VZEROUPPER
 	RET
 
@@ -3069,11 +3107,11 @@ TEXT ·spmmAVX512x112(SB), NOSPLIT, $0-112
 	MOVQ         ahead+104(FP), R12
 	MOVQ         rows+40(FP), R13
 
-repeat185:
+repeat186:
 	MOVQ      (AX), DI
 	MOVQ      (CX), R8
 	TESTQ     R10, R10
-	JZ        else186
+	JZ        else187
 	VMOVUPS   (R10), Z0
 	VMULPS    Z10, Z0, Z0
 	VMOVUPS   64(R10), Z1
@@ -3089,9 +3127,9 @@ repeat185:
 	VMOVUPS.Z 384(R10), K1, Z6
 	VMULPS    Z10, Z6, Z6
 	ADDQ      baseStride+24(FP), R10
-	JMP       join187
+	JMP       join188
 
-else186:
+else187:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -3100,13 +3138,13 @@ else186:
 	VXORPS Z5, Z5, Z5
 	VXORPS Z6, Z6, Z6
 
-join187:
+join188:
 	TESTQ R12, R12
-	JZ    else188
+	JZ    else189
 	CMPQ  DI, R8
-	JGE   done191
+	JGE   done192
 
-loop190:
+loop191:
 	MOVLQSX      (R12)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -3131,16 +3169,16 @@ loop190:
 	VFMADD231PS  Z8, Z7, Z6
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop190
+	JLT          loop191
 
-done191:
-	JMP join189
+done192:
+	JMP join190
 
-else188:
+else189:
 	CMPQ DI, R8
-	JGE  done193
+	JGE  done194
 
-loop192:
+loop193:
 	MOVLQSX      (DX)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -3155,10 +3193,10 @@ loop192:
 	VFMADD231PS  Z8, Z7, Z6
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop192
+	JLT          loop193
 
-done193:
-join189:
+done194:
+join190:
 	VMULPS  Z9, Z0, Z0
 	VMOVUPS Z0, (R9)
 	VMULPS  Z9, Z1, Z1
@@ -3177,7 +3215,7 @@ join189:
 	ADDQ    $0x08, AX
 	ADDQ    $0x08, CX
 	DECQ    R13
-	JNZ     repeat185
+	JNZ     repeat186
 	VZEROUPPER
 	RET
 
@@ -3201,11 +3239,11 @@ TEXT ·spmmAVX512x128(SB), NOSPLIT, $0-112
 	MOVQ         ahead+104(FP), R12
 	MOVQ         rows+40(FP), R13
 
-repeat194:
+repeat195:
 	MOVQ      (AX), DI
 	MOVQ      (CX), R8
 	TESTQ     R10, R10
-	JZ        else195
+	JZ        else196
 	VMOVUPS   (R10), Z0
 	VMULPS    Z11, Z0, Z0
 	VMOVUPS   64(R10), Z1
@@ -3223,9 +3261,9 @@ repeat194:
 	VMOVUPS.Z 448(R10), K1, Z7
 	VMULPS    Z11, Z7, Z7
 	ADDQ      baseStride+24(FP), R10
-	JMP       join196
+	JMP       join197
 
-else195:
+else196:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -3235,13 +3273,13 @@ else195:
 	VXORPS Z6, Z6, Z6
 	VXORPS Z7, Z7, Z7
 
-join196:
+join197:
 	TESTQ R12, R12
-	JZ    else197
+	JZ    else198
 	CMPQ  DI, R8
-	JGE   done200
+	JGE   done201
 
-loop199:
+loop200:
 	MOVLQSX      (R12)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -3268,16 +3306,16 @@ loop199:
 	VFMADD231PS  Z9, Z8, Z7
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop199
+	JLT          loop200
 
-done200:
-	JMP join198
+done201:
+	JMP join199
 
-else197:
+else198:
 	CMPQ DI, R8
-	JGE  done202
+	JGE  done203
 
-loop201:
+loop202:
 	MOVLQSX      (DX)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -3293,10 +3331,10 @@ loop201:
 	VFMADD231PS  Z9, Z8, Z7
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop201
+	JLT          loop202
 
-done202:
-join198:
+done203:
+join199:
 	VMULPS  Z10, Z0, Z0
 	VMOVUPS Z0, (R9)
 	VMULPS  Z10, Z1, Z1
@@ -3317,7 +3355,7 @@ join198:
 	ADDQ    $0x08, AX
 	ADDQ    $0x08, CX
 	DECQ    R13
-	JNZ     repeat194
+	JNZ     repeat195
 	VZEROUPPER
 	RET
 
@@ -3337,14 +3375,14 @@ TEXT ·scatterAVX512x16(SB), NOSPLIT, $0-80
 	MOVQ  value+72(FP), R10
 	MOVQ  rows+16(FP), R11
 
-repeat203:
+repeat204:
 	MOVQ      (AX), DI
 	MOVQ      (CX), R8
 	VMOVUPS.Z (R9), K1, Z0
 	CMPQ      DI, R8
-	JGE       done205
+	JGE       done206
 
-loop204:
+loop205:
 	MOVLQSX      (DX)(DI*4), R12
 	IMULQ        SI, R12
 	ADDQ         BX, R12
@@ -3354,14 +3392,14 @@ loop204:
 	VMOVUPS      Z2, K1, (R12)
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop204
+	JLT          loop205
 
-done205:
+done206:
 	ADDQ aStride+8(FP), R9
 	ADDQ $0x08, AX
 	ADDQ $0x08, CX
 	DECQ R11
-	JNZ  repeat203
+	JNZ  repeat204
 	VZEROUPPER
 	RET
 
@@ -3381,15 +3419,15 @@ TEXT ·scatterAVX512x32(SB), NOSPLIT, $0-80
 	MOVQ  value+72(FP), R10
 	MOVQ  rows+16(FP), R11
 
-repeat206:
+repeat207:
 	MOVQ      (AX), DI
 	MOVQ      (CX), R8
 	VMOVUPS   (R9), Z0
 	VMOVUPS.Z 64(R9), K1, Z1
 	CMPQ      DI, R8
-	JGE       done208
+	JGE       done209
 
-loop207:
+loop208:
 	MOVLQSX      (DX)(DI*4), R12
 	IMULQ        SI, R12
 	ADDQ         BX, R12
@@ -3402,14 +3440,14 @@ loop207:
 	VMOVUPS      Z3, K1, 64(R12)
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop207
+	JLT          loop208
 
-done208:
+done209:
 	ADDQ aStride+8(FP), R9
 	ADDQ $0x08, AX
 	ADDQ $0x08, CX
 	DECQ R11
-	JNZ  repeat206
+	JNZ  repeat207
 	VZEROUPPER
 	RET
 
@@ -3429,16 +3467,16 @@ TEXT ·scatterAVX512x48(SB), NOSPLIT, $0-80
 	MOVQ  value+72(FP), R10
 	MOVQ  rows+16(FP), R11
 
-repeat209:
+repeat210:
 	MOVQ      (AX), DI
 	MOVQ      (CX), R8
 	VMOVUPS   (R9), Z0
 	VMOVUPS   64(R9), Z1
 	VMOVUPS.Z 128(R9), K1, Z2
 	CMPQ      DI, R8
-	JGE       done211
+	JGE       done212
 
-loop210:
+loop211:
 	MOVLQSX      (DX)(DI*4), R12
 	IMULQ        SI, R12
 	ADDQ         BX, R12
@@ -3454,14 +3492,14 @@ loop210:
 	VMOVUPS      Z4, K1, 128(R12)
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop210
+	JLT          loop211
 
-done211:
+done212:
 	ADDQ aStride+8(FP), R9
 	ADDQ $0x08, AX
 	ADDQ $0x08, CX
 	DECQ R11
-	JNZ  repeat209
+	JNZ  repeat210
 	VZEROUPPER
 	RET
 
@@ -3481,7 +3519,7 @@ TEXT ·scatterAVX512x64(SB), NOSPLIT, $0-80
 	MOVQ  value+72(FP), R10
 	MOVQ  rows+16(FP), R11
 
-repeat212:
+repeat213:
 	MOVQ      (AX), DI
 	MOVQ      (CX), R8
 	VMOVUPS   (R9), Z0
@@ -3489,9 +3527,9 @@ repeat212:
 	VMOVUPS   128(R9), Z2
 	VMOVUPS.Z 192(R9), K1, Z3
 	CMPQ      DI, R8
-	JGE       done214
+	JGE       done215
 
-loop213:
+loop214:
 	MOVLQSX      (DX)(DI*4), R12
 	IMULQ        SI, R12
 	ADDQ         BX, R12
@@ -3510,14 +3548,52 @@ loop213:
 	VMOVUPS      Z5, K1, 192(R12)
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop213
+	JLT          loop214
 
-done214:
+done215:
 	ADDQ aStride+8(FP), R9
 	ADDQ $0x08, AX
 	ADDQ $0x08, CX
 	DECQ R11
-	JNZ  repeat212
+	JNZ  repeat213
+	VZEROUPPER
+	RET
+
+// func peakAVX512x16(rounds int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·peakAVX512x16(SB), NOSPLIT, $0-8
+	MOVL         $0x3f800000, AX
+	VMOVD        AX, X12
+	VPBROADCASTD X12, Z12
+	VXORPS       Z0, Z0, Z0
+	VXORPS       Z1, Z1, Z1
+	VXORPS       Z2, Z2, Z2
+	VXORPS       Z3, Z3, Z3
+	VXORPS       Z4, Z4, Z4
+	VXORPS       Z5, Z5, Z5
+	VXORPS       Z6, Z6, Z6
+	VXORPS       Z7, Z7, Z7
+	VXORPS       Z8, Z8, Z8
+	VXORPS       Z9, Z9, Z9
+	VXORPS       Z10, Z10, Z10
+	VXORPS       Z11, Z11, Z11
+	MOVQ         rounds+0(FP), AX
+
+repeat216:
+	VFMADD231PS Z12, Z12, Z0
+	VFMADD231PS Z12, Z12, Z1
+	VFMADD231PS Z12, Z12, Z2
+	VFMADD231PS Z12, Z12, Z3
+	VFMADD231PS Z12, Z12, Z4
+	VFMADD231PS Z12, Z12, Z5
+	VFMADD231PS Z12, Z12, Z6
+	VFMADD231PS Z12, Z12, Z7
+	VFMADD231PS Z12, Z12, Z8
+	VFMADD231PS Z12, Z12, Z9
+	VFMADD231PS Z12, Z12, Z10
+	VFMADD231PS Z12, Z12, Z11
+	DECQ        AX
+	JNZ         repeat216
 	VZEROUPPER
 	RET
 
@@ -3547,9 +3623,9 @@ TEXT ·siftAVX512x16(SB), NOSPLIT, $0-64
 	LEAQ         setLanes<>+0(SB), R9
 	MOVQ         n+40(FP), R10
 	CMPQ         DI, R10
-	JGE          done216
+	JGE          done218
 
-loop215:
+loop217:
 	VPMOVZXBD   (SI)(DI*1), Z5
 	VCVTDQ2PS   Z5, Z5
 	VSUBPS      Z0, Z5, Z5
@@ -3568,9 +3644,9 @@ loop215:
 	VPSUBD      Z3, Z2, Z2
 	ADDQ        $0x10, DI
 	CMPQ        DI, R10
-	JLT         loop215
+	JLT         loop217
 
-done216:
+done218:
 	MOVQ R8, ret+56(FP)
 	VZEROUPPER
 	RET
@@ -3594,9 +3670,9 @@ TEXT ·randomAVX512x16(SB), NOSPLIT, $0-24
 	XORQ         CX, CX
 	MOVQ         n+8(FP), DX
 	CMPQ         CX, DX
-	JGE          done218
+	JGE          done220
 
-loop217:
+loop219:
 	VPSRLD  $0x10, Z0, Z3
 	VXORPS  Z3, Z0, Z2
 	VPMULLD Z4, Z2, Z2
@@ -3610,9 +3686,9 @@ loop217:
 	VPADDD  Z6, Z0, Z0
 	ADDQ    $0x10, CX
 	CMPQ    CX, DX
-	JLT     loop217
+	JLT     loop219
 
-done218:
+done220:
 	VZEROUPPER
 	RET
 
@@ -3627,9 +3703,9 @@ TEXT ·dropAVX512x16(SB), NOSPLIT, $0-36
 	XORQ         DX, DX
 	MOVQ         n+16(FP), BX
 	CMPQ         DX, BX
-	JGE          done220
+	JGE          done222
 
-loop219:
+loop221:
 	VMAXPS    (AX)(DX*4), Z1, Z3
 	VMULPS    Z2, Z3, Z3
 	VPMOVZXBD (CX)(DX*1), Z4
@@ -3639,9 +3715,9 @@ loop219:
 	VMOVUPS   Z3, (AX)(DX*4)
 	ADDQ      $0x10, DX
 	CMPQ      DX, BX
-	JLT       loop219
+	JLT       loop221
 
-done220:
+done222:
 	VZEROUPPER
 	RET
 
@@ -3655,9 +3731,9 @@ TEXT ·gateAVX512x16(SB), NOSPLIT, $0-28
 	XORQ         DX, DX
 	MOVQ         n+16(FP), BX
 	CMPQ         DX, BX
-	JGE          done222
+	JGE          done224
 
-loop221:
+loop223:
 	VMOVUPS   (AX)(DX*4), Z2
 	VMULPS    (CX)(DX*4), Z0, Z3
 	VCMPPS    $0x1e, Z1, Z2, K2
@@ -3665,9 +3741,9 @@ loop221:
 	VMOVUPS   Z3, (AX)(DX*4)
 	ADDQ      $0x10, DX
 	CMPQ      DX, BX
-	JLT       loop221
+	JLT       loop223
 
-done222:
+done224:
 	VZEROUPPER
 	RET
 
@@ -3699,9 +3775,9 @@ TEXT ·adamAVX512x16(SB), NOSPLIT, $0-52
 	XORQ         SI, SI
 	MOVQ         n+32(FP), DI
 	CMPQ         SI, DI
-	JGE          done224
+	JGE          done226
 
-loop223:
+loop225:
 	VMOVUPS      (AX)(SI*4), Z8
 	VMOVUPS      (CX)(SI*4), Z9
 	VMOVUPS      (DX)(SI*4), Z10
@@ -3727,9 +3803,9 @@ loop223:
 	VMOVUPS      Z8, (AX)(SI*4)
 	ADDQ         $0x10, SI
 	CMPQ         SI, DI
-	JLT          loop223
+	JLT          loop225
 
-done224:
+done226:
 	VZEROUPPER
 	RET
 
@@ -3779,53 +3855,53 @@ tile:
 	VMULPS       X7, X0, X0
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x01
-	JLE          rows225
+	JLE          rows227
 	VMASKMOVPS   (R10), X15, X1
 	VMULPS       X7, X1, X1
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x02
-	JLE          rows225
+	JLE          rows227
 	VMASKMOVPS   (R10), X15, X2
 	VMULPS       X7, X2, X2
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x03
-	JLE          rows225
+	JLE          rows227
 	VMASKMOVPS   (R10), X15, X3
 	VMULPS       X7, X3, X3
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x04
-	JLE          rows225
+	JLE          rows227
 	VMASKMOVPS   (R10), X15, X4
 	VMULPS       X7, X4, X4
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x05
-	JLE          rows225
+	JLE          rows227
 	VMASKMOVPS   (R10), X15, X5
 	VMULPS       X7, X5, X5
 	ADDQ         baseStride+24(FP), R10
 
-rows225:
+rows227:
 	MOVQ R10, base+16(FP)
 
 multiply:
 	MOVQ   a+56(FP), R10
 	MOVQ   b+80(FP), R11
 	CMPQ   AX, $0x04
-	JNE    else226
+	JNE    else228
 	MOVQ   aRowStride+64(FP), R12
 	IMUL3Q $0x06, R12, R12
 	MOVQ   $0x00000018, R13
-	JMP    join227
+	JMP    join229
 
-else226:
+else228:
 	MOVQ $0x00000060, R12
 	MOVQ AX, R13
 
-join227:
+join229:
 	ADDQ R10, R12
 	MOVQ depth+96(FP), R14
 
-repeat228:
+repeat230:
 	PREFETCHT0   (R12)
 	ADDQ         R13, R12
 	VMASKMOVPS   (R11), X15, X6
@@ -3844,87 +3920,87 @@ repeat228:
 	ADDQ         AX, R10
 	ADDQ         CX, R11
 	DECQ         R14
-	JNZ          repeat228
+	JNZ          repeat230
 	MOVQ         dst+0(FP), DX
 	VBROADCASTSS alpha+32(FP), X7
 	VMULPS       X7, X0, X0
 	CMPQ         tail+48(FP), $0x04
-	JNE          else230
+	JNE          else232
 	VMOVUPS      X0, (DX)
-	JMP          join231
-
-else230:
-	VMASKMOVPS X0, X15, (DX)
-
-join231:
-	ADDQ    dstStride+8(FP), DX
-	CMPQ    rows+40(FP), $0x01
-	JLE     rows229
-	VMULPS  X7, X1, X1
-	CMPQ    tail+48(FP), $0x04
-	JNE     else232
-	VMOVUPS X1, (DX)
-	JMP     join233
+	JMP          join233
 
 else232:
-	VMASKMOVPS X1, X15, (DX)
+	VMASKMOVPS X0, X15, (DX)
 
 join233:
 	ADDQ    dstStride+8(FP), DX
-	CMPQ    rows+40(FP), $0x02
-	JLE     rows229
-	VMULPS  X7, X2, X2
+	CMPQ    rows+40(FP), $0x01
+	JLE     rows231
+	VMULPS  X7, X1, X1
 	CMPQ    tail+48(FP), $0x04
 	JNE     else234
-	VMOVUPS X2, (DX)
+	VMOVUPS X1, (DX)
 	JMP     join235
 
 else234:
-	VMASKMOVPS X2, X15, (DX)
+	VMASKMOVPS X1, X15, (DX)
 
 join235:
 	ADDQ    dstStride+8(FP), DX
-	CMPQ    rows+40(FP), $0x03
-	JLE     rows229
-	VMULPS  X7, X3, X3
+	CMPQ    rows+40(FP), $0x02
+	JLE     rows231
+	VMULPS  X7, X2, X2
 	CMPQ    tail+48(FP), $0x04
 	JNE     else236
-	VMOVUPS X3, (DX)
+	VMOVUPS X2, (DX)
 	JMP     join237
 
 else236:
-	VMASKMOVPS X3, X15, (DX)
+	VMASKMOVPS X2, X15, (DX)
 
 join237:
 	ADDQ    dstStride+8(FP), DX
-	CMPQ    rows+40(FP), $0x04
-	JLE     rows229
-	VMULPS  X7, X4, X4
+	CMPQ    rows+40(FP), $0x03
+	JLE     rows231
+	VMULPS  X7, X3, X3
 	CMPQ    tail+48(FP), $0x04
 	JNE     else238
-	VMOVUPS X4, (DX)
+	VMOVUPS X3, (DX)
 	JMP     join239
 
 else238:
-	VMASKMOVPS X4, X15, (DX)
+	VMASKMOVPS X3, X15, (DX)
 
 join239:
 	ADDQ    dstStride+8(FP), DX
-	CMPQ    rows+40(FP), $0x05
-	JLE     rows229
-	VMULPS  X7, X5, X5
+	CMPQ    rows+40(FP), $0x04
+	JLE     rows231
+	VMULPS  X7, X4, X4
 	CMPQ    tail+48(FP), $0x04
 	JNE     else240
-	VMOVUPS X5, (DX)
+	VMOVUPS X4, (DX)
 	JMP     join241
 
 else240:
-	VMASKMOVPS X5, X15, (DX)
+	VMASKMOVPS X4, X15, (DX)
 
 join241:
+	ADDQ    dstStride+8(FP), DX
+	CMPQ    rows+40(FP), $0x05
+	JLE     rows231
+	VMULPS  X7, X5, X5
+	CMPQ    tail+48(FP), $0x04
+	JNE     else242
+	VMOVUPS X5, (DX)
+	JMP     join243
+
+else242:
+	VMASKMOVPS X5, X15, (DX)
+
+join243:
 	ADDQ dstStride+8(FP), DX
 
-rows229:
+rows231:
 	MOVQ DX, dst+0(FP)
 	ADDQ aRowStride+64(FP), R9
 	ADDQ R9, a+56(FP)
@@ -3953,26 +4029,26 @@ TEXT ·spmmAVX2x4(SB), NOSPLIT, $0-112
 	MOVQ         ahead+104(FP), R12
 	MOVQ         rows+40(FP), R13
 
-repeat242:
+repeat244:
 	MOVQ       (AX), DI
 	MOVQ       (CX), R8
 	TESTQ      R10, R10
-	JZ         else243
+	JZ         else245
 	VMASKMOVPS (R10), X15, X0
 	VMULPS     X4, X0, X0
 	ADDQ       baseStride+24(FP), R10
-	JMP        join244
+	JMP        join246
 
-else243:
+else245:
 	VXORPS X0, X0, X0
 
-join244:
+join246:
 	TESTQ R12, R12
-	JZ    else245
+	JZ    else247
 	CMPQ  DI, R8
-	JGE   done248
+	JGE   done250
 
-loop247:
+loop249:
 	MOVLQSX      (R12)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -3985,16 +4061,16 @@ loop247:
 	VFMADD231PS  X2, X1, X0
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop247
+	JLT          loop249
 
-done248:
-	JMP join246
+done250:
+	JMP join248
 
-else245:
+else247:
 	CMPQ DI, R8
-	JGE  done250
+	JGE  done252
 
-loop249:
+loop251:
 	MOVLQSX      (DX)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -4003,25 +4079,25 @@ loop249:
 	VFMADD231PS  X2, X1, X0
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop249
+	JLT          loop251
 
-done250:
-join246:
+done252:
+join248:
 	VMULPS  X3, X0, X0
 	CMPQ    tail+48(FP), $0x04
-	JNE     else251
+	JNE     else253
 	VMOVUPS X0, (R9)
-	JMP     join252
+	JMP     join254
 
-else251:
+else253:
 	VMASKMOVPS X0, X15, (R9)
 
-join252:
+join254:
 	ADDQ dstStride+8(FP), R9
 	ADDQ $0x08, AX
 	ADDQ $0x08, CX
 	DECQ R13
-	JNZ  repeat242
+	JNZ  repeat244
 	VZEROUPPER
 	RET
 
@@ -4041,30 +4117,30 @@ TEXT ·dotsAVX2x4(SB), NOSPLIT, $0-88
 	MOVQ    a+8(FP), R10
 	MOVQ    rows+24(FP), R11
 
-repeat253:
+repeat255:
 	MOVQ (AX), DI
 	MOVQ (CX), R8
 	CMPQ DI, R8
-	JGE  done255
+	JGE  done257
 
-loop254:
+loop256:
 	MOVLQSX (DX)(DI*4), R12
 	IMULQ   SI, R12
 	ADDQ    BX, R12
 	VXORPS  X0, X0, X0
 	XORQ    R13, R13
 	CMPQ    R13, full+32(FP)
-	JGE     done257
+	JGE     done259
 
-loop256:
+loop258:
 	VMOVUPS     (R10)(R13*1), X1
 	VMOVUPS     (R12)(R13*1), X2
 	VFMADD231PS X1, X2, X0
 	ADDQ        $0x10, R13
 	CMPQ        R13, full+32(FP)
-	JLT         loop256
+	JLT         loop258
 
-done257:
+done259:
 	VMASKMOVPS  (R10)(R13*1), X15, X1
 	VMASKMOVPS  (R12)(R13*1), X15, X2
 	VFMADD231PS X1, X2, X0
@@ -4075,14 +4151,14 @@ done257:
 	VMOVSS      X0, (R9)(DI*4)
 	INCQ        DI
 	CMPQ        DI, R8
-	JLT         loop254
+	JLT         loop256
 
-done255:
+done257:
 	ADDQ aStride+16(FP), R10
 	ADDQ $0x08, AX
 	ADDQ $0x08, CX
 	DECQ R11
-	JNZ  repeat253
+	JNZ  repeat255
 	VZEROUPPER
 	RET
 
@@ -4123,20 +4199,20 @@ TEXT ·softmaxAVX2x4(SB), NOSPLIT, $0-40
 	MOVQ         x+0(FP), AX
 	MOVQ         rows+16(FP), CX
 
-repeat258:
+repeat260:
 	VBROADCASTSS (AX), X9
 	XORQ         DX, DX
 	CMPQ         DX, full+24(FP)
-	JGE          done260
+	JGE          done262
 
-loop259:
+loop261:
 	VMOVUPS (AX)(DX*1), X11
 	VMAXPS  X11, X9, X9
 	ADDQ    $0x10, DX
 	CMPQ    DX, full+24(FP)
-	JLT     loop259
+	JLT     loop261
 
-done260:
+done262:
 	VMASKMOVPS (AX)(DX*1), X15, X11
 	VBLENDVPS  X15, X11, X9, X11
 	VMAXPS     X11, X9, X9
@@ -4147,9 +4223,9 @@ done260:
 	VXORPS     X10, X10, X10
 	XORQ       DX, DX
 	CMPQ       DX, full+24(FP)
-	JGE        done262
+	JGE        done264
 
-loop261:
+loop263:
 	VMOVUPS     (AX)(DX*1), X11
 	VSUBPS      X9, X11, X11
 	VMAXPS      X11, X1, X11
@@ -4171,9 +4247,9 @@ loop261:
 	VADDPS      X13, X10, X10
 	ADDQ        $0x10, DX
 	CMPQ        DX, full+24(FP)
-	JLT         loop261
+	JLT         loop263
 
-done262:
+done264:
 	VMASKMOVPS  (AX)(DX*1), X15, X11
 	VSUBPS      X9, X11, X11
 	VMAXPS      X11, X1, X11
@@ -4200,29 +4276,29 @@ done262:
 	VDIVPS      X10, X8, X10
 	XORQ        DX, DX
 	CMPQ        DX, full+24(FP)
-	JGE         done264
+	JGE         done266
 
-loop263:
+loop265:
 	VMULPS  (AX)(DX*1), X10, X11
 	VMOVUPS X11, (AX)(DX*1)
 	ADDQ    $0x10, DX
 	CMPQ    DX, full+24(FP)
-	JLT     loop263
+	JLT     loop265
 
-done264:
+done266:
 	VMULPS  X13, X10, X11
 	CMPQ    tail+32(FP), $0x04
-	JNE     else265
+	JNE     else267
 	VMOVUPS X11, (AX)(DX*1)
-	JMP     join266
+	JMP     join268
 
-else265:
+else267:
 	VMASKMOVPS X11, X15, (AX)(DX*1)
 
-join266:
+join268:
 	ADDQ stride+8(FP), AX
 	DECQ CX
-	JNZ  repeat258
+	JNZ  repeat260
 	VZEROUPPER
 	RET
 
@@ -4272,53 +4348,53 @@ tile:
 	VMULPS       Y7, Y0, Y0
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x01
-	JLE          rows267
+	JLE          rows269
 	VMASKMOVPS   (R10), Y15, Y1
 	VMULPS       Y7, Y1, Y1
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x02
-	JLE          rows267
+	JLE          rows269
 	VMASKMOVPS   (R10), Y15, Y2
 	VMULPS       Y7, Y2, Y2
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x03
-	JLE          rows267
+	JLE          rows269
 	VMASKMOVPS   (R10), Y15, Y3
 	VMULPS       Y7, Y3, Y3
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x04
-	JLE          rows267
+	JLE          rows269
 	VMASKMOVPS   (R10), Y15, Y4
 	VMULPS       Y7, Y4, Y4
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x05
-	JLE          rows267
+	JLE          rows269
 	VMASKMOVPS   (R10), Y15, Y5
 	VMULPS       Y7, Y5, Y5
 	ADDQ         baseStride+24(FP), R10
 
-rows267:
+rows269:
 	MOVQ R10, base+16(FP)
 
 multiply:
 	MOVQ   a+56(FP), R10
 	MOVQ   b+80(FP), R11
 	CMPQ   AX, $0x04
-	JNE    else268
+	JNE    else270
 	MOVQ   aRowStride+64(FP), R12
 	IMUL3Q $0x06, R12, R12
 	MOVQ   $0x00000018, R13
-	JMP    join269
+	JMP    join271
 
-else268:
+else270:
 	MOVQ $0x00000060, R12
 	MOVQ AX, R13
 
-join269:
+join271:
 	ADDQ R10, R12
 	MOVQ depth+96(FP), R14
 
-repeat270:
+repeat272:
 	PREFETCHT0   (R12)
 	ADDQ         R13, R12
 	VMASKMOVPS   (R11), Y15, Y6
@@ -4337,87 +4413,87 @@ repeat270:
 	ADDQ         AX, R10
 	ADDQ         CX, R11
 	DECQ         R14
-	JNZ          repeat270
+	JNZ          repeat272
 	MOVQ         dst+0(FP), DX
 	VBROADCASTSS alpha+32(FP), Y7
 	VMULPS       Y7, Y0, Y0
 	CMPQ         tail+48(FP), $0x08
-	JNE          else272
+	JNE          else274
 	VMOVUPS      Y0, (DX)
-	JMP          join273
-
-else272:
-	VMASKMOVPS Y0, Y15, (DX)
-
-join273:
-	ADDQ    dstStride+8(FP), DX
-	CMPQ    rows+40(FP), $0x01
-	JLE     rows271
-	VMULPS  Y7, Y1, Y1
-	CMPQ    tail+48(FP), $0x08
-	JNE     else274
-	VMOVUPS Y1, (DX)
-	JMP     join275
+	JMP          join275
 
 else274:
-	VMASKMOVPS Y1, Y15, (DX)
+	VMASKMOVPS Y0, Y15, (DX)
 
 join275:
 	ADDQ    dstStride+8(FP), DX
-	CMPQ    rows+40(FP), $0x02
-	JLE     rows271
-	VMULPS  Y7, Y2, Y2
+	CMPQ    rows+40(FP), $0x01
+	JLE     rows273
+	VMULPS  Y7, Y1, Y1
 	CMPQ    tail+48(FP), $0x08
 	JNE     else276
-	VMOVUPS Y2, (DX)
+	VMOVUPS Y1, (DX)
 	JMP     join277
 
 else276:
-	VMASKMOVPS Y2, Y15, (DX)
+	VMASKMOVPS Y1, Y15, (DX)
 
 join277:
 	ADDQ    dstStride+8(FP), DX
-	CMPQ    rows+40(FP), $0x03
-	JLE     rows271
-	VMULPS  Y7, Y3, Y3
+	CMPQ    rows+40(FP), $0x02
+	JLE     rows273
+	VMULPS  Y7, Y2, Y2
 	CMPQ    tail+48(FP), $0x08
 	JNE     else278
-	VMOVUPS Y3, (DX)
+	VMOVUPS Y2, (DX)
 	JMP     join279
 
 else278:
-	VMASKMOVPS Y3, Y15, (DX)
+	VMASKMOVPS Y2, Y15, (DX)
 
 join279:
 	ADDQ    dstStride+8(FP), DX
-	CMPQ    rows+40(FP), $0x04
-	JLE     rows271
-	VMULPS  Y7, Y4, Y4
+	CMPQ    rows+40(FP), $0x03
+	JLE     rows273
+	VMULPS  Y7, Y3, Y3
 	CMPQ    tail+48(FP), $0x08
 	JNE     else280
-	VMOVUPS Y4, (DX)
+	VMOVUPS Y3, (DX)
 	JMP     join281
 
 else280:
-	VMASKMOVPS Y4, Y15, (DX)
+	VMASKMOVPS Y3, Y15, (DX)
 
 join281:
 	ADDQ    dstStride+8(FP), DX
-	CMPQ    rows+40(FP), $0x05
-	JLE     rows271
-	VMULPS  Y7, Y5, Y5
+	CMPQ    rows+40(FP), $0x04
+	JLE     rows273
+	VMULPS  Y7, Y4, Y4
 	CMPQ    tail+48(FP), $0x08
 	JNE     else282
-	VMOVUPS Y5, (DX)
+	VMOVUPS Y4, (DX)
 	JMP     join283
 
 else282:
-	VMASKMOVPS Y5, Y15, (DX)
+	VMASKMOVPS Y4, Y15, (DX)
 
 join283:
+	ADDQ    dstStride+8(FP), DX
+	CMPQ    rows+40(FP), $0x05
+	JLE     rows273
+	VMULPS  Y7, Y5, Y5
+	CMPQ    tail+48(FP), $0x08
+	JNE     else284
+	VMOVUPS Y5, (DX)
+	JMP     join285
+
+else284:
+	VMASKMOVPS Y5, Y15, (DX)
+
+join285:
 	ADDQ dstStride+8(FP), DX
 
-rows271:
+rows273:
 	MOVQ DX, dst+0(FP)
 	ADDQ aRowStride+64(FP), R9
 	ADDQ R9, a+56(FP)
@@ -4446,26 +4522,26 @@ TEXT ·spmmAVX2x8(SB), NOSPLIT, $0-112
 	MOVQ         ahead+104(FP), R12
 	MOVQ         rows+40(FP), R13
 
-repeat284:
+repeat286:
 	MOVQ       (AX), DI
 	MOVQ       (CX), R8
 	TESTQ      R10, R10
-	JZ         else285
+	JZ         else287
 	VMASKMOVPS (R10), Y15, Y0
 	VMULPS     Y4, Y0, Y0
 	ADDQ       baseStride+24(FP), R10
-	JMP        join286
+	JMP        join288
 
-else285:
+else287:
 	VXORPS Y0, Y0, Y0
 
-join286:
+join288:
 	TESTQ R12, R12
-	JZ    else287
+	JZ    else289
 	CMPQ  DI, R8
-	JGE   done290
+	JGE   done292
 
-loop289:
+loop291:
 	MOVLQSX      (R12)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -4478,16 +4554,16 @@ loop289:
 	VFMADD231PS  Y2, Y1, Y0
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop289
+	JLT          loop291
 
-done290:
-	JMP join288
+done292:
+	JMP join290
 
-else287:
+else289:
 	CMPQ DI, R8
-	JGE  done292
+	JGE  done294
 
-loop291:
+loop293:
 	MOVLQSX      (DX)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -4496,25 +4572,25 @@ loop291:
 	VFMADD231PS  Y2, Y1, Y0
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop291
+	JLT          loop293
 
-done292:
-join288:
+done294:
+join290:
 	VMULPS  Y3, Y0, Y0
 	CMPQ    tail+48(FP), $0x08
-	JNE     else293
+	JNE     else295
 	VMOVUPS Y0, (R9)
-	JMP     join294
+	JMP     join296
 
-else293:
+else295:
 	VMASKMOVPS Y0, Y15, (R9)
 
-join294:
+join296:
 	ADDQ dstStride+8(FP), R9
 	ADDQ $0x08, AX
 	ADDQ $0x08, CX
 	DECQ R13
-	JNZ  repeat284
+	JNZ  repeat286
 	VZEROUPPER
 	RET
 
@@ -4534,30 +4610,30 @@ TEXT ·dotsAVX2x8(SB), NOSPLIT, $0-88
 	MOVQ    a+8(FP), R10
 	MOVQ    rows+24(FP), R11
 
-repeat295:
+repeat297:
 	MOVQ (AX), DI
 	MOVQ (CX), R8
 	CMPQ DI, R8
-	JGE  done297
+	JGE  done299
 
-loop296:
+loop298:
 	MOVLQSX (DX)(DI*4), R12
 	IMULQ   SI, R12
 	ADDQ    BX, R12
 	VXORPS  Y0, Y0, Y0
 	XORQ    R13, R13
 	CMPQ    R13, full+32(FP)
-	JGE     done299
+	JGE     done301
 
-loop298:
+loop300:
 	VMOVUPS     (R10)(R13*1), Y1
 	VMOVUPS     (R12)(R13*1), Y2
 	VFMADD231PS Y1, Y2, Y0
 	ADDQ        $0x20, R13
 	CMPQ        R13, full+32(FP)
-	JLT         loop298
+	JLT         loop300
 
-done299:
+done301:
 	VMASKMOVPS  (R10)(R13*1), Y15, Y1
 	VMASKMOVPS  (R12)(R13*1), Y15, Y2
 	VFMADD231PS Y1, Y2, Y0
@@ -4570,14 +4646,14 @@ done299:
 	VMOVSS      X0, (R9)(DI*4)
 	INCQ        DI
 	CMPQ        DI, R8
-	JLT         loop296
+	JLT         loop298
 
-done297:
+done299:
 	ADDQ aStride+16(FP), R10
 	ADDQ $0x08, AX
 	ADDQ $0x08, CX
 	DECQ R11
-	JNZ  repeat295
+	JNZ  repeat297
 	VZEROUPPER
 	RET
 
@@ -4618,20 +4694,20 @@ TEXT ·softmaxAVX2x8(SB), NOSPLIT, $0-40
 	MOVQ         x+0(FP), AX
 	MOVQ         rows+16(FP), CX
 
-repeat300:
+repeat302:
 	VBROADCASTSS (AX), Y9
 	XORQ         DX, DX
 	CMPQ         DX, full+24(FP)
-	JGE          done302
+	JGE          done304
 
-loop301:
+loop303:
 	VMOVUPS (AX)(DX*1), Y11
 	VMAXPS  Y11, Y9, Y9
 	ADDQ    $0x20, DX
 	CMPQ    DX, full+24(FP)
-	JLT     loop301
+	JLT     loop303
 
-done302:
+done304:
 	VMASKMOVPS (AX)(DX*1), Y15, Y11
 	VBLENDVPS  Y15, Y11, Y9, Y11
 	VMAXPS     Y11, Y9, Y9
@@ -4644,9 +4720,9 @@ done302:
 	VXORPS     Y10, Y10, Y10
 	XORQ       DX, DX
 	CMPQ       DX, full+24(FP)
-	JGE        done304
+	JGE        done306
 
-loop303:
+loop305:
 	VMOVUPS     (AX)(DX*1), Y11
 	VSUBPS      Y9, Y11, Y11
 	VMAXPS      Y11, Y1, Y11
@@ -4668,9 +4744,9 @@ loop303:
 	VADDPS      Y13, Y10, Y10
 	ADDQ        $0x20, DX
 	CMPQ        DX, full+24(FP)
-	JLT         loop303
+	JLT         loop305
 
-done304:
+done306:
 	VMASKMOVPS  (AX)(DX*1), Y15, Y11
 	VSUBPS      Y9, Y11, Y11
 	VMAXPS      Y11, Y1, Y11
@@ -4699,29 +4775,29 @@ done304:
 	VDIVPS      Y10, Y8, Y10
 	XORQ        DX, DX
 	CMPQ        DX, full+24(FP)
-	JGE         done306
+	JGE         done308
 
-loop305:
+loop307:
 	VMULPS  (AX)(DX*1), Y10, Y11
 	VMOVUPS Y11, (AX)(DX*1)
 	ADDQ    $0x20, DX
 	CMPQ    DX, full+24(FP)
-	JLT     loop305
+	JLT     loop307
 
-done306:
+done308:
 	VMULPS  Y13, Y10, Y11
 	CMPQ    tail+32(FP), $0x08
-	JNE     else307
+	JNE     else309
 	VMOVUPS Y11, (AX)(DX*1)
-	JMP     join308
+	JMP     join310
 
-else307:
+else309:
 	VMASKMOVPS Y11, Y15, (AX)(DX*1)
 
-join308:
+join310:
 	ADDQ stride+8(FP), AX
 	DECQ CX
-	JNZ  repeat300
+	JNZ  repeat302
 	VZEROUPPER
 	RET
 
@@ -4771,53 +4847,53 @@ tile:
 	VMULPS       X7, X0, X0
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x01
-	JLE          rows309
+	JLE          rows311
 	VMOVUPS.Z    (R10), K1, X1
 	VMULPS       X7, X1, X1
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x02
-	JLE          rows309
+	JLE          rows311
 	VMOVUPS.Z    (R10), K1, X2
 	VMULPS       X7, X2, X2
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x03
-	JLE          rows309
+	JLE          rows311
 	VMOVUPS.Z    (R10), K1, X3
 	VMULPS       X7, X3, X3
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x04
-	JLE          rows309
+	JLE          rows311
 	VMOVUPS.Z    (R10), K1, X4
 	VMULPS       X7, X4, X4
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x05
-	JLE          rows309
+	JLE          rows311
 	VMOVUPS.Z    (R10), K1, X5
 	VMULPS       X7, X5, X5
 	ADDQ         baseStride+24(FP), R10
 
-rows309:
+rows311:
 	MOVQ R10, base+16(FP)
 
 multiply:
 	MOVQ   a+56(FP), R10
 	MOVQ   b+80(FP), R11
 	CMPQ   AX, $0x04
-	JNE    else310
+	JNE    else312
 	MOVQ   aRowStride+64(FP), R12
 	IMUL3Q $0x06, R12, R12
 	MOVQ   $0x00000018, R13
-	JMP    join311
+	JMP    join313
 
-else310:
+else312:
 	MOVQ $0x00000060, R12
 	MOVQ AX, R13
 
-join311:
+join313:
 	ADDQ R10, R12
 	MOVQ depth+96(FP), R14
 
-repeat312:
+repeat314:
 	PREFETCHT0   (R12)
 	ADDQ         R13, R12
 	VMOVUPS.Z    (R11), K1, X6
@@ -4836,39 +4912,39 @@ repeat312:
 	ADDQ         AX, R10
 	ADDQ         CX, R11
 	DECQ         R14
-	JNZ          repeat312
+	JNZ          repeat314
 	MOVQ         dst+0(FP), DX
 	VBROADCASTSS alpha+32(FP), X7
 	VMULPS       X7, X0, X0
 	VMOVUPS      X0, K1, (DX)
 	ADDQ         dstStride+8(FP), DX
 	CMPQ         rows+40(FP), $0x01
-	JLE          rows313
+	JLE          rows315
 	VMULPS       X7, X1, X1
 	VMOVUPS      X1, K1, (DX)
 	ADDQ         dstStride+8(FP), DX
 	CMPQ         rows+40(FP), $0x02
-	JLE          rows313
+	JLE          rows315
 	VMULPS       X7, X2, X2
 	VMOVUPS      X2, K1, (DX)
 	ADDQ         dstStride+8(FP), DX
 	CMPQ         rows+40(FP), $0x03
-	JLE          rows313
+	JLE          rows315
 	VMULPS       X7, X3, X3
 	VMOVUPS      X3, K1, (DX)
 	ADDQ         dstStride+8(FP), DX
 	CMPQ         rows+40(FP), $0x04
-	JLE          rows313
+	JLE          rows315
 	VMULPS       X7, X4, X4
 	VMOVUPS      X4, K1, (DX)
 	ADDQ         dstStride+8(FP), DX
 	CMPQ         rows+40(FP), $0x05
-	JLE          rows313
+	JLE          rows315
 	VMULPS       X7, X5, X5
 	VMOVUPS      X5, K1, (DX)
 	ADDQ         dstStride+8(FP), DX
 
-rows313:
+rows315:
 	MOVQ DX, dst+0(FP)
 	ADDQ aRowStride+64(FP), R9
 	ADDQ R9, a+56(FP)
@@ -4897,26 +4973,26 @@ TEXT ·spmmAVX512x4(SB), NOSPLIT, $0-112
 	MOVQ         ahead+104(FP), R12
 	MOVQ         rows+40(FP), R13
 
-repeat314:
+repeat316:
 	MOVQ      (AX), DI
 	MOVQ      (CX), R8
 	TESTQ     R10, R10
-	JZ        else315
+	JZ        else317
 	VMOVUPS.Z (R10), K1, X0
 	VMULPS    X4, X0, X0
 	ADDQ      baseStride+24(FP), R10
-	JMP       join316
+	JMP       join318
 
-else315:
+else317:
 	VXORPS X0, X0, X0
 
-join316:
+join318:
 	TESTQ R12, R12
-	JZ    else317
+	JZ    else319
 	CMPQ  DI, R8
-	JGE   done320
+	JGE   done322
 
-loop319:
+loop321:
 	MOVLQSX      (R12)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -4929,16 +5005,16 @@ loop319:
 	VFMADD231PS  X2, X1, X0
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop319
+	JLT          loop321
 
-done320:
-	JMP join318
+done322:
+	JMP join320
 
-else317:
+else319:
 	CMPQ DI, R8
-	JGE  done322
+	JGE  done324
 
-loop321:
+loop323:
 	MOVLQSX      (DX)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -4947,17 +5023,17 @@ loop321:
 	VFMADD231PS  X2, X1, X0
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop321
+	JLT          loop323
 
-done322:
-join318:
+done324:
+join320:
 	VMULPS  X3, X0, X0
 	VMOVUPS X0, K1, (R9)
 	ADDQ    dstStride+8(FP), R9
 	ADDQ    $0x08, AX
 	ADDQ    $0x08, CX
 	DECQ    R13
-	JNZ     repeat314
+	JNZ     repeat316
 	VZEROUPPER
 	RET
 
@@ -4977,30 +5053,30 @@ TEXT ·dotsAVX512x4(SB), NOSPLIT, $0-88
 	MOVQ  a+8(FP), R10
 	MOVQ  rows+24(FP), R11
 
-repeat323:
+repeat325:
 	MOVQ (AX), DI
 	MOVQ (CX), R8
 	CMPQ DI, R8
-	JGE  done325
+	JGE  done327
 
-loop324:
+loop326:
 	MOVLQSX (DX)(DI*4), R12
 	IMULQ   SI, R12
 	ADDQ    BX, R12
 	VXORPS  X0, X0, X0
 	XORQ    R13, R13
 	CMPQ    R13, full+32(FP)
-	JGE     done327
+	JGE     done329
 
-loop326:
+loop328:
 	VMOVUPS     (R10)(R13*1), X1
 	VMOVUPS     (R12)(R13*1), X2
 	VFMADD231PS X1, X2, X0
 	ADDQ        $0x10, R13
 	CMPQ        R13, full+32(FP)
-	JLT         loop326
+	JLT         loop328
 
-done327:
+done329:
 	VMOVUPS.Z   (R10)(R13*1), K1, X1
 	VMOVUPS.Z   (R12)(R13*1), K1, X2
 	VFMADD231PS X1, X2, X0
@@ -5011,14 +5087,14 @@ done327:
 	VMOVSS      X0, (R9)(DI*4)
 	INCQ        DI
 	CMPQ        DI, R8
-	JLT         loop324
+	JLT         loop326
 
-done325:
+done327:
 	ADDQ aStride+16(FP), R10
 	ADDQ $0x08, AX
 	ADDQ $0x08, CX
 	DECQ R11
-	JNZ  repeat323
+	JNZ  repeat325
 	VZEROUPPER
 	RET
 
@@ -5059,20 +5135,20 @@ TEXT ·softmaxAVX512x4(SB), NOSPLIT, $0-40
 	MOVQ         x+0(FP), AX
 	MOVQ         rows+16(FP), CX
 
-repeat328:
+repeat330:
 	VBROADCASTSS (AX), X9
 	XORQ         DX, DX
 	CMPQ         DX, full+24(FP)
-	JGE          done330
+	JGE          done332
 
-loop329:
+loop331:
 	VMOVUPS (AX)(DX*1), X11
 	VMAXPS  X11, X9, X9
 	ADDQ    $0x10, DX
 	CMPQ    DX, full+24(FP)
-	JLT     loop329
+	JLT     loop331
 
-done330:
+done332:
 	VMOVUPS.Z (AX)(DX*1), K1, X11
 	VBLENDMPS X11, X9, K1, X11
 	VMAXPS    X11, X9, X9
@@ -5083,9 +5159,9 @@ done330:
 	VXORPS    X10, X10, X10
 	XORQ      DX, DX
 	CMPQ      DX, full+24(FP)
-	JGE       done332
+	JGE       done334
 
-loop331:
+loop333:
 	VMOVUPS     (AX)(DX*1), X11
 	VSUBPS      X9, X11, X11
 	VMAXPS      X11, X1, X11
@@ -5107,9 +5183,9 @@ loop331:
 	VADDPS      X13, X10, X10
 	ADDQ        $0x10, DX
 	CMPQ        DX, full+24(FP)
-	JLT         loop331
+	JLT         loop333
 
-done332:
+done334:
 	VMOVUPS.Z   (AX)(DX*1), K1, X11
 	VSUBPS      X9, X11, X11
 	VMAXPS      X11, X1, X11
@@ -5136,21 +5212,21 @@ done332:
 	VDIVPS      X10, X8, X10
 	XORQ        DX, DX
 	CMPQ        DX, full+24(FP)
-	JGE         done334
+	JGE         done336
 
-loop333:
+loop335:
 	VMULPS  (AX)(DX*1), X10, X11
 	VMOVUPS X11, (AX)(DX*1)
 	ADDQ    $0x10, DX
 	CMPQ    DX, full+24(FP)
-	JLT     loop333
+	JLT     loop335
 
-done334:
+done336:
 	VMULPS  X13, X10, X11
 	VMOVUPS X11, K1, (AX)(DX*1)
 	ADDQ    stride+8(FP), AX
 	DECQ    CX
-	JNZ     repeat328
+	JNZ     repeat330
 	VZEROUPPER
 	RET
 
@@ -5200,53 +5276,53 @@ tile:
 	VMULPS       Y7, Y0, Y0
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x01
-	JLE          rows335
+	JLE          rows337
 	VMOVUPS.Z    (R10), K1, Y1
 	VMULPS       Y7, Y1, Y1
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x02
-	JLE          rows335
+	JLE          rows337
 	VMOVUPS.Z    (R10), K1, Y2
 	VMULPS       Y7, Y2, Y2
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x03
-	JLE          rows335
+	JLE          rows337
 	VMOVUPS.Z    (R10), K1, Y3
 	VMULPS       Y7, Y3, Y3
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x04
-	JLE          rows335
+	JLE          rows337
 	VMOVUPS.Z    (R10), K1, Y4
 	VMULPS       Y7, Y4, Y4
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x05
-	JLE          rows335
+	JLE          rows337
 	VMOVUPS.Z    (R10), K1, Y5
 	VMULPS       Y7, Y5, Y5
 	ADDQ         baseStride+24(FP), R10
 
-rows335:
+rows337:
 	MOVQ R10, base+16(FP)
 
 multiply:
 	MOVQ   a+56(FP), R10
 	MOVQ   b+80(FP), R11
 	CMPQ   AX, $0x04
-	JNE    else336
+	JNE    else338
 	MOVQ   aRowStride+64(FP), R12
 	IMUL3Q $0x06, R12, R12
 	MOVQ   $0x00000018, R13
-	JMP    join337
+	JMP    join339
 
-else336:
+else338:
 	MOVQ $0x00000060, R12
 	MOVQ AX, R13
 
-join337:
+join339:
 	ADDQ R10, R12
 	MOVQ depth+96(FP), R14
 
-repeat338:
+repeat340:
 	PREFETCHT0   (R12)
 	ADDQ         R13, R12
 	VMOVUPS.Z    (R11), K1, Y6
@@ -5265,39 +5341,39 @@ repeat338:
 	ADDQ         AX, R10
 	ADDQ         CX, R11
 	DECQ         R14
-	JNZ          repeat338
+	JNZ          repeat340
 	MOVQ         dst+0(FP), DX
 	VBROADCASTSS alpha+32(FP), Y7
 	VMULPS       Y7, Y0, Y0
 	VMOVUPS      Y0, K1, (DX)
 	ADDQ         dstStride+8(FP), DX
 	CMPQ         rows+40(FP), $0x01
-	JLE          rows339
+	JLE          rows341
 	VMULPS       Y7, Y1, Y1
 	VMOVUPS      Y1, K1, (DX)
 	ADDQ         dstStride+8(FP), DX
 	CMPQ         rows+40(FP), $0x02
-	JLE          rows339
+	JLE          rows341
 	VMULPS       Y7, Y2, Y2
 	VMOVUPS      Y2, K1, (DX)
 	ADDQ         dstStride+8(FP), DX
 	CMPQ         rows+40(FP), $0x03
-	JLE          rows339
+	JLE          rows341
 	VMULPS       Y7, Y3, Y3
 	VMOVUPS      Y3, K1, (DX)
 	ADDQ         dstStride+8(FP), DX
 	CMPQ         rows+40(FP), $0x04
-	JLE          rows339
+	JLE          rows341
 	VMULPS       Y7, Y4, Y4
 	VMOVUPS      Y4, K1, (DX)
 	ADDQ         dstStride+8(FP), DX
 	CMPQ         rows+40(FP), $0x05
-	JLE          rows339
+	JLE          rows341
 	VMULPS       Y7, Y5, Y5
 	VMOVUPS      Y5, K1, (DX)
 	ADDQ         dstStride+8(FP), DX
 
-rows339:
+rows341:
 	MOVQ DX, dst+0(FP)
 	ADDQ aRowStride+64(FP), R9
 	ADDQ R9, a+56(FP)
@@ -5326,26 +5402,26 @@ TEXT ·spmmAVX512x8(SB), NOSPLIT, $0-112
 	MOVQ         ahead+104(FP), R12
 	MOVQ         rows+40(FP), R13
 
-repeat340:
+repeat342:
 	MOVQ      (AX), DI
 	MOVQ      (CX), R8
 	TESTQ     R10, R10
-	JZ        else341
+	JZ        else343
 	VMOVUPS.Z (R10), K1, Y0
 	VMULPS    Y4, Y0, Y0
 	ADDQ      baseStride+24(FP), R10
-	JMP       join342
+	JMP       join344
 
-else341:
+else343:
 	VXORPS Y0, Y0, Y0
 
-join342:
+join344:
 	TESTQ R12, R12
-	JZ    else343
+	JZ    else345
 	CMPQ  DI, R8
-	JGE   done346
+	JGE   done348
 
-loop345:
+loop347:
 	MOVLQSX      (R12)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -5358,16 +5434,16 @@ loop345:
 	VFMADD231PS  Y2, Y1, Y0
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop345
+	JLT          loop347
 
-done346:
-	JMP join344
+done348:
+	JMP join346
 
-else343:
+else345:
 	CMPQ DI, R8
-	JGE  done348
+	JGE  done350
 
-loop347:
+loop349:
 	MOVLQSX      (DX)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -5376,17 +5452,17 @@ loop347:
 	VFMADD231PS  Y2, Y1, Y0
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop347
+	JLT          loop349
 
-done348:
-join344:
+done350:
+join346:
 	VMULPS  Y3, Y0, Y0
 	VMOVUPS Y0, K1, (R9)
 	ADDQ    dstStride+8(FP), R9
 	ADDQ    $0x08, AX
 	ADDQ    $0x08, CX
 	DECQ    R13
-	JNZ     repeat340
+	JNZ     repeat342
 	VZEROUPPER
 	RET
 
@@ -5406,30 +5482,30 @@ TEXT ·dotsAVX512x8(SB), NOSPLIT, $0-88
 	MOVQ  a+8(FP), R10
 	MOVQ  rows+24(FP), R11
 
-repeat349:
+repeat351:
 	MOVQ (AX), DI
 	MOVQ (CX), R8
 	CMPQ DI, R8
-	JGE  done351
+	JGE  done353
 
-loop350:
+loop352:
 	MOVLQSX (DX)(DI*4), R12
 	IMULQ   SI, R12
 	ADDQ    BX, R12
 	VXORPS  Y0, Y0, Y0
 	XORQ    R13, R13
 	CMPQ    R13, full+32(FP)
-	JGE     done353
+	JGE     done355
 
-loop352:
+loop354:
 	VMOVUPS     (R10)(R13*1), Y1
 	VMOVUPS     (R12)(R13*1), Y2
 	VFMADD231PS Y1, Y2, Y0
 	ADDQ        $0x20, R13
 	CMPQ        R13, full+32(FP)
-	JLT         loop352
+	JLT         loop354
 
-done353:
+done355:
 	VMOVUPS.Z   (R10)(R13*1), K1, Y1
 	VMOVUPS.Z   (R12)(R13*1), K1, Y2
 	VFMADD231PS Y1, Y2, Y0
@@ -5442,14 +5518,14 @@ done353:
 	VMOVSS      X0, (R9)(DI*4)
 	INCQ        DI
 	CMPQ        DI, R8
-	JLT         loop350
+	JLT         loop352
 
-done351:
+done353:
 	ADDQ aStride+16(FP), R10
 	ADDQ $0x08, AX
 	ADDQ $0x08, CX
 	DECQ R11
-	JNZ  repeat349
+	JNZ  repeat351
 	VZEROUPPER
 	RET
 
@@ -5490,20 +5566,20 @@ TEXT ·softmaxAVX512x8(SB), NOSPLIT, $0-40
 	MOVQ         x+0(FP), AX
 	MOVQ         rows+16(FP), CX
 
-repeat354:
+repeat356:
 	VBROADCASTSS (AX), Y9
 	XORQ         DX, DX
 	CMPQ         DX, full+24(FP)
-	JGE          done356
+	JGE          done358
 
-loop355:
+loop357:
 	VMOVUPS (AX)(DX*1), Y11
 	VMAXPS  Y11, Y9, Y9
 	ADDQ    $0x20, DX
 	CMPQ    DX, full+24(FP)
-	JLT     loop355
+	JLT     loop357
 
-done356:
+done358:
 	VMOVUPS.Z  (AX)(DX*1), K1, Y11
 	VBLENDMPS  Y11, Y9, K1, Y11
 	VMAXPS     Y11, Y9, Y9
@@ -5516,9 +5592,9 @@ done356:
 	VXORPS     Y10, Y10, Y10
 	XORQ       DX, DX
 	CMPQ       DX, full+24(FP)
-	JGE        done358
+	JGE        done360
 
-loop357:
+loop359:
 	VMOVUPS     (AX)(DX*1), Y11
 	VSUBPS      Y9, Y11, Y11
 	VMAXPS      Y11, Y1, Y11
@@ -5540,9 +5616,9 @@ loop357:
 	VADDPS      Y13, Y10, Y10
 	ADDQ        $0x20, DX
 	CMPQ        DX, full+24(FP)
-	JLT         loop357
+	JLT         loop359
 
-done358:
+done360:
 	VMOVUPS.Z   (AX)(DX*1), K1, Y11
 	VSUBPS      Y9, Y11, Y11
 	VMAXPS      Y11, Y1, Y11
@@ -5571,21 +5647,21 @@ done358:
 	VDIVPS      Y10, Y8, Y10
 	XORQ        DX, DX
 	CMPQ        DX, full+24(FP)
-	JGE         done360
+	JGE         done362
 
-loop359:
+loop361:
 	VMULPS  (AX)(DX*1), Y10, Y11
 	VMOVUPS Y11, (AX)(DX*1)
 	ADDQ    $0x20, DX
 	CMPQ    DX, full+24(FP)
-	JLT     loop359
+	JLT     loop361
 
-done360:
+done362:
 	VMULPS  Y13, Y10, Y11
 	VMOVUPS Y11, K1, (AX)(DX*1)
 	ADDQ    stride+8(FP), AX
 	DECQ    CX
-	JNZ     repeat354
+	JNZ     repeat356
 	VZEROUPPER
 	RET
 
@@ -5635,53 +5711,53 @@ tile:
 	VMULPS       Z7, Z0, Z0
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x01
-	JLE          rows361
+	JLE          rows363
 	VMOVUPS.Z    (R10), K1, Z1
 	VMULPS       Z7, Z1, Z1
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x02
-	JLE          rows361
+	JLE          rows363
 	VMOVUPS.Z    (R10), K1, Z2
 	VMULPS       Z7, Z2, Z2
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x03
-	JLE          rows361
+	JLE          rows363
 	VMOVUPS.Z    (R10), K1, Z3
 	VMULPS       Z7, Z3, Z3
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x04
-	JLE          rows361
+	JLE          rows363
 	VMOVUPS.Z    (R10), K1, Z4
 	VMULPS       Z7, Z4, Z4
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x05
-	JLE          rows361
+	JLE          rows363
 	VMOVUPS.Z    (R10), K1, Z5
 	VMULPS       Z7, Z5, Z5
 	ADDQ         baseStride+24(FP), R10
 
-rows361:
+rows363:
 	MOVQ R10, base+16(FP)
 
 multiply:
 	MOVQ   a+56(FP), R10
 	MOVQ   b+80(FP), R11
 	CMPQ   AX, $0x04
-	JNE    else362
+	JNE    else364
 	MOVQ   aRowStride+64(FP), R12
 	IMUL3Q $0x06, R12, R12
 	MOVQ   $0x00000018, R13
-	JMP    join363
+	JMP    join365
 
-else362:
+else364:
 	MOVQ $0x00000060, R12
 	MOVQ AX, R13
 
-join363:
+join365:
 	ADDQ R10, R12
 	MOVQ depth+96(FP), R14
 
-repeat364:
+repeat366:
 	PREFETCHT0   (R12)
 	ADDQ         R13, R12
 	VMOVUPS.Z    (R11), K1, Z6
@@ -5700,39 +5776,39 @@ repeat364:
 	ADDQ         AX, R10
 	ADDQ         CX, R11
 	DECQ         R14
-	JNZ          repeat364
+	JNZ          repeat366
 	MOVQ         dst+0(FP), DX
 	VBROADCASTSS alpha+32(FP), Z7
 	VMULPS       Z7, Z0, Z0
 	VMOVUPS      Z0, K1, (DX)
 	ADDQ         dstStride+8(FP), DX
 	CMPQ         rows+40(FP), $0x01
-	JLE          rows365
+	JLE          rows367
 	VMULPS       Z7, Z1, Z1
 	VMOVUPS      Z1, K1, (DX)
 	ADDQ         dstStride+8(FP), DX
 	CMPQ         rows+40(FP), $0x02
-	JLE          rows365
+	JLE          rows367
 	VMULPS       Z7, Z2, Z2
 	VMOVUPS      Z2, K1, (DX)
 	ADDQ         dstStride+8(FP), DX
 	CMPQ         rows+40(FP), $0x03
-	JLE          rows365
+	JLE          rows367
 	VMULPS       Z7, Z3, Z3
 	VMOVUPS      Z3, K1, (DX)
 	ADDQ         dstStride+8(FP), DX
 	CMPQ         rows+40(FP), $0x04
-	JLE          rows365
+	JLE          rows367
 	VMULPS       Z7, Z4, Z4
 	VMOVUPS      Z4, K1, (DX)
 	ADDQ         dstStride+8(FP), DX
 	CMPQ         rows+40(FP), $0x05
-	JLE          rows365
+	JLE          rows367
 	VMULPS       Z7, Z5, Z5
 	VMOVUPS      Z5, K1, (DX)
 	ADDQ         dstStride+8(FP), DX
 
-rows365:
+rows367:
 	MOVQ DX, dst+0(FP)
 	ADDQ aRowStride+64(FP), R9
 	ADDQ R9, a+56(FP)
@@ -5761,26 +5837,26 @@ TEXT ·spmmAVX512x16(SB), NOSPLIT, $0-112
 	MOVQ         ahead+104(FP), R12
 	MOVQ         rows+40(FP), R13
 
-repeat366:
+repeat368:
 	MOVQ      (AX), DI
 	MOVQ      (CX), R8
 	TESTQ     R10, R10
-	JZ        else367
+	JZ        else369
 	VMOVUPS.Z (R10), K1, Z0
 	VMULPS    Z4, Z0, Z0
 	ADDQ      baseStride+24(FP), R10
-	JMP       join368
+	JMP       join370
 
-else367:
+else369:
 	VXORPS Z0, Z0, Z0
 
-join368:
+join370:
 	TESTQ R12, R12
-	JZ    else369
+	JZ    else371
 	CMPQ  DI, R8
-	JGE   done372
+	JGE   done374
 
-loop371:
+loop373:
 	MOVLQSX      (R12)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -5793,16 +5869,16 @@ loop371:
 	VFMADD231PS  Z2, Z1, Z0
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop371
+	JLT          loop373
 
-done372:
-	JMP join370
+done374:
+	JMP join372
 
-else369:
+else371:
 	CMPQ DI, R8
-	JGE  done374
+	JGE  done376
 
-loop373:
+loop375:
 	MOVLQSX      (DX)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -5811,17 +5887,17 @@ loop373:
 	VFMADD231PS  Z2, Z1, Z0
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop373
+	JLT          loop375
 
-done374:
-join370:
+done376:
+join372:
 	VMULPS  Z3, Z0, Z0
 	VMOVUPS Z0, K1, (R9)
 	ADDQ    dstStride+8(FP), R9
 	ADDQ    $0x08, AX
 	ADDQ    $0x08, CX
 	DECQ    R13
-	JNZ     repeat366
+	JNZ     repeat368
 	VZEROUPPER
 	RET
 
@@ -5841,30 +5917,30 @@ TEXT ·dotsAVX512x16(SB), NOSPLIT, $0-88
 	MOVQ  a+8(FP), R10
 	MOVQ  rows+24(FP), R11
 
-repeat375:
+repeat377:
 	MOVQ (AX), DI
 	MOVQ (CX), R8
 	CMPQ DI, R8
-	JGE  done377
+	JGE  done379
 
-loop376:
+loop378:
 	MOVLQSX (DX)(DI*4), R12
 	IMULQ   SI, R12
 	ADDQ    BX, R12
 	VXORPS  Z0, Z0, Z0
 	XORQ    R13, R13
 	CMPQ    R13, full+32(FP)
-	JGE     done379
+	JGE     done381
 
-loop378:
+loop380:
 	VMOVUPS     (R10)(R13*1), Z1
 	VMOVUPS     (R12)(R13*1), Z2
 	VFMADD231PS Z1, Z2, Z0
 	ADDQ        $0x40, R13
 	CMPQ        R13, full+32(FP)
-	JLT         loop378
+	JLT         loop380
 
-done379:
+done381:
 	VMOVUPS.Z   (R10)(R13*1), K1, Z1
 	VMOVUPS.Z   (R12)(R13*1), K1, Z2
 	VFMADD231PS Z1, Z2, Z0
@@ -5879,14 +5955,14 @@ done379:
 	VMOVSS      X0, (R9)(DI*4)
 	INCQ        DI
 	CMPQ        DI, R8
-	JLT         loop376
+	JLT         loop378
 
-done377:
+done379:
 	ADDQ aStride+16(FP), R10
 	ADDQ $0x08, AX
 	ADDQ $0x08, CX
 	DECQ R11
-	JNZ  repeat375
+	JNZ  repeat377
 	VZEROUPPER
 	RET
 
@@ -5927,20 +6003,20 @@ TEXT ·softmaxAVX512x16(SB), NOSPLIT, $0-40
 	MOVQ         x+0(FP), AX
 	MOVQ         rows+16(FP), CX
 
-repeat380:
+repeat382:
 	VBROADCASTSS (AX), Z9
 	XORQ         DX, DX
 	CMPQ         DX, full+24(FP)
-	JGE          done382
+	JGE          done384
 
-loop381:
+loop383:
 	VMOVUPS (AX)(DX*1), Z11
 	VMAXPS  Z11, Z9, Z9
 	ADDQ    $0x40, DX
 	CMPQ    DX, full+24(FP)
-	JLT     loop381
+	JLT     loop383
 
-done382:
+done384:
 	VMOVUPS.Z  (AX)(DX*1), K1, Z11
 	VBLENDMPS  Z11, Z9, K1, Z11
 	VMAXPS     Z11, Z9, Z9
@@ -5955,9 +6031,9 @@ done382:
 	VXORPS     Z10, Z10, Z10
 	XORQ       DX, DX
 	CMPQ       DX, full+24(FP)
-	JGE        done384
+	JGE        done386
 
-loop383:
+loop385:
 	VMOVUPS     (AX)(DX*1), Z11
 	VSUBPS      Z9, Z11, Z11
 	VMAXPS      Z11, Z1, Z11
@@ -5979,9 +6055,9 @@ loop383:
 	VADDPS      Z13, Z10, Z10
 	ADDQ        $0x40, DX
 	CMPQ        DX, full+24(FP)
-	JLT         loop383
+	JLT         loop385
 
-done384:
+done386:
 	VMOVUPS.Z   (AX)(DX*1), K1, Z11
 	VSUBPS      Z9, Z11, Z11
 	VMAXPS      Z11, Z1, Z11
@@ -6012,20 +6088,20 @@ done384:
 	VDIVPS      Z10, Z8, Z10
 	XORQ        DX, DX
 	CMPQ        DX, full+24(FP)
-	JGE         done386
+	JGE         done388
 
-loop385:
+loop387:
 	VMULPS  (AX)(DX*1), Z10, Z11
 	VMOVUPS Z11, (AX)(DX*1)
 	ADDQ    $0x40, DX
 	CMPQ    DX, full+24(FP)
-	JLT     loop385
+	JLT     loop387
 
-done386:
+done388:
 	VMULPS  Z13, Z10, Z11
 	VMOVUPS Z11, K1, (AX)(DX*1)
 	ADDQ    stride+8(FP), AX
 	DECQ    CX
-	JNZ     repeat380
+	JNZ     repeat382
 	VZEROUPPER
 	RET

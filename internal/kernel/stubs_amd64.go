@@ -41,6 +41,9 @@ func scatterAVX2x24(a *float32, aStride int, rows int, tail int, start *int64, e
 func scatterAVX2x32(a *float32, aStride int, rows int, tail int, start *int64, end *int64, index *int32, x *float32, xStride int, value *float32)
 
 //go:noescape
+func peakAVX2x8(rounds int)
+
+//go:noescape
 func siftAVX2x8(dstIndex *int32, dstValue *float32, index *int32, value *float32, random *byte, n int, threshold float32, scale float32) int
 
 //go:noescape
@@ -96,6 +99,9 @@ func scatterAVX512x48(a *float32, aStride int, rows int, tail int, start *int64,
 
 //go:noescape
 func scatterAVX512x64(a *float32, aStride int, rows int, tail int, start *int64, end *int64, index *int32, x *float32, xStride int, value *float32)
+
+//go:noescape
+func peakAVX512x16(rounds int)
 
 //go:noescape
 func siftAVX512x16(dstIndex *int32, dstValue *float32, index *int32, value *float32, random *byte, n int, threshold float32, scale float32) int

@@ -19,6 +19,7 @@ func main() {
 		for count := 1; count <= scatterVectors; count++ {
 			scatter(v, count)
 		}
+		peak(v)
 		sift(v)
 		random(v)
 		drop(v)

@@ -138,6 +138,23 @@ func gemm(v vectors, count int) {
 	finish()
 }
 
+// peak emits 12 independent multiply-adds a round and nothing else, for the
+// benchmarks to measure the other kernels against.
+func peak(v vectors) {
+	v.text("peak", 1, "func(rounds int)")
+	next := v.allocator()
+	sums, factor := registers(next, 12), v.constant(1, next())
+	for _, sum := range sums {
+		zero(sum)
+	}
+	repeat(load("rounds"), func() {
+		for _, sum := range sums {
+			VFMADD231PS(factor, factor, sum)
+		}
+	})
+	finish()
+}
+
 const patternArgs = "start, end *int64, index *int32, x *float32, xStride int"
 
 // pattern walks the rows of a sparse matrix whose entries name rows of x.

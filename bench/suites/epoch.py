@@ -1,0 +1,67 @@
+"""A training epoch beside tuned PyTorch Geometric, the kernels' share of peak, and the paper preset's accuracy."""
+
+import os
+import re
+import statistics
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from harness import Bench, Run, measure, table
+
+CITATIONS = ["cora", "citeseer", "pubmed"]
+HEADER = ["graph", "settings", "kith ms", "PyG ms", "speed-up", "speed-up, AVX2 only", "kith MB", "PyG MB", "memory"]
+METHOD = "the paper's settings, median epoch, peak memory of the whole process"
+
+
+def fit(bench: Bench, folder: Path, *flags: object) -> Run:
+    return bench.kith("fit", folder, "--preset", "paper", "-o", bench.work / "epoch.kith", *flags)
+
+
+def compare(bench: Bench, folder: Path, epochs: int, settings: str = "", kith_only: str = "") -> Sequence[object]:
+    """A row under HEADER. Both programs get the flags in settings."""
+    flags = ["--epochs", epochs, *settings.split()]
+    ours = fit(bench, folder, *flags, *kith_only.split())
+    narrow = measure("env", "GODEBUG=cpu.avx512f=off", bench.binary, "fit", folder, "--preset", "paper",
+                     "--json", "--quiet", *flags, *kith_only.split())
+    theirs = bench.peer("pyg_train", folder, *flags)
+    seconds = theirs["epoch_seconds"]
+    return [
+        folder.name, settings, 1000 * ours["epoch_seconds"], 1000 * seconds,
+        seconds / ours["epoch_seconds"], seconds / narrow["epoch_seconds"],
+        ours.peak_mb, theirs.peak_mb, f"{ours.peak_mb / theirs.peak_mb:.0%}",
+    ]
+
+
+def kernel_rates() -> dict[str, float]:
+    """GFLOP/s on one core, by the name of the Go benchmark."""
+    done = measure("go", "test", "-run=^$", "-bench=./(avx|neon)", "-benchtime=200ms", "-cpu=1", "./internal/kernel")
+    return {name: float(rate) for name, rate in re.findall(r"^Benchmark(\S+).*?([\d.]+) GFLOP/s", done.stdout, re.M)}
+
+
+def shares_of_peak(bench: Bench) -> Iterator[Sequence[object]]:
+    rates = kernel_rates()
+    peaks = {name.split("/")[1]: rate for name, rate in rates.items() if name.startswith("Peak")}
+    for name, rate in rates.items():
+        peak = peaks.get(name.split("/")[1])
+        yield name, rate, f"{rate / peak:.0%}" if peak else ""
+    # Each layer's product and its weights' gradient, and the second layer's input gradient, for every node.
+    nodes, features, hidden, classes = 170_000, 128, 128, 40
+    flops = 2 * nodes * hidden * (2 * features + 3 * classes)
+    rate, cores = flops / 1e9 / fit(bench, bench.planted(), "--epochs", 10)["epoch_seconds"], os.cpu_count() or 1
+    share = f"{rate / (cores * max(peaks.values())):.0%}" if peaks else ""
+    yield f"a whole epoch on planted, {cores} cores, counting only dense products", rate, share
+
+
+def accuracy(bench: Bench, name: str, seeds: int, *flags: object) -> float:
+    runs = (fit(bench, bench.data / name, "--seed", seed, *flags) for seed in range(1, seeds + 1))
+    return 100 * statistics.mean(run["accuracy"] for run in runs)
+
+
+def run(bench: Bench) -> None:
+    cases = [(bench.data / name, 50, "") for name in CITATIONS]
+    cases += [(bench.planted(), 7, ""), (bench.planted(), 7, "--dropout 0")]
+    table(f"A GCN epoch beside tuned PyG: {METHOD}", HEADER, (compare(bench, *case) for case in cases))
+    table("Kernels on one core, against a loop of nothing but multiply-adds", ["work", "GFLOP/s", "of peak"],
+          shares_of_peak(bench))
+    table("Accuracy of --preset paper on the public splits: %, mean of 5 seeds", CITATIONS,
+          [[accuracy(bench, name, 5) for name in CITATIONS]])
