@@ -14,4 +14,6 @@ var commands = []func(*app) *cobra.Command{
 	plotCommand,
 	searchCommand,
 	overlapCommand,
+	partitionCommand,
+	dbscanCommand,
 }
