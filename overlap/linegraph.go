@@ -22,19 +22,19 @@ type lineGraph struct {
 // worker is one thread's scratch space.
 type worker struct {
 	tally *tally
-	star  table // the rows of the current star's links, weighted
 
 	warmed int32 // keeps warmUp from being optimised away
 
 	// For exact stars.
-	rowOf  []int32 // 1 + a label's row in sums, or 0
-	labels []int32 // the label of each row
-	terms  []term
-	sums   []float32
-	top    []uint32
+	allLabels []int32 // 0, 1, 2...
+	rowOf     []int32 // 1 + a label's row in sums, or 0
+	labels    []int32 // the label of each row
+	terms     []term
+	sums      []float32
+	top       []uint32
 
 	// For sketches.
-	buckets      table
+	own, buckets table
 	bucketsOf    []int32
 	bucketCounts []uint8
 
@@ -44,8 +44,12 @@ type worker struct {
 func newLineGraph(ctx context.Context, net network, labels int, s settings) (*lineGraph, error) {
 	l := &lineGraph{network: net, limit: s.exactLimit(net), scales: make([]float32, net.Nodes()), workers: make([]worker, s.Threads)}
 	tallies := newTallies(s.Threads, labels)
+	allLabels := make([]int32, labels)
+	for label := range allLabels {
+		allLabels[label] = int32(label)
+	}
 	for i := range l.workers {
-		l.workers[i] = worker{tally: &tallies[i], rowOf: make([]int32, labels, labels+16)}
+		l.workers[i] = worker{allLabels: allLabels, tally: &tallies[i], rowOf: make([]int32, labels, labels+16)}
 	}
 	for k := range int32(net.Nodes()) {
 		if d := float64(net.Degree(k)); d > 1 {
@@ -80,15 +84,33 @@ func (l *lineGraph) multiply(ctx context.Context, halves, f table) error {
 			if len(ends) < 2 {
 				continue
 			}
-			l.gather(w, k, f)
+			st := star{ends: ends, scale: l.scales[k]}
+			if l.Weights != nil {
+				st.weights = l.Weights[l.Offsets[k]:l.Offsets[k+1]]
+			}
 			if len(ends) > l.limit {
-				l.sketches[k].spread(w, ends, halves)
+				l.sketches[k].spread(w, st, halves, f)
 			} else {
-				w.spreadExactly(l.exact.of(k), ends, halves)
+				w.spreadExactly(l.exact.of(k), st, halves, f)
 			}
 		}
 		return nil
 	})
+}
+
+// star is the links of one node.
+type star struct {
+	ends    []int32
+	weights []float32 // may be nil
+	scale   float32
+}
+
+// factor is what the labels of the link at a place count for in the star.
+func (s *star) factor(place int) float32 {
+	if s.weights == nil {
+		return s.scale
+	}
+	return s.scale * s.weights[place]
 }
 
 const warmEnds = 256
@@ -102,67 +124,90 @@ func warmUp(ends []int32, halves, f table) (sum int32) {
 	return sum
 }
 
-// gather copies the rows of k's links into w.star, weighted.
-func (l *lineGraph) gather(w *worker, k int32, f table) {
-	w.star = table{f.width, resized(w.star.slots, l.Degree(k)*f.width)}
-	out := w.star.slots
-	for at := l.Offsets[k]; at < l.Offsets[k+1]; at++ {
-		scale := l.scales[k] * l.Weight(at)
-		for i, s := range f.row(l.link(at)) {
-			out[i] = share{s.label, s.amount * scale}
-		}
-		out = out[f.width:]
-	}
-}
-
-// spreadExactly multiplies a star's similarities by w.star. It keeps a row of
-// sums for each label present, so that the work runs in vectors along the star.
-func (w *worker) spreadExactly(similar []float32, ends []int32, halves table) {
-	degree := len(ends)
+// spreadExactly multiplies a star's similarities by its links' rows of f. It
+// keeps a row of sums for each label, so that the work runs in vectors along
+// the star.
+func (w *worker) spreadExactly(similar []float32, st star, halves, f table) {
+	degree, width := len(st.ends), f.width
 	stride := (degree + lanes - 1) &^ (lanes - 1)
-	terms, labels := resized(w.terms, len(w.star.slots))[:0], w.labels[:0]
-	for place := range degree {
-		for _, s := range w.star.row(place) {
-			if s.amount == 0 {
-				continue
-			}
-			if w.rowOf[s.label] == 0 {
-				labels = append(labels, s.label)
-				w.rowOf[s.label] = int32(len(labels))
-			}
-			terms = append(terms, term{int32(place * degree), (w.rowOf[s.label] - 1) * int32(stride), s.amount})
-		}
+	w.terms = resized(w.terms, degree*width)
+	var terms []term
+	var labels []int32
+	if width == len(w.allLabels) {
+		terms, labels = w.completeTerms(st, f, int32(stride)), w.allLabels
+	} else {
+		terms, labels = w.sparseTerms(st, f, int32(stride))
 	}
-	w.terms, w.labels = terms, labels
 	if len(terms) == 0 {
 		return // no label has come this far, and halves start empty
-	}
-	for _, label := range labels {
-		w.rowOf[label] = 0
 	}
 	w.sums = resized(w.sums, len(labels)*stride)
 	sums := w.sums
 	clear(sums)
 	addRows(sums, similar, terms, degree)
 
-	if len(labels) <= halves.width {
-		for place, end := range ends {
+	if len(labels) <= width {
+		for place, end := range st.ends {
 			half := halves.row(int(end))
-			for r, label := range labels {
-				half[r] = share{label, sums[r*stride+place]}
+			for i := len(labels); i < len(half); i++ {
+				half[i].amount = 0
 			}
-			clear(half[len(labels):])
+			half = half[:len(labels)]
+			for r, label := range labels {
+				half[r] = share{label, sums[place]}
+				place += stride
+			}
 		}
 		return
 	}
-	w.top = resized(w.top, halves.width*stride)
+	w.top = resized(w.top, width*stride)
 	top, mask := w.top, uint32(1)<<bits.Len(uint(len(labels)))-1
 	rankRows(top, sums, stride, mask)
-	for place, end := range ends {
+	for place, end := range st.ends {
 		half := halves.row(int(end))
 		for i := range half {
 			r := int(top[i*stride+place] & mask)
 			half[i] = share{labels[r], sums[r*stride+place]}
 		}
 	}
+}
+
+// completeTerms makes a term for each share, in the row of its own label.
+func (w *worker) completeTerms(st star, f table, stride int32) []term {
+	terms, count := w.terms, 0
+	for place, end := range st.ends {
+		from, factor := int32(place*len(st.ends)), st.factor(place)
+		for _, s := range f.row(int(end >> 1)) {
+			terms[count] = term{from, s.label * stride, s.amount * factor}
+			count += bit(!s.isEmpty())
+		}
+	}
+	return terms[:count]
+}
+
+// sparseTerms makes a term for each share, with rows for only the labels present.
+func (w *worker) sparseTerms(st star, f table, stride int32) ([]term, []int32) {
+	w.labels = resized(w.labels, len(w.terms))
+	terms, labels, rowOf := w.terms, w.labels, w.rowOf
+	count, rows := 0, int32(0)
+	for place, end := range st.ends {
+		from, factor := int32(place*len(st.ends)), st.factor(place)
+		for _, s := range f.row(int(end >> 1)) {
+			if s.isEmpty() {
+				continue
+			}
+			row := rowOf[s.label]
+			labels[rows] = s.label
+			isNew := int32(bit(row == 0)) // too hard to predict for a branch
+			rows += isNew
+			row += isNew * rows
+			rowOf[s.label] = row
+			terms[count] = term{from, (row - 1) * stride, s.amount * factor}
+			count++
+		}
+	}
+	for _, label := range labels[:rows] {
+		rowOf[label] = 0
+	}
+	return terms[:count], labels[:rows]
 }

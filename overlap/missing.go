@@ -22,7 +22,8 @@ type Region struct {
 
 // missingRegions divides the graph into regions on the scale of the communities
 // found, and keeps those without a seed that are neither much smaller than a
-// typical community nor much leakier than a typical region with a seed.
+// typical community nor much leakier than a typical region with a seed. One
+// that no seed reaches needs only 10 nodes.
 func missingRegions(ctx context.Context, g *graph.Graph, seeds, found *cover.Cover, s settings) ([]Region, error) {
 	s.Progress.Report("looking for missing communities", 0, 0)
 	joined := found.Labels()
@@ -31,13 +32,17 @@ func missingRegions(ctx context.Context, g *graph.Graph, seeds, found *cover.Cov
 	if err != nil {
 		return nil, err
 	}
-	leaks, seeded := leakage(g, labels, count), make([]bool, count)
+	leaks, members := leakage(g, labels, count), cover.FromLabels(labels, nil).Members()
+	seedRate := float64(len(seeds.Assigned())) / float64(g.Nodes())
 	var seededLeaks []float64
-	for _, v := range seeds.Assigned() {
-		if c := labels[v]; !seeded[c] && g.Degree(v) > 0 {
-			seededLeaks = append(seededLeaks, leaks[c])
+	for c, nodes := range members {
+		// A few strays from other communities do not make a region seeded.
+		members[c] = slices.DeleteFunc(nodes, seeds.Has)
+		if held := len(nodes) - len(members[c]); float64(held) > seedRate*float64(len(nodes))/5 {
+			if members[c] = nil; len(nodes) > 1 {
+				seededLeaks = append(seededLeaks, leaks[c])
+			}
 		}
-		seeded[labels[v]] = true
 	}
 	sizes := make([]int, len(found.Names))
 	for _, c := range found.Communities {
@@ -49,9 +54,9 @@ func missingRegions(ctx context.Context, g *graph.Graph, seeds, found *cover.Cov
 
 	var regions []Region
 	t := &newTallies(1, len(found.Names))[0]
-	for c, nodes := range cover.FromLabels(labels, nil).Members() {
-		cutOff := joined[nodes[0]] == cover.None
-		if seeded[c] || leaks[c] > maxLeak || len(nodes) < minSize && (!cutOff || len(nodes) < 10) {
+	for c, nodes := range members {
+		large := len(nodes) >= minSize || len(nodes) >= 10 && joined[nodes[0]] == cover.None
+		if !large || leaks[c] > maxLeak {
 			continue
 		}
 		region := Region{Nodes: nodes, Inside: 1 - leaks[c], Joined: cover.None}

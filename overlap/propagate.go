@@ -79,8 +79,9 @@ func (p *propagation) sumRows(ctx context.Context) error {
 	return err
 }
 
-// plant sets Y, and F to Y. Balanced, each label starts with a total flow that
-// grows a little slower than its number of seeds, whatever their degrees.
+// plant sets Y, and F to Y. Balanced, it evens out most of the advantage that a
+// label has from seeds with more or heavier links. Evening out all of it would
+// let a tiny community overrun a large one.
 func (p *propagation) plant(seeds *cover.Cover, balanced bool) {
 	count, flow := make([]float64, len(seeds.Names)), make([]float64, len(seeds.Names))
 	for _, v := range seeds.Assigned() {
@@ -97,7 +98,7 @@ func (p *propagation) plant(seeds *cover.Cover, balanced bool) {
 	for label := range amounts {
 		amounts[label] = 1
 		if balanced && flow[label] > 0 {
-			amounts[label] = float32(math.Pow(count[label], 0.75) / flow[label])
+			amounts[label] = float32(math.Sqrt(count[label]) / math.Pow(flow[label], 0.75))
 		}
 	}
 	p.yRow = make([]int32, p.Links())
@@ -135,7 +136,11 @@ func (p *propagation) step(ctx context.Context) (change, error) {
 	}
 	changes := make([]change, parallel.Blocks(p.Links(), linkBlock))
 	err := parallel.Try(ctx, len(p.workers), p.Links(), linkBlock, func(worker, lo, hi int) error {
-		changes[lo/linkBlock] = p.join(p.workers[worker].tally, lo, hi)
+		if t := p.workers[worker].tally; p.f.width < len(t.sums) {
+			changes[lo/linkBlock] = p.join(t, lo, hi)
+		} else {
+			changes[lo/linkBlock] = p.joinComplete(lo, hi)
+		}
 		return nil
 	})
 	var all change
@@ -175,6 +180,31 @@ func (p *propagation) join(t *tally, lo, hi int) (c change) {
 		c.moved += float64(moved + max(after-kept, 0))
 		c.total += float64(after)
 		c.reached = c.reached || before == 0
+	}
+	return c
+}
+
+// joinComplete is join for complete tables, which need no tally.
+func (p *propagation) joinComplete(lo, hi int) (c change) {
+	unseeded := make([]share, p.f.width)
+	for link := lo; link < hi; link++ {
+		row, y, scale := p.f.row(link), unseeded, float32(0)
+		if sum := p.rowSums[link]; sum > 0 {
+			scale = p.alpha / sum
+		}
+		if seeded := p.yRow[link]; seeded > 0 {
+			y = p.y.row(int(seeded - 1))
+		}
+		a, b := p.halves.row(2 * link)[:len(row)], p.halves.row(2*link + 1)[:len(row)]
+		var before, moved, after float32
+		for label, s := range y[:len(row)] {
+			was, now := row[label].amount, scale*(a[label].amount+b[label].amount)+(1-p.alpha)*s.amount
+			row[label] = share{int32(label), now}
+			before, moved, after = before+was, moved+abs(now-was), after+now
+		}
+		c.moved += float64(moved)
+		c.total += float64(after)
+		c.reached = c.reached || before == 0 && after > 0
 	}
 	return c
 }

@@ -197,58 +197,6 @@ func (m *model) update(ctx context.Context, nodes []int32, judges []judge, total
 	return nil
 }
 
-// members puts each node in its likeliest community and in each other that it
-// has a fair chance of being in.
-func (m *model) members() *cover.Cover {
-	const fairChance = 0.4
-	var members []cover.Membership
-	t, kept := &newTallies(1, len(m.size))[0], make([]share, m.MaxCommunities)
-	for v := range int32(m.Nodes()) {
-		first, own := len(members), m.seeds.Of(v)
-		if len(own) >= m.MaxCommunities {
-			for _, label := range own {
-				members = append(members, cover.Membership{Node: v, Community: label, Strength: 1})
-			}
-		} else {
-			row, chances := m.shares.row(int(v)), m.chances[int(v)*m.shares.width:]
-			best := largest(row)
-			for i, s := range row {
-				if s == best || chances[i] >= fairChance {
-					t.add(s.label, s.amount)
-				}
-			}
-			for _, s := range t.drainRanked(kept) {
-				members = append(members, cover.Membership{Node: v, Community: s.label, Strength: s.amount})
-			}
-		}
-		normalise(members[first:])
-		if len(members)-first > 1 {
-			m.lean(members[first:], t)
-		}
-	}
-	return cover.New(m.Nodes(), m.seeds.Names, members)
-}
-
-// lean moves one node's strengths from the model's near-even split towards the
-// split of its links, the further the more links it has. As in the model, a link
-// into a small community tells more than one into a large one.
-func (m *model) lean(members []cover.Membership, t *tally) {
-	const modelLinks = 10 // how many links the model's split counts for
-	m.tallyNeighbours(members[0].Node, t)
-	var links, all float32
-	for _, member := range members {
-		c := member.Community
-		links += t.sums[c]
-		t.sums[c] *= float32(math.Log1p(float64(m.draws[c].now)))
-		all += t.sums[c]
-	}
-	for i, member := range members {
-		members[i].Strength = modelLinks*member.Strength + links*t.sums[member.Community]/max(all, 1e-30)
-	}
-	t.drain(nil)
-	normalise(members)
-}
-
 func (m *model) tallyNeighbours(v int32, t *tally) {
 	for at := m.Offsets[v]; at < m.Offsets[v+1]; at++ {
 		t.addRow(m.shares.row(int(m.Targets[at])), m.Weight(at))

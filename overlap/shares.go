@@ -1,10 +1,14 @@
 package overlap
 
+import "math"
+
 // share is an amount of one label. An amount of zero marks an empty slot.
 type share struct {
 	label  int32
 	amount float32
 }
+
+func (s share) isEmpty() bool { return math.Float32bits(s.amount) == 0 }
 
 // outranks orders shares by falling amount, then by label.
 func (s share) outranks(other share) bool {
@@ -12,6 +16,8 @@ func (s share) outranks(other share) bool {
 }
 
 // table has a fixed number of slots for each row. Empty slots may be anywhere.
+// While labels spread, a table with a slot for every label is complete: each
+// label is in the slot of its own number.
 type table struct {
 	width int
 	slots []share
@@ -51,7 +57,7 @@ func newTallies(threads, labels int) []tally {
 func (t *tally) add(label int32, amount float32) {
 	sum := t.sums[label]
 	t.labels[t.seen] = label
-	t.seen += bit(sum == 0) & bit(amount > 0)
+	t.seen += opens(sum, amount)
 	t.sums[label] = sum + amount
 }
 
@@ -61,14 +67,22 @@ func (t *tally) addRow(row []share, scale float32) {
 	for _, s := range row {
 		sum, amount := sums[s.label], s.amount*scale
 		labels[seen] = s.label
-		seen += bit(sum == 0) & bit(amount > 0)
+		seen += opens(sum, amount)
 		sums[s.label] = sum + amount
 	}
 	t.seen = seen
 }
 
-// drain empties the tally into row, which gets the largest sums in no order.
+// drain empties the tally into row, which gets the largest sums in no order,
+// or all in the order of their labels if it is complete.
 func (t *tally) drain(row []share) {
+	if len(row) == len(t.sums) {
+		for label, sum := range t.sums {
+			row[label], t.sums[label] = share{int32(label), sum}, 0
+		}
+		t.seen = 0
+		return
+	}
 	if t.seen > len(row) {
 		t.drainRanked(row)
 		return
@@ -100,6 +114,11 @@ func (t *tally) drainRanked(row []share) []share {
 	}
 	t.seen = 0
 	return row[:filled]
+}
+
+// opens is 1 if adding amount to sum makes it positive, and 0 otherwise.
+func opens(sum, amount float32) int {
+	return bit(math.Float32bits(sum) == 0) & bit(math.Float32bits(amount) != 0)
 }
 
 // bit compiles without a branch.

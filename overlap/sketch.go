@@ -94,17 +94,23 @@ func (s *sketch) addOrder(star, first []int32, cursor []int64) {
 	}
 }
 
-// spread estimates the product of the star's similarities and w.star, whose
-// rows go with the star's ends, and writes each end's row of halves.
-func (s *sketch) spread(w *worker, ends []int32, halves table) {
-	width, buckets := halves.width, len(s.starts)-1
+// spread estimates the product of the star's similarities and its links' rows of f.
+func (s *sketch) spread(w *worker, st star, halves, f table) {
+	ends, width, buckets := st.ends, f.width, len(s.starts)-1
+	w.own = table{width, resized(w.own.slots, len(ends)*width)}
+	for place, end := range ends {
+		row, factor := w.own.row(place), st.factor(place)/orders
+		for i, s := range f.row(int(end >> 1)) {
+			row[i] = share{s.label, s.amount * factor}
+		}
+	}
 	w.buckets = table{width, resized(w.buckets.slots, buckets*width)}
 	w.bucketsOf, w.bucketCounts = resized(w.bucketsOf, len(ends)*orders), resized(w.bucketCounts, len(ends))
 	clear(w.bucketCounts)
 	t := w.tally
 	for b := range buckets {
 		for _, place := range s.links[s.starts[b]:s.starts[b+1]] {
-			t.addRow(w.star.row(int(place)), 1.0/orders)
+			t.addRow(w.own.row(int(place)), 1)
 			w.bucketsOf[int(place)*orders+int(w.bucketCounts[place])] = int32(b)
 			w.bucketCounts[place]++
 		}
@@ -115,8 +121,8 @@ func (s *sketch) spread(w *worker, ends []int32, halves table) {
 		for _, b := range w.bucketsOf[place*orders:][:count] {
 			t.addRow(w.buckets.row(int(b)), 1)
 		}
-		for _, own := range w.star.row(place) { // a link is not its own neighbour
-			t.sums[own.label] = max(t.sums[own.label]-own.amount*float32(count)/orders, 0)
+		for _, own := range w.own.row(place) { // a link is not its own neighbour
+			t.sums[own.label] = max(t.sums[own.label]-own.amount*float32(count), 0)
 		}
 		t.drain(halves.row(int(end)))
 	}

@@ -1,0 +1,125 @@
+package overlap
+
+import (
+	"math"
+	"slices"
+
+	"github.com/kith/kith/cover"
+	"github.com/kith/kith/internal/parallel"
+)
+
+// members turns the model's chances into memberships.
+func (m *model) members() *cover.Cover {
+	starters := make([]float32, len(m.size))
+	for _, s := range m.starts.slots {
+		if !s.isEmpty() {
+			starters[s.label]++
+		}
+	}
+	tallies, block := newTallies(m.Threads, len(m.size)), m.block()
+	found := make([][]cover.Membership, parallel.Blocks(m.Nodes(), block))
+	parallel.For(m.Threads, m.Nodes(), block, func(worker, lo, hi int) {
+		t, room := &tallies[worker], make([]share, m.MaxCommunities)
+		var members []cover.Membership
+		for v := int32(lo); v < int32(hi); v++ {
+			first := len(members)
+			if own := m.seeds.Of(v); len(own) >= m.MaxCommunities {
+				for _, label := range own {
+					members = append(members, cover.Membership{Node: v, Community: label, Strength: 1})
+				}
+			} else {
+				for _, s := range m.surrounded(v, m.drawn(v, m.likely(v, room, t), t), starters, t) {
+					members = append(members, cover.Membership{Node: v, Community: s.label, Strength: s.amount})
+				}
+			}
+			normalise(members[first:])
+			if len(members)-first > 1 {
+				m.lean(members[first:], t)
+			}
+		}
+		found[lo/block] = members
+	})
+	return cover.New(m.Nodes(), m.seeds.Names, slices.Concat(found...))
+}
+
+// likely fills room with v's likeliest community and each other that it has a
+// fair chance of being in.
+func (m *model) likely(v int32, room []share, t *tally) []share {
+	const fairChance = 0.4
+	row, chances := m.shares.row(int(v)), m.chances[int(v)*m.shares.width:]
+	best := largest(row)
+	for i, s := range row {
+		if !s.isEmpty() && (s == best || chances[i] >= fairChance) {
+			t.add(s.label, s.amount)
+		}
+	}
+	return t.drainRanked(room)
+}
+
+// The model expects a node to divide its links evenly, so it misses a minor
+// community beside a major one. drawn and surrounded add the clear cases, as far
+// as the capacity of shares allows, with a token share that lean then raises.
+
+// drawn adds each community that takes about three of v's links, a twelfth of
+// them, and ten times as many as chance would give it.
+func (m *model) drawn(v int32, shares []share, t *tally) []share {
+	const minLinks, minPart, minLift = 2.5, 1.0 / 12, 10
+	for _, u := range m.Neighbours(v) {
+		t.addRow(m.shares.row(int(u)), 1)
+	}
+	degree, room := float64(m.Degree(v)), [12]share{}
+	for _, s := range t.drainRanked(room[:]) {
+		if float64(s.amount) >= max(minLinks, degree*minPart, degree*minLift*m.volumes[s.label]/m.volume) {
+			shares = withToken(shares, s.label)
+		}
+	}
+	return shares
+}
+
+// surrounded adds each community in which nearly all who started are v's neighbours.
+func (m *model) surrounded(v int32, shares []share, starters []float32, t *tally) []share {
+	const nearlyAll = 0.9
+	for _, u := range m.Neighbours(v) {
+		for _, s := range m.starts.row(int(u)) {
+			t.add(s.label, float32(bit(!s.isEmpty())))
+		}
+	}
+	for _, label := range t.labels[:t.seen] {
+		if others := starters[label] - float32(bit(holds(m.starts.row(int(v)), label))); t.sums[label] >= max(2, nearlyAll*others) {
+			shares = withToken(shares, label)
+		}
+	}
+	t.drain(nil)
+	return shares
+}
+
+func withToken(shares []share, label int32) []share {
+	if len(shares) == cap(shares) || holds(shares, label) {
+		return shares
+	}
+	return append(shares, share{label, 0.01})
+}
+
+func holds(row []share, label int32) bool {
+	return slices.ContainsFunc(row, func(s share) bool { return s.label == label && !s.isEmpty() })
+}
+
+// lean moves one node's strengths from the model's near-even split towards the
+// split of its links, the further the more links it has. As in the model, a link
+// into a small community tells more than one into a large one.
+func (m *model) lean(members []cover.Membership, t *tally) {
+	const modelLinks = 10 // how many links the model's split counts for
+	m.tallyNeighbours(members[0].Node, t)
+	var links, evidence float32
+	for _, member := range members {
+		c := member.Community
+		links += t.sums[c]
+		t.sums[c] *= float32(math.Log1p(float64(m.draws[c].now)))
+		evidence += t.sums[c]
+	}
+	for i, member := range members {
+		members[i].Strength = modelLinks*member.Strength + links*t.sums[member.Community]/max(evidence, 1e-30)
+	}
+	t.drain(nil)
+	normalise(members)
+}
