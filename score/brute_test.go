@@ -134,6 +134,15 @@ func TestComparisonAgreesWithBruteForce(t *testing.T) {
 	}
 }
 
+func TestOmegaWithNodesInManyCommunities(t *testing.T) {
+	rng := rand.New(rand.NewPCG(9, 10))
+	for range 50 {
+		found, truth := randomCover(rng, 80, 15), randomCover(rng, 80, 15)
+		omega, _ := score.CompareOn(found, truth, everyNode(80)).Omega(t.Context(), 3)
+		near(t, "Omega", omega, bruteOmega(found, truth))
+	}
+}
+
 func TestOverlappingModularityAgreesWithBruteForce(t *testing.T) {
 	rng := rand.New(rand.NewPCG(3, 4))
 	_, _, g := sample()

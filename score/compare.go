@@ -4,12 +4,7 @@
 // No score is ever NaN: where there is nothing to score, it is 0.
 package score
 
-import (
-	"cmp"
-	"slices"
-
-	"github.com/kith/kith/cover"
-)
+import "github.com/kith/kith/cover"
 
 // Comparison is a found cover beside a true one, on the nodes to be scored.
 // The two need not name their communities alike.
@@ -95,12 +90,6 @@ func transpose(table [][]cell, columns int) [][]cell {
 		}
 	}
 	return turned
-}
-
-// place finds a community's cell in a row that is in ascending order.
-func place(row []cell, with int32) int {
-	at, _ := slices.BinarySearchFunc(row, with, func(c cell, with int32) int { return cmp.Compare(c.with, with) })
-	return at
 }
 
 // BestMatchF1 gives each community the F1 of its best match on the other side,

@@ -5,195 +5,235 @@ import (
 	"encoding/binary"
 	"slices"
 
-	"github.com/kith/kith/cover"
 	"github.com/kith/kith/internal/parallel"
 )
 
 // Omega is the share of pairs of nodes that have equally many communities in
 // common on both sides, adjusted for chance (Collins and Dent, 1988). On
-// partitions it equals the adjusted Rand index. It is exact, yet never visits
-// every pair. Threads of 0 means every core; the only error is ctx's.
+// partitions it equals the adjusted Rand index.
+//
+// It is exact. Its time is nearly linear in the nodes, unless many of them are
+// in over ten large communities. Threads of 0 means every core; the only error
+// is ctx's.
 func (c *Comparison) Omega(ctx context.Context, threads int) (float64, error) {
 	if c.Unassigned == c.Nodes {
 		return 0, nil
 	}
-	found, err := groupNodes(c.found.Cover).countPairs(ctx, threads, nil)
-	if err != nil {
+	g := c.groupNodes()
+	counts := g.newPairCounts()
+	for i, group := range g.groups {
+		split, _ := slices.BinarySearch(group, g.firstTrue)
+		counts.add(split, len(group)-split, g.sizes[i]*(g.sizes[i]-1)/2)
+	}
+	if err := g.countShallow(ctx, threads, counts); err != nil {
 		return 0, err
 	}
-	truth, err := groupNodes(c.truth.Cover).countPairs(ctx, threads, nil)
-	if err != nil {
+	if err := g.countDeep(ctx, threads, counts); err != nil {
 		return 0, err
 	}
-	// A pair with j found and k true communities in common shares j×k
-	// intersections of the two. Class 1 is j = k, and class 2 the rest.
-	both := groupNodes(c.intersections())
-	joint, err := both.countPairs(ctx, threads, func(u, v, shared int32) int32 {
-		if j := countCommon(c.found.Of(u), c.found.Of(v)); j*j == shared {
-			return 1
-		}
-		return 2
-	})
-	if err != nil {
-		return 0, err
-	}
-
 	all := int64(c.Nodes) * int64(c.Nodes-1) / 2
-	found[0], truth[0] = all-total(found), all-total(truth)
-	agreeing := found[0] + truth[0] - all + total(joint) + joint[1]
-	if agreeing == all {
+	counts.add(0, 0, all-counts.total)
+	if counts.agreeing == all {
 		return 1, nil
 	}
 	expected := 0.0
-	for j := range min(len(found), len(truth)) {
-		expected += float64(found[j]) * float64(truth[j]) / float64(all)
+	for shared, found := range counts.found {
+		expected += float64(found) * float64(counts.truth[shared]) / float64(all)
 	}
-	return ratio(float64(agreeing)-expected, float64(all)-expected), nil
+	return ratio(float64(counts.agreeing)-expected, float64(all)-expected), nil
 }
 
-// intersections is the cover with a community for each found and true
-// community that meet.
-func (c *Comparison) intersections() *cover.Cover {
-	first := make([]int32, len(c.truth.shared)+1)
-	for t, row := range c.truth.shared {
-		first[t+1] = first[t] + int32(len(row))
-	}
-	both := &cover.Cover{Names: make([]string, first[len(first)-1]), Offsets: make([]int64, c.Nodes+1)}
-	for v := range int32(c.Nodes) {
-		for _, t := range c.truth.Of(v) {
-			for _, f := range c.found.Of(v) {
-				both.Communities = append(both.Communities, first[t]+int32(place(c.truth.shared[t], f)))
-			}
-		}
-		both.Offsets[v+1] = int64(len(both.Communities))
-	}
-	return both
+// pairCounts counts pairs of nodes by the communities they have in common.
+type pairCounts struct {
+	found, truth    []int64
+	agreeing, total int64
 }
 
-func countCommon(a, b []int32) (common int32) {
-	for _, x := range a {
-		if slices.Contains(b, x) {
-			common++
-		}
+func (p *pairCounts) add(found, truth int, pairs int64) {
+	p.found[found] += pairs
+	p.truth[truth] += pairs
+	p.total += pairs
+	if found == truth {
+		p.agreeing += pairs
 	}
-	return common
 }
 
-func total(counts []int64) (sum int64) {
-	for _, count := range counts {
-		sum += count
-	}
-	return sum
+// shallow is the most communities, found and true together, whose every subset
+// is worth visiting.
+const shallow = 10
+
+// grouping merges the nodes that are in exactly the same communities. It
+// numbers the true communities after the found ones.
+type grouping struct {
+	groups    [][]int32 // each one's communities, in ascending order; the shallow groups first
+	sizes     []int64
+	within    [][]int32 // each community's groups, in ascending order
+	firstTrue int32
+	firstDeep int
+	deepest   int
 }
 
-// groups merges the nodes of a cover that are in exactly the same communities.
-type groups struct {
-	cover   *cover.Cover
-	example []int32   // a node of each group
-	size    []int64   // nodes in each group
-	within  [][]int32 // each community's groups
-	nodes   []int64   // nodes in each community
-	deepest int       // the most communities that a node is in
-}
-
-func groupNodes(c *cover.Cover) *groups {
-	g := &groups{cover: c, within: make([][]int32, len(c.Names)), nodes: make([]int64, len(c.Names))}
-	ids := map[string]int32{}
+func (c *Comparison) groupNodes() *grouping {
+	g := &grouping{firstTrue: int32(len(c.found.Names)), within: make([][]int32, len(c.found.Names)+len(c.truth.Names)), deepest: shallow}
+	ids := map[string]int{}
 	var key []byte
 	var communities []int32
-	for _, v := range c.Assigned() {
-		communities = append(communities[:0], c.Of(v)...)
-		slices.Sort(communities)
-		key = key[:0]
-		for _, community := range communities {
-			key = binary.LittleEndian.AppendUint32(key, uint32(community))
-			g.nodes[community]++
-		}
-		id, known := ids[string(key)]
-		if !known {
-			id = int32(len(g.size))
-			ids[string(key)] = id
-			g.example, g.size = append(g.example, v), append(g.size, 0)
-			for _, community := range communities {
-				g.within[community] = append(g.within[community], id)
+	for _, deep := range []bool{false, true} {
+		g.firstDeep = len(g.groups)
+		for v := range int32(c.Nodes) {
+			if (len(c.found.Of(v))+len(c.truth.Of(v)) > shallow) != deep {
+				continue
 			}
-			g.deepest = max(g.deepest, len(communities))
+			communities = append(communities[:0], c.found.Of(v)...)
+			for _, community := range c.truth.Of(v) {
+				communities = append(communities, g.firstTrue+community)
+			}
+			slices.Sort(communities)
+			key = key[:0]
+			for _, community := range communities {
+				key = binary.LittleEndian.AppendUint32(key, uint32(community))
+			}
+			id, known := ids[string(key)]
+			if !known {
+				id = len(g.groups)
+				ids[string(key)] = id
+				g.groups, g.sizes = append(g.groups, slices.Clone(communities)), append(g.sizes, 0)
+				for _, community := range communities {
+					g.within[community] = append(g.within[community], int32(id))
+				}
+				g.deepest = max(g.deepest, len(communities))
+			}
+			g.sizes[id]++
 		}
-		g.size[id]++
 	}
 	return g
 }
 
-// classifier files a pair of nodes that share two or more communities under 1 or 2.
-type classifier func(u, v, shared int32) int32
+func (g *grouping) newPairCounts() *pairCounts {
+	return &pairCounts{found: make([]int64, g.deepest+1), truth: make([]int64, g.deepest+1)}
+}
 
-// countPairs counts the pairs of nodes by how many communities they share, from
-// 1 up, or by class.
-func (g *groups) countPairs(ctx context.Context, threads int, class classifier) ([]int64, error) {
-	counters := make([]*pairCounter, parallel.Workers(threads))
-	classes := max(g.deepest, 2) + 1
-	err := parallel.Try(ctx, threads, len(g.size), 256, func(worker, lo, hi int) error {
-		if counters[worker] == nil {
-			counters[worker] = &pairCounter{groups: g, class: class, shared: make([]int32, len(g.size)), counts: make([]int64, classes)}
+// below is the part of a community's groups that come before a given one.
+func (g *grouping) below(community int32, group int) []int32 {
+	end, _ := slices.BinarySearch(g.within[community], int32(group))
+	return g.within[community][:end]
+}
+
+// moments[r][s] sums, over every set of r found and s true communities, the
+// pairs that are together in all of them.
+type moments [shallow + 1][shallow + 1]int64
+
+// countShallow counts the pairs between shallow groups that share a community,
+// without visiting them: it inverts their moments by inclusion and exclusion.
+func (g *grouping) countShallow(ctx context.Context, threads int, counts *pairCounts) error {
+	sums := make([]moments, parallel.Workers(threads))
+	err := parallel.Try(ctx, threads, len(g.within), 1, func(worker, community, _ int) error {
+		var members []uint64
+		for _, group := range g.below(int32(community), g.firstDeep) {
+			members = append(members, uint64(community)<<32|uint64(group))
 		}
-		for group := lo; group < hi; group++ {
-			counters[worker].add(int32(group))
-		}
+		g.visitSets(&sums[worker], members, 0, 0)
 		return nil
 	})
-	counts := make([]int64, classes)
-	for _, counter := range counters {
-		for i := 0; counter != nil && i < classes; i++ {
-			counts[i] += counter.counts[i]
-		}
-	}
-	for i := range counts {
-		counts[i] /= 2 // each pair was counted from both its ends
-	}
-	return counts, err
-}
-
-type pairCounter struct {
-	*groups
-	class   classifier
-	shared  []int32 // for each group, communities in common with the current one
-	touched []int32
-	counts  []int64
-}
-
-// add counts the ordered pairs that start in one group. It never walks the
-// group's longest community: whoever is there and in none of the others shares
-// exactly one. So a giant community costs nothing.
-func (p *pairCounter) add(group int32) {
-	v := p.example[group]
-	longest := slices.MaxFunc(p.cover.Of(v), func(a, b int32) int { return len(p.within[a]) - len(p.within[b]) })
-	p.touched = p.touched[:0]
-	for _, community := range p.cover.Of(v) {
-		if community == longest {
-			continue
-		}
-		for _, other := range p.within[community] {
-			if p.shared[other] == 0 {
-				p.touched = append(p.touched, other)
+	for _, m := range sums {
+		for r := range m {
+			for s, pairs := range m[r] {
+				for j := 0; j <= r && pairs != 0; j++ {
+					for k := range s + 1 {
+						counts.add(j, k, signedBinomial(r, j)*signedBinomial(s, k)*pairs)
+					}
+				}
 			}
-			p.shared[other]++
 		}
 	}
-	onlyLongest := p.nodes[longest] - 1
-	for _, other := range p.touched {
-		u, shared, partners := p.example[other], p.shared[other], p.size[other]
-		p.shared[other] = 0
-		if other == group {
-			partners--
-		}
-		if slices.Contains(p.cover.Of(u), longest) {
-			shared++
-			onlyLongest -= partners
-		}
-		if shared > 1 && p.class != nil {
-			shared = p.class(u, v, shared)
-		}
-		p.counts[shared] += p.size[group] * partners
+	return err
+}
+
+// visitSets extends a set of r found and s true communities by one more, and
+// goes on to every later one. Members are the groups in the extended set, each
+// with its new community in the high half.
+func (g *grouping) visitSets(m *moments, members []uint64, r, s int) {
+	if len(members) < 2 {
+		return
 	}
-	p.counts[1] += p.size[group] * onlyLongest
+	last := int32(members[0] >> 32)
+	if last < g.firstTrue {
+		r++
+	} else {
+		s++
+	}
+	var nodes int64
+	next := make([]uint64, 0, len(members))
+	for _, member := range members {
+		group := uint32(member)
+		m[r][s] += nodes * g.sizes[group]
+		nodes += g.sizes[group]
+		for _, community := range g.groups[group] {
+			if community > last {
+				next = append(next, uint64(community)<<32|uint64(group))
+			}
+		}
+	}
+	slices.Sort(next)
+	for lo, hi := 0, 0; lo < len(next); lo = hi {
+		for hi < len(next) && next[hi]>>32 == next[lo]>>32 {
+			hi++
+		}
+		g.visitSets(m, next[lo:hi], r, s)
+	}
+}
+
+// signedBinomial is n choose k, negated if n-k is odd.
+func signedBinomial(n, k int) int64 {
+	b := 1 - 2*((n-k)%2)
+	for i := range k {
+		b = b * (n - i) / (i + 1)
+	}
+	return int64(b)
+}
+
+// countDeep counts the pairs between each deep group and the groups before it
+// that share a community.
+func (g *grouping) countDeep(ctx context.Context, threads int, counts *pairCounts) error {
+	type scratch struct {
+		*pairCounts
+		shared  []uint64 // with each group: found communities in the low half, true ones in the high
+		touched []int32
+	}
+	workers := make([]scratch, parallel.Workers(threads))
+	err := parallel.Try(ctx, threads, len(g.groups)-g.firstDeep, 1, func(worker, i, _ int) error {
+		w, group := &workers[worker], g.firstDeep+i
+		if w.shared == nil {
+			w.pairCounts, w.shared = g.newPairCounts(), make([]uint64, len(g.groups))
+		}
+		shared, touched := w.shared, w.touched[:0]
+		for _, community := range g.groups[group] {
+			step := uint64(1)
+			if community >= g.firstTrue {
+				step <<= 32
+			}
+			for _, other := range g.below(community, group) {
+				if shared[other] == 0 {
+					touched = append(touched, other)
+				}
+				shared[other] += step
+			}
+		}
+		for _, other := range touched {
+			w.add(int(uint32(shared[other])), int(shared[other]>>32), g.sizes[group]*g.sizes[other])
+			shared[other] = 0
+		}
+		w.touched = touched
+		return nil
+	})
+	for _, w := range workers {
+		if w.pairCounts != nil {
+			for shared := range w.found {
+				counts.found[shared] += w.found[shared]
+				counts.truth[shared] += w.truth[shared]
+			}
+			counts.agreeing, counts.total = counts.agreeing+w.agreeing, counts.total+w.total
+		}
+	}
+	return err
 }

@@ -20,7 +20,9 @@ func (c *Comparison) NMI() float64 {
 	}
 	n := float64(c.Nodes)
 	found, truth, joint := c.partitionSizes()
-	entropy := func(sizes []int) float64 { return sumOver(sizes, func(size float64) float64 { return surprise(size / n) }) }
+	entropy := func(sizes []int) float64 {
+		return sumOver(sizes, func(size float64) float64 { return surprise(size / n) })
+	}
 	apart := entropy(found) + entropy(truth)
 	if apart == 0 {
 		return 1
@@ -68,7 +70,8 @@ func (c *Comparison) partitionSizes() (found, truth, joint []int) {
 // likeness is the F1 of a found and a true community that have a node in common.
 func (c *Comparison) likeness(found, truth int32) float64 {
 	row := c.truth.shared[truth]
-	return f1(row[place(row, found)].nodes, c.found.sizes[found], c.truth.sizes[truth])
+	at, _ := slices.BinarySearchFunc(row, found, func(c cell, with int32) int { return cmp.Compare(c.with, with) })
+	return f1(row[at].nodes, c.found.sizes[found], c.truth.sizes[truth])
 }
 
 func noneAsGroup(labels []int32, communities int) *cover.Cover {

@@ -9,7 +9,7 @@ import (
 
 const (
 	gravity  = 0.12 // towards the middle, for each unit of mass and distance
-	cohesion = 0.1 // the same, towards the middle of a node's group
+	cohesion = 0.1  // the same, towards the middle of a node's group
 )
 
 // relax moves the points towards a balance of forces: links pull the harder
@@ -19,7 +19,12 @@ func (c *component) relax(ctx context.Context, threads int) error {
 	n := len(c.nodes)
 	masses, totalMass := c.masses()
 	reach := math.Sqrt(totalMass / gravity)
-	spreadTo(c.points, reach/2)
+	for range 3 { // in the sketch of a star, a few far pivots would dwarf the rest
+		spreadTo(c.points, reach/2)
+		for v, p := range c.points {
+			c.points[v] = p.times(reach / max(reach, p.length()))
+		}
+	}
 	// Short links go slack, so that a close community stays open enough to see into.
 	slack := 1.1 * reach / math.Sqrt(float64(n))
 	velocities := make([]Point, n)

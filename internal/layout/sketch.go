@@ -6,7 +6,8 @@ import (
 	"slices"
 )
 
-// sketch is a first, untangled layout by pivot MDS (Brandes and Pich, 2006).
+// sketch is a first, untangled layout by pivot MDS: a projection of each
+// node's distances to a few far-apart ones.
 // Forces alone, from a random start, leave chains and grids in knots.
 func (c *component) sketch(rng *rand.Rand) []Point {
 	n := len(c.nodes)

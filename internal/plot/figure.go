@@ -46,10 +46,6 @@ const (
 	symbolRoom vg.Length = 16
 )
 
-func aspect(ratio float64) func(vg.Length) vg.Length {
-	return func(width vg.Length) vg.Length { return width * vg.Length(ratio) }
-}
-
 // Write renders f in one of [Formats]. The same figure gives the same bytes.
 func (f *Figure) Write(w io.Writer, format string, style Style) error {
 	style.Width, style.DPI = cmp.Or(style.Width, 160*vg.Millimeter), cmp.Or(style.DPI, 300)
@@ -62,7 +58,7 @@ func (f *Figure) Write(w io.Writer, format string, style Style) error {
 		return err
 	}
 	p := page{draw.New(canvas), style}
-	p.fill(white, p.Rectangle.Path())
+	p.fill(white, p.Path())
 	p = p.crop(margin, margin, margin, margin)
 
 	f.body(p.crop(0, 0, below, above))

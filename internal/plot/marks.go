@@ -23,10 +23,9 @@ func tint(c color.NRGBA, share float64) color.NRGBA {
 // can be told apart, in grey too: three tones by five shapes.
 type look int
 
-const (
-	noLook   look = -1
-	distinct      = 15
-)
+const noLook look = -1
+
+const distinct = 15
 
 func (p page) ink(l look) color.NRGBA {
 	switch {

@@ -133,7 +133,7 @@ func (m *adjacency) draw(p page) {
 	gutter := m.gutter(p.Size().X)
 	p = p.crop(gutter, 0, 0, 0)
 	p.DrawImage(p.Rectangle, m.picture(p.Grey))
-	p.stroke(tone(0x90), 0.4, p.Rectangle.Path())
+	p.stroke(tone(0x90), 0.4, p.Path())
 	// outline frames each run of rows with the same two looks that is large enough to see.
 	outline := func(width vg.Length, within func(int32) look, then func(look, vg.Rectangle)) {
 		for lo, hi := 0, 0; lo < len(m.order); lo = hi {
