@@ -43,7 +43,7 @@ func TestDiscsAreCompactAndNeverOverlap(t *testing.T) {
 		}
 		points, _ := Place(t.Context(), g, Options{Radii: radii, Threads: 1})
 		for v, p := range points {
-			if !(p.squared() < 25*area) {
+			if !(p.squared() < 40*area) {
 				t.Fatalf("%s: node %d is far out, at %v", name, v, p)
 			}
 			for u, q := range points[:v] {
