@@ -24,6 +24,7 @@ func (s *searcher) nonContainedCores(pool *candidates) (top []group, err error) 
 	p := &peeler{
 		g: pool.graph, k: int32(s.options.K), threads: s.options.Threads,
 		state: make([]uint8, pool.size()), place: make([]int32, pool.size()),
+		links: make([][]int32, parallel.Blocks(pool.size(), blockNodes)),
 	}
 	for admitted := 0; admitted < pool.size() && len(top) < s.options.Top; {
 		if err := s.ctx.Err(); err != nil {
@@ -53,10 +54,15 @@ type peeler struct {
 	place   []int32 // by node: its position in open
 
 	// The open nodes' own graph, by position.
-	links   [][]int32
-	degree  []int32 // counts neighbours in the core and open ones that remain, also after the node has gone
+	links   [][]int32 // by block of nodes
+	rows    []span    // in links
+	degree  []int32   // counts neighbours in the core and open ones that remain, also after the node has gone
 	removed []int32
 }
+
+type span struct{ block, start, end uint32 }
+
+const blockNodes = 1 << 14
 
 // The states of an admitted node; that of the others is 0.
 const (
@@ -69,13 +75,14 @@ const (
 // is left. It returns the removals that took a whole connected part, in that
 // order, each with its lightest node first.
 func (p *peeler) admit(batch []int32) (cores [][]int32) {
+	p.open = slices.Grow(p.open, len(batch))
 	for _, v := range batch {
 		if p.g.Degree(v) >= int(p.k) {
 			p.open = append(p.open, v)
 		}
 	}
 	p.linkOpenNodes()
-	p.removed = p.removed[:0]
+	p.removed = slices.Grow(p.removed[:0], len(p.open))
 	for i, degree := range p.degree {
 		if degree < p.k {
 			p.removed = append(p.removed, int32(i))
@@ -108,34 +115,36 @@ func (p *peeler) admit(batch []int32) (cores [][]int32) {
 // linkOpenNodes is where the time goes, and that in waiting for memory. So it
 // reads the graph in its own order, and asks a small array about each neighbour.
 func (p *peeler) linkOpenNodes() {
-	const blockNodes, chunk = 1 << 14, 1 << 13
 	for i, v := range p.open {
 		p.state[v], p.place[v] = isOpen, int32(i)
 	}
-	p.links = slices.Grow(p.links[:0], len(p.open))[:len(p.open)]
+	p.rows = slices.Grow(p.rows[:0], len(p.open))[:len(p.open)]
 	p.degree = slices.Grow(p.degree[:0], len(p.open))[:len(p.open)]
 	parallel.For(p.threads, len(p.state), blockNodes, func(_, lo, hi int) {
-		var free []int32
+		block := lo / blockNodes
+		links := p.links[block][:0]
 		for v := lo; ; v++ {
 			skip := bytes.IndexByte(p.state[v:hi], isOpen)
 			if v += skip; skip < 0 {
-				return
+				break
 			}
-			neighbours := p.g.Neighbours(int32(v))
-			if len(free) < len(neighbours) {
-				free = make([]int32, max(chunk, len(neighbours)))
-			}
-			open, settled := keepOpen(free, neighbours, p.state)
-			for i, u := range free[:open] {
-				free[i] = p.place[u]
-			}
-			p.links[p.place[v]], p.degree[p.place[v]], free = free[:open], int32(open+settled), free[open:]
+			neighbours, start := p.g.Neighbours(int32(v)), len(links)
+			links = slices.Grow(links, len(neighbours))
+			open, settled := keepOpen(links[start:cap(links)], neighbours, p.state)
+			links = links[:start+open]
+			p.rows[p.place[v]], p.degree[p.place[v]] = span{uint32(block), uint32(start), uint32(len(links))}, int32(open+settled)
 		}
+		for i, u := range links {
+			links[i] = p.place[u]
+		}
+		p.links[block] = links
 	})
 }
 
 // keepOpen copies the open nodes to dst, and counts them and those in the core.
-// It has no branches, which would be coin tosses.
+// It has no branches, which would be coin tosses, and inlined it would run out of registers.
+//
+//go:noinline
 func keepOpen(dst, nodes []int32, states []uint8) (open, settled int) {
 	for _, u := range nodes {
 		state := int(states[u])
@@ -149,7 +158,8 @@ func keepOpen(dst, nodes []int32, states []uint8) (open, settled int) {
 // cascade carries out the removals from the given one on, and those they cause.
 func (p *peeler) cascade(from int) {
 	for next := from; next < len(p.removed); next++ {
-		for _, u := range p.links[p.removed[next]] {
+		row := p.rows[p.removed[next]]
+		for _, u := range p.links[row.block][row.start:row.end] {
 			if p.degree[u]--; p.degree[u] == p.k-1 {
 				p.removed = append(p.removed, u)
 			}
