@@ -16,4 +16,6 @@ var commands = []func(*app) *cobra.Command{
 	overlapCommand,
 	partitionCommand,
 	dbscanCommand,
+	serveCommand,
+	reportCommand,
 }

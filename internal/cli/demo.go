@@ -26,9 +26,12 @@ func demoCommand(a *app) *cobra.Command {
 communities that lead on QUERY. The data is the work of Debian's maintainers.`,
 		Example: `  kith demo
   kith demo 'chess OR midi'
+  kith demo --serve
   kith demo --save sample`,
 	}
 	save := cmd.Flags().String("save", "", "also write the sample's files into a new `FOLDER`")
+	serve := cmd.Flags().Bool("serve", false, "explore the sample in a browser")
+	server := addServeFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		ctx, started := cmd.Context(), time.Now()
 		queries, err := a.readQueries(ctx, []string{cmp.Or(strings.Join(args, " "), "radio")}, "")
@@ -48,6 +51,9 @@ communities that lead on QUERY. The data is the work of Debian's maintainers.`,
 		a.notef("Fitted %d Debian packages and %d links in %.1f s. From %d known sections, %s of the others came out right.\n",
 			data.Nodes(), data.Graph.Links(), time.Since(started).Seconds(), s.Seeds, percent(&s.Accuracy))
 
+		if *serve {
+			return a.serveModel(ctx, model, "Debian applications", strings.Join(args, " "), server)
+		}
 		result, err := model.Search(ctx, queries[0].text, kith.SearchOptions{Seed: a.seed, Threads: a.threads})
 		switch {
 		case err != nil:

@@ -18,8 +18,8 @@ type plotSource struct {
 
 // openPlotSource reads DATA and, if there is a second argument, FOUND.
 func (a *app) openPlotSource(ctx context.Context, args []string, flags *dataFlags) (*plotSource, error) {
-	if formats.IsAssignment(ctx, args[0]) && flags.options.Source == "" && flags.options.Members == "" {
-		return nil, usagef("%s lists communities, not links; name the graph first, and then this file", args[0])
+	if err := refuseAssignment(ctx, args[0], flags); err != nil {
+		return nil, err
 	}
 	d, err := a.load(ctx, args[0], flags)
 	if err != nil {
@@ -44,6 +44,14 @@ func (a *app) openPlotSource(ctx context.Context, args []string, flags *dataFlag
 		return nil, err
 	}
 	return s, nil
+}
+
+// refuseAssignment catches a result that is given where its graph belongs.
+func refuseAssignment(ctx context.Context, path string, flags *dataFlags) error {
+	if !isModel(path) && flags.options.Source == "" && flags.options.Members == "" && formats.IsAssignment(ctx, path) {
+		return usagef("%s lists communities, not links; name the graph first, and then this file", path)
+	}
+	return nil
 }
 
 func (a *app) readCommunitiesOf(ctx context.Context, path string, d *dataset.Dataset, dataPath string) (*formats.Assignment, error) {

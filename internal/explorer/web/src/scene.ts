@@ -1,0 +1,111 @@
+// A scene is a network with its colours chosen: what WebGL and SVG both draw.
+
+import { nameOf, shorten } from "./text";
+import { colourOf } from "./theme";
+import type { Circle, Dot, Group, Network, Share } from "./types";
+
+export const maxSlices = 4;
+
+export interface Glyph extends Circle {
+  id: string;
+  label: string;
+  group: number;
+  /** Each slice ends at a share of the full turn. */
+  slices: { colour: string; end: number }[];
+  colour: string;
+  /** In a search with direct matches, the other nodes are rings. */
+  ring: boolean;
+  neighbours: Glyph[];
+}
+
+export interface Stroke {
+  from: Circle;
+  to: Circle;
+  /** Absent between nodes that share no colour. */
+  colour?: string;
+}
+
+export interface Scene {
+  /** Largest first. */
+  glyphs: Glyph[];
+  links: (Stroke & { from: Glyph; to: Glyph })[];
+  linkOpacity: number;
+  bands: (Stroke & { strength: number })[];
+  groups: (Group & { paint: string })[];
+  bounds: { x: [number, number]; y: [number, number] };
+}
+
+/** Turns the layout's coordinates into pixels. */
+export interface View {
+  width: number;
+  height: number;
+  place(circle: Circle): Circle;
+  placeNode(circle: Circle): Circle;
+}
+
+export type Colouring = "groups" | "memberships";
+
+function slicesOf(shares: Share[]): Glyph["slices"] {
+  const shown = shares.slice(0, maxSlices).map(({ rank, strength }) => ({ rank, strength }));
+  const last = shown[maxSlices - 1];
+  if (last && shares.length > maxSlices) {
+    last.rank = 0;
+    last.strength = shares.slice(maxSlices - 1).reduce((sum, share) => sum + share.strength, 0);
+  }
+  const total = shown.reduce((sum, share) => sum + share.strength, 0);
+  let end = 0;
+  return shown.map(({ rank, strength }) => ({ colour: colourOf(rank), end: (end += total > 0 ? strength / total : 1 / shown.length) }));
+}
+
+function extent(circles: Circle[], axis: "x" | "y"): [number, number] {
+  // The floor keeps a handful of nodes from being blown up to fill the stage.
+  const least = 12 * Math.min(...circles.map((circle) => circle.r));
+  const low = Math.min(...circles.map((circle) => circle[axis] - circle.r));
+  const high = Math.max(...circles.map((circle) => circle[axis] + circle.r));
+  const margin = Math.max(0, least - (high - low) / 2);
+  return [low - margin, high + margin];
+}
+
+export function sceneOf(network: Network, colouring: Colouring): Scene {
+  const anyMatch = network.nodes.some((node) => node.match);
+  const sharesOf = (node: Dot): Share[] =>
+    colouring === "memberships" && node.memberships.length > 0
+      ? node.memberships
+      : [{ rank: colouring === "groups" ? (network.groups[node.group]?.colour ?? 0) : 0, strength: 1 }];
+  const glyphs = network.nodes.map((node): Glyph => {
+    const slices = slicesOf(sharesOf(node));
+    const { id, x, y, r, group } = node;
+    const label = shorten(nameOf(node), 28);
+    return { id, x, y, r, group, label, slices, colour: slices[0]?.colour ?? "", ring: anyMatch && !node.match, neighbours: [] };
+  });
+
+  const links: Scene["links"] = [];
+  const inDiscs = network.groups.some((group) => group.r > 0);
+  for (const [a, b] of network.links) {
+    const [from, to] = [glyphs[a], glyphs[b]];
+    if (!from || !to) continue;
+    from.neighbours.push(to);
+    to.neighbours.push(from);
+    if (inDiscs && from.group !== to.group) continue; // the bands sum these up
+    const shared = from.slices.find(({ colour }) => to.slices.some((slice) => slice.colour === colour));
+    links.push({ from, to, colour: shared?.colour });
+  }
+
+  const groups = network.groups.map((group) => ({ ...group, paint: colourOf(group.colour) }));
+  const heaviest = Math.max(...network.bands.map((band) => band[2]));
+  const bands = network.bands.flatMap(([a, b, weight]) => {
+    const [from, to] = [groups[a], groups[b]];
+    return from && to ? [{ from, to, strength: Math.sqrt(weight / heaviest) }] : [];
+  });
+  const circles = [...glyphs, ...groups.filter((group) => group.r > 0)];
+  const worthCaption = (group: Group, i: number): boolean =>
+    group.r > 0 || (glyphs.some((glyph) => glyph.group === i) && (group.rank !== undefined || (colouring === "groups" && groups.length > 1)));
+  return {
+    glyphs: glyphs.sort((a, b) => b.r - a.r),
+    links,
+    linkOpacity: Math.max(0.16, Math.min(0.5, 11 / Math.sqrt(links.length + 1))),
+    bands,
+    groups: groups.filter(worthCaption),
+    bounds: { x: extent(circles, "x"), y: extent(circles, "y") },
+  };
+}

@@ -1,0 +1,157 @@
+// The stage shows a scene, and turns the pointer and keys into choices.
+
+import type Sigma from "sigma";
+import { byId, put, svg } from "./dom";
+import { contains, hoverLabel, placeLabels, type Label } from "./labels";
+import type { Glyph, Scene, View } from "./scene";
+import { ink } from "./theme";
+import type { Circle, Group } from "./types";
+import { drawFocus, drawGround, drawLabels, drawLinks, drawNodes, fit } from "./vector";
+import { showScene, startSigma, viewOf } from "./webgl";
+
+const padding = 24;
+
+/** What lies under the pointer. */
+export interface Target {
+  glyph?: Glyph;
+  group?: Group;
+}
+
+export class Stage {
+  private readonly frame = byId("stage", HTMLElement);
+  private readonly canvas = byId("canvas", HTMLElement);
+  private readonly ground = byId("ground", SVGSVGElement);
+  private readonly marks = byId("marks", SVGSVGElement);
+  private readonly hover = byId("hover", SVGSVGElement);
+  private readonly sigma: Sigma | undefined = startSigma(this.canvas, padding);
+  private scene?: Scene;
+  private view?: View;
+  private labels: Label[] = [];
+  private selected?: Glyph;
+
+  constructor(choose: (target: Target) => void) {
+    this.sigma?.on("afterRender", () => this.draw());
+    new ResizeObserver(() => (this.sigma ? this.sigma.resize().scheduleRefresh() : this.draw())).observe(this.frame);
+
+    let pressed: PointerEvent | undefined;
+    this.frame.addEventListener("pointerdown", (event) => (pressed = event));
+    this.frame.addEventListener("pointerup", (event) => {
+      if (pressed?.button === 0 && Math.hypot(event.x - pressed.x, event.y - pressed.y) < 5) choose(this.targetAt(event));
+      pressed = undefined;
+    });
+    this.frame.addEventListener("pointermove", (event) => this.point(event.buttons ? {} : this.targetAt(event)));
+    this.frame.addEventListener("pointerleave", () => this.point({}));
+    this.frame.addEventListener("keydown", (event) => {
+      if (!event.ctrlKey && !event.metaKey && !event.altKey && this.move(event.key)) event.preventDefault();
+    });
+    const zoom = byId("zoom", HTMLElement);
+    zoom.hidden = !this.sigma;
+    for (const control of zoom.querySelectorAll("button")) control.addEventListener("click", () => this.move(control.value));
+  }
+
+  show(scene: Scene | undefined, keepCamera: boolean): void {
+    this.scene = scene;
+    this.selected = scene?.glyphs.find((glyph) => glyph.id === this.selected?.id);
+    this.frame.classList.toggle("empty", !scene);
+    if (!keepCamera) this.sigma?.getCamera().cancelAnimation().setState({ x: 0.5, y: 0.5, ratio: 1 });
+    if (this.sigma && scene) showScene(this.sigma, scene);
+    else this.draw();
+  }
+
+  select(id: string | undefined): void {
+    this.selected = this.scene?.glyphs.find((glyph) => glyph.id === id);
+    this.draw();
+  }
+
+  /** Marks a node or a community, as the pointer would. */
+  preview(id: string | undefined, rank: number): void {
+    this.point({
+      glyph: this.scene?.glyphs.find((glyph) => glyph.id === id),
+      group: this.scene?.groups.find((group) => group.rank === rank),
+    });
+  }
+
+  /** What is on the stage now, as an SVG file. */
+  toFile(): Blob {
+    const { scene, view } = this;
+    const { width, height } = view ?? { width: 0, height: 0 };
+    const picture = svg(
+      "svg",
+      { width, height, viewBox: `0 0 ${width} ${height}` },
+      svg("rect", { width, height, fill: ink("paper") }),
+      ...(scene && view ? [drawGround(scene, view), this.drawNetwork(scene, view), ...this.drawMarks(view)] : []),
+    );
+    return new Blob([new XMLSerializer().serializeToString(picture)], { type: "image/svg+xml" });
+  }
+
+  private drawNetwork(scene: Scene, view: View): SVGElement {
+    return svg("g", { opacity: this.selected ? 0.3 : 1 }, drawLinks(scene.links, view, scene.linkOpacity), drawNodes(scene.glyphs, view));
+  }
+
+  private drawMarks(view: View): SVGElement[] {
+    return [...(this.selected ? [drawFocus(this.selected, view)] : []), drawLabels(this.labels)];
+  }
+
+  private draw(): void {
+    const { scene } = this;
+    this.point({});
+    if (!scene) return;
+    const view = this.sigma ? viewOf(this.sigma) : fit(scene, this.frame.clientWidth, this.frame.clientHeight, padding);
+    this.view = view;
+    this.labels = placeLabels(scene, view, this.selected);
+    this.canvas.classList.toggle("dimmed", Boolean(this.selected));
+    put(this.ground, drawGround(scene, view), !this.sigma && this.drawNetwork(scene, view));
+    put(this.marks, ...this.drawMarks(view));
+  }
+
+  private targetAt(event: PointerEvent): Target {
+    const { scene, view } = this;
+    if (!scene || !view) return {};
+    const frame = this.frame.getBoundingClientRect();
+    const [x, y] = [event.x - frame.x, event.y - frame.y];
+    const label = this.labels.find((label) => contains(label, x, y));
+    if (label?.glyph ?? label?.group?.rank) return label;
+    const gap = (circle: Circle): number => Math.hypot(circle.x - x, circle.y - y) - circle.r;
+    const group = scene.groups.find((group) => gap(view.place(group)) < 0);
+    if (group && view.place(group).r < 45) return { group }; // too small to aim at its nodes
+    const within = (slack: number): Glyph | undefined => scene.glyphs.find((glyph) => gap(view.placeNode(glyph)) < slack);
+    const glyph = within(0) ?? (group ? undefined : within(5));
+    return glyph ? { glyph } : { group };
+  }
+
+  private point({ glyph, group }: Target): void {
+    const { view } = this;
+    this.frame.classList.toggle("pointing", Boolean(glyph ?? group));
+    if (view && glyph && glyph !== this.selected) {
+      put(this.hover, drawFocus(glyph, view), drawLabels(hoverLabel(glyph, view)));
+    } else if (view && group) {
+      const { x, y, r } = view.place(group);
+      const caption = drawLabels(this.labels.filter((label) => label.group === group));
+      put(this.hover, svg("circle", { cx: x, cy: y, r, fill: "none", stroke: ink("text"), "stroke-width": 2 }), caption);
+    } else {
+      put(this.hover);
+    }
+  }
+
+  /** Pans or zooms for a key, and tells whether the key means anything. */
+  private move(key: string): boolean {
+    const camera = this.sigma?.getCamera();
+    if (!camera) return false;
+    const { x, y, ratio } = camera;
+    const step = ratio / 8;
+    const goal = new Map(
+      Object.entries({
+        ArrowLeft: { x: x - step },
+        ArrowRight: { x: x + step },
+        ArrowUp: { y: y + step },
+        ArrowDown: { y: y - step },
+        "+": { ratio: ratio / 1.6 },
+        "=": { ratio: ratio / 1.6 },
+        "-": { ratio: ratio * 1.6 },
+        "0": { x: 0.5, y: 0.5, ratio: 1 },
+      }),
+    ).get(key);
+    if (goal) void camera.animate(goal, { duration: matchMedia("(prefers-reduced-motion)").matches ? 1 : 150 });
+    return Boolean(goal);
+  }
+}

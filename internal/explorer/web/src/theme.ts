@@ -1,0 +1,53 @@
+import { h } from "./dom";
+import type { Info, Theme } from "./types";
+
+const root = document.documentElement;
+const system = matchMedia("(prefers-color-scheme: dark)");
+let palette: Info["palette"] = { light: [], dark: [] };
+
+const theme = (): Theme => (root.dataset.theme === "dark" ? "dark" : "light");
+
+/** Follows the system's theme until the user presses the toggle. */
+export function startTheme(toggle: HTMLElement, changed: () => void): void {
+  const set = (dark: boolean): void => {
+    root.dataset.theme = dark ? "dark" : "light";
+    toggle.setAttribute("aria-pressed", String(dark));
+  };
+  const change = (dark: boolean): void => {
+    set(dark);
+    setPalette(palette);
+    changed();
+  };
+  set(system.matches);
+  system.addEventListener("change", () => change(system.matches));
+  toggle.addEventListener("click", () => change(theme() === "light"));
+}
+
+export function setPalette(colours: Info["palette"]): void {
+  palette = colours;
+  palette[theme()].forEach((colour, i) => root.style.setProperty(`--colour-${i}`, colour));
+}
+
+/** One of the style sheet's colours. */
+export const ink = (name: "paper" | "text" | "muted" | "none"): string =>
+  getComputedStyle(root).getPropertyValue(`--${name}`).trim();
+
+const slot = (rank: number): number => (rank - 1) % palette.light.length;
+
+/** The colour of the community of a rank; rank 0 is no community. */
+export const colourOf = (rank: number): string => palette[theme()][slot(rank)] ?? ink("none");
+
+/** Gives an element a community's colour as --colour, in whichever theme is on. */
+export function tinted<E extends HTMLElement>(element: E, rank: number): E {
+  element.style.setProperty("--colour", rank > 0 ? `var(--colour-${slot(rank)})` : "var(--none)");
+  return element;
+}
+
+export const swatch = (rank: number): HTMLElement => tinted(h("span", { class: "swatch" }), rank);
+
+/** A bar filled to a share of its length. */
+export function meter(share: number): HTMLElement {
+  const bar = h("span", { class: "meter" });
+  bar.style.setProperty("--share", String(Math.min(1, share || 0)));
+  return bar;
+}

@@ -1,0 +1,100 @@
+// Draws the parts of a scene as SVG: around the WebGL canvas, in its place, and for download.
+
+import { svg } from "./dom";
+import { fontFamily, type Label } from "./labels";
+import type { Glyph, Scene, Stroke, View } from "./scene";
+import { ink } from "./theme";
+import type { Circle } from "./types";
+
+/** The share of a ring's radius that is hollow. */
+export const hollow = 0.55;
+
+const round = (n: number): number => Math.round(n * 10) / 10;
+
+const circle = ({ x, y, r }: Circle, attributes: Record<string, string | number>): SVGElement =>
+  svg("circle", { cx: round(x), cy: round(y), r: round(r), ...attributes });
+
+function line({ from, to }: Stroke, view: View, attributes: Record<string, string | number>): SVGElement {
+  const [a, b] = [view.place(from), view.place(to)];
+  return svg("line", { x1: round(a.x), y1: round(a.y), x2: round(b.x), y2: round(b.y), ...attributes });
+}
+
+/** The communities' discs and the bands between them. */
+export function drawGround(scene: Scene, view: View): SVGElement {
+  const paper = ink("paper");
+  const bands = scene.bands.map((band) => {
+    const widest = Math.min(22, view.place(band.from).r, view.place(band.to).r);
+    return line(band, view, { "stroke-width": round(1 + widest * band.strength) });
+  });
+  const discs = scene.groups.filter((group) => group.r > 0).flatMap((group) => [
+    circle(view.place(group), { fill: paper }),
+    circle(view.place(group), { fill: group.paint, "fill-opacity": 0.09, stroke: group.paint, "stroke-opacity": 0.55 }),
+  ]);
+  return svg("g", {}, svg("g", { stroke: ink("none"), opacity: 0.35 }, ...bands), ...discs);
+}
+
+export function drawLinks(links: Stroke[], view: View, opacity: number): SVGElement {
+  const lines = links.map((link) => line(link, view, link.colour ? { stroke: link.colour } : {}));
+  return svg("g", { stroke: ink("none"), "stroke-opacity": opacity }, ...lines);
+}
+
+function pie({ x, y, r }: Circle, slices: Glyph["slices"]): SVGElement[] {
+  const rim = (turn: number): string =>
+    `${round(x + r * Math.sin(2 * Math.PI * turn))} ${round(y - r * Math.cos(2 * Math.PI * turn))}`;
+  return slices.slice(1).map(({ colour, end }, i) => {
+    const start = slices[i]?.end ?? 0;
+    const arc = `A${round(r)} ${round(r)} 0 ${end - start > 0.5 ? 1 : 0} 1 ${rim(end)}`;
+    return svg("path", { d: `M${round(x)} ${round(y)}L${rim(start)}${arc}Z`, fill: colour });
+  });
+}
+
+export function drawNodes(glyphs: Glyph[], view: View): SVGElement {
+  const paper = ink("paper");
+  const shapes = glyphs.flatMap((glyph) => {
+    const at = view.placeNode(glyph);
+    const hole = glyph.ring ? [circle({ ...at, r: at.r * hollow }, { fill: paper })] : [];
+    return [circle(at, { fill: glyph.colour }), ...pie(at, glyph.slices), ...hole];
+  });
+  return svg("g", {}, ...shapes);
+}
+
+/** A node, ringed, with its links and neighbours. */
+export function drawFocus(glyph: Glyph, view: View): SVGElement {
+  const at = view.placeNode(glyph);
+  const links = glyph.neighbours.map((to) => ({ from: glyph, to, colour: ink("muted") }));
+  return svg(
+    "g",
+    {},
+    drawLinks(links, view, links.length > 60 ? 0.3 : 0.65),
+    drawNodes([...glyph.neighbours, glyph], view),
+    circle({ ...at, r: at.r + 2.5 }, { fill: "none", stroke: ink("text"), "stroke-width": 2 }),
+  );
+}
+
+export function drawLabels(labels: Label[]): SVGElement {
+  const paper = ink("paper");
+  const shapes = labels.flatMap(({ x, y, width, height, text, size, weight, group }) => {
+    const words = svg(
+      "text",
+      { x: round(x + width / 2), y: round(y + height / 2 + size * 0.35), "font-size": size, "font-weight": weight, stroke: !group && paper },
+      text,
+    );
+    if (!group) return [words];
+    const frame = { x: round(x), y: round(y + 1), width: round(width), height: height - 2, rx: 6 };
+    return [svg("rect", { ...frame, fill: paper, stroke: group.paint, "stroke-width": 1.25 }), words];
+  });
+  const style = { "font-family": fontFamily, "text-anchor": "middle", "paint-order": "stroke", "stroke-linejoin": "round" };
+  return svg("g", { class: "labels", fill: ink("text"), "stroke-width": 3.5, ...style }, ...shapes);
+}
+
+/** The view that fits a whole scene into a frame. */
+export function fit({ bounds }: Scene, width: number, height: number, padding: number): View {
+  const [[left, right], [bottom, top]] = [bounds.x, bounds.y];
+  const scale = Math.min((width - 2 * padding) / (right - left), (height - 2 * padding) / (top - bottom));
+  const place = ({ x, y, r }: Circle): Circle => ({
+    x: width / 2 + (x - (left + right) / 2) * scale,
+    y: height / 2 - (y - (bottom + top) / 2) * scale,
+    r: r * scale,
+  });
+  return { width, height, place, placeNode: place };
+}

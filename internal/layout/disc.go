@@ -1,0 +1,76 @@
+package layout
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"github.com/kith/kith/graph"
+)
+
+// FillDisc moves the points of a layout in or out along their rays, until
+// their discs cover about the share fill of a circle about the origin, evenly
+// and without overlaps. It returns that circle's radius.
+func FillDisc(ctx context.Context, points []Point, radii []float64, fill float64) (float64, error) {
+	centre(points)
+	outwards := make([]int, len(points))
+	for i := range outwards {
+		outwards[i] = i
+	}
+	slices.SortStableFunc(outwards, func(a, b int) int { return cmp.Compare(points[a].squared(), points[b].squared()) })
+	used := 0.0 // the square of the radius filled so far
+	for _, i := range outwards {
+		share := radii[i] * radii[i] / fill
+		points[i] = polar(math.Sqrt(used+share/2), math.Atan2(points[i].Y, points[i].X))
+		used += share
+	}
+	if err := separate(ctx, points, radii, 1.3); err != nil {
+		return 0, err
+	}
+	return enclose(points, radii), nil
+}
+
+// PackDiscs places a few hundred discs side by side, one for each node of g,
+// in a heap that is wider than tall. From the largest on, each takes the free
+// spot nearest to the middle and to the discs that it is linked with.
+func PackDiscs(ctx context.Context, g *graph.Graph, radii []float64) ([]Point, error) {
+	const directions, flatness = 48, 1.3
+	order, area := make([]int32, len(radii)), 0.0
+	for i, r := range radii {
+		order[i], area = int32(i), area+r*r
+	}
+	slices.SortStableFunc(order, func(a, b int32) int { return cmp.Compare(radii[b], radii[a]) })
+	gap := math.Sqrt(area) * (0.025 + 0.25/float64(len(radii)+1))
+	centres, placed := make([]Point, len(radii)), make([]bool, len(radii))
+	var middle Point // of the area placed so far
+	area = 0
+	for n, v := range order {
+		goal, pull := middle, 1.0
+		for at := g.Offsets[v]; at < g.Offsets[v+1]; at++ {
+			if u := g.Targets[at]; placed[u] {
+				strength := float64(g.Weight(at)) / g.Strength(v)
+				goal, pull = goal.plus(centres[u].times(strength)), pull+strength
+			}
+		}
+		goal = goal.times(1 / pull)
+		best := math.Inf(1)
+		for _, beside := range order[:n] {
+			for i := range directions {
+				spot := centres[beside].plus(polar(radii[beside]+radii[v]+gap, 2*math.Pi*float64(i)/directions))
+				away := spot.minus(goal)
+				away.Y *= flatness
+				touches := func(u int32) bool { return spot.minus(centres[u]).length() < radii[u]+radii[v]+0.99*gap }
+				if away.squared() < best && !slices.ContainsFunc(order[:n], touches) {
+					best, centres[v] = away.squared(), spot
+				}
+			}
+		}
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		placed[v], area = true, area+radii[v]*radii[v]
+		middle = middle.plus(centres[v].minus(middle).times(radii[v] * radii[v] / area))
+	}
+	return centres, nil
+}
