@@ -148,9 +148,25 @@ func (b *Builder) findMembers(d *Dataset, m *Members, position []int32) ([]int32
 			source, unknown, d.exampleID())
 	}
 	if unknown.Count > 0 {
-		b.notes.addf("%s: rows that name no node of the graph, left out: %v.", source, unknown)
+		b.notes.addf("%s: rows that name no node of the graph, left out: %v.%s", source, unknown, mergeHint(d, m, nodes))
 	}
 	return nodes, nil
+}
+
+// mergeHint says so if a member that was not found looks like a node.
+func mergeHint(d *Dataset, m *Members, nodes []int32) string {
+	var lost Index
+	for i, v := range nodes {
+		if v < 0 {
+			lost.Add(foldID(m.ids.View(i)))
+		}
+	}
+	for v := range d.Nodes() {
+		if _, found := lost.Find(foldID(d.IDs.View(v))); found {
+			return " One looks like " + Quote(d.IDs.View(v)) + ", which --merge-ids would accept."
+		}
+	}
+	return ""
 }
 
 func (d *Dataset) exampleID() string {

@@ -103,10 +103,15 @@ func distinct(cells *Strings) int {
 	return seen.Len()
 }
 
+var dateLayouts = []string{"2006-1-2", "2006/1/2", "2/1/2006", "1/2/2006", "2.1.2006", "2 Jan 2006", "Jan 2, 2006", "2-Jan-2006"}
+
+// isDate reports whether cell is a date, perhaps followed by a time.
 func isDate(cell string) bool {
-	day, _, _ := strings.Cut(strings.Replace(cell, "T", " ", 1), " ")
-	return slices.ContainsFunc([]string{"2006-1-2", "2006/1/2", "2/1/2006", "1/2/2006", "2.1.2006"}, func(layout string) bool {
-		_, err := time.Parse(layout, day)
+	if at := strings.IndexByte(cell, ':'); at > 0 {
+		cell = cell[:max(strings.LastIndexAny(cell[:at], " T"), 0)]
+	}
+	return slices.ContainsFunc(dateLayouts, func(layout string) bool {
+		_, err := time.Parse(layout, cell)
 		return err == nil
 	})
 }

@@ -29,6 +29,10 @@ func (r *reader) readFeatures(path string) (attributes *nodeTable, err error) {
 	}
 	id := max(t.Find(nodeKeys...), used[0])
 	rest := slices.DeleteFunc(used, func(c int) bool { return c == id })
+	if name, value := t.Find(featureKeys...), t.Find(valueKeys...); slices.Contains(rest, name) && slices.Contains(rest, value) {
+		rest = []int{name, value}
+	}
+	t.HoldsIDs(id)
 	switch {
 	case len(rest) == 0:
 		err = fmt.Errorf("%s: want a column of nodes and at least one of features, and %s", t.Name, t.Describe())
@@ -45,11 +49,14 @@ func (r *reader) readFeatures(path string) (attributes *nodeTable, err error) {
 
 // isLong tells rows of node, feature and perhaps value from a row for each node.
 func isLong(t *table.Table, id int, rest []int) bool {
-	if len(rest) > 2 || len(rest) == 2 && !t.Numeric(rest[0]) && !t.Numeric(rest[1]) {
+	if len(rest) > 2 {
 		return false
 	}
-	if at := t.Find(featureKeys...); slices.Contains(rest, at) && (len(rest) == 2 || !t.Numeric(at)) {
+	if at := t.Find(featureKeys...); slices.Contains(rest, at) && (len(rest) == 1 && !t.Numeric(at) || slices.Contains(rest, t.Find(valueKeys...))) {
 		return true
+	}
+	if len(rest) == 2 && !t.Numeric(rest[0]) && !t.Numeric(rest[1]) {
+		return false
 	}
 	if t.Header == nil && len(rest) == 2 && !t.Numeric(rest[0]) {
 		return true
@@ -65,7 +72,7 @@ func (r *reader) readLongFeatures(t *table.Table, id int, rest []int) error {
 	name, value := rest[0], -1
 	var numbers *number.Parser
 	if len(rest) == 2 {
-		if value = rest[1]; t.Find(featureKeys...) == value || !t.Numeric(value) {
+		if value = rest[1]; t.Find(valueKeys...) != value && (t.Find(featureKeys...) == value || !t.Numeric(value)) {
 			name, value = value, name
 		}
 		numbers = t.Numbers(value)

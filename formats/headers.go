@@ -12,6 +12,7 @@ var (
 	nodeKeys    = strings.Fields("node id nodeid vertex vertexid nodename")
 	labelKeys   = strings.Fields("community communityid class modularityclass part cluster label group category partition module target y")
 	featureKeys = strings.Fields("feature featureid keyword word term token tag attribute")
+	valueKeys   = strings.Fields("value weight count tfidf tf score freq frequency n")
 	weightKeys  = strings.Fields("weight edgeweight weights value strength count n w freq frequency score similarity")
 
 	// Words that name the two ends of a link, perhaps with "id" or "node" added.

@@ -103,6 +103,7 @@ func (r *reader) eachMembership(path string, kind tableKind, id, label string, v
 	if err != nil {
 		return r.finish(t, err)
 	}
+	t.HoldsIDs(node)
 	strength, seed := t.Find("membership"), t.Find("seed")
 	if strength == community || strength == node {
 		strength = -1
@@ -111,7 +112,7 @@ func (r *reader) eachMembership(path string, kind tableKind, id, label string, v
 	nameless := 0
 	err = t.Each(func(row []string) error {
 		m := membership{node: row[node], community: row[community], strength: 1}
-		if m.node == "" || m.community == "" && isTotal(m.node) && m.node != strings.ToUpper(m.node) && t.Width == 2 {
+		if m.node == "" {
 			nameless++
 			return nil
 		}
@@ -129,7 +130,7 @@ func (r *reader) eachMembership(path string, kind tableKind, id, label string, v
 		return nil
 	})
 	if nameless > 0 {
-		r.notef("%s: rows that name no node, or are a total, skipped: %d.", t.Name, nameless)
+		r.notef("%s: rows that name no node, skipped: %d.", t.Name, nameless)
 	}
 	return r.finish(t, err)
 }

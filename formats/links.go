@@ -22,6 +22,8 @@ func (r *reader) readLinks(t *table.Table) error {
 	if err != nil {
 		return err
 	}
+	t.HoldsIDs(source)
+	t.HoldsIDs(target)
 	var halves, blanks int
 	first := newFirstLink(t, source, target)
 	for {

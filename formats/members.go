@@ -71,7 +71,7 @@ func findListSeparator(cells *dataset.Strings) string {
 		cell := cells.View(row)
 		filled += min(len(cell), 1)
 		for _, separator := range []string{"', '", ";", "|", "\n", " and ", ","} {
-			if strings.Contains(cell, separator) {
+			if strings.Contains(strings.ReplaceAll(cell, ", and ", ","), separator) {
 				with[separator]++
 			}
 		}

@@ -25,6 +25,7 @@ func (r *reader) readNodeTable(path string) (*nodeTable, error) {
 	if err != nil {
 		return nil, err
 	}
+	t.HoldsIDs(max(t.Find(nodeKeys...), t.Used()[0]))
 	n, err := holdTable(t)
 	return n, r.finish(t, err)
 }

@@ -8,11 +8,7 @@ import (
 	"io"
 	"slices"
 	"strings"
-	"unicode"
 
-	"golang.org/x/text/unicode/norm"
-
-	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/internal/number"
 )
 
@@ -53,14 +49,16 @@ type Table struct {
 	Notes  []string
 
 	source    Rows
+	delimited bool       // whether the source is text
 	rows      [][]string // Sample before it was padded
 	lines     []int      // beside Sample
-	unsplit   bool
-	delimited bool
-	served    int
-	line      int
-	padded    []string
 	decimal   number.Parser
+	whole     []int // columns of ids that were saved as floats
+
+	served  int // rows of Sample
+	line    int // of the last row; 0 if the source knows
+	unsplit bool
+	padded  []string
 }
 
 const (
@@ -124,6 +122,9 @@ func (t *Table) Next() ([]string, error) {
 			t.padded = row
 		}
 		if t.Header == nil || row[0] != t.Header[0] || t.Width == 1 || !slices.Equal(row, t.Header) { // joined files repeat it
+			for _, c := range t.whole {
+				row[c], _ = wholeNumber(row[c])
+			}
 			return row, nil
 		}
 	}
@@ -161,110 +162,6 @@ func (t *Table) Errorf(format string, args ...any) error {
 // Notef records something that the user should know about this table.
 func (t *Table) Notef(format string, args ...any) {
 	t.Notes = append(t.Notes, t.Name+": "+fmt.Sprintf(format, args...))
-}
-
-// Key reduces a column's name to lower-case letters and digits, without a
-// remark in brackets: "Source ID (required)" becomes "sourceid".
-func Key(name string) string {
-	name = norm.NFKC.String(name)
-	if at := strings.IndexAny(name, "(["); at > 0 {
-		name = name[:at]
-	}
-	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return unicode.ToLower(r)
-		}
-		return -1
-	}, name)
-}
-
-// Find gives the column of the first of the keys that the header has, or -1.
-func (t *Table) Find(keys ...string) int {
-	for _, key := range keys {
-		if at := slices.Index(t.Keys, key); at >= 0 {
-			return at
-		}
-	}
-	return -1
-}
-
-// Named finds the column that the user named with flag, by name or by number from 1.
-func (t *Table) Named(flag, name string) (int, error) {
-	if at := slices.Index(t.Header, name); at >= 0 {
-		return at, nil
-	}
-	if at := t.Find(Key(name)); at >= 0 && Key(name) != "" {
-		return at, nil
-	}
-	for at := range t.Width {
-		if name == fmt.Sprint(at+1) {
-			return at, nil
-		}
-	}
-	return 0, fmt.Errorf("%s has no column %s for %s; %s", t.Name, dataset.Quote(name), flag, t.Describe())
-}
-
-// Describe lists the columns for a message.
-func (t *Table) Describe() string {
-	if t.Header == nil {
-		return fmt.Sprintf("it has no header, so its columns are 1 to %d", t.Width)
-	}
-	var names []string
-	for _, name := range t.Header[:min(t.Width, 30)] {
-		names = append(names, dataset.Quote(name))
-	}
-	return "its columns are " + strings.Join(names, ", ")
-}
-
-// Title is the name of a column, made up if it has none.
-func (t *Table) Title(column int) string {
-	if t.Header != nil && t.Header[column] != "" {
-		return t.Header[column]
-	}
-	return fmt.Sprint("column ", column+1)
-}
-
-// Used lists the columns that have a name or a value in the sample, but for those given.
-func (t *Table) Used(except ...int) []int {
-	var used []int
-	for c := range t.Width {
-		if !slices.Contains(except, c) && (t.Header != nil && t.Header[c] != "" ||
-			slices.ContainsFunc(t.Sample, func(row []string) bool { return row[c] != "" })) {
-			used = append(used, c)
-		}
-	}
-	return used
-}
-
-// Numeric reports whether a column of the sample has numbers and, but for a
-// rare slip, nothing else.
-func (t *Table) Numeric(column int) bool { return numeric(t.Sample, column, len(t.Sample)/10) }
-
-func numeric(rows [][]string, column, slips int) bool {
-	found := false
-	for _, row := range rows {
-		switch {
-		case column >= len(row):
-		case number.Is(row[column]):
-			found = true
-		case !number.Missing(row[column]):
-			if slips--; slips < 0 {
-				return false
-			}
-		}
-	}
-	return found
-}
-
-// Numbers gives a parser for the given columns, which share a decimal mark.
-func (t *Table) Numbers(columns ...int) *number.Parser {
-	p := t.decimal
-	for _, row := range t.Sample {
-		for _, c := range columns {
-			p.Learn(row[c])
-		}
-	}
-	return &p
 }
 
 // filled is the length of row without the empty cells at its end.
