@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/kith/kith/graph"
+	"github.com/kith/kith/internal/bounds"
 	"github.com/kith/kith/matrix"
 	"github.com/kith/kith/progress"
 )
@@ -47,8 +48,7 @@ func (f Features) checked(nodes int) (Features, error) {
 		f.Sparse = nil
 	case m.Rows() != nodes:
 		return f, fmt.Errorf("the sparse features have %d rows, for %d nodes", m.Rows(), nodes)
-	case m.Offsets[0] < 0 || !slices.IsSorted(m.Offsets) || m.Offsets[nodes] > int64(min(len(m.Indices), len(m.Values))),
-		slices.ContainsFunc(m.Indices, func(col int32) bool { return col < 0 || int(col) >= m.Cols }):
+	case len(m.Values) != len(m.Indices) || !bounds.Rows(m.Offsets, m.Indices, nodes, m.Cols): // the kernels trust them
 		return f, errors.New("the sparse features have offsets or columns out of range")
 	}
 	return f, nil

@@ -15,11 +15,13 @@ import (
 // without the links between them, so that it needs no more memory than a step.
 // Otherwise it cuts no link and agrees with [Network.Infer].
 type Evaluator struct {
-	trainer  *Trainer
-	nodes    []int32
-	isTarget []bool
-	logits   *matrix.Dense
-	uncut    *batch // once built
+	trainer *Trainer
+	// A node's rows of logits are a list: first, by node, and next, by row, hold
+	// 1 + a row, or 0 at the end.
+	first, next []int32
+	isTarget    []bool
+	logits      *matrix.Dense
+	uncut       *batch // once built
 }
 
 // uncutFloats bounds the tensors of a graph that counts as small.
@@ -41,8 +43,12 @@ func (p *plan) rowFloats() (floats int) {
 // Evaluator makes an evaluator of the given nodes. It shares the trainer's
 // memory, so the two must not run at once.
 func (t *Trainer) Evaluator(nodes []int32) *Evaluator {
+	first, next := make([]int32, t.data.graph.Nodes()), make([]int32, len(nodes))
+	for i, v := range nodes {
+		first[v], next[i] = int32(i+1), first[v]
+	}
 	return &Evaluator{
-		trainer: t, nodes: slices.Clone(nodes), isTarget: t.data.marks(nodes),
+		trainer: t, first: first, next: next, isTarget: t.data.marks(nodes),
 		logits: matrix.NewDense(len(nodes), t.learner.plan.output.width),
 	}
 }
@@ -81,9 +87,9 @@ func (e *Evaluator) run(ctx context.Context, b *batch) error {
 	if err := p.forward(ctx, b, noise{}); err != nil {
 		return err
 	}
-	for i, v := range e.nodes {
-		if row := b.row[v]; row >= 0 {
-			copy(e.logits.Row(i), p.mats[p.plan.output.id].Row(int(row)))
+	for row, v := range b.nodes[:b.reach[0]] {
+		for i := e.first[v]; i > 0; i = e.next[i-1] {
+			copy(e.logits.Row(int(i-1)), p.mats[p.plan.output.id].Row(row))
 		}
 	}
 	return nil

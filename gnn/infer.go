@@ -58,7 +58,6 @@ func (n Network) Infer(ctx context.Context, g *graph.Graph, features Features, o
 	return run(whole, out)
 }
 
-
 // inferTile is the rows that go through a stage together.
 const inferTile = 96
 

@@ -20,9 +20,6 @@ type loss struct {
 	sums             [maxChunks]float64
 }
 
-// beliefDecay is the share of a node's running mean that outlasts a visit.
-const beliefDecay = 0.8
-
 func newLoss(data *Data, seeds *cover.Cover, beliefs []float32) loss {
 	m := data.inOrder(&matrix.Sparse{Offsets: seeds.Offsets, Indices: seeds.Communities, Values: seeds.Strengths})
 	l := loss{
@@ -76,34 +73,11 @@ func (l *loss) gradient(chunk int, logits kernel.Mat, nodes, places []int32) {
 			kernel.Scale(row, strength*l.seedScale, row)
 		} else {
 			belief := l.beliefs[int(v)*len(row):][:len(row)]
-			distance += float64(agree(row, belief, strength*l.seedScale, 2*l.consistencyScale))
+			distance += float64(kernel.Agree(row, belief, strength*l.seedScale, 2*l.consistencyScale))
 		}
 		for at := first; at < end; at++ {
 			row[l.seeds.Communities[at]] -= l.seeds.Strength(at) * l.seedScale
 		}
 	}
 	l.sums[chunk] += entropy*float64(l.seedScale) + distance*float64(l.consistencyScale)
-}
-
-// agree returns the squared distance of the probabilities p from their running
-// mean, sharpened by squaring, and moves the mean toward them. It replaces p by
-// own·p plus pull times half the distance's gradient in the logits.
-func agree(p, belief []float32, own, pull float32) (distance float32) {
-	belief = belief[:len(p)]
-	var squares, pp, pb, bb float32
-	for c, x := range p {
-		square := belief[c]*belief[c] + 1e-12 // a node not seen before believes in all alike
-		squares += square
-		pp += x * x
-		pb += x * square
-		bb += square * square
-	}
-	sharpen := 1 / squares
-	along := pp - pb*sharpen
-	for c, x := range p {
-		b := belief[c]
-		p[c] = x * (own + pull*(x-b*b*sharpen-1e-12*sharpen-along))
-		belief[c] = beliefDecay*b + (1-beliefDecay)*x
-	}
-	return along - pb*sharpen + bb*sharpen*sharpen
 }

@@ -42,7 +42,7 @@ func (c Config) TrainingBytes(s Size) int64 {
 	if share == 1 {
 		bytes += spare * (8*links + 32*nodes) // the evaluator's own batch
 	}
-	bytes += 46*nodes + 8*words // the order, and the seeds and sparse features in it
+	bytes += 54*nodes + 8*words // the order, and the seeds and sparse features in it
 	if s.Parts > 1 && 2*s.Links <= copiedEntries {
 		bytes += 8 * links
 	}

@@ -29,8 +29,9 @@ type isa struct {
 	widths    []width       // narrowest first
 	gemms     []gemmFunc    // for panels of 2, 3, … vectors
 	spmms     []spmmFunc    // for panels of 2, 3, … vectors
-	scatters  []scatterFunc // for panels of 1, 2, … vectors; may be nil, as may siftAsm
+	scatters  []scatterFunc // for panels of 1, 2, … vectors; may be nil, as may the next two
 	siftAsm   func(dstIndex *int32, dstValue *float32, index *int32, value *float32, random *byte, n int, threshold, scale float32) int
+	agreeAsm  func(p, belief *float32, full, tail int, own, pull float32) float32
 	randomAsm func(dst *byte, n int, counter, key uint32)
 	dropAsm   func(x *float32, random *byte, n int, threshold, floor, scale float32)
 	gateAsm   func(x, gradient *float32, n int, scale float32)
@@ -38,12 +39,15 @@ type isa struct {
 }
 
 func (k *isa) path(name string) path {
-	p := path{name, k.gemm, k.spmm, scatterPortable, k.dots, k.softmax, k.random, k.drop, siftPortable, k.gate, k.adam}
+	p := path{name, k.gemm, k.spmm, scatterPortable, k.dots, k.softmax, agreePortable, k.random, k.drop, siftPortable, k.gate, k.adam}
 	if k.scatters != nil {
 		p.scatter = k.scatter
 	}
 	if k.siftAsm != nil {
 		p.sift = k.sift
+	}
+	if k.agreeAsm != nil {
+		p.agree = k.agree
 	}
 	return p
 }
@@ -125,6 +129,14 @@ func (k *isa) softmax(x Mat) {
 	w := k.widthFor(x.Cols)
 	full, tail := split(x.Cols, w.lanes)
 	w.softmax(&x.Data[0], 4*x.Stride, x.Rows, 4*full*w.lanes, tail)
+}
+
+func (k *isa) agree(p, belief []float32, own, pull float32) float32 {
+	if len(p) <= 8 { // too few to pay for the sums across lanes
+		return agreePortable(p, belief, own, pull)
+	}
+	full, tail := split(len(p), k.lanes)
+	return k.agreeAsm(&p[0], &belief[0], 4*full*k.lanes, tail, own, pull)
 }
 
 // whole rounds n down to whole vectors; the portable twins finish the rest.

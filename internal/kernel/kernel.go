@@ -21,6 +21,7 @@ type path struct {
 	scatter func(dst Mat, s Sparse, x Mat)
 	dots    func(s Sparse, a, x Mat)
 	softmax func(x Mat)
+	agree   func(p, belief []float32, own, pull float32) float32
 	random  func(dst []byte, counter, key uint32)
 	drop    func(x []float32, random []byte, threshold uint8, floor, scale float32)
 	sift    func(dstIndex []int32, dstValue []float32, index []int32, value []float32, random []byte, threshold uint8, scale float32) int

@@ -13,7 +13,8 @@ var avx2 = isa{
 	gemms:    []gemmFunc{gemmAVX2x16},
 	spmms:    []spmmFunc{spmmAVX2x16, spmmAVX2x24, spmmAVX2x32, spmmAVX2x40, spmmAVX2x48, spmmAVX2x56, spmmAVX2x64},
 	scatters: []scatterFunc{scatterAVX2x8, scatterAVX2x16, scatterAVX2x24, scatterAVX2x32},
-	siftAsm:  siftAVX2x8, randomAsm: randomAVX2x8, dropAsm: dropAVX2x8, gateAsm: gateAVX2x8, adamAsm: adamAVX2x8,
+	siftAsm:  siftAVX2x8, agreeAsm: agreeAVX2x8,
+	randomAsm: randomAVX2x8, dropAsm: dropAVX2x8, gateAsm: gateAVX2x8, adamAsm: adamAVX2x8,
 }
 
 var avx512 = isa{
@@ -26,7 +27,8 @@ var avx512 = isa{
 	gemms:    []gemmFunc{gemmAVX512x32, gemmAVX512x48, gemmAVX512x64},
 	spmms:    []spmmFunc{spmmAVX512x32, spmmAVX512x48, spmmAVX512x64, spmmAVX512x80, spmmAVX512x96, spmmAVX512x112, spmmAVX512x128},
 	scatters: []scatterFunc{scatterAVX512x16, scatterAVX512x32, scatterAVX512x48, scatterAVX512x64},
-	siftAsm:  siftAVX512x16, randomAsm: randomAVX512x16, dropAsm: dropAVX512x16, gateAsm: gateAVX512x16, adamAsm: adamAVX512x16,
+	siftAsm:  siftAVX512x16, agreeAsm: agreeAVX512x16,
+	randomAsm: randomAVX512x16, dropAsm: dropAVX512x16, gateAsm: gateAVX512x16, adamAsm: adamAVX512x16,
 }
 
 func init() {

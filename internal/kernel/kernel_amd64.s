@@ -1711,6 +1711,139 @@ done117:
 	VZEROUPPER
 	RET
 
+// func agreeAVX2x8(p *float32, belief *float32, full int, tail int, own float32, pull float32) float32
+// Requires: AVX, AVX2, FMA3
+TEXT ·agreeAVX2x8(SB), NOSPLIT, $0-44
+	MOVQ         tail+24(FP), AX
+	LEAQ         tailMasks<>+0(SB), CX
+	NEGQ         AX
+	VMOVUPS      32(CX)(AX*4), Y15
+	MOVL         $0x2b8cbccc, AX
+	VMOVD        AX, X0
+	VPBROADCASTD X0, Y0
+	MOVL         $0x3e4ccccd, AX
+	VMOVD        AX, X1
+	VPBROADCASTD X1, Y1
+	MOVL         $0x3f800000, AX
+	VMOVD        AX, X2
+	VPBROADCASTD X2, Y2
+	VBROADCASTSS own+32(FP), Y3
+	VBROADCASTSS pull+36(FP), Y4
+	MOVQ         p+0(FP), AX
+	MOVQ         belief+8(FP), CX
+	VXORPS       Y5, Y5, Y5
+	VXORPS       Y6, Y6, Y6
+	VXORPS       Y7, Y7, Y7
+	VXORPS       Y8, Y8, Y8
+	XORQ         DX, DX
+	CMPQ         DX, full+16(FP)
+	JGE          done119
+
+loop118:
+	VMOVUPS     (AX)(DX*1), Y9
+	VMOVUPS     (CX)(DX*1), Y10
+	VMOVAPS     Y0, Y11
+	VFMADD231PS Y10, Y10, Y11
+	VADDPS      Y11, Y5, Y5
+	VFMADD231PS Y9, Y9, Y6
+	VFMADD231PS Y9, Y11, Y7
+	VFMADD231PS Y11, Y11, Y8
+	ADDQ        $0x20, DX
+	CMPQ        DX, full+16(FP)
+	JLT         loop118
+
+done119:
+	VMASKMOVPS   (AX)(DX*1), Y15, Y9
+	VMASKMOVPS   (CX)(DX*1), Y15, Y10
+	VMOVAPS      Y0, Y11
+	VFMADD231PS  Y10, Y10, Y11
+	VANDPS       Y15, Y11, Y11
+	VADDPS       Y11, Y5, Y5
+	VFMADD231PS  Y9, Y9, Y6
+	VFMADD231PS  Y9, Y11, Y7
+	VFMADD231PS  Y11, Y11, Y8
+	VPERM2F128   $0x01, Y5, Y5, Y9
+	VADDPS       Y9, Y5, Y5
+	VPERMILPS    $0x4e, Y5, Y9
+	VADDPS       Y9, Y5, Y5
+	VPERMILPS    $0xb1, Y5, Y9
+	VADDPS       Y9, Y5, Y5
+	VPERM2F128   $0x01, Y6, Y6, Y9
+	VADDPS       Y9, Y6, Y6
+	VPERMILPS    $0x4e, Y6, Y9
+	VADDPS       Y9, Y6, Y6
+	VPERMILPS    $0xb1, Y6, Y9
+	VADDPS       Y9, Y6, Y6
+	VPERM2F128   $0x01, Y7, Y7, Y9
+	VADDPS       Y9, Y7, Y7
+	VPERMILPS    $0x4e, Y7, Y9
+	VADDPS       Y9, Y7, Y7
+	VPERMILPS    $0xb1, Y7, Y9
+	VADDPS       Y9, Y7, Y7
+	VPERM2F128   $0x01, Y8, Y8, Y9
+	VADDPS       Y9, Y8, Y8
+	VPERMILPS    $0x4e, Y8, Y9
+	VADDPS       Y9, Y8, Y8
+	VPERMILPS    $0xb1, Y8, Y9
+	VADDPS       Y9, Y8, Y8
+	VDIVPS       Y5, Y2, Y2
+	VFNMADD231PS Y7, Y2, Y6
+	XORQ         DX, DX
+	CMPQ         DX, full+16(FP)
+	JGE          done121
+
+loop120:
+	VMOVUPS      (AX)(DX*1), Y9
+	VMOVUPS      (CX)(DX*1), Y10
+	VMOVAPS      Y0, Y11
+	VFMADD231PS  Y10, Y10, Y11
+	VFNMADD213PS Y9, Y2, Y11
+	VSUBPS       Y6, Y11, Y11
+	VFMADD213PS  Y3, Y4, Y11
+	VMULPS       Y9, Y11, Y11
+	VMOVUPS      Y11, (AX)(DX*1)
+	VSUBPS       Y10, Y9, Y9
+	VFMADD231PS  Y1, Y9, Y10
+	VMOVUPS      Y10, (CX)(DX*1)
+	ADDQ         $0x20, DX
+	CMPQ         DX, full+16(FP)
+	JLT          loop120
+
+done121:
+	VMASKMOVPS   (AX)(DX*1), Y15, Y9
+	VMASKMOVPS   (CX)(DX*1), Y15, Y10
+	VMOVAPS      Y0, Y11
+	VFMADD231PS  Y10, Y10, Y11
+	VFNMADD213PS Y9, Y2, Y11
+	VSUBPS       Y6, Y11, Y11
+	VFMADD213PS  Y3, Y4, Y11
+	VMULPS       Y9, Y11, Y11
+	CMPQ         tail+24(FP), $0x08
+	JNE          else122
+	VMOVUPS      Y11, (AX)(DX*1)
+	JMP          join123
+
+else122:
+	VMASKMOVPS Y11, Y15, (AX)(DX*1)
+
+join123:
+	VSUBPS      Y10, Y9, Y9
+	VFMADD231PS Y1, Y9, Y10
+	CMPQ        tail+24(FP), $0x08
+	JNE         else124
+	VMOVUPS     Y10, (CX)(DX*1)
+	JMP         join125
+
+else124:
+	VMASKMOVPS Y10, Y15, (CX)(DX*1)
+
+join125:
+	VFMSUB213PS Y7, Y2, Y8
+	VFMADD213PS Y6, Y2, Y8
+	VMOVSS      X8, ret+40(FP)
+	VZEROUPPER
+	RET
+
 // func randomAVX2x8(dst *byte, n int, counter uint32, key uint32)
 // Requires: AVX, AVX2
 TEXT ·randomAVX2x8(SB), NOSPLIT, $0-24
@@ -1730,9 +1863,9 @@ TEXT ·randomAVX2x8(SB), NOSPLIT, $0-24
 	XORQ         CX, CX
 	MOVQ         n+8(FP), DX
 	CMPQ         CX, DX
-	JGE          done119
+	JGE          done127
 
-loop118:
+loop126:
 	VPSRLD  $0x10, Y0, Y3
 	VXORPS  Y3, Y0, Y2
 	VPMULLD Y4, Y2, Y2
@@ -1746,9 +1879,9 @@ loop118:
 	VPADDD  Y6, Y0, Y0
 	ADDQ    $0x08, CX
 	CMPQ    CX, DX
-	JLT     loop118
+	JLT     loop126
 
-done119:
+done127:
 	VZEROUPPER
 	RET
 
@@ -1763,9 +1896,9 @@ TEXT ·dropAVX2x8(SB), NOSPLIT, $0-36
 	XORQ         DX, DX
 	MOVQ         n+16(FP), BX
 	CMPQ         DX, BX
-	JGE          done121
+	JGE          done129
 
-loop120:
+loop128:
 	VMAXPS    (AX)(DX*4), Y1, Y3
 	VMULPS    Y2, Y3, Y3
 	VPMOVZXBD (CX)(DX*1), Y4
@@ -1775,9 +1908,9 @@ loop120:
 	VMOVUPS   Y3, (AX)(DX*4)
 	ADDQ      $0x08, DX
 	CMPQ      DX, BX
-	JLT       loop120
+	JLT       loop128
 
-done121:
+done129:
 	VZEROUPPER
 	RET
 
@@ -1791,9 +1924,9 @@ TEXT ·gateAVX2x8(SB), NOSPLIT, $0-28
 	XORQ         DX, DX
 	MOVQ         n+16(FP), BX
 	CMPQ         DX, BX
-	JGE          done123
+	JGE          done131
 
-loop122:
+loop130:
 	VMOVUPS (AX)(DX*4), Y2
 	VMULPS  (CX)(DX*4), Y0, Y3
 	VCMPPS  $0x1e, Y1, Y2, Y2
@@ -1801,9 +1934,9 @@ loop122:
 	VMOVUPS Y3, (AX)(DX*4)
 	ADDQ    $0x08, DX
 	CMPQ    DX, BX
-	JLT     loop122
+	JLT     loop130
 
-done123:
+done131:
 	VZEROUPPER
 	RET
 
@@ -1835,9 +1968,9 @@ TEXT ·adamAVX2x8(SB), NOSPLIT, $0-52
 	XORQ         SI, SI
 	MOVQ         n+32(FP), DI
 	CMPQ         SI, DI
-	JGE          done125
+	JGE          done133
 
-loop124:
+loop132:
 	VMOVUPS      (AX)(SI*4), Y8
 	VMOVUPS      (CX)(SI*4), Y9
 	VMOVUPS      (DX)(SI*4), Y10
@@ -1863,9 +1996,9 @@ loop124:
 	VMOVUPS      Y8, (AX)(SI*4)
 	ADDQ         $0x08, SI
 	CMPQ         SI, DI
-	JLT          loop124
+	JLT          loop132
 
-done125:
+done133:
 	VZEROUPPER
 	RET
 
@@ -1923,63 +2056,63 @@ tile:
 	VMULPS       Z14, Z1, Z1
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x01
-	JLE          rows126
+	JLE          rows134
 	VMOVUPS      (R10), Z2
 	VMULPS       Z14, Z2, Z2
 	VMOVUPS.Z    64(R10), K1, Z3
 	VMULPS       Z14, Z3, Z3
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x02
-	JLE          rows126
+	JLE          rows134
 	VMOVUPS      (R10), Z4
 	VMULPS       Z14, Z4, Z4
 	VMOVUPS.Z    64(R10), K1, Z5
 	VMULPS       Z14, Z5, Z5
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x03
-	JLE          rows126
+	JLE          rows134
 	VMOVUPS      (R10), Z6
 	VMULPS       Z14, Z6, Z6
 	VMOVUPS.Z    64(R10), K1, Z7
 	VMULPS       Z14, Z7, Z7
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x04
-	JLE          rows126
+	JLE          rows134
 	VMOVUPS      (R10), Z8
 	VMULPS       Z14, Z8, Z8
 	VMOVUPS.Z    64(R10), K1, Z9
 	VMULPS       Z14, Z9, Z9
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x05
-	JLE          rows126
+	JLE          rows134
 	VMOVUPS      (R10), Z10
 	VMULPS       Z14, Z10, Z10
 	VMOVUPS.Z    64(R10), K1, Z11
 	VMULPS       Z14, Z11, Z11
 	ADDQ         baseStride+24(FP), R10
 
-rows126:
+rows134:
 	MOVQ R10, base+16(FP)
 
 multiply:
 	MOVQ   a+56(FP), R10
 	MOVQ   b+80(FP), R11
 	CMPQ   AX, $0x04
-	JNE    else127
+	JNE    else135
 	MOVQ   aRowStride+64(FP), R12
 	IMUL3Q $0x06, R12, R12
 	MOVQ   $0x00000018, R13
-	JMP    join128
+	JMP    join136
 
-else127:
+else135:
 	MOVQ $0x00000060, R12
 	MOVQ AX, R13
 
-join128:
+join136:
 	ADDQ R10, R12
 	MOVQ depth+96(FP), R14
 
-repeat129:
+repeat137:
 	PREFETCHT0   (R12)
 	ADDQ         R13, R12
 	VMOVUPS      (R11), Z12
@@ -2005,7 +2138,7 @@ repeat129:
 	ADDQ         AX, R10
 	ADDQ         CX, R11
 	DECQ         R14
-	JNZ          repeat129
+	JNZ          repeat137
 	MOVQ         dst+0(FP), DX
 	VBROADCASTSS alpha+32(FP), Z14
 	VMULPS       Z14, Z0, Z0
@@ -2014,42 +2147,42 @@ repeat129:
 	VMOVUPS      Z1, K1, 64(DX)
 	ADDQ         dstStride+8(FP), DX
 	CMPQ         rows+40(FP), $0x01
-	JLE          rows130
+	JLE          rows138
 	VMULPS       Z14, Z2, Z2
 	VMOVUPS      Z2, (DX)
 	VMULPS       Z14, Z3, Z3
 	VMOVUPS      Z3, K1, 64(DX)
 	ADDQ         dstStride+8(FP), DX
 	CMPQ         rows+40(FP), $0x02
-	JLE          rows130
+	JLE          rows138
 	VMULPS       Z14, Z4, Z4
 	VMOVUPS      Z4, (DX)
 	VMULPS       Z14, Z5, Z5
 	VMOVUPS      Z5, K1, 64(DX)
 	ADDQ         dstStride+8(FP), DX
 	CMPQ         rows+40(FP), $0x03
-	JLE          rows130
+	JLE          rows138
 	VMULPS       Z14, Z6, Z6
 	VMOVUPS      Z6, (DX)
 	VMULPS       Z14, Z7, Z7
 	VMOVUPS      Z7, K1, 64(DX)
 	ADDQ         dstStride+8(FP), DX
 	CMPQ         rows+40(FP), $0x04
-	JLE          rows130
+	JLE          rows138
 	VMULPS       Z14, Z8, Z8
 	VMOVUPS      Z8, (DX)
 	VMULPS       Z14, Z9, Z9
 	VMOVUPS      Z9, K1, 64(DX)
 	ADDQ         dstStride+8(FP), DX
 	CMPQ         rows+40(FP), $0x05
-	JLE          rows130
+	JLE          rows138
 	VMULPS       Z14, Z10, Z10
 	VMOVUPS      Z10, (DX)
 	VMULPS       Z14, Z11, Z11
 	VMOVUPS      Z11, K1, 64(DX)
 	ADDQ         dstStride+8(FP), DX
 
-rows130:
+rows138:
 	MOVQ DX, dst+0(FP)
 	ADDQ aRowStride+64(FP), R9
 	ADDQ R9, a+56(FP)
@@ -2120,7 +2253,7 @@ tile:
 	VMULPS       Z21, Z2, Z2
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x01
-	JLE          rows131
+	JLE          rows139
 	VMOVUPS      (R10), Z3
 	VMULPS       Z21, Z3, Z3
 	VMOVUPS      64(R10), Z4
@@ -2129,7 +2262,7 @@ tile:
 	VMULPS       Z21, Z5, Z5
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x02
-	JLE          rows131
+	JLE          rows139
 	VMOVUPS      (R10), Z6
 	VMULPS       Z21, Z6, Z6
 	VMOVUPS      64(R10), Z7
@@ -2138,7 +2271,7 @@ tile:
 	VMULPS       Z21, Z8, Z8
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x03
-	JLE          rows131
+	JLE          rows139
 	VMOVUPS      (R10), Z9
 	VMULPS       Z21, Z9, Z9
 	VMOVUPS      64(R10), Z10
@@ -2147,7 +2280,7 @@ tile:
 	VMULPS       Z21, Z11, Z11
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x04
-	JLE          rows131
+	JLE          rows139
 	VMOVUPS      (R10), Z12
 	VMULPS       Z21, Z12, Z12
 	VMOVUPS      64(R10), Z13
@@ -2156,7 +2289,7 @@ tile:
 	VMULPS       Z21, Z14, Z14
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x05
-	JLE          rows131
+	JLE          rows139
 	VMOVUPS      (R10), Z15
 	VMULPS       Z21, Z15, Z15
 	VMOVUPS      64(R10), Z16
@@ -2165,28 +2298,28 @@ tile:
 	VMULPS       Z21, Z17, Z17
 	ADDQ         baseStride+24(FP), R10
 
-rows131:
+rows139:
 	MOVQ R10, base+16(FP)
 
 multiply:
 	MOVQ   a+56(FP), R10
 	MOVQ   b+80(FP), R11
 	CMPQ   AX, $0x04
-	JNE    else132
+	JNE    else140
 	MOVQ   aRowStride+64(FP), R12
 	IMUL3Q $0x06, R12, R12
 	MOVQ   $0x00000018, R13
-	JMP    join133
+	JMP    join141
 
-else132:
+else140:
 	MOVQ $0x00000060, R12
 	MOVQ AX, R13
 
-join133:
+join141:
 	ADDQ R10, R12
 	MOVQ depth+96(FP), R14
 
-repeat134:
+repeat142:
 	PREFETCHT0   (R12)
 	ADDQ         R13, R12
 	VMOVUPS      (R11), Z18
@@ -2219,7 +2352,7 @@ repeat134:
 	ADDQ         AX, R10
 	ADDQ         CX, R11
 	DECQ         R14
-	JNZ          repeat134
+	JNZ          repeat142
 	MOVQ         dst+0(FP), DX
 	VBROADCASTSS alpha+32(FP), Z21
 	VMULPS       Z21, Z0, Z0
@@ -2230,7 +2363,7 @@ repeat134:
 	VMOVUPS      Z2, K1, 128(DX)
 	ADDQ         dstStride+8(FP), DX
 	CMPQ         rows+40(FP), $0x01
-	JLE          rows135
+	JLE          rows143
 	VMULPS       Z21, Z3, Z3
 	VMOVUPS      Z3, (DX)
 	VMULPS       Z21, Z4, Z4
@@ -2239,7 +2372,7 @@ repeat134:
 	VMOVUPS      Z5, K1, 128(DX)
 	ADDQ         dstStride+8(FP), DX
 	CMPQ         rows+40(FP), $0x02
-	JLE          rows135
+	JLE          rows143
 	VMULPS       Z21, Z6, Z6
 	VMOVUPS      Z6, (DX)
 	VMULPS       Z21, Z7, Z7
@@ -2248,7 +2381,7 @@ repeat134:
 	VMOVUPS      Z8, K1, 128(DX)
 	ADDQ         dstStride+8(FP), DX
 	CMPQ         rows+40(FP), $0x03
-	JLE          rows135
+	JLE          rows143
 	VMULPS       Z21, Z9, Z9
 	VMOVUPS      Z9, (DX)
 	VMULPS       Z21, Z10, Z10
@@ -2257,7 +2390,7 @@ repeat134:
 	VMOVUPS      Z11, K1, 128(DX)
 	ADDQ         dstStride+8(FP), DX
 	CMPQ         rows+40(FP), $0x04
-	JLE          rows135
+	JLE          rows143
 	VMULPS       Z21, Z12, Z12
 	VMOVUPS      Z12, (DX)
 	VMULPS       Z21, Z13, Z13
@@ -2266,7 +2399,7 @@ repeat134:
 	VMOVUPS      Z14, K1, 128(DX)
 	ADDQ         dstStride+8(FP), DX
 	CMPQ         rows+40(FP), $0x05
-	JLE          rows135
+	JLE          rows143
 	VMULPS       Z21, Z15, Z15
 	VMOVUPS      Z15, (DX)
 	VMULPS       Z21, Z16, Z16
@@ -2275,7 +2408,7 @@ repeat134:
 	VMOVUPS      Z17, K1, 128(DX)
 	ADDQ         dstStride+8(FP), DX
 
-rows135:
+rows143:
 	MOVQ DX, dst+0(FP)
 	ADDQ aRowStride+64(FP), R9
 	ADDQ R9, a+56(FP)
@@ -2354,7 +2487,7 @@ tile:
 	VMULPS       Z28, Z3, Z3
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x01
-	JLE          rows136
+	JLE          rows144
 	VMOVUPS      (R10), Z4
 	VMULPS       Z28, Z4, Z4
 	VMOVUPS      64(R10), Z5
@@ -2365,7 +2498,7 @@ tile:
 	VMULPS       Z28, Z7, Z7
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x02
-	JLE          rows136
+	JLE          rows144
 	VMOVUPS      (R10), Z8
 	VMULPS       Z28, Z8, Z8
 	VMOVUPS      64(R10), Z9
@@ -2376,7 +2509,7 @@ tile:
 	VMULPS       Z28, Z11, Z11
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x03
-	JLE          rows136
+	JLE          rows144
 	VMOVUPS      (R10), Z12
 	VMULPS       Z28, Z12, Z12
 	VMOVUPS      64(R10), Z13
@@ -2387,7 +2520,7 @@ tile:
 	VMULPS       Z28, Z15, Z15
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x04
-	JLE          rows136
+	JLE          rows144
 	VMOVUPS      (R10), Z16
 	VMULPS       Z28, Z16, Z16
 	VMOVUPS      64(R10), Z17
@@ -2398,7 +2531,7 @@ tile:
 	VMULPS       Z28, Z19, Z19
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x05
-	JLE          rows136
+	JLE          rows144
 	VMOVUPS      (R10), Z20
 	VMULPS       Z28, Z20, Z20
 	VMOVUPS      64(R10), Z21
@@ -2409,28 +2542,28 @@ tile:
 	VMULPS       Z28, Z23, Z23
 	ADDQ         baseStride+24(FP), R10
 
-rows136:
+rows144:
 	MOVQ R10, base+16(FP)
 
 multiply:
 	MOVQ   a+56(FP), R10
 	MOVQ   b+80(FP), R11
 	CMPQ   AX, $0x04
-	JNE    else137
+	JNE    else145
 	MOVQ   aRowStride+64(FP), R12
 	IMUL3Q $0x06, R12, R12
 	MOVQ   $0x00000018, R13
-	JMP    join138
+	JMP    join146
 
-else137:
+else145:
 	MOVQ $0x00000060, R12
 	MOVQ AX, R13
 
-join138:
+join146:
 	ADDQ R10, R12
 	MOVQ depth+96(FP), R14
 
-repeat139:
+repeat147:
 	PREFETCHT0   (R12)
 	ADDQ         R13, R12
 	VMOVUPS      (R11), Z24
@@ -2470,7 +2603,7 @@ repeat139:
 	ADDQ         AX, R10
 	ADDQ         CX, R11
 	DECQ         R14
-	JNZ          repeat139
+	JNZ          repeat147
 	MOVQ         dst+0(FP), DX
 	VBROADCASTSS alpha+32(FP), Z28
 	VMULPS       Z28, Z0, Z0
@@ -2483,7 +2616,7 @@ repeat139:
 	VMOVUPS      Z3, K1, 192(DX)
 	ADDQ         dstStride+8(FP), DX
 	CMPQ         rows+40(FP), $0x01
-	JLE          rows140
+	JLE          rows148
 	VMULPS       Z28, Z4, Z4
 	VMOVUPS      Z4, (DX)
 	VMULPS       Z28, Z5, Z5
@@ -2494,7 +2627,7 @@ repeat139:
 	VMOVUPS      Z7, K1, 192(DX)
 	ADDQ         dstStride+8(FP), DX
 	CMPQ         rows+40(FP), $0x02
-	JLE          rows140
+	JLE          rows148
 	VMULPS       Z28, Z8, Z8
 	VMOVUPS      Z8, (DX)
 	VMULPS       Z28, Z9, Z9
@@ -2505,7 +2638,7 @@ repeat139:
 	VMOVUPS      Z11, K1, 192(DX)
 	ADDQ         dstStride+8(FP), DX
 	CMPQ         rows+40(FP), $0x03
-	JLE          rows140
+	JLE          rows148
 	VMULPS       Z28, Z12, Z12
 	VMOVUPS      Z12, (DX)
 	VMULPS       Z28, Z13, Z13
@@ -2516,7 +2649,7 @@ repeat139:
 	VMOVUPS      Z15, K1, 192(DX)
 	ADDQ         dstStride+8(FP), DX
 	CMPQ         rows+40(FP), $0x04
-	JLE          rows140
+	JLE          rows148
 	VMULPS       Z28, Z16, Z16
 	VMOVUPS      Z16, (DX)
 	VMULPS       Z28, Z17, Z17
@@ -2527,7 +2660,7 @@ repeat139:
 	VMOVUPS      Z19, K1, 192(DX)
 	ADDQ         dstStride+8(FP), DX
 	CMPQ         rows+40(FP), $0x05
-	JLE          rows140
+	JLE          rows148
 	VMULPS       Z28, Z20, Z20
 	VMOVUPS      Z20, (DX)
 	VMULPS       Z28, Z21, Z21
@@ -2538,7 +2671,7 @@ repeat139:
 	VMOVUPS      Z23, K1, 192(DX)
 	ADDQ         dstStride+8(FP), DX
 
-rows140:
+rows148:
 	MOVQ DX, dst+0(FP)
 	ADDQ aRowStride+64(FP), R9
 	ADDQ R9, a+56(FP)
@@ -2567,29 +2700,29 @@ TEXT ·spmmAVX512x32(SB), NOSPLIT, $0-112
 	MOVQ         ahead+104(FP), R12
 	MOVQ         rows+40(FP), R13
 
-repeat141:
+repeat149:
 	MOVQ      (AX), DI
 	MOVQ      (CX), R8
 	TESTQ     R10, R10
-	JZ        else142
+	JZ        else150
 	VMOVUPS   (R10), Z0
 	VMULPS    Z5, Z0, Z0
 	VMOVUPS.Z 64(R10), K1, Z1
 	VMULPS    Z5, Z1, Z1
 	ADDQ      baseStride+24(FP), R10
-	JMP       join143
+	JMP       join151
 
-else142:
+else150:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 
-join143:
+join151:
 	TESTQ R12, R12
-	JZ    else144
+	JZ    else152
 	CMPQ  DI, R8
-	JGE   done147
+	JGE   done155
 
-loop146:
+loop154:
 	MOVLQSX      (R12)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -2604,16 +2737,16 @@ loop146:
 	VFMADD231PS  Z3, Z2, Z1
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop146
+	JLT          loop154
 
-done147:
-	JMP join145
+done155:
+	JMP join153
 
-else144:
+else152:
 	CMPQ DI, R8
-	JGE  done149
+	JGE  done157
 
-loop148:
+loop156:
 	MOVLQSX      (DX)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -2623,10 +2756,10 @@ loop148:
 	VFMADD231PS  Z3, Z2, Z1
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop148
+	JLT          loop156
 
-done149:
-join145:
+done157:
+join153:
 	VMULPS  Z4, Z0, Z0
 	VMOVUPS Z0, (R9)
 	VMULPS  Z4, Z1, Z1
@@ -2635,7 +2768,7 @@ join145:
 	ADDQ    $0x08, AX
 	ADDQ    $0x08, CX
 	DECQ    R13
-	JNZ     repeat141
+	JNZ     repeat149
 	VZEROUPPER
 	RET
 
@@ -2659,11 +2792,11 @@ TEXT ·spmmAVX512x48(SB), NOSPLIT, $0-112
 	MOVQ         ahead+104(FP), R12
 	MOVQ         rows+40(FP), R13
 
-repeat150:
+repeat158:
 	MOVQ      (AX), DI
 	MOVQ      (CX), R8
 	TESTQ     R10, R10
-	JZ        else151
+	JZ        else159
 	VMOVUPS   (R10), Z0
 	VMULPS    Z6, Z0, Z0
 	VMOVUPS   64(R10), Z1
@@ -2671,20 +2804,20 @@ repeat150:
 	VMOVUPS.Z 128(R10), K1, Z2
 	VMULPS    Z6, Z2, Z2
 	ADDQ      baseStride+24(FP), R10
-	JMP       join152
+	JMP       join160
 
-else151:
+else159:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 
-join152:
+join160:
 	TESTQ R12, R12
-	JZ    else153
+	JZ    else161
 	CMPQ  DI, R8
-	JGE   done156
+	JGE   done164
 
-loop155:
+loop163:
 	MOVLQSX      (R12)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -2701,16 +2834,16 @@ loop155:
 	VFMADD231PS  Z4, Z3, Z2
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop155
+	JLT          loop163
 
-done156:
-	JMP join154
+done164:
+	JMP join162
 
-else153:
+else161:
 	CMPQ DI, R8
-	JGE  done158
+	JGE  done166
 
-loop157:
+loop165:
 	MOVLQSX      (DX)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -2721,10 +2854,10 @@ loop157:
 	VFMADD231PS  Z4, Z3, Z2
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop157
+	JLT          loop165
 
-done158:
-join154:
+done166:
+join162:
 	VMULPS  Z5, Z0, Z0
 	VMOVUPS Z0, (R9)
 	VMULPS  Z5, Z1, Z1
@@ -2735,7 +2868,7 @@ join154:
 	ADDQ    $0x08, AX
 	ADDQ    $0x08, CX
 	DECQ    R13
-	JNZ     repeat150
+	JNZ     repeat158
 	VZEROUPPER
 	RET
 
@@ -2759,11 +2892,11 @@ TEXT ·spmmAVX512x64(SB), NOSPLIT, $0-112
 	MOVQ         ahead+104(FP), R12
 	MOVQ         rows+40(FP), R13
 
-repeat159:
+repeat167:
 	MOVQ      (AX), DI
 	MOVQ      (CX), R8
 	TESTQ     R10, R10
-	JZ        else160
+	JZ        else168
 	VMOVUPS   (R10), Z0
 	VMULPS    Z7, Z0, Z0
 	VMOVUPS   64(R10), Z1
@@ -2773,21 +2906,21 @@ repeat159:
 	VMOVUPS.Z 192(R10), K1, Z3
 	VMULPS    Z7, Z3, Z3
 	ADDQ      baseStride+24(FP), R10
-	JMP       join161
+	JMP       join169
 
-else160:
+else168:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
 
-join161:
+join169:
 	TESTQ R12, R12
-	JZ    else162
+	JZ    else170
 	CMPQ  DI, R8
-	JGE   done165
+	JGE   done173
 
-loop164:
+loop172:
 	MOVLQSX      (R12)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -2806,16 +2939,16 @@ loop164:
 	VFMADD231PS  Z5, Z4, Z3
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop164
+	JLT          loop172
 
-done165:
-	JMP join163
+done173:
+	JMP join171
 
-else162:
+else170:
 	CMPQ DI, R8
-	JGE  done167
+	JGE  done175
 
-loop166:
+loop174:
 	MOVLQSX      (DX)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -2827,10 +2960,10 @@ loop166:
 	VFMADD231PS  Z5, Z4, Z3
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop166
+	JLT          loop174
 
-done167:
-join163:
+done175:
+join171:
 	VMULPS  Z6, Z0, Z0
 	VMOVUPS Z0, (R9)
 	VMULPS  Z6, Z1, Z1
@@ -2843,7 +2976,7 @@ join163:
 	ADDQ    $0x08, AX
 	ADDQ    $0x08, CX
 	DECQ    R13
-	JNZ     repeat159
+	JNZ     repeat167
 	VZEROUPPER
 	RET
 
@@ -2867,11 +3000,11 @@ TEXT ·spmmAVX512x80(SB), NOSPLIT, $0-112
 	MOVQ         ahead+104(FP), R12
 	MOVQ         rows+40(FP), R13
 
-repeat168:
+repeat176:
 	MOVQ      (AX), DI
 	MOVQ      (CX), R8
 	TESTQ     R10, R10
-	JZ        else169
+	JZ        else177
 	VMOVUPS   (R10), Z0
 	VMULPS    Z8, Z0, Z0
 	VMOVUPS   64(R10), Z1
@@ -2883,22 +3016,22 @@ repeat168:
 	VMOVUPS.Z 256(R10), K1, Z4
 	VMULPS    Z8, Z4, Z4
 	ADDQ      baseStride+24(FP), R10
-	JMP       join170
+	JMP       join178
 
-else169:
+else177:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
 
-join170:
+join178:
 	TESTQ R12, R12
-	JZ    else171
+	JZ    else179
 	CMPQ  DI, R8
-	JGE   done174
+	JGE   done182
 
-loop173:
+loop181:
 	MOVLQSX      (R12)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -2919,16 +3052,16 @@ loop173:
 	VFMADD231PS  Z6, Z5, Z4
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop173
+	JLT          loop181
 
-done174:
-	JMP join172
+done182:
+	JMP join180
 
-else171:
+else179:
 	CMPQ DI, R8
-	JGE  done176
+	JGE  done184
 
-loop175:
+loop183:
 	MOVLQSX      (DX)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -2941,10 +3074,10 @@ loop175:
 	VFMADD231PS  Z6, Z5, Z4
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop175
+	JLT          loop183
 
-done176:
-join172:
+done184:
+join180:
 	VMULPS  Z7, Z0, Z0
 	VMOVUPS Z0, (R9)
 	VMULPS  Z7, Z1, Z1
@@ -2959,7 +3092,7 @@ join172:
 	ADDQ    $0x08, AX
 	ADDQ    $0x08, CX
 	DECQ    R13
-	JNZ     repeat168
+	JNZ     repeat176
 	VZEROUPPER
 	RET
 
@@ -2983,11 +3116,11 @@ TEXT ·spmmAVX512x96(SB), NOSPLIT, $0-112
 	MOVQ         ahead+104(FP), R12
 	MOVQ         rows+40(FP), R13
 
-repeat177:
+repeat185:
 	MOVQ      (AX), DI
 	MOVQ      (CX), R8
 	TESTQ     R10, R10
-	JZ        else178
+	JZ        else186
 	VMOVUPS   (R10), Z0
 	VMULPS    Z9, Z0, Z0
 	VMOVUPS   64(R10), Z1
@@ -3001,9 +3134,9 @@ repeat177:
 	VMOVUPS.Z 320(R10), K1, Z5
 	VMULPS    Z9, Z5, Z5
 	ADDQ      baseStride+24(FP), R10
-	JMP       join179
+	JMP       join187
 
-else178:
+else186:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -3011,13 +3144,13 @@ else178:
 	VXORPS Z4, Z4, Z4
 	VXORPS Z5, Z5, Z5
 
-join179:
+join187:
 	TESTQ R12, R12
-	JZ    else180
+	JZ    else188
 	CMPQ  DI, R8
-	JGE   done183
+	JGE   done191
 
-loop182:
+loop190:
 	MOVLQSX      (R12)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -3040,16 +3173,16 @@ loop182:
 	VFMADD231PS  Z7, Z6, Z5
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop182
+	JLT          loop190
 
-done183:
-	JMP join181
+done191:
+	JMP join189
 
-else180:
+else188:
 	CMPQ DI, R8
-	JGE  done185
+	JGE  done193
 
-loop184:
+loop192:
 	MOVLQSX      (DX)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -3063,10 +3196,10 @@ loop184:
 	VFMADD231PS  Z7, Z6, Z5
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop184
+	JLT          loop192
 
-done185:
-join181:
+done193:
+join189:
 	VMULPS  Z8, Z0, Z0
 	VMOVUPS Z0, (R9)
 	VMULPS  Z8, Z1, Z1
@@ -3083,7 +3216,7 @@ join181:
 	ADDQ    $0x08, AX
 	ADDQ    $0x08, CX
 	DECQ    R13
-	JNZ     repeat177
+	JNZ     repeat185
 	VZEROUPPER
 	RET
 
@@ -3107,11 +3240,11 @@ TEXT ·spmmAVX512x112(SB), NOSPLIT, $0-112
 	MOVQ         ahead+104(FP), R12
 	MOVQ         rows+40(FP), R13
 
-repeat186:
+repeat194:
 	MOVQ      (AX), DI
 	MOVQ      (CX), R8
 	TESTQ     R10, R10
-	JZ        else187
+	JZ        else195
 	VMOVUPS   (R10), Z0
 	VMULPS    Z10, Z0, Z0
 	VMOVUPS   64(R10), Z1
@@ -3127,9 +3260,9 @@ repeat186:
 	VMOVUPS.Z 384(R10), K1, Z6
 	VMULPS    Z10, Z6, Z6
 	ADDQ      baseStride+24(FP), R10
-	JMP       join188
+	JMP       join196
 
-else187:
+else195:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -3138,13 +3271,13 @@ else187:
 	VXORPS Z5, Z5, Z5
 	VXORPS Z6, Z6, Z6
 
-join188:
+join196:
 	TESTQ R12, R12
-	JZ    else189
+	JZ    else197
 	CMPQ  DI, R8
-	JGE   done192
+	JGE   done200
 
-loop191:
+loop199:
 	MOVLQSX      (R12)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -3169,16 +3302,16 @@ loop191:
 	VFMADD231PS  Z8, Z7, Z6
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop191
+	JLT          loop199
 
-done192:
-	JMP join190
+done200:
+	JMP join198
 
-else189:
+else197:
 	CMPQ DI, R8
-	JGE  done194
+	JGE  done202
 
-loop193:
+loop201:
 	MOVLQSX      (DX)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -3193,10 +3326,10 @@ loop193:
 	VFMADD231PS  Z8, Z7, Z6
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop193
+	JLT          loop201
 
-done194:
-join190:
+done202:
+join198:
 	VMULPS  Z9, Z0, Z0
 	VMOVUPS Z0, (R9)
 	VMULPS  Z9, Z1, Z1
@@ -3215,7 +3348,7 @@ join190:
 	ADDQ    $0x08, AX
 	ADDQ    $0x08, CX
 	DECQ    R13
-	JNZ     repeat186
+	JNZ     repeat194
 	VZEROUPPER
 	RET
 
@@ -3239,11 +3372,11 @@ TEXT ·spmmAVX512x128(SB), NOSPLIT, $0-112
 	MOVQ         ahead+104(FP), R12
 	MOVQ         rows+40(FP), R13
 
-repeat195:
+repeat203:
 	MOVQ      (AX), DI
 	MOVQ      (CX), R8
 	TESTQ     R10, R10
-	JZ        else196
+	JZ        else204
 	VMOVUPS   (R10), Z0
 	VMULPS    Z11, Z0, Z0
 	VMOVUPS   64(R10), Z1
@@ -3261,9 +3394,9 @@ repeat195:
 	VMOVUPS.Z 448(R10), K1, Z7
 	VMULPS    Z11, Z7, Z7
 	ADDQ      baseStride+24(FP), R10
-	JMP       join197
+	JMP       join205
 
-else196:
+else204:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -3273,13 +3406,13 @@ else196:
 	VXORPS Z6, Z6, Z6
 	VXORPS Z7, Z7, Z7
 
-join197:
+join205:
 	TESTQ R12, R12
-	JZ    else198
+	JZ    else206
 	CMPQ  DI, R8
-	JGE   done201
+	JGE   done209
 
-loop200:
+loop208:
 	MOVLQSX      (R12)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -3306,16 +3439,16 @@ loop200:
 	VFMADD231PS  Z9, Z8, Z7
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop200
+	JLT          loop208
 
-done201:
-	JMP join199
+done209:
+	JMP join207
 
-else198:
+else206:
 	CMPQ DI, R8
-	JGE  done203
+	JGE  done211
 
-loop202:
+loop210:
 	MOVLQSX      (DX)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -3331,10 +3464,10 @@ loop202:
 	VFMADD231PS  Z9, Z8, Z7
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop202
+	JLT          loop210
 
-done203:
-join199:
+done211:
+join207:
 	VMULPS  Z10, Z0, Z0
 	VMOVUPS Z0, (R9)
 	VMULPS  Z10, Z1, Z1
@@ -3355,7 +3488,7 @@ join199:
 	ADDQ    $0x08, AX
 	ADDQ    $0x08, CX
 	DECQ    R13
-	JNZ     repeat195
+	JNZ     repeat203
 	VZEROUPPER
 	RET
 
@@ -3375,14 +3508,14 @@ TEXT ·scatterAVX512x16(SB), NOSPLIT, $0-80
 	MOVQ  value+72(FP), R10
 	MOVQ  rows+16(FP), R11
 
-repeat204:
+repeat212:
 	MOVQ      (AX), DI
 	MOVQ      (CX), R8
 	VMOVUPS.Z (R9), K1, Z0
 	CMPQ      DI, R8
-	JGE       done206
+	JGE       done214
 
-loop205:
+loop213:
 	MOVLQSX      (DX)(DI*4), R12
 	IMULQ        SI, R12
 	ADDQ         BX, R12
@@ -3392,14 +3525,14 @@ loop205:
 	VMOVUPS      Z2, K1, (R12)
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop205
+	JLT          loop213
 
-done206:
+done214:
 	ADDQ aStride+8(FP), R9
 	ADDQ $0x08, AX
 	ADDQ $0x08, CX
 	DECQ R11
-	JNZ  repeat204
+	JNZ  repeat212
 	VZEROUPPER
 	RET
 
@@ -3419,15 +3552,15 @@ TEXT ·scatterAVX512x32(SB), NOSPLIT, $0-80
 	MOVQ  value+72(FP), R10
 	MOVQ  rows+16(FP), R11
 
-repeat207:
+repeat215:
 	MOVQ      (AX), DI
 	MOVQ      (CX), R8
 	VMOVUPS   (R9), Z0
 	VMOVUPS.Z 64(R9), K1, Z1
 	CMPQ      DI, R8
-	JGE       done209
+	JGE       done217
 
-loop208:
+loop216:
 	MOVLQSX      (DX)(DI*4), R12
 	IMULQ        SI, R12
 	ADDQ         BX, R12
@@ -3440,14 +3573,14 @@ loop208:
 	VMOVUPS      Z3, K1, 64(R12)
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop208
+	JLT          loop216
 
-done209:
+done217:
 	ADDQ aStride+8(FP), R9
 	ADDQ $0x08, AX
 	ADDQ $0x08, CX
 	DECQ R11
-	JNZ  repeat207
+	JNZ  repeat215
 	VZEROUPPER
 	RET
 
@@ -3467,16 +3600,16 @@ TEXT ·scatterAVX512x48(SB), NOSPLIT, $0-80
 	MOVQ  value+72(FP), R10
 	MOVQ  rows+16(FP), R11
 
-repeat210:
+repeat218:
 	MOVQ      (AX), DI
 	MOVQ      (CX), R8
 	VMOVUPS   (R9), Z0
 	VMOVUPS   64(R9), Z1
 	VMOVUPS.Z 128(R9), K1, Z2
 	CMPQ      DI, R8
-	JGE       done212
+	JGE       done220
 
-loop211:
+loop219:
 	MOVLQSX      (DX)(DI*4), R12
 	IMULQ        SI, R12
 	ADDQ         BX, R12
@@ -3492,14 +3625,14 @@ loop211:
 	VMOVUPS      Z4, K1, 128(R12)
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop211
+	JLT          loop219
 
-done212:
+done220:
 	ADDQ aStride+8(FP), R9
 	ADDQ $0x08, AX
 	ADDQ $0x08, CX
 	DECQ R11
-	JNZ  repeat210
+	JNZ  repeat218
 	VZEROUPPER
 	RET
 
@@ -3519,7 +3652,7 @@ TEXT ·scatterAVX512x64(SB), NOSPLIT, $0-80
 	MOVQ  value+72(FP), R10
 	MOVQ  rows+16(FP), R11
 
-repeat213:
+repeat221:
 	MOVQ      (AX), DI
 	MOVQ      (CX), R8
 	VMOVUPS   (R9), Z0
@@ -3527,9 +3660,9 @@ repeat213:
 	VMOVUPS   128(R9), Z2
 	VMOVUPS.Z 192(R9), K1, Z3
 	CMPQ      DI, R8
-	JGE       done215
+	JGE       done223
 
-loop214:
+loop222:
 	MOVLQSX      (DX)(DI*4), R12
 	IMULQ        SI, R12
 	ADDQ         BX, R12
@@ -3548,14 +3681,14 @@ loop214:
 	VMOVUPS      Z5, K1, 192(R12)
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop214
+	JLT          loop222
 
-done215:
+done223:
 	ADDQ aStride+8(FP), R9
 	ADDQ $0x08, AX
 	ADDQ $0x08, CX
 	DECQ R11
-	JNZ  repeat213
+	JNZ  repeat221
 	VZEROUPPER
 	RET
 
@@ -3579,7 +3712,7 @@ TEXT ·peakAVX512x16(SB), NOSPLIT, $0-8
 	VXORPS       Z11, Z11, Z11
 	MOVQ         rounds+0(FP), AX
 
-repeat216:
+repeat224:
 	VFMADD231PS Z12, Z12, Z0
 	VFMADD231PS Z12, Z12, Z1
 	VFMADD231PS Z12, Z12, Z2
@@ -3593,7 +3726,7 @@ repeat216:
 	VFMADD231PS Z12, Z12, Z10
 	VFMADD231PS Z12, Z12, Z11
 	DECQ        AX
-	JNZ         repeat216
+	JNZ         repeat224
 	VZEROUPPER
 	RET
 
@@ -3623,9 +3756,9 @@ TEXT ·siftAVX512x16(SB), NOSPLIT, $0-64
 	LEAQ         setLanes<>+0(SB), R9
 	MOVQ         n+40(FP), R10
 	CMPQ         DI, R10
-	JGE          done218
+	JGE          done226
 
-loop217:
+loop225:
 	VPMOVZXBD   (SI)(DI*1), Z5
 	VCVTDQ2PS   Z5, Z5
 	VSUBPS      Z0, Z5, Z5
@@ -3644,10 +3777,135 @@ loop217:
 	VPSUBD      Z3, Z2, Z2
 	ADDQ        $0x10, DI
 	CMPQ        DI, R10
-	JLT         loop217
+	JLT         loop225
 
-done218:
+done226:
 	MOVQ R8, ret+56(FP)
+	VZEROUPPER
+	RET
+
+// func agreeAVX512x16(p *float32, belief *float32, full int, tail int, own float32, pull float32) float32
+// Requires: AVX, AVX512DQ, AVX512F, BMI2
+TEXT ·agreeAVX512x16(SB), NOSPLIT, $0-44
+	MOVQ         tail+24(FP), AX
+	MOVQ         $-1, CX
+	BZHIQ        AX, CX, CX
+	KMOVW        CX, K1
+	MOVL         $0x2b8cbccc, AX
+	VMOVD        AX, X0
+	VPBROADCASTD X0, Z0
+	MOVL         $0x3e4ccccd, AX
+	VMOVD        AX, X1
+	VPBROADCASTD X1, Z1
+	MOVL         $0x3f800000, AX
+	VMOVD        AX, X2
+	VPBROADCASTD X2, Z2
+	VBROADCASTSS own+32(FP), Z3
+	VBROADCASTSS pull+36(FP), Z4
+	MOVQ         p+0(FP), AX
+	MOVQ         belief+8(FP), CX
+	VXORPS       Z5, Z5, Z5
+	VXORPS       Z6, Z6, Z6
+	VXORPS       Z7, Z7, Z7
+	VXORPS       Z8, Z8, Z8
+	XORQ         DX, DX
+	CMPQ         DX, full+16(FP)
+	JGE          done228
+
+loop227:
+	VMOVUPS     (AX)(DX*1), Z9
+	VMOVUPS     (CX)(DX*1), Z10
+	VMOVAPS     Z0, Z11
+	VFMADD231PS Z10, Z10, Z11
+	VADDPS      Z11, Z5, Z5
+	VFMADD231PS Z9, Z9, Z6
+	VFMADD231PS Z9, Z11, Z7
+	VFMADD231PS Z11, Z11, Z8
+	ADDQ        $0x40, DX
+	CMPQ        DX, full+16(FP)
+	JLT         loop227
+
+done228:
+	VMOVUPS.Z    (AX)(DX*1), K1, Z9
+	VMOVUPS.Z    (CX)(DX*1), K1, Z10
+	VMOVAPS      Z0, Z11
+	VFMADD231PS  Z10, Z10, Z11
+	VMOVAPS.Z    Z11, K1, Z11
+	VADDPS       Z11, Z5, Z5
+	VFMADD231PS  Z9, Z9, Z6
+	VFMADD231PS  Z9, Z11, Z7
+	VFMADD231PS  Z11, Z11, Z8
+	VSHUFF32X4   $0x4e, Z5, Z5, Z9
+	VADDPS       Z9, Z5, Z5
+	VSHUFF32X4   $0xb1, Z5, Z5, Z9
+	VADDPS       Z9, Z5, Z5
+	VPERMILPS    $0x4e, Z5, Z9
+	VADDPS       Z9, Z5, Z5
+	VPERMILPS    $0xb1, Z5, Z9
+	VADDPS       Z9, Z5, Z5
+	VSHUFF32X4   $0x4e, Z6, Z6, Z9
+	VADDPS       Z9, Z6, Z6
+	VSHUFF32X4   $0xb1, Z6, Z6, Z9
+	VADDPS       Z9, Z6, Z6
+	VPERMILPS    $0x4e, Z6, Z9
+	VADDPS       Z9, Z6, Z6
+	VPERMILPS    $0xb1, Z6, Z9
+	VADDPS       Z9, Z6, Z6
+	VSHUFF32X4   $0x4e, Z7, Z7, Z9
+	VADDPS       Z9, Z7, Z7
+	VSHUFF32X4   $0xb1, Z7, Z7, Z9
+	VADDPS       Z9, Z7, Z7
+	VPERMILPS    $0x4e, Z7, Z9
+	VADDPS       Z9, Z7, Z7
+	VPERMILPS    $0xb1, Z7, Z9
+	VADDPS       Z9, Z7, Z7
+	VSHUFF32X4   $0x4e, Z8, Z8, Z9
+	VADDPS       Z9, Z8, Z8
+	VSHUFF32X4   $0xb1, Z8, Z8, Z9
+	VADDPS       Z9, Z8, Z8
+	VPERMILPS    $0x4e, Z8, Z9
+	VADDPS       Z9, Z8, Z8
+	VPERMILPS    $0xb1, Z8, Z9
+	VADDPS       Z9, Z8, Z8
+	VDIVPS       Z5, Z2, Z2
+	VFNMADD231PS Z7, Z2, Z6
+	XORQ         DX, DX
+	CMPQ         DX, full+16(FP)
+	JGE          done230
+
+loop229:
+	VMOVUPS      (AX)(DX*1), Z9
+	VMOVUPS      (CX)(DX*1), Z10
+	VMOVAPS      Z0, Z11
+	VFMADD231PS  Z10, Z10, Z11
+	VFNMADD213PS Z9, Z2, Z11
+	VSUBPS       Z6, Z11, Z11
+	VFMADD213PS  Z3, Z4, Z11
+	VMULPS       Z9, Z11, Z11
+	VMOVUPS      Z11, (AX)(DX*1)
+	VSUBPS       Z10, Z9, Z9
+	VFMADD231PS  Z1, Z9, Z10
+	VMOVUPS      Z10, (CX)(DX*1)
+	ADDQ         $0x40, DX
+	CMPQ         DX, full+16(FP)
+	JLT          loop229
+
+done230:
+	VMOVUPS.Z    (AX)(DX*1), K1, Z9
+	VMOVUPS.Z    (CX)(DX*1), K1, Z10
+	VMOVAPS      Z0, Z11
+	VFMADD231PS  Z10, Z10, Z11
+	VFNMADD213PS Z9, Z2, Z11
+	VSUBPS       Z6, Z11, Z11
+	VFMADD213PS  Z3, Z4, Z11
+	VMULPS       Z9, Z11, Z11
+	VMOVUPS      Z11, K1, (AX)(DX*1)
+	VSUBPS       Z10, Z9, Z9
+	VFMADD231PS  Z1, Z9, Z10
+	VMOVUPS      Z10, K1, (CX)(DX*1)
+	VFMSUB213PS  Z7, Z2, Z8
+	VFMADD213PS  Z6, Z2, Z8
+	VMOVSS       X8, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -3670,9 +3928,9 @@ TEXT ·randomAVX512x16(SB), NOSPLIT, $0-24
 	XORQ         CX, CX
 	MOVQ         n+8(FP), DX
 	CMPQ         CX, DX
-	JGE          done220
+	JGE          done232
 
-loop219:
+loop231:
 	VPSRLD  $0x10, Z0, Z3
 	VXORPS  Z3, Z0, Z2
 	VPMULLD Z4, Z2, Z2
@@ -3686,9 +3944,9 @@ loop219:
 	VPADDD  Z6, Z0, Z0
 	ADDQ    $0x10, CX
 	CMPQ    CX, DX
-	JLT     loop219
+	JLT     loop231
 
-done220:
+done232:
 	VZEROUPPER
 	RET
 
@@ -3703,9 +3961,9 @@ TEXT ·dropAVX512x16(SB), NOSPLIT, $0-36
 	XORQ         DX, DX
 	MOVQ         n+16(FP), BX
 	CMPQ         DX, BX
-	JGE          done222
+	JGE          done234
 
-loop221:
+loop233:
 	VMAXPS    (AX)(DX*4), Z1, Z3
 	VMULPS    Z2, Z3, Z3
 	VPMOVZXBD (CX)(DX*1), Z4
@@ -3715,9 +3973,9 @@ loop221:
 	VMOVUPS   Z3, (AX)(DX*4)
 	ADDQ      $0x10, DX
 	CMPQ      DX, BX
-	JLT       loop221
+	JLT       loop233
 
-done222:
+done234:
 	VZEROUPPER
 	RET
 
@@ -3731,9 +3989,9 @@ TEXT ·gateAVX512x16(SB), NOSPLIT, $0-28
 	XORQ         DX, DX
 	MOVQ         n+16(FP), BX
 	CMPQ         DX, BX
-	JGE          done224
+	JGE          done236
 
-loop223:
+loop235:
 	VMOVUPS   (AX)(DX*4), Z2
 	VMULPS    (CX)(DX*4), Z0, Z3
 	VCMPPS    $0x1e, Z1, Z2, K2
@@ -3741,9 +3999,9 @@ loop223:
 	VMOVUPS   Z3, (AX)(DX*4)
 	ADDQ      $0x10, DX
 	CMPQ      DX, BX
-	JLT       loop223
+	JLT       loop235
 
-done224:
+done236:
 	VZEROUPPER
 	RET
 
@@ -3775,9 +4033,9 @@ TEXT ·adamAVX512x16(SB), NOSPLIT, $0-52
 	XORQ         SI, SI
 	MOVQ         n+32(FP), DI
 	CMPQ         SI, DI
-	JGE          done226
+	JGE          done238
 
-loop225:
+loop237:
 	VMOVUPS      (AX)(SI*4), Z8
 	VMOVUPS      (CX)(SI*4), Z9
 	VMOVUPS      (DX)(SI*4), Z10
@@ -3803,9 +4061,9 @@ loop225:
 	VMOVUPS      Z8, (AX)(SI*4)
 	ADDQ         $0x10, SI
 	CMPQ         SI, DI
-	JLT          loop225
+	JLT          loop237
 
-done226:
+done238:
 	VZEROUPPER
 	RET
 
@@ -3855,53 +4113,53 @@ tile:
 	VMULPS       X7, X0, X0
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x01
-	JLE          rows227
+	JLE          rows239
 	VMASKMOVPS   (R10), X15, X1
 	VMULPS       X7, X1, X1
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x02
-	JLE          rows227
+	JLE          rows239
 	VMASKMOVPS   (R10), X15, X2
 	VMULPS       X7, X2, X2
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x03
-	JLE          rows227
+	JLE          rows239
 	VMASKMOVPS   (R10), X15, X3
 	VMULPS       X7, X3, X3
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x04
-	JLE          rows227
+	JLE          rows239
 	VMASKMOVPS   (R10), X15, X4
 	VMULPS       X7, X4, X4
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x05
-	JLE          rows227
+	JLE          rows239
 	VMASKMOVPS   (R10), X15, X5
 	VMULPS       X7, X5, X5
 	ADDQ         baseStride+24(FP), R10
 
-rows227:
+rows239:
 	MOVQ R10, base+16(FP)
 
 multiply:
 	MOVQ   a+56(FP), R10
 	MOVQ   b+80(FP), R11
 	CMPQ   AX, $0x04
-	JNE    else228
+	JNE    else240
 	MOVQ   aRowStride+64(FP), R12
 	IMUL3Q $0x06, R12, R12
 	MOVQ   $0x00000018, R13
-	JMP    join229
+	JMP    join241
 
-else228:
+else240:
 	MOVQ $0x00000060, R12
 	MOVQ AX, R13
 
-join229:
+join241:
 	ADDQ R10, R12
 	MOVQ depth+96(FP), R14
 
-repeat230:
+repeat242:
 	PREFETCHT0   (R12)
 	ADDQ         R13, R12
 	VMASKMOVPS   (R11), X15, X6
@@ -3920,87 +4178,87 @@ repeat230:
 	ADDQ         AX, R10
 	ADDQ         CX, R11
 	DECQ         R14
-	JNZ          repeat230
+	JNZ          repeat242
 	MOVQ         dst+0(FP), DX
 	VBROADCASTSS alpha+32(FP), X7
 	VMULPS       X7, X0, X0
 	CMPQ         tail+48(FP), $0x04
-	JNE          else232
+	JNE          else244
 	VMOVUPS      X0, (DX)
-	JMP          join233
+	JMP          join245
 
-else232:
+else244:
 	VMASKMOVPS X0, X15, (DX)
 
-join233:
+join245:
 	ADDQ    dstStride+8(FP), DX
 	CMPQ    rows+40(FP), $0x01
-	JLE     rows231
+	JLE     rows243
 	VMULPS  X7, X1, X1
 	CMPQ    tail+48(FP), $0x04
-	JNE     else234
+	JNE     else246
 	VMOVUPS X1, (DX)
-	JMP     join235
+	JMP     join247
 
-else234:
+else246:
 	VMASKMOVPS X1, X15, (DX)
 
-join235:
+join247:
 	ADDQ    dstStride+8(FP), DX
 	CMPQ    rows+40(FP), $0x02
-	JLE     rows231
+	JLE     rows243
 	VMULPS  X7, X2, X2
 	CMPQ    tail+48(FP), $0x04
-	JNE     else236
+	JNE     else248
 	VMOVUPS X2, (DX)
-	JMP     join237
+	JMP     join249
 
-else236:
+else248:
 	VMASKMOVPS X2, X15, (DX)
 
-join237:
+join249:
 	ADDQ    dstStride+8(FP), DX
 	CMPQ    rows+40(FP), $0x03
-	JLE     rows231
+	JLE     rows243
 	VMULPS  X7, X3, X3
 	CMPQ    tail+48(FP), $0x04
-	JNE     else238
+	JNE     else250
 	VMOVUPS X3, (DX)
-	JMP     join239
+	JMP     join251
 
-else238:
+else250:
 	VMASKMOVPS X3, X15, (DX)
 
-join239:
+join251:
 	ADDQ    dstStride+8(FP), DX
 	CMPQ    rows+40(FP), $0x04
-	JLE     rows231
+	JLE     rows243
 	VMULPS  X7, X4, X4
 	CMPQ    tail+48(FP), $0x04
-	JNE     else240
+	JNE     else252
 	VMOVUPS X4, (DX)
-	JMP     join241
+	JMP     join253
 
-else240:
+else252:
 	VMASKMOVPS X4, X15, (DX)
 
-join241:
+join253:
 	ADDQ    dstStride+8(FP), DX
 	CMPQ    rows+40(FP), $0x05
-	JLE     rows231
+	JLE     rows243
 	VMULPS  X7, X5, X5
 	CMPQ    tail+48(FP), $0x04
-	JNE     else242
+	JNE     else254
 	VMOVUPS X5, (DX)
-	JMP     join243
+	JMP     join255
 
-else242:
+else254:
 	VMASKMOVPS X5, X15, (DX)
 
-join243:
+join255:
 	ADDQ dstStride+8(FP), DX
 
-rows231:
+rows243:
 	MOVQ DX, dst+0(FP)
 	ADDQ aRowStride+64(FP), R9
 	ADDQ R9, a+56(FP)
@@ -4029,26 +4287,26 @@ TEXT ·spmmAVX2x4(SB), NOSPLIT, $0-112
 	MOVQ         ahead+104(FP), R12
 	MOVQ         rows+40(FP), R13
 
-repeat244:
+repeat256:
 	MOVQ       (AX), DI
 	MOVQ       (CX), R8
 	TESTQ      R10, R10
-	JZ         else245
+	JZ         else257
 	VMASKMOVPS (R10), X15, X0
 	VMULPS     X4, X0, X0
 	ADDQ       baseStride+24(FP), R10
-	JMP        join246
+	JMP        join258
 
-else245:
+else257:
 	VXORPS X0, X0, X0
 
-join246:
+join258:
 	TESTQ R12, R12
-	JZ    else247
+	JZ    else259
 	CMPQ  DI, R8
-	JGE   done250
+	JGE   done262
 
-loop249:
+loop261:
 	MOVLQSX      (R12)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -4061,16 +4319,16 @@ loop249:
 	VFMADD231PS  X2, X1, X0
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop249
+	JLT          loop261
 
-done250:
-	JMP join248
+done262:
+	JMP join260
 
-else247:
+else259:
 	CMPQ DI, R8
-	JGE  done252
+	JGE  done264
 
-loop251:
+loop263:
 	MOVLQSX      (DX)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -4079,25 +4337,25 @@ loop251:
 	VFMADD231PS  X2, X1, X0
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop251
+	JLT          loop263
 
-done252:
-join248:
+done264:
+join260:
 	VMULPS  X3, X0, X0
 	CMPQ    tail+48(FP), $0x04
-	JNE     else253
+	JNE     else265
 	VMOVUPS X0, (R9)
-	JMP     join254
+	JMP     join266
 
-else253:
+else265:
 	VMASKMOVPS X0, X15, (R9)
 
-join254:
+join266:
 	ADDQ dstStride+8(FP), R9
 	ADDQ $0x08, AX
 	ADDQ $0x08, CX
 	DECQ R13
-	JNZ  repeat244
+	JNZ  repeat256
 	VZEROUPPER
 	RET
 
@@ -4117,30 +4375,30 @@ TEXT ·dotsAVX2x4(SB), NOSPLIT, $0-88
 	MOVQ    a+8(FP), R10
 	MOVQ    rows+24(FP), R11
 
-repeat255:
+repeat267:
 	MOVQ (AX), DI
 	MOVQ (CX), R8
 	CMPQ DI, R8
-	JGE  done257
+	JGE  done269
 
-loop256:
+loop268:
 	MOVLQSX (DX)(DI*4), R12
 	IMULQ   SI, R12
 	ADDQ    BX, R12
 	VXORPS  X0, X0, X0
 	XORQ    R13, R13
 	CMPQ    R13, full+32(FP)
-	JGE     done259
+	JGE     done271
 
-loop258:
+loop270:
 	VMOVUPS     (R10)(R13*1), X1
 	VMOVUPS     (R12)(R13*1), X2
 	VFMADD231PS X1, X2, X0
 	ADDQ        $0x10, R13
 	CMPQ        R13, full+32(FP)
-	JLT         loop258
+	JLT         loop270
 
-done259:
+done271:
 	VMASKMOVPS  (R10)(R13*1), X15, X1
 	VMASKMOVPS  (R12)(R13*1), X15, X2
 	VFMADD231PS X1, X2, X0
@@ -4151,14 +4409,14 @@ done259:
 	VMOVSS      X0, (R9)(DI*4)
 	INCQ        DI
 	CMPQ        DI, R8
-	JLT         loop256
+	JLT         loop268
 
-done257:
+done269:
 	ADDQ aStride+16(FP), R10
 	ADDQ $0x08, AX
 	ADDQ $0x08, CX
 	DECQ R11
-	JNZ  repeat255
+	JNZ  repeat267
 	VZEROUPPER
 	RET
 
@@ -4199,20 +4457,20 @@ TEXT ·softmaxAVX2x4(SB), NOSPLIT, $0-40
 	MOVQ         x+0(FP), AX
 	MOVQ         rows+16(FP), CX
 
-repeat260:
+repeat272:
 	VBROADCASTSS (AX), X9
 	XORQ         DX, DX
 	CMPQ         DX, full+24(FP)
-	JGE          done262
+	JGE          done274
 
-loop261:
+loop273:
 	VMOVUPS (AX)(DX*1), X11
 	VMAXPS  X11, X9, X9
 	ADDQ    $0x10, DX
 	CMPQ    DX, full+24(FP)
-	JLT     loop261
+	JLT     loop273
 
-done262:
+done274:
 	VMASKMOVPS (AX)(DX*1), X15, X11
 	VBLENDVPS  X15, X11, X9, X11
 	VMAXPS     X11, X9, X9
@@ -4223,9 +4481,9 @@ done262:
 	VXORPS     X10, X10, X10
 	XORQ       DX, DX
 	CMPQ       DX, full+24(FP)
-	JGE        done264
+	JGE        done276
 
-loop263:
+loop275:
 	VMOVUPS     (AX)(DX*1), X11
 	VSUBPS      X9, X11, X11
 	VMAXPS      X11, X1, X11
@@ -4247,9 +4505,9 @@ loop263:
 	VADDPS      X13, X10, X10
 	ADDQ        $0x10, DX
 	CMPQ        DX, full+24(FP)
-	JLT         loop263
+	JLT         loop275
 
-done264:
+done276:
 	VMASKMOVPS  (AX)(DX*1), X15, X11
 	VSUBPS      X9, X11, X11
 	VMAXPS      X11, X1, X11
@@ -4276,29 +4534,29 @@ done264:
 	VDIVPS      X10, X8, X10
 	XORQ        DX, DX
 	CMPQ        DX, full+24(FP)
-	JGE         done266
+	JGE         done278
 
-loop265:
+loop277:
 	VMULPS  (AX)(DX*1), X10, X11
 	VMOVUPS X11, (AX)(DX*1)
 	ADDQ    $0x10, DX
 	CMPQ    DX, full+24(FP)
-	JLT     loop265
+	JLT     loop277
 
-done266:
+done278:
 	VMULPS  X13, X10, X11
 	CMPQ    tail+32(FP), $0x04
-	JNE     else267
+	JNE     else279
 	VMOVUPS X11, (AX)(DX*1)
-	JMP     join268
+	JMP     join280
 
-else267:
+else279:
 	VMASKMOVPS X11, X15, (AX)(DX*1)
 
-join268:
+join280:
 	ADDQ stride+8(FP), AX
 	DECQ CX
-	JNZ  repeat260
+	JNZ  repeat272
 	VZEROUPPER
 	RET
 
@@ -4348,53 +4606,53 @@ tile:
 	VMULPS       Y7, Y0, Y0
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x01
-	JLE          rows269
+	JLE          rows281
 	VMASKMOVPS   (R10), Y15, Y1
 	VMULPS       Y7, Y1, Y1
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x02
-	JLE          rows269
+	JLE          rows281
 	VMASKMOVPS   (R10), Y15, Y2
 	VMULPS       Y7, Y2, Y2
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x03
-	JLE          rows269
+	JLE          rows281
 	VMASKMOVPS   (R10), Y15, Y3
 	VMULPS       Y7, Y3, Y3
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x04
-	JLE          rows269
+	JLE          rows281
 	VMASKMOVPS   (R10), Y15, Y4
 	VMULPS       Y7, Y4, Y4
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x05
-	JLE          rows269
+	JLE          rows281
 	VMASKMOVPS   (R10), Y15, Y5
 	VMULPS       Y7, Y5, Y5
 	ADDQ         baseStride+24(FP), R10
 
-rows269:
+rows281:
 	MOVQ R10, base+16(FP)
 
 multiply:
 	MOVQ   a+56(FP), R10
 	MOVQ   b+80(FP), R11
 	CMPQ   AX, $0x04
-	JNE    else270
+	JNE    else282
 	MOVQ   aRowStride+64(FP), R12
 	IMUL3Q $0x06, R12, R12
 	MOVQ   $0x00000018, R13
-	JMP    join271
+	JMP    join283
 
-else270:
+else282:
 	MOVQ $0x00000060, R12
 	MOVQ AX, R13
 
-join271:
+join283:
 	ADDQ R10, R12
 	MOVQ depth+96(FP), R14
 
-repeat272:
+repeat284:
 	PREFETCHT0   (R12)
 	ADDQ         R13, R12
 	VMASKMOVPS   (R11), Y15, Y6
@@ -4413,87 +4671,87 @@ repeat272:
 	ADDQ         AX, R10
 	ADDQ         CX, R11
 	DECQ         R14
-	JNZ          repeat272
+	JNZ          repeat284
 	MOVQ         dst+0(FP), DX
 	VBROADCASTSS alpha+32(FP), Y7
 	VMULPS       Y7, Y0, Y0
 	CMPQ         tail+48(FP), $0x08
-	JNE          else274
+	JNE          else286
 	VMOVUPS      Y0, (DX)
-	JMP          join275
+	JMP          join287
 
-else274:
+else286:
 	VMASKMOVPS Y0, Y15, (DX)
 
-join275:
+join287:
 	ADDQ    dstStride+8(FP), DX
 	CMPQ    rows+40(FP), $0x01
-	JLE     rows273
+	JLE     rows285
 	VMULPS  Y7, Y1, Y1
 	CMPQ    tail+48(FP), $0x08
-	JNE     else276
+	JNE     else288
 	VMOVUPS Y1, (DX)
-	JMP     join277
+	JMP     join289
 
-else276:
+else288:
 	VMASKMOVPS Y1, Y15, (DX)
 
-join277:
+join289:
 	ADDQ    dstStride+8(FP), DX
 	CMPQ    rows+40(FP), $0x02
-	JLE     rows273
+	JLE     rows285
 	VMULPS  Y7, Y2, Y2
 	CMPQ    tail+48(FP), $0x08
-	JNE     else278
+	JNE     else290
 	VMOVUPS Y2, (DX)
-	JMP     join279
+	JMP     join291
 
-else278:
+else290:
 	VMASKMOVPS Y2, Y15, (DX)
 
-join279:
+join291:
 	ADDQ    dstStride+8(FP), DX
 	CMPQ    rows+40(FP), $0x03
-	JLE     rows273
+	JLE     rows285
 	VMULPS  Y7, Y3, Y3
 	CMPQ    tail+48(FP), $0x08
-	JNE     else280
+	JNE     else292
 	VMOVUPS Y3, (DX)
-	JMP     join281
+	JMP     join293
 
-else280:
+else292:
 	VMASKMOVPS Y3, Y15, (DX)
 
-join281:
+join293:
 	ADDQ    dstStride+8(FP), DX
 	CMPQ    rows+40(FP), $0x04
-	JLE     rows273
+	JLE     rows285
 	VMULPS  Y7, Y4, Y4
 	CMPQ    tail+48(FP), $0x08
-	JNE     else282
+	JNE     else294
 	VMOVUPS Y4, (DX)
-	JMP     join283
+	JMP     join295
 
-else282:
+else294:
 	VMASKMOVPS Y4, Y15, (DX)
 
-join283:
+join295:
 	ADDQ    dstStride+8(FP), DX
 	CMPQ    rows+40(FP), $0x05
-	JLE     rows273
+	JLE     rows285
 	VMULPS  Y7, Y5, Y5
 	CMPQ    tail+48(FP), $0x08
-	JNE     else284
+	JNE     else296
 	VMOVUPS Y5, (DX)
-	JMP     join285
+	JMP     join297
 
-else284:
+else296:
 	VMASKMOVPS Y5, Y15, (DX)
 
-join285:
+join297:
 	ADDQ dstStride+8(FP), DX
 
-rows273:
+rows285:
 	MOVQ DX, dst+0(FP)
 	ADDQ aRowStride+64(FP), R9
 	ADDQ R9, a+56(FP)
@@ -4522,26 +4780,26 @@ TEXT ·spmmAVX2x8(SB), NOSPLIT, $0-112
 	MOVQ         ahead+104(FP), R12
 	MOVQ         rows+40(FP), R13
 
-repeat286:
+repeat298:
 	MOVQ       (AX), DI
 	MOVQ       (CX), R8
 	TESTQ      R10, R10
-	JZ         else287
+	JZ         else299
 	VMASKMOVPS (R10), Y15, Y0
 	VMULPS     Y4, Y0, Y0
 	ADDQ       baseStride+24(FP), R10
-	JMP        join288
+	JMP        join300
 
-else287:
+else299:
 	VXORPS Y0, Y0, Y0
 
-join288:
+join300:
 	TESTQ R12, R12
-	JZ    else289
+	JZ    else301
 	CMPQ  DI, R8
-	JGE   done292
+	JGE   done304
 
-loop291:
+loop303:
 	MOVLQSX      (R12)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -4554,16 +4812,16 @@ loop291:
 	VFMADD231PS  Y2, Y1, Y0
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop291
+	JLT          loop303
 
-done292:
-	JMP join290
+done304:
+	JMP join302
 
-else289:
+else301:
 	CMPQ DI, R8
-	JGE  done294
+	JGE  done306
 
-loop293:
+loop305:
 	MOVLQSX      (DX)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -4572,25 +4830,25 @@ loop293:
 	VFMADD231PS  Y2, Y1, Y0
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop293
+	JLT          loop305
 
-done294:
-join290:
+done306:
+join302:
 	VMULPS  Y3, Y0, Y0
 	CMPQ    tail+48(FP), $0x08
-	JNE     else295
+	JNE     else307
 	VMOVUPS Y0, (R9)
-	JMP     join296
+	JMP     join308
 
-else295:
+else307:
 	VMASKMOVPS Y0, Y15, (R9)
 
-join296:
+join308:
 	ADDQ dstStride+8(FP), R9
 	ADDQ $0x08, AX
 	ADDQ $0x08, CX
 	DECQ R13
-	JNZ  repeat286
+	JNZ  repeat298
 	VZEROUPPER
 	RET
 
@@ -4610,30 +4868,30 @@ TEXT ·dotsAVX2x8(SB), NOSPLIT, $0-88
 	MOVQ    a+8(FP), R10
 	MOVQ    rows+24(FP), R11
 
-repeat297:
+repeat309:
 	MOVQ (AX), DI
 	MOVQ (CX), R8
 	CMPQ DI, R8
-	JGE  done299
+	JGE  done311
 
-loop298:
+loop310:
 	MOVLQSX (DX)(DI*4), R12
 	IMULQ   SI, R12
 	ADDQ    BX, R12
 	VXORPS  Y0, Y0, Y0
 	XORQ    R13, R13
 	CMPQ    R13, full+32(FP)
-	JGE     done301
+	JGE     done313
 
-loop300:
+loop312:
 	VMOVUPS     (R10)(R13*1), Y1
 	VMOVUPS     (R12)(R13*1), Y2
 	VFMADD231PS Y1, Y2, Y0
 	ADDQ        $0x20, R13
 	CMPQ        R13, full+32(FP)
-	JLT         loop300
+	JLT         loop312
 
-done301:
+done313:
 	VMASKMOVPS  (R10)(R13*1), Y15, Y1
 	VMASKMOVPS  (R12)(R13*1), Y15, Y2
 	VFMADD231PS Y1, Y2, Y0
@@ -4646,14 +4904,14 @@ done301:
 	VMOVSS      X0, (R9)(DI*4)
 	INCQ        DI
 	CMPQ        DI, R8
-	JLT         loop298
+	JLT         loop310
 
-done299:
+done311:
 	ADDQ aStride+16(FP), R10
 	ADDQ $0x08, AX
 	ADDQ $0x08, CX
 	DECQ R11
-	JNZ  repeat297
+	JNZ  repeat309
 	VZEROUPPER
 	RET
 
@@ -4694,20 +4952,20 @@ TEXT ·softmaxAVX2x8(SB), NOSPLIT, $0-40
 	MOVQ         x+0(FP), AX
 	MOVQ         rows+16(FP), CX
 
-repeat302:
+repeat314:
 	VBROADCASTSS (AX), Y9
 	XORQ         DX, DX
 	CMPQ         DX, full+24(FP)
-	JGE          done304
+	JGE          done316
 
-loop303:
+loop315:
 	VMOVUPS (AX)(DX*1), Y11
 	VMAXPS  Y11, Y9, Y9
 	ADDQ    $0x20, DX
 	CMPQ    DX, full+24(FP)
-	JLT     loop303
+	JLT     loop315
 
-done304:
+done316:
 	VMASKMOVPS (AX)(DX*1), Y15, Y11
 	VBLENDVPS  Y15, Y11, Y9, Y11
 	VMAXPS     Y11, Y9, Y9
@@ -4720,9 +4978,9 @@ done304:
 	VXORPS     Y10, Y10, Y10
 	XORQ       DX, DX
 	CMPQ       DX, full+24(FP)
-	JGE        done306
+	JGE        done318
 
-loop305:
+loop317:
 	VMOVUPS     (AX)(DX*1), Y11
 	VSUBPS      Y9, Y11, Y11
 	VMAXPS      Y11, Y1, Y11
@@ -4744,9 +5002,9 @@ loop305:
 	VADDPS      Y13, Y10, Y10
 	ADDQ        $0x20, DX
 	CMPQ        DX, full+24(FP)
-	JLT         loop305
+	JLT         loop317
 
-done306:
+done318:
 	VMASKMOVPS  (AX)(DX*1), Y15, Y11
 	VSUBPS      Y9, Y11, Y11
 	VMAXPS      Y11, Y1, Y11
@@ -4775,29 +5033,29 @@ done306:
 	VDIVPS      Y10, Y8, Y10
 	XORQ        DX, DX
 	CMPQ        DX, full+24(FP)
-	JGE         done308
+	JGE         done320
 
-loop307:
+loop319:
 	VMULPS  (AX)(DX*1), Y10, Y11
 	VMOVUPS Y11, (AX)(DX*1)
 	ADDQ    $0x20, DX
 	CMPQ    DX, full+24(FP)
-	JLT     loop307
+	JLT     loop319
 
-done308:
+done320:
 	VMULPS  Y13, Y10, Y11
 	CMPQ    tail+32(FP), $0x08
-	JNE     else309
+	JNE     else321
 	VMOVUPS Y11, (AX)(DX*1)
-	JMP     join310
+	JMP     join322
 
-else309:
+else321:
 	VMASKMOVPS Y11, Y15, (AX)(DX*1)
 
-join310:
+join322:
 	ADDQ stride+8(FP), AX
 	DECQ CX
-	JNZ  repeat302
+	JNZ  repeat314
 	VZEROUPPER
 	RET
 
@@ -4847,53 +5105,53 @@ tile:
 	VMULPS       X7, X0, X0
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x01
-	JLE          rows311
+	JLE          rows323
 	VMOVUPS.Z    (R10), K1, X1
 	VMULPS       X7, X1, X1
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x02
-	JLE          rows311
+	JLE          rows323
 	VMOVUPS.Z    (R10), K1, X2
 	VMULPS       X7, X2, X2
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x03
-	JLE          rows311
+	JLE          rows323
 	VMOVUPS.Z    (R10), K1, X3
 	VMULPS       X7, X3, X3
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x04
-	JLE          rows311
+	JLE          rows323
 	VMOVUPS.Z    (R10), K1, X4
 	VMULPS       X7, X4, X4
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x05
-	JLE          rows311
+	JLE          rows323
 	VMOVUPS.Z    (R10), K1, X5
 	VMULPS       X7, X5, X5
 	ADDQ         baseStride+24(FP), R10
 
-rows311:
+rows323:
 	MOVQ R10, base+16(FP)
 
 multiply:
 	MOVQ   a+56(FP), R10
 	MOVQ   b+80(FP), R11
 	CMPQ   AX, $0x04
-	JNE    else312
+	JNE    else324
 	MOVQ   aRowStride+64(FP), R12
 	IMUL3Q $0x06, R12, R12
 	MOVQ   $0x00000018, R13
-	JMP    join313
+	JMP    join325
 
-else312:
+else324:
 	MOVQ $0x00000060, R12
 	MOVQ AX, R13
 
-join313:
+join325:
 	ADDQ R10, R12
 	MOVQ depth+96(FP), R14
 
-repeat314:
+repeat326:
 	PREFETCHT0   (R12)
 	ADDQ         R13, R12
 	VMOVUPS.Z    (R11), K1, X6
@@ -4912,39 +5170,39 @@ repeat314:
 	ADDQ         AX, R10
 	ADDQ         CX, R11
 	DECQ         R14
-	JNZ          repeat314
+	JNZ          repeat326
 	MOVQ         dst+0(FP), DX
 	VBROADCASTSS alpha+32(FP), X7
 	VMULPS       X7, X0, X0
 	VMOVUPS      X0, K1, (DX)
 	ADDQ         dstStride+8(FP), DX
 	CMPQ         rows+40(FP), $0x01
-	JLE          rows315
+	JLE          rows327
 	VMULPS       X7, X1, X1
 	VMOVUPS      X1, K1, (DX)
 	ADDQ         dstStride+8(FP), DX
 	CMPQ         rows+40(FP), $0x02
-	JLE          rows315
+	JLE          rows327
 	VMULPS       X7, X2, X2
 	VMOVUPS      X2, K1, (DX)
 	ADDQ         dstStride+8(FP), DX
 	CMPQ         rows+40(FP), $0x03
-	JLE          rows315
+	JLE          rows327
 	VMULPS       X7, X3, X3
 	VMOVUPS      X3, K1, (DX)
 	ADDQ         dstStride+8(FP), DX
 	CMPQ         rows+40(FP), $0x04
-	JLE          rows315
+	JLE          rows327
 	VMULPS       X7, X4, X4
 	VMOVUPS      X4, K1, (DX)
 	ADDQ         dstStride+8(FP), DX
 	CMPQ         rows+40(FP), $0x05
-	JLE          rows315
+	JLE          rows327
 	VMULPS       X7, X5, X5
 	VMOVUPS      X5, K1, (DX)
 	ADDQ         dstStride+8(FP), DX
 
-rows315:
+rows327:
 	MOVQ DX, dst+0(FP)
 	ADDQ aRowStride+64(FP), R9
 	ADDQ R9, a+56(FP)
@@ -4973,26 +5231,26 @@ TEXT ·spmmAVX512x4(SB), NOSPLIT, $0-112
 	MOVQ         ahead+104(FP), R12
 	MOVQ         rows+40(FP), R13
 
-repeat316:
+repeat328:
 	MOVQ      (AX), DI
 	MOVQ      (CX), R8
 	TESTQ     R10, R10
-	JZ        else317
+	JZ        else329
 	VMOVUPS.Z (R10), K1, X0
 	VMULPS    X4, X0, X0
 	ADDQ      baseStride+24(FP), R10
-	JMP       join318
+	JMP       join330
 
-else317:
+else329:
 	VXORPS X0, X0, X0
 
-join318:
+join330:
 	TESTQ R12, R12
-	JZ    else319
+	JZ    else331
 	CMPQ  DI, R8
-	JGE   done322
+	JGE   done334
 
-loop321:
+loop333:
 	MOVLQSX      (R12)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -5005,16 +5263,16 @@ loop321:
 	VFMADD231PS  X2, X1, X0
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop321
+	JLT          loop333
 
-done322:
-	JMP join320
+done334:
+	JMP join332
 
-else319:
+else331:
 	CMPQ DI, R8
-	JGE  done324
+	JGE  done336
 
-loop323:
+loop335:
 	MOVLQSX      (DX)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -5023,17 +5281,17 @@ loop323:
 	VFMADD231PS  X2, X1, X0
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop323
+	JLT          loop335
 
-done324:
-join320:
+done336:
+join332:
 	VMULPS  X3, X0, X0
 	VMOVUPS X0, K1, (R9)
 	ADDQ    dstStride+8(FP), R9
 	ADDQ    $0x08, AX
 	ADDQ    $0x08, CX
 	DECQ    R13
-	JNZ     repeat316
+	JNZ     repeat328
 	VZEROUPPER
 	RET
 
@@ -5053,30 +5311,30 @@ TEXT ·dotsAVX512x4(SB), NOSPLIT, $0-88
 	MOVQ  a+8(FP), R10
 	MOVQ  rows+24(FP), R11
 
-repeat325:
+repeat337:
 	MOVQ (AX), DI
 	MOVQ (CX), R8
 	CMPQ DI, R8
-	JGE  done327
+	JGE  done339
 
-loop326:
+loop338:
 	MOVLQSX (DX)(DI*4), R12
 	IMULQ   SI, R12
 	ADDQ    BX, R12
 	VXORPS  X0, X0, X0
 	XORQ    R13, R13
 	CMPQ    R13, full+32(FP)
-	JGE     done329
+	JGE     done341
 
-loop328:
+loop340:
 	VMOVUPS     (R10)(R13*1), X1
 	VMOVUPS     (R12)(R13*1), X2
 	VFMADD231PS X1, X2, X0
 	ADDQ        $0x10, R13
 	CMPQ        R13, full+32(FP)
-	JLT         loop328
+	JLT         loop340
 
-done329:
+done341:
 	VMOVUPS.Z   (R10)(R13*1), K1, X1
 	VMOVUPS.Z   (R12)(R13*1), K1, X2
 	VFMADD231PS X1, X2, X0
@@ -5087,14 +5345,14 @@ done329:
 	VMOVSS      X0, (R9)(DI*4)
 	INCQ        DI
 	CMPQ        DI, R8
-	JLT         loop326
+	JLT         loop338
 
-done327:
+done339:
 	ADDQ aStride+16(FP), R10
 	ADDQ $0x08, AX
 	ADDQ $0x08, CX
 	DECQ R11
-	JNZ  repeat325
+	JNZ  repeat337
 	VZEROUPPER
 	RET
 
@@ -5135,20 +5393,20 @@ TEXT ·softmaxAVX512x4(SB), NOSPLIT, $0-40
 	MOVQ         x+0(FP), AX
 	MOVQ         rows+16(FP), CX
 
-repeat330:
+repeat342:
 	VBROADCASTSS (AX), X9
 	XORQ         DX, DX
 	CMPQ         DX, full+24(FP)
-	JGE          done332
+	JGE          done344
 
-loop331:
+loop343:
 	VMOVUPS (AX)(DX*1), X11
 	VMAXPS  X11, X9, X9
 	ADDQ    $0x10, DX
 	CMPQ    DX, full+24(FP)
-	JLT     loop331
+	JLT     loop343
 
-done332:
+done344:
 	VMOVUPS.Z (AX)(DX*1), K1, X11
 	VBLENDMPS X11, X9, K1, X11
 	VMAXPS    X11, X9, X9
@@ -5159,9 +5417,9 @@ done332:
 	VXORPS    X10, X10, X10
 	XORQ      DX, DX
 	CMPQ      DX, full+24(FP)
-	JGE       done334
+	JGE       done346
 
-loop333:
+loop345:
 	VMOVUPS     (AX)(DX*1), X11
 	VSUBPS      X9, X11, X11
 	VMAXPS      X11, X1, X11
@@ -5183,9 +5441,9 @@ loop333:
 	VADDPS      X13, X10, X10
 	ADDQ        $0x10, DX
 	CMPQ        DX, full+24(FP)
-	JLT         loop333
+	JLT         loop345
 
-done334:
+done346:
 	VMOVUPS.Z   (AX)(DX*1), K1, X11
 	VSUBPS      X9, X11, X11
 	VMAXPS      X11, X1, X11
@@ -5212,21 +5470,21 @@ done334:
 	VDIVPS      X10, X8, X10
 	XORQ        DX, DX
 	CMPQ        DX, full+24(FP)
-	JGE         done336
+	JGE         done348
 
-loop335:
+loop347:
 	VMULPS  (AX)(DX*1), X10, X11
 	VMOVUPS X11, (AX)(DX*1)
 	ADDQ    $0x10, DX
 	CMPQ    DX, full+24(FP)
-	JLT     loop335
+	JLT     loop347
 
-done336:
+done348:
 	VMULPS  X13, X10, X11
 	VMOVUPS X11, K1, (AX)(DX*1)
 	ADDQ    stride+8(FP), AX
 	DECQ    CX
-	JNZ     repeat330
+	JNZ     repeat342
 	VZEROUPPER
 	RET
 
@@ -5276,53 +5534,53 @@ tile:
 	VMULPS       Y7, Y0, Y0
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x01
-	JLE          rows337
+	JLE          rows349
 	VMOVUPS.Z    (R10), K1, Y1
 	VMULPS       Y7, Y1, Y1
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x02
-	JLE          rows337
+	JLE          rows349
 	VMOVUPS.Z    (R10), K1, Y2
 	VMULPS       Y7, Y2, Y2
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x03
-	JLE          rows337
+	JLE          rows349
 	VMOVUPS.Z    (R10), K1, Y3
 	VMULPS       Y7, Y3, Y3
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x04
-	JLE          rows337
+	JLE          rows349
 	VMOVUPS.Z    (R10), K1, Y4
 	VMULPS       Y7, Y4, Y4
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x05
-	JLE          rows337
+	JLE          rows349
 	VMOVUPS.Z    (R10), K1, Y5
 	VMULPS       Y7, Y5, Y5
 	ADDQ         baseStride+24(FP), R10
 
-rows337:
+rows349:
 	MOVQ R10, base+16(FP)
 
 multiply:
 	MOVQ   a+56(FP), R10
 	MOVQ   b+80(FP), R11
 	CMPQ   AX, $0x04
-	JNE    else338
+	JNE    else350
 	MOVQ   aRowStride+64(FP), R12
 	IMUL3Q $0x06, R12, R12
 	MOVQ   $0x00000018, R13
-	JMP    join339
+	JMP    join351
 
-else338:
+else350:
 	MOVQ $0x00000060, R12
 	MOVQ AX, R13
 
-join339:
+join351:
 	ADDQ R10, R12
 	MOVQ depth+96(FP), R14
 
-repeat340:
+repeat352:
 	PREFETCHT0   (R12)
 	ADDQ         R13, R12
 	VMOVUPS.Z    (R11), K1, Y6
@@ -5341,39 +5599,39 @@ repeat340:
 	ADDQ         AX, R10
 	ADDQ         CX, R11
 	DECQ         R14
-	JNZ          repeat340
+	JNZ          repeat352
 	MOVQ         dst+0(FP), DX
 	VBROADCASTSS alpha+32(FP), Y7
 	VMULPS       Y7, Y0, Y0
 	VMOVUPS      Y0, K1, (DX)
 	ADDQ         dstStride+8(FP), DX
 	CMPQ         rows+40(FP), $0x01
-	JLE          rows341
+	JLE          rows353
 	VMULPS       Y7, Y1, Y1
 	VMOVUPS      Y1, K1, (DX)
 	ADDQ         dstStride+8(FP), DX
 	CMPQ         rows+40(FP), $0x02
-	JLE          rows341
+	JLE          rows353
 	VMULPS       Y7, Y2, Y2
 	VMOVUPS      Y2, K1, (DX)
 	ADDQ         dstStride+8(FP), DX
 	CMPQ         rows+40(FP), $0x03
-	JLE          rows341
+	JLE          rows353
 	VMULPS       Y7, Y3, Y3
 	VMOVUPS      Y3, K1, (DX)
 	ADDQ         dstStride+8(FP), DX
 	CMPQ         rows+40(FP), $0x04
-	JLE          rows341
+	JLE          rows353
 	VMULPS       Y7, Y4, Y4
 	VMOVUPS      Y4, K1, (DX)
 	ADDQ         dstStride+8(FP), DX
 	CMPQ         rows+40(FP), $0x05
-	JLE          rows341
+	JLE          rows353
 	VMULPS       Y7, Y5, Y5
 	VMOVUPS      Y5, K1, (DX)
 	ADDQ         dstStride+8(FP), DX
 
-rows341:
+rows353:
 	MOVQ DX, dst+0(FP)
 	ADDQ aRowStride+64(FP), R9
 	ADDQ R9, a+56(FP)
@@ -5402,26 +5660,26 @@ TEXT ·spmmAVX512x8(SB), NOSPLIT, $0-112
 	MOVQ         ahead+104(FP), R12
 	MOVQ         rows+40(FP), R13
 
-repeat342:
+repeat354:
 	MOVQ      (AX), DI
 	MOVQ      (CX), R8
 	TESTQ     R10, R10
-	JZ        else343
+	JZ        else355
 	VMOVUPS.Z (R10), K1, Y0
 	VMULPS    Y4, Y0, Y0
 	ADDQ      baseStride+24(FP), R10
-	JMP       join344
+	JMP       join356
 
-else343:
+else355:
 	VXORPS Y0, Y0, Y0
 
-join344:
+join356:
 	TESTQ R12, R12
-	JZ    else345
+	JZ    else357
 	CMPQ  DI, R8
-	JGE   done348
+	JGE   done360
 
-loop347:
+loop359:
 	MOVLQSX      (R12)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -5434,16 +5692,16 @@ loop347:
 	VFMADD231PS  Y2, Y1, Y0
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop347
+	JLT          loop359
 
-done348:
-	JMP join346
+done360:
+	JMP join358
 
-else345:
+else357:
 	CMPQ DI, R8
-	JGE  done350
+	JGE  done362
 
-loop349:
+loop361:
 	MOVLQSX      (DX)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -5452,17 +5710,17 @@ loop349:
 	VFMADD231PS  Y2, Y1, Y0
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop349
+	JLT          loop361
 
-done350:
-join346:
+done362:
+join358:
 	VMULPS  Y3, Y0, Y0
 	VMOVUPS Y0, K1, (R9)
 	ADDQ    dstStride+8(FP), R9
 	ADDQ    $0x08, AX
 	ADDQ    $0x08, CX
 	DECQ    R13
-	JNZ     repeat342
+	JNZ     repeat354
 	VZEROUPPER
 	RET
 
@@ -5482,30 +5740,30 @@ TEXT ·dotsAVX512x8(SB), NOSPLIT, $0-88
 	MOVQ  a+8(FP), R10
 	MOVQ  rows+24(FP), R11
 
-repeat351:
+repeat363:
 	MOVQ (AX), DI
 	MOVQ (CX), R8
 	CMPQ DI, R8
-	JGE  done353
+	JGE  done365
 
-loop352:
+loop364:
 	MOVLQSX (DX)(DI*4), R12
 	IMULQ   SI, R12
 	ADDQ    BX, R12
 	VXORPS  Y0, Y0, Y0
 	XORQ    R13, R13
 	CMPQ    R13, full+32(FP)
-	JGE     done355
+	JGE     done367
 
-loop354:
+loop366:
 	VMOVUPS     (R10)(R13*1), Y1
 	VMOVUPS     (R12)(R13*1), Y2
 	VFMADD231PS Y1, Y2, Y0
 	ADDQ        $0x20, R13
 	CMPQ        R13, full+32(FP)
-	JLT         loop354
+	JLT         loop366
 
-done355:
+done367:
 	VMOVUPS.Z   (R10)(R13*1), K1, Y1
 	VMOVUPS.Z   (R12)(R13*1), K1, Y2
 	VFMADD231PS Y1, Y2, Y0
@@ -5518,14 +5776,14 @@ done355:
 	VMOVSS      X0, (R9)(DI*4)
 	INCQ        DI
 	CMPQ        DI, R8
-	JLT         loop352
+	JLT         loop364
 
-done353:
+done365:
 	ADDQ aStride+16(FP), R10
 	ADDQ $0x08, AX
 	ADDQ $0x08, CX
 	DECQ R11
-	JNZ  repeat351
+	JNZ  repeat363
 	VZEROUPPER
 	RET
 
@@ -5566,20 +5824,20 @@ TEXT ·softmaxAVX512x8(SB), NOSPLIT, $0-40
 	MOVQ         x+0(FP), AX
 	MOVQ         rows+16(FP), CX
 
-repeat356:
+repeat368:
 	VBROADCASTSS (AX), Y9
 	XORQ         DX, DX
 	CMPQ         DX, full+24(FP)
-	JGE          done358
+	JGE          done370
 
-loop357:
+loop369:
 	VMOVUPS (AX)(DX*1), Y11
 	VMAXPS  Y11, Y9, Y9
 	ADDQ    $0x20, DX
 	CMPQ    DX, full+24(FP)
-	JLT     loop357
+	JLT     loop369
 
-done358:
+done370:
 	VMOVUPS.Z  (AX)(DX*1), K1, Y11
 	VBLENDMPS  Y11, Y9, K1, Y11
 	VMAXPS     Y11, Y9, Y9
@@ -5592,9 +5850,9 @@ done358:
 	VXORPS     Y10, Y10, Y10
 	XORQ       DX, DX
 	CMPQ       DX, full+24(FP)
-	JGE        done360
+	JGE        done372
 
-loop359:
+loop371:
 	VMOVUPS     (AX)(DX*1), Y11
 	VSUBPS      Y9, Y11, Y11
 	VMAXPS      Y11, Y1, Y11
@@ -5616,9 +5874,9 @@ loop359:
 	VADDPS      Y13, Y10, Y10
 	ADDQ        $0x20, DX
 	CMPQ        DX, full+24(FP)
-	JLT         loop359
+	JLT         loop371
 
-done360:
+done372:
 	VMOVUPS.Z   (AX)(DX*1), K1, Y11
 	VSUBPS      Y9, Y11, Y11
 	VMAXPS      Y11, Y1, Y11
@@ -5647,21 +5905,21 @@ done360:
 	VDIVPS      Y10, Y8, Y10
 	XORQ        DX, DX
 	CMPQ        DX, full+24(FP)
-	JGE         done362
+	JGE         done374
 
-loop361:
+loop373:
 	VMULPS  (AX)(DX*1), Y10, Y11
 	VMOVUPS Y11, (AX)(DX*1)
 	ADDQ    $0x20, DX
 	CMPQ    DX, full+24(FP)
-	JLT     loop361
+	JLT     loop373
 
-done362:
+done374:
 	VMULPS  Y13, Y10, Y11
 	VMOVUPS Y11, K1, (AX)(DX*1)
 	ADDQ    stride+8(FP), AX
 	DECQ    CX
-	JNZ     repeat356
+	JNZ     repeat368
 	VZEROUPPER
 	RET
 
@@ -5711,53 +5969,53 @@ tile:
 	VMULPS       Z7, Z0, Z0
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x01
-	JLE          rows363
+	JLE          rows375
 	VMOVUPS.Z    (R10), K1, Z1
 	VMULPS       Z7, Z1, Z1
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x02
-	JLE          rows363
+	JLE          rows375
 	VMOVUPS.Z    (R10), K1, Z2
 	VMULPS       Z7, Z2, Z2
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x03
-	JLE          rows363
+	JLE          rows375
 	VMOVUPS.Z    (R10), K1, Z3
 	VMULPS       Z7, Z3, Z3
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x04
-	JLE          rows363
+	JLE          rows375
 	VMOVUPS.Z    (R10), K1, Z4
 	VMULPS       Z7, Z4, Z4
 	ADDQ         baseStride+24(FP), R10
 	CMPQ         rows+40(FP), $0x05
-	JLE          rows363
+	JLE          rows375
 	VMOVUPS.Z    (R10), K1, Z5
 	VMULPS       Z7, Z5, Z5
 	ADDQ         baseStride+24(FP), R10
 
-rows363:
+rows375:
 	MOVQ R10, base+16(FP)
 
 multiply:
 	MOVQ   a+56(FP), R10
 	MOVQ   b+80(FP), R11
 	CMPQ   AX, $0x04
-	JNE    else364
+	JNE    else376
 	MOVQ   aRowStride+64(FP), R12
 	IMUL3Q $0x06, R12, R12
 	MOVQ   $0x00000018, R13
-	JMP    join365
+	JMP    join377
 
-else364:
+else376:
 	MOVQ $0x00000060, R12
 	MOVQ AX, R13
 
-join365:
+join377:
 	ADDQ R10, R12
 	MOVQ depth+96(FP), R14
 
-repeat366:
+repeat378:
 	PREFETCHT0   (R12)
 	ADDQ         R13, R12
 	VMOVUPS.Z    (R11), K1, Z6
@@ -5776,39 +6034,39 @@ repeat366:
 	ADDQ         AX, R10
 	ADDQ         CX, R11
 	DECQ         R14
-	JNZ          repeat366
+	JNZ          repeat378
 	MOVQ         dst+0(FP), DX
 	VBROADCASTSS alpha+32(FP), Z7
 	VMULPS       Z7, Z0, Z0
 	VMOVUPS      Z0, K1, (DX)
 	ADDQ         dstStride+8(FP), DX
 	CMPQ         rows+40(FP), $0x01
-	JLE          rows367
+	JLE          rows379
 	VMULPS       Z7, Z1, Z1
 	VMOVUPS      Z1, K1, (DX)
 	ADDQ         dstStride+8(FP), DX
 	CMPQ         rows+40(FP), $0x02
-	JLE          rows367
+	JLE          rows379
 	VMULPS       Z7, Z2, Z2
 	VMOVUPS      Z2, K1, (DX)
 	ADDQ         dstStride+8(FP), DX
 	CMPQ         rows+40(FP), $0x03
-	JLE          rows367
+	JLE          rows379
 	VMULPS       Z7, Z3, Z3
 	VMOVUPS      Z3, K1, (DX)
 	ADDQ         dstStride+8(FP), DX
 	CMPQ         rows+40(FP), $0x04
-	JLE          rows367
+	JLE          rows379
 	VMULPS       Z7, Z4, Z4
 	VMOVUPS      Z4, K1, (DX)
 	ADDQ         dstStride+8(FP), DX
 	CMPQ         rows+40(FP), $0x05
-	JLE          rows367
+	JLE          rows379
 	VMULPS       Z7, Z5, Z5
 	VMOVUPS      Z5, K1, (DX)
 	ADDQ         dstStride+8(FP), DX
 
-rows367:
+rows379:
 	MOVQ DX, dst+0(FP)
 	ADDQ aRowStride+64(FP), R9
 	ADDQ R9, a+56(FP)
@@ -5837,26 +6095,26 @@ TEXT ·spmmAVX512x16(SB), NOSPLIT, $0-112
 	MOVQ         ahead+104(FP), R12
 	MOVQ         rows+40(FP), R13
 
-repeat368:
+repeat380:
 	MOVQ      (AX), DI
 	MOVQ      (CX), R8
 	TESTQ     R10, R10
-	JZ        else369
+	JZ        else381
 	VMOVUPS.Z (R10), K1, Z0
 	VMULPS    Z4, Z0, Z0
 	ADDQ      baseStride+24(FP), R10
-	JMP       join370
+	JMP       join382
 
-else369:
+else381:
 	VXORPS Z0, Z0, Z0
 
-join370:
+join382:
 	TESTQ R12, R12
-	JZ    else371
+	JZ    else383
 	CMPQ  DI, R8
-	JGE   done374
+	JGE   done386
 
-loop373:
+loop385:
 	MOVLQSX      (R12)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -5869,16 +6127,16 @@ loop373:
 	VFMADD231PS  Z2, Z1, Z0
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop373
+	JLT          loop385
 
-done374:
-	JMP join372
+done386:
+	JMP join384
 
-else371:
+else383:
 	CMPQ DI, R8
-	JGE  done376
+	JGE  done388
 
-loop375:
+loop387:
 	MOVLQSX      (DX)(DI*4), R14
 	IMULQ        SI, R14
 	ADDQ         BX, R14
@@ -5887,17 +6145,17 @@ loop375:
 	VFMADD231PS  Z2, Z1, Z0
 	INCQ         DI
 	CMPQ         DI, R8
-	JLT          loop375
+	JLT          loop387
 
-done376:
-join372:
+done388:
+join384:
 	VMULPS  Z3, Z0, Z0
 	VMOVUPS Z0, K1, (R9)
 	ADDQ    dstStride+8(FP), R9
 	ADDQ    $0x08, AX
 	ADDQ    $0x08, CX
 	DECQ    R13
-	JNZ     repeat368
+	JNZ     repeat380
 	VZEROUPPER
 	RET
 
@@ -5917,30 +6175,30 @@ TEXT ·dotsAVX512x16(SB), NOSPLIT, $0-88
 	MOVQ  a+8(FP), R10
 	MOVQ  rows+24(FP), R11
 
-repeat377:
+repeat389:
 	MOVQ (AX), DI
 	MOVQ (CX), R8
 	CMPQ DI, R8
-	JGE  done379
+	JGE  done391
 
-loop378:
+loop390:
 	MOVLQSX (DX)(DI*4), R12
 	IMULQ   SI, R12
 	ADDQ    BX, R12
 	VXORPS  Z0, Z0, Z0
 	XORQ    R13, R13
 	CMPQ    R13, full+32(FP)
-	JGE     done381
+	JGE     done393
 
-loop380:
+loop392:
 	VMOVUPS     (R10)(R13*1), Z1
 	VMOVUPS     (R12)(R13*1), Z2
 	VFMADD231PS Z1, Z2, Z0
 	ADDQ        $0x40, R13
 	CMPQ        R13, full+32(FP)
-	JLT         loop380
+	JLT         loop392
 
-done381:
+done393:
 	VMOVUPS.Z   (R10)(R13*1), K1, Z1
 	VMOVUPS.Z   (R12)(R13*1), K1, Z2
 	VFMADD231PS Z1, Z2, Z0
@@ -5955,14 +6213,14 @@ done381:
 	VMOVSS      X0, (R9)(DI*4)
 	INCQ        DI
 	CMPQ        DI, R8
-	JLT         loop378
+	JLT         loop390
 
-done379:
+done391:
 	ADDQ aStride+16(FP), R10
 	ADDQ $0x08, AX
 	ADDQ $0x08, CX
 	DECQ R11
-	JNZ  repeat377
+	JNZ  repeat389
 	VZEROUPPER
 	RET
 
@@ -6003,20 +6261,20 @@ TEXT ·softmaxAVX512x16(SB), NOSPLIT, $0-40
 	MOVQ         x+0(FP), AX
 	MOVQ         rows+16(FP), CX
 
-repeat382:
+repeat394:
 	VBROADCASTSS (AX), Z9
 	XORQ         DX, DX
 	CMPQ         DX, full+24(FP)
-	JGE          done384
+	JGE          done396
 
-loop383:
+loop395:
 	VMOVUPS (AX)(DX*1), Z11
 	VMAXPS  Z11, Z9, Z9
 	ADDQ    $0x40, DX
 	CMPQ    DX, full+24(FP)
-	JLT     loop383
+	JLT     loop395
 
-done384:
+done396:
 	VMOVUPS.Z  (AX)(DX*1), K1, Z11
 	VBLENDMPS  Z11, Z9, K1, Z11
 	VMAXPS     Z11, Z9, Z9
@@ -6031,9 +6289,9 @@ done384:
 	VXORPS     Z10, Z10, Z10
 	XORQ       DX, DX
 	CMPQ       DX, full+24(FP)
-	JGE        done386
+	JGE        done398
 
-loop385:
+loop397:
 	VMOVUPS     (AX)(DX*1), Z11
 	VSUBPS      Z9, Z11, Z11
 	VMAXPS      Z11, Z1, Z11
@@ -6055,9 +6313,9 @@ loop385:
 	VADDPS      Z13, Z10, Z10
 	ADDQ        $0x40, DX
 	CMPQ        DX, full+24(FP)
-	JLT         loop385
+	JLT         loop397
 
-done386:
+done398:
 	VMOVUPS.Z   (AX)(DX*1), K1, Z11
 	VSUBPS      Z9, Z11, Z11
 	VMAXPS      Z11, Z1, Z11
@@ -6088,20 +6346,20 @@ done386:
 	VDIVPS      Z10, Z8, Z10
 	XORQ        DX, DX
 	CMPQ        DX, full+24(FP)
-	JGE         done388
+	JGE         done400
 
-loop387:
+loop399:
 	VMULPS  (AX)(DX*1), Z10, Z11
 	VMOVUPS Z11, (AX)(DX*1)
 	ADDQ    $0x40, DX
 	CMPQ    DX, full+24(FP)
-	JLT     loop387
+	JLT     loop399
 
-done388:
+done400:
 	VMULPS  Z13, Z10, Z11
 	VMOVUPS Z11, K1, (AX)(DX*1)
 	ADDQ    stride+8(FP), AX
 	DECQ    CX
-	JNZ     repeat382
+	JNZ     repeat394
 	VZEROUPPER
 	RET

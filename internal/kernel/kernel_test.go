@@ -212,6 +212,38 @@ func TestSoftmax(t *testing.T) {
 	})
 }
 
+func TestAgree(t *testing.T) {
+	eachPath(t, func(t *testing.T, rng *rand.Rand) {
+		for cols := 1; cols <= 50; cols++ {
+			rows := guarded(rng, 2, cols) // probabilities, then belief
+			Softmax(rows)
+			if cols%5 == 0 {
+				clear(rows.Row(1))
+			}
+			was := rows.clone()
+			var squares, want, along float64
+			for c := range cols {
+				squares += was.at(1, c) * was.at(1, c)
+			}
+			gap := func(c int) float64 {
+				if squares == 0 {
+					return was.at(0, c) - 1/float64(cols)
+				}
+				return was.at(0, c) - was.at(1, c)*was.at(1, c)/squares
+			}
+			for c := range cols {
+				want, along = want+gap(c)*gap(c), along+gap(c)*was.at(0, c)
+			}
+			if got := Agree(rows.Row(0), rows.Row(1), 2, 3); !near(float64(got), want, 1e-6) {
+				t.Fatalf("distance over %d = %g, want %g", cols, got, want)
+			}
+			checkMat(t, "Agree", rows, 1e-6, func(i, c int) float64 {
+				return []float64{was.at(0, c) * (2 + 3*(gap(c)-along)), 0.8*was.at(1, c) + 0.2*was.at(0, c)}[i]
+			})
+		}
+	})
+}
+
 func TestRandom(t *testing.T) {
 	eachPath(t, func(t *testing.T, rng *rand.Rand) {
 		for _, n := range []int{0, 1, 63, 64, 131, 1 << 18} {

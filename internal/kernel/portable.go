@@ -14,6 +14,7 @@ var portable = path{
 	scatter: scatterPortable,
 	sift:    siftPortable,
 	softmax: softmaxPortable,
+	agree:   agreePortable,
 	random:  randomPortable,
 	drop:    dropPortable,
 	gate:    gatePortable,
@@ -103,6 +104,23 @@ func softmaxPortable(x Mat) {
 		}
 		scalePortable(row, 1/sum, row)
 	}
+}
+
+func agreePortable(p, belief []float32, own, pull float32) float32 {
+	const least = 1e-12
+	var total, pp, pt, tt float32 // t is the target, until it is divided by its total
+	for c, x := range p {
+		t := belief[c]*belief[c] + least
+		total, pp, pt, tt = total+t, pp+x*x, pt+x*t, tt+t*t
+	}
+	scale := 1 / total
+	along := pp - pt*scale
+	for c, x := range p {
+		b := belief[c]
+		p[c] = x * (own + pull*(x-(b*b+least)*scale-along))
+		belief[c] = b + 0.2*(x-b)
+	}
+	return along - pt*scale + tt*scale*scale
 }
 
 // randomPortable hashes a counter for each four bytes: two rounds of multiply

@@ -84,6 +84,15 @@ func (s AdamStep) Apply(weights, mean, square, gradient []float32) {
 	active.adam(weights, mean[:n:len(mean)], square[:n:len(square)], gradient[:n:len(gradient)], s)
 }
 
+// Agree is a node's consistency loss. It returns the squared distance of the
+// probabilities p from their running mean, belief, once that is sharpened by
+// squaring; a belief of zeros counts as uniform. It moves belief a fifth of the
+// way to p, and replaces p by own·p plus pull times half the distance's gradient
+// in the logits.
+func Agree(p, belief []float32, own, pull float32) (distance float32) {
+	return active.agree(p, belief[:len(p):len(belief)], own, pull)
+}
+
 // AddScaled adds a·x to dst.
 func AddScaled(dst []float32, a float32, x []float32) { f32.AddScaled(dst, a, x[:len(dst):len(x)]) }
 

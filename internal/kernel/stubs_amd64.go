@@ -47,6 +47,9 @@ func peakAVX2x8(rounds int)
 func siftAVX2x8(dstIndex *int32, dstValue *float32, index *int32, value *float32, random *byte, n int, threshold float32, scale float32) int
 
 //go:noescape
+func agreeAVX2x8(p *float32, belief *float32, full int, tail int, own float32, pull float32) float32
+
+//go:noescape
 func randomAVX2x8(dst *byte, n int, counter uint32, key uint32)
 
 //go:noescape
@@ -105,6 +108,9 @@ func peakAVX512x16(rounds int)
 
 //go:noescape
 func siftAVX512x16(dstIndex *int32, dstValue *float32, index *int32, value *float32, random *byte, n int, threshold float32, scale float32) int
+
+//go:noescape
+func agreeAVX512x16(p *float32, belief *float32, full int, tail int, own float32, pull float32) float32
 
 //go:noescape
 func randomAVX512x16(dst *byte, n int, counter uint32, key uint32)

@@ -21,6 +21,7 @@ func main() {
 		}
 		peak(v)
 		sift(v)
+		agree(v)
 		random(v)
 		drop(v)
 		gate(v)

@@ -218,13 +218,10 @@ func softmax(v vectors) {
 			VPSLLD(U8(23), whole, whole)
 			VPADDD(one, whole, whole)
 			VMULPS(whole, power, power)
-			switch {
-			case !last:
+			if last {
+				v.trim(power)
+			} else {
 				VMOVUPS(power, row.Idx(at, 1))
-			case v.avx512:
-				VMOVAPS_Z(power, v.mask(), power)
-			default:
-				VANDPS(v.mask(), power, power)
 			}
 			VADDPS(power, sum, sum)
 		})
@@ -240,5 +237,60 @@ func softmax(v vectors) {
 		})
 		ADDQ(arg("stride"), x)
 	})
+	finish()
+}
+
+// agree follows kernel's portable twin, names and all.
+func agree(v vectors) {
+	v.text("agree", 1, "func(p, belief *float32, full, tail int, own, pull float32) float32")
+	v.setMask()
+	next := v.allocator()
+	least, fifth, scale := v.constant(1e-12, next()), v.constant(0.2, next()), v.constant(1, next())
+	own, pull := broadcast("own", next()), broadcast("pull", next())
+	sums, x, b, t := registers(next, 4), next(), next(), next()
+	total, pp, pt, tt := sums[0], sums[1], sums[2], sums[3]
+	p, belief := Mem{Base: load("p")}, Mem{Base: load("belief")}
+	read := func(at reg.Register, last bool) {
+		v.load(p.Idx(at, 1), x, last)
+		v.load(belief.Idx(at, 1), b, last)
+		VMOVAPS(least, t)
+		VFMADD231PS(b, b, t)
+	}
+	for _, sum := range sums {
+		zero(sum)
+	}
+	v.eachVector(func(at reg.Register, last bool) {
+		if read(at, last); last {
+			v.trim(t)
+		}
+		VADDPS(t, total, total)
+		VFMADD231PS(x, x, pp)
+		VFMADD231PS(x, t, pt)
+		VFMADD231PS(t, t, tt)
+	})
+	for _, sum := range sums {
+		v.reduce(VADDPS, sum, x)
+	}
+	VDIVPS(total, scale, scale)
+	along := pp
+	VFNMADD231PS(pt, scale, along)
+	v.eachVector(func(at reg.Register, last bool) {
+		read(at, last)
+		VFNMADD213PS(x, scale, t)
+		VSUBPS(along, t, t)
+		VFMADD213PS(own, pull, t)
+		VMULPS(x, t, t)
+		v.store(t, p.Idx(at, 1), last)
+		VSUBPS(b, x, x)
+		VFMADD231PS(fifth, x, b)
+		v.store(b, belief.Idx(at, 1), last)
+	})
+	VFMSUB213PS(pt, scale, tt)
+	VFMADD213PS(along, scale, tt)
+	result, err := ReturnIndex(0).Resolve()
+	if err != nil {
+		panic(err)
+	}
+	VMOVSS(xmm(tt), result.Addr)
 	finish()
 }

@@ -138,6 +138,15 @@ func (v vectors) load(from Mem, to reg.Register, last bool) {
 	}
 }
 
+// trim zeroes the lanes of a row's last vector that are past its end.
+func (v vectors) trim(x reg.Register) {
+	if v.avx512 {
+		VMOVAPS_Z(x, v.mask(), x)
+	} else {
+		VANDPS(v.mask(), x, x)
+	}
+}
+
 var labels int
 
 func newLabel(name string) string {
