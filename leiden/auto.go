@@ -23,7 +23,7 @@ func FindAuto(ctx context.Context, g *graph.Graph, options Options) (labels []in
 	for round := range rounds {
 		options.Progress.Report(stage, round, rounds)
 		tried, found := next, identity(make([]int32, g.Nodes()))
-		if err := s.improve(ctx, found, tried, passesFor(g)-1, nil); err != nil {
+		if err := s.improve(ctx, found, tried, max(options.passes(g)-1, 1), nil); err != nil {
 			return nil, 0, 0, err
 		}
 		model := fitPlanted(g, found)
@@ -35,7 +35,7 @@ func FindAuto(ctx context.Context, g *graph.Graph, options Options) (labels []in
 			break
 		}
 	}
-	if err := s.improve(ctx, labels, resolution, 1, nil); err != nil {
+	if err := s.improve(ctx, labels, resolution, min(options.passes(g)-1, 1), nil); err != nil {
 		return nil, 0, 0, err
 	}
 	options.Progress.Report(stage, rounds, rounds)

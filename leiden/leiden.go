@@ -19,6 +19,7 @@ import (
 // Options steers Find. The zero value is the default.
 type Options struct {
 	Resolution float64 // higher gives smaller communities; 0 means 1, plain modularity
+	Quick      bool    // on a large graph, trade a little modularity for half the time
 	Seed       uint64
 	Threads    int // 0 means every core
 	Progress   progress.Func
@@ -27,10 +28,10 @@ type Options struct {
 const (
 	stage = "finding communities"
 
-	// Every graph gets minPasses. A small one gets more while they still help,
-	// as long as passes × links stays under spareWork.
-	minPasses, maxPasses = 2, 8
-	spareWork            = 200_000
+	// A graph gets two passes, or one if Quick. A small one gets more while they
+	// still help, as long as passes × links stays under spareWork.
+	maxPasses = 8
+	spareWork = 200_000
 )
 
 // Find gives each node's community and the number of communities. Every
@@ -43,7 +44,7 @@ func Find(ctx context.Context, g *graph.Graph, options Options) (labels []int32,
 		return nil, 0, err
 	}
 	labels = identity(make([]int32, g.Nodes()))
-	if err := newSolver(g, options).improve(ctx, labels, resolution, passesFor(g), options.Progress); err != nil {
+	if err := newSolver(g, options).improve(ctx, labels, resolution, options.passes(g), options.Progress); err != nil {
 		return nil, 0, err
 	}
 	return labels, numberBySize(labels), nil
@@ -56,8 +57,12 @@ func (o Options) resolution() (float64, error) {
 	return cmp.Or(o.Resolution, 1), nil
 }
 
-func passesFor(g *graph.Graph) int {
-	return min(max(spareWork/(g.Links()+1), minPasses), maxPasses)
+func (o Options) passes(g *graph.Graph) int {
+	least := 2
+	if o.Quick {
+		least = 1
+	}
+	return min(max(spareWork/(g.Links()+1), least), maxPasses)
 }
 
 // improve makes up to the given number of passes, each from the result of the last.

@@ -33,10 +33,7 @@ type worker struct {
 	sums      []float32
 	top       []uint32
 
-	// For sketches.
-	own, buckets table
-	bucketsOf    []int32
-	bucketCounts []uint8
+	sketcher sketcher
 
 	_ [64]byte // keeps threads off each other's cache lines
 }

@@ -28,7 +28,7 @@ func missingRegions(ctx context.Context, g *graph.Graph, seeds, found *cover.Cov
 	s.Progress.Report("looking for missing communities", 0, 0)
 	joined := found.Labels()
 	resolution, _ := leiden.Resolution(g, joined)
-	labels, count, err := leiden.Find(ctx, g, leiden.Options{Resolution: resolution, Seed: s.Seed, Threads: s.Threads})
+	labels, count, err := leiden.Find(ctx, g, leiden.Options{Resolution: resolution, Quick: true, Seed: s.Seed, Threads: s.Threads})
 	if err != nil {
 		return nil, err
 	}

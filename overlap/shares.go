@@ -10,10 +10,11 @@ type share struct {
 
 func (s share) isEmpty() bool { return math.Float32bits(s.amount) == 0 }
 
-// outranks orders shares by falling amount, then by label.
-func (s share) outranks(other share) bool {
-	return s.amount > other.amount || s.amount == other.amount && s.label < other.label
-}
+// outranks orders shares by falling amount, then by label. Amounts are never
+// negative, so their bits order them, and one comparison does for both.
+func (s share) outranks(other share) bool { return s.key() > other.key() }
+
+func (s share) key() uint64 { return uint64(math.Float32bits(s.amount))<<32 | uint64(^uint32(s.label)) }
 
 // table has a fixed number of slots for each row. Empty slots may be anywhere.
 // While labels spread, a table with a slot for every label is complete: each
@@ -106,14 +107,19 @@ func (t *tally) drainRanked(row []share) []share {
 			continue
 		}
 		filled = min(filled+1, len(row))
-		at := filled - 1
-		for ; at > 0 && s.outranks(row[at-1]); at-- {
-			row[at] = row[at-1]
-		}
-		row[at] = s
+		insert(row[:filled], s)
 	}
 	t.seen = 0
 	return row[:filled]
+}
+
+// insert puts s in its place in a ranked row, whose last share drops out.
+func insert(row []share, s share) {
+	at := len(row) - 1
+	for ; at > 0 && s.outranks(row[at-1]); at-- {
+		row[at] = row[at-1]
+	}
+	row[at] = s
 }
 
 // opens is 1 if adding amount to sum makes it positive, and 0 otherwise.

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/kith/kith/internal/kernel"
 	"github.com/kith/kith/internal/parallel"
 )
 
@@ -17,8 +18,9 @@ const orders = 32
 // order, the star's links are put in buckets by the first node of their far
 // ends, and a link exchanges labels with the buckets it is in.
 type sketch struct {
-	starts []int64 // bucket b is links[starts[b]:starts[b+1]]; buckets of one are left out
-	links  []int32 // places in the star
+	buckets int32   // how many there are; those with one link are left out
+	counts  []uint8 // how many each link is in
+	in      []int32 // which those are, in a row of orders for each link
 }
 
 // newSketches sketches every star above the degree limit.
@@ -28,7 +30,7 @@ func newSketches(ctx context.Context, net network, limit int, seed uint64, threa
 	for v := range int32(net.Nodes()) {
 		if net.Degree(v) > limit {
 			hubs = append(hubs, v)
-			sketches[v] = &sketch{starts: []int64{0}}
+			sketches[v] = &sketch{counts: make([]uint8, net.Degree(v)), in: make([]int32, orders*net.Degree(v))}
 		}
 	}
 	if len(hubs) == 0 {
@@ -39,8 +41,8 @@ func newSketches(ctx context.Context, net network, limit int, seed uint64, threa
 	for v := range rank {
 		rank[v] = int32(v)
 	}
-	cursors := make([][]int64, threads)
-	for order := range orders {
+	scratch := make([][]int32, threads)
+	for range orders {
 		rng.Shuffle(len(rank), func(a, b int) { rank[a], rank[b] = rank[b], rank[a] })
 		parallel.For(threads, net.Nodes(), 16*net.block(), func(_, lo, hi int) {
 			for v := lo; v < hi; v++ {
@@ -52,14 +54,10 @@ func newSketches(ctx context.Context, net network, limit int, seed uint64, threa
 			}
 		})
 		err := parallel.Try(ctx, threads, len(hubs), 1, func(worker, h, _ int) error {
-			if cursors[worker] == nil {
-				cursors[worker] = make([]int64, net.Nodes())
+			if scratch[worker] == nil {
+				scratch[worker] = make([]int32, net.Nodes())
 			}
-			s := sketches[hubs[h]]
-			s.addOrder(net.Neighbours(hubs[h]), first, cursors[worker])
-			if order == orders-1 {
-				s.links = slices.Clone(s.links) // gives back the spare capacity
-			}
+			sketches[hubs[h]].addOrder(net.Neighbours(hubs[h]), first, scratch[worker])
 			return nil
 		})
 		if err != nil {
@@ -69,61 +67,109 @@ func newSketches(ctx context.Context, net network, limit int, seed uint64, threa
 	return sketches, nil
 }
 
-// addOrder buckets a star by the first node of each far end. cursor is all
-// zeros before and after; between, it holds first minus the size of a bucket and
-// then the place to write its next link.
-func (s *sketch) addOrder(star, first []int32, cursor []int64) {
+// addOrder buckets a star by the first node of each far end. bucketOf is all
+// zeros before and after; between, it holds minus the size of a first node's
+// bucket and then 1 + its number.
+func (s *sketch) addOrder(star, first, bucketOf []int32) {
 	for _, i := range star {
-		cursor[first[i]]--
+		bucketOf[first[i]]--
 	}
 	for place, i := range star {
-		next := &cursor[first[i]]
-		if *next == -1 {
-			continue
+		bucket := &bucketOf[first[i]]
+		if *bucket < -1 {
+			s.buckets++
+			*bucket = s.buckets
 		}
-		if size := -*next; size > 0 {
-			*next = int64(len(s.links))
-			s.links = append(s.links, make([]int32, size)...)
-			s.starts = append(s.starts, int64(len(s.links)))
+		if *bucket > 0 {
+			s.in[place*orders+int(s.counts[place])] = *bucket - 1
+			s.counts[place]++
 		}
-		s.links[*next] = int32(place)
-		*next++
 	}
 	for _, i := range star {
-		cursor[first[i]] = 0
+		bucketOf[first[i]] = 0
 	}
+}
+
+const (
+	// hubLabels is how many labels a sketched star passes on: the largest in it.
+	// A link gets any other from its far end.
+	hubLabels = 32
+
+	sketchBlock = 256 // links at a time
+)
+
+// sketcher is one thread's scratch space for sketched stars.
+type sketcher struct {
+	labels       [hubLabels]share
+	starts, ends [sketchBlock]int64
+	rows         [sketchBlock * hubLabels]float32
+	buckets      []float32
+}
+
+var orderWeights = slices.Repeat([]float32{1.0 / orders}, sketchBlock*orders)
+
+// block is the matrix that puts the links from lo to hi in their buckets, each
+// with the weight 1/orders.
+func (s *sketch) block(k *sketcher, lo, hi int) kernel.Sparse {
+	for i, count := range s.counts[lo:hi] {
+		k.starts[i], k.ends[i] = int64(i*orders), int64(i*orders+int(count))
+	}
+	return kernel.Sparse{Start: k.starts[:hi-lo], End: k.ends[:hi-lo], Index: s.in[lo*orders : hi*orders], Value: orderWeights[:(hi-lo)*orders]}
 }
 
 // spread estimates the product of the star's similarities and its links' rows of f.
 func (s *sketch) spread(w *worker, st star, halves, f table) {
-	ends, width, buckets := st.ends, f.width, len(s.starts)-1
-	w.own = table{width, resized(w.own.slots, len(ends)*width)}
-	for place, end := range ends {
-		row, factor := w.own.row(place), st.factor(place)/orders
-		for i, s := range f.row(int(end >> 1)) {
-			row[i] = share{s.label, s.amount * factor}
+	k, t := &w.sketcher, w.tally
+	for place, end := range st.ends {
+		t.addRow(f.row(int(end>>1)), st.factor(place))
+	}
+	labels := t.drainRanked(k.labels[:])
+	if len(labels) == 0 {
+		return
+	}
+	for i, l := range labels {
+		w.rowOf[l.label] = int32(i + 1)
+	}
+	// addOwn adds a link's own shares, times scale, to a row of the hub's labels.
+	addOwn := func(row []float32, place int, scale float32) {
+		scale *= st.factor(place)
+		for _, own := range f.row(int(st.ends[place] >> 1)) {
+			if column := w.rowOf[own.label]; column > 0 {
+				row[column-1] += own.amount * scale
+			}
 		}
 	}
-	w.buckets = table{width, resized(w.buckets.slots, buckets*width)}
-	w.bucketsOf, w.bucketCounts = resized(w.bucketsOf, len(ends)*orders), resized(w.bucketCounts, len(ends))
-	clear(w.bucketCounts)
-	t := w.tally
-	for b := range buckets {
-		for _, place := range s.links[s.starts[b]:s.starts[b+1]] {
-			t.addRow(w.own.row(int(place)), 1)
-			w.bucketsOf[int(place)*orders+int(w.bucketCounts[place])] = int32(b)
-			w.bucketCounts[place]++
+	width := (len(labels) + lanes - 1) &^ (lanes - 1)
+	k.buckets = resized(k.buckets, int(s.buckets)*width)
+	clear(k.buckets)
+	buckets := kernel.View(k.buckets, int(s.buckets), width)
+	for lo := 0; lo < len(st.ends); lo += sketchBlock {
+		hi := min(lo+sketchBlock, len(st.ends))
+		rows := k.rows[:(hi-lo)*width]
+		clear(rows)
+		for place := lo; place < hi; place++ {
+			addOwn(rows[(place-lo)*width:], place, orders)
 		}
-		t.drain(w.buckets.row(b))
+		kernel.Scatter(buckets, s.block(k, lo, hi), kernel.View(rows, hi-lo, width))
 	}
-	for place, end := range ends {
-		count := w.bucketCounts[place]
-		for _, b := range w.bucketsOf[place*orders:][:count] {
-			t.addRow(w.buckets.row(int(b)), 1)
+	for lo := 0; lo < len(st.ends); lo += sketchBlock {
+		hi := min(lo+sketchBlock, len(st.ends))
+		kernel.SpMM(kernel.View(k.rows[:(hi-lo)*width], hi-lo, width), s.block(k, lo, hi), buckets, kernel.Set())
+		for place := lo; place < hi; place++ {
+			row := k.rows[(place-lo)*width:][:len(labels)]
+			addOwn(row, place, -float32(s.counts[place])/orders) // a link is not its own neighbour
+			half := halves.row(int(st.ends[place]))
+			clear(half)
+			for i, amount := range row {
+				if sh := (share{labels[i].label, max(amount, 0)}); len(half) == len(w.allLabels) {
+					half[sh.label] = sh
+				} else if amount > half[len(half)-1].amount {
+					insert(half, sh)
+				}
+			}
 		}
-		for _, own := range w.own.row(place) { // a link is not its own neighbour
-			t.sums[own.label] = max(t.sums[own.label]-own.amount*float32(count), 0)
-		}
-		t.drain(halves.row(int(end)))
+	}
+	for _, l := range labels {
+		w.rowOf[l.label] = 0
 	}
 }
