@@ -5,14 +5,20 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 
+	"github.com/kith/kith"
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/formats"
 )
 
-// readCommunities reads a node,community file or the labels of a data folder.
+// readCommunities reads a node,community file, a model's communities or the
+// labels of a data folder.
 func (a *app) readCommunities(ctx context.Context, path string) (*formats.Assignment, error) {
+	if isModel(path) {
+		return readModelCommunities(path)
+	}
 	options := formats.Options{Threads: a.threads, Progress: a.progress()}
 	if info, err := os.Stat(path); err != nil || !info.IsDir() {
 		found, err := formats.ReadAssignment(ctx, path, options)
@@ -34,6 +40,38 @@ func (a *app) readCommunities(ctx context.Context, path string) (*formats.Assign
 		return nil, fmt.Errorf("%s has no labels; name a node,community file", path)
 	}
 	return newAssignment(d.IDs, d.Labels, nil), nil
+}
+
+func readModelCommunities(path string) (found *formats.Assignment, err error) {
+	err = viewFitted(path, func(c *kith.Contents) error {
+		// Copies, which outlive the mapped file.
+		ids := dataset.Strings{Ends: slices.Clone(c.Data.IDs.Ends), Bytes: slices.Clone(c.Data.IDs.Bytes)}
+		var names []string
+		for _, name := range c.Communities.Names {
+			names = append(names, strings.Clone(name))
+		}
+		found = newAssignment(ids, cover.FromLabels(c.Communities.Labels(), names), c.Seeds)
+		return nil
+	})
+	return found, err
+}
+
+// viewFitted hands read the contents of a saved model that has been trained.
+func viewFitted(path string, read func(*kith.Contents) error) error {
+	if !isModel(path) {
+		return usagef("%s is not a model; make one with: kith fit %s -o model.kith", path, path)
+	}
+	model, err := kith.Open(path)
+	if err != nil {
+		return err
+	}
+	defer model.Close()
+	return model.View(func(c *kith.Contents) error {
+		if c.Embeddings == nil {
+			return fmt.Errorf("%s: %w", path, kith.ErrUntrained)
+		}
+		return read(c)
+	})
 }
 
 func newAssignment(ids dataset.Strings, communities, seeds *cover.Cover) *formats.Assignment {

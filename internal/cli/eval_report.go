@@ -61,11 +61,7 @@ func (a *app) printEvaluation(e *evaluation) {
 		}
 		a.printf("  %-22s %7.4f%s", name, value, remark)
 	}
-	noun := "communities"
-	if e.Communities == 1 {
-		noun = "community"
-	}
-	a.printf("%s in %d %s: %d in several, %d unassigned.", count(e.Nodes, "node"), e.Communities, noun, e.Overlapping, e.Unassigned)
+	a.printf("%s in %s: %d in several, %d unassigned.", count(e.Nodes, "node"), communities(e.Communities), e.Overlapping, e.Unassigned)
 	if s := e.truthScores; s != nil {
 		a.printf("\nAgainst the truth, on %s:", count(s.Scored, "node"))
 		how := "communities matched by name"

@@ -144,7 +144,7 @@ func (a *app) generatedLinks(p *generate.Planted, groups *cover.Cover, made *gen
 }
 
 func (a *app) printGenerated(dir string, made *generated) {
-	groups := numbers.Sprintf("%d communities", made.Communities)
+	groups := communities(made.Communities)
 	if made.Teams > 0 {
 		groups = numbers.Sprintf("%d teams on %d topics", made.Teams, made.Communities)
 	}

@@ -13,6 +13,7 @@ import (
 	"gonum.org/v1/plot/vg"
 
 	"github.com/kith/kith/cover"
+	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/formats"
 	"github.com/kith/kith/internal/atomicfile"
 	"github.com/kith/kith/internal/plot"
@@ -36,6 +37,8 @@ else those that 'kith overlap' would find.`,
 		matrixPlotCommand(a),
 		a.distributionPlot("sizes", "How large the communities are", plot.Sizes),
 		a.distributionPlot("memberships", "How many communities each node is in", plot.Memberships),
+		embeddingPlotCommand(a),
+		trainingPlotCommand(a),
 		sweepPlotCommand(a),
 	)
 }
@@ -49,8 +52,12 @@ func writeFigure(ctx context.Context, path string, figure *plot.Figure, style pl
 	return atomicfile.Write(ctx, path, func(w io.Writer) error { return figure.Write(w, format, style) })
 }
 
+// figureWriter takes what a function of package plot returns. It is called
+// while the figure's data is still open.
+type figureWriter func(*plot.Figure, error) error
+
 // plotting gives a kind of figure the flags and the work that all kinds share.
-func (a *app) plotting(cmd *cobra.Command, makeFigure func(ctx context.Context, args []string) (*plot.Figure, error)) *cobra.Command {
+func (a *app) plotting(cmd *cobra.Command, draw func(ctx context.Context, args []string, write figureWriter) error) *cobra.Command {
 	var style plot.Style
 	out, flags := addOutputFlag(cmd, "the figure", figureExtensions...), cmd.Flags()
 	_ = cmd.MarkFlagRequired("output")
@@ -69,22 +76,23 @@ func (a *app) plotting(cmd *cobra.Command, makeFigure func(ctx context.Context, 
 		if err := out.check(args...); err != nil {
 			return err
 		}
-		figure, err := makeFigure(cmd.Context(), args)
-		if err != nil {
-			return err
-		}
-		note := strings.TrimSpace(figure.Note)
-		if *noNote {
-			figure.Note = ""
-		}
-		if err := writeFigure(cmd.Context(), out.path, figure, style); err != nil {
-			return err
-		}
-		if a.json {
-			return a.printJSON(map[string]string{"file": out.path, "kind": cmd.Name(), "note": note})
-		}
-		a.notef("%s", strings.TrimSpace("Wrote "+out.path+". "+note))
-		return nil
+		return draw(cmd.Context(), args, func(figure *plot.Figure, err error) error {
+			if err != nil {
+				return err
+			}
+			note := strings.TrimSpace(figure.Note)
+			if *noNote {
+				figure.Note = ""
+			}
+			if err := writeFigure(cmd.Context(), out.path, figure, style); err != nil {
+				return err
+			}
+			if a.json {
+				return a.printJSON(map[string]string{"file": out.path, "kind": cmd.Name(), "note": note})
+			}
+			a.notef("%s", strings.TrimSpace("Wrote "+out.path+". "+note))
+			return nil
+		})
 	}
 	return cmd
 }
@@ -101,28 +109,27 @@ communities, or --nested, outlines finer communities within the coarser.`,
 	}
 	nested := cmd.Flags().Bool("nested", false, "add a second resolution: split large communities, or group small ones")
 	data := addDataFlags(cmd)
-	return a.plotting(cmd, func(ctx context.Context, args []string) (*plot.Figure, error) {
-		s, err := a.openPlotSource(ctx, args[:min(len(args), 2)], data)
-		if err != nil {
-			return nil, err
-		}
-		defer s.Close()
-		outer := s.found.Cover
-		var inner *cover.Cover
-		if len(args) == 3 {
-			finer, err := a.readCommunitiesOf(ctx, args[2], s.data, args[0])
-			if err != nil {
-				return nil, err
+	return a.plotting(cmd, func(ctx context.Context, args []string, write figureWriter) error {
+		return a.withCommunities(ctx, args[:min(len(args), 2)], data, func(d *dataset.Dataset, found *formats.Assignment) error {
+			switch {
+			case len(args) == 3:
+				finer, err := a.readCommunitiesOf(ctx, args[2], d, args[0])
+				if err != nil {
+					return err
+				}
+				if len(finer.Cover.Names) < len(found.Cover.Names) {
+					found, finer = finer, found
+				}
+				return write(plot.Matrix(d.Graph, found.Cover, finer.Cover))
+			case *nested:
+				outer, inner, err := plot.Nest(ctx, d.Graph, found.Cover, leiden.Options{Seed: a.seed, Threads: a.threads})
+				if err != nil {
+					return err
+				}
+				return write(plot.Matrix(d.Graph, outer, inner))
 			}
-			if inner = finer.Cover; len(inner.Names) < len(outer.Names) {
-				outer, inner = inner, outer
-			}
-		} else if *nested {
-			if outer, inner, err = plot.Nest(ctx, s.data.Graph, outer, leiden.Options{Seed: a.seed, Threads: a.threads}); err != nil {
-				return nil, err
-			}
-		}
-		return plot.Matrix(s.data.Graph, outer, inner)
+			return write(plot.Matrix(d.Graph, found.Cover, nil))
+		})
 	})
 }
 
@@ -134,20 +141,17 @@ func (a *app) distributionPlot(kind, short string, draw func(*cover.Cover) (*plo
 		Args:    cobra.RangeArgs(1, 2),
 	}
 	data := addDataFlags(cmd)
-	return a.plotting(cmd, func(ctx context.Context, args []string) (*plot.Figure, error) {
+	return a.plotting(cmd, func(ctx context.Context, args []string, write figureWriter) error {
 		if len(args) == 1 && formats.IsAssignment(ctx, args[0]) {
 			found, err := a.readCommunities(ctx, args[0])
 			if err != nil {
-				return nil, err
+				return err
 			}
-			return draw(found.Cover)
+			return write(draw(found.Cover))
 		}
-		s, err := a.openPlotSource(ctx, args, data)
-		if err != nil {
-			return nil, err
-		}
-		defer s.Close()
-		return draw(s.found.Cover)
+		return a.withCommunities(ctx, args, data, func(_ *dataset.Dataset, found *formats.Assignment) error {
+			return write(draw(found.Cover))
+		})
 	})
 }
 
@@ -160,7 +164,7 @@ or else the last, and the columns before it are the settings.`,
 		Example: "  kith plot sweep runs.csv -o sweep.svg",
 		Args:    cobra.ExactArgs(1),
 	}
-	return a.plotting(cmd, func(ctx context.Context, args []string) (*plot.Figure, error) {
+	return a.plotting(cmd, func(ctx context.Context, args []string, write figureWriter) error {
 		var header []string
 		var rows [][]string
 		err := formats.EachRow(ctx, args[0], func(names, row []string) error {
@@ -174,12 +178,12 @@ or else the last, and the columns before it are the settings.`,
 			return nil
 		})
 		if err != nil {
-			return nil, err
+			return err
 		}
 		figure, err := plot.Sweep(header, rows)
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", args[0], err)
+			return fmt.Errorf("%s: %w", args[0], err)
 		}
-		return figure, nil
+		return write(figure, nil)
 	})
 }

@@ -43,48 +43,45 @@ A graph with more than --max-nodes is drawn as a map of its communities;
 	var o plot.NetworkOptions
 	flags := cmd.Flags()
 	links := flags.String("links", "", "`FILE` of source,target,community rows that colours the links")
-	communities := flags.StringSlice("community", nil, "draw only the communities with these `NAMES`")
+	chosen := flags.StringArray("community", nil, "draw only the community with this `NAME`; repeatable")
 	around := flags.String("around", "", "draw only this `NODE` and its neighbours")
 	flags.IntVar(&o.Labels, "labels", 15, "how many nodes to name at most")
 	flags.IntVar(&o.MaxNodes, "max-nodes", 3000, "how many nodes to draw at most")
 	data := addDataFlags(cmd)
-	return a.plotting(cmd, func(ctx context.Context, args []string) (*plot.Figure, error) {
+	return a.plotting(cmd, func(ctx context.Context, args []string, write figureWriter) error {
 		if o.Labels < 0 || o.Labels > 500 {
-			return nil, usagef("--labels must be from 0 to 500, not %d", o.Labels)
+			return usagef("--labels must be from 0 to 500, not %d", o.Labels)
 		}
 		if err := checkDrawnNodes(o.MaxNodes); err != nil {
-			return nil, err
-		}
-		s, err := a.openPlotSource(ctx, args, data)
-		if err != nil {
-			return nil, err
-		}
-		defer s.Close()
-		d, c := s.data, s.found.Cover
-		if o.Only, err = chooseNodes(d, c, *communities, *around); err != nil {
-			return nil, err
-		}
-		network := plot.Network{
-			Graph: d.Graph, Communities: c,
-			Name:    func(v int32) string { return cmp.Or(d.Name(v), d.IDs.At(int(v))) },
-			Seeds:   c.Filter(func(v int32) bool { return s.found.Seeds[v] }),
-			Bridges: overlap.TopBridges(d.Graph, c, d.Nodes(), a.threads),
-		}
-		if *links != "" {
-			if network.LinkCommunity, err = readLinkCommunities(ctx, *links, d, c); err != nil {
-				return nil, err
-			}
+			return err
 		}
 		o.Seed, o.Threads = a.seed, a.threads
-		return network.Figure(ctx, o)
+		return a.withCommunities(ctx, args, data, func(d *dataset.Dataset, found *formats.Assignment) (err error) {
+			c := found.Cover
+			if o.Only, err = chooseNodes(d, c, *chosen, *around); err != nil {
+				return err
+			}
+			network := plot.Network{
+				Graph: d.Graph, Communities: c,
+				Name:    func(v int32) string { return cmp.Or(d.Name(v), d.IDs.At(int(v))) },
+				Seeds:   c.Filter(func(v int32) bool { return found.Seeds[v] }),
+				Bridges: overlap.TopBridges(d.Graph, c, d.Nodes(), a.threads),
+			}
+			if *links != "" {
+				if network.LinkCommunity, err = readLinkCommunities(ctx, *links, d, c); err != nil {
+					return err
+				}
+			}
+			return write(network.Figure(ctx, o))
+		})
 	})
 }
 
 // chooseNodes lists the members of some communities and a node with its
 // neighbours, or gives nil if neither is asked for.
-func chooseNodes(d *dataset.Dataset, c *cover.Cover, communities []string, around string) (nodes []int32, err error) {
+func chooseNodes(d *dataset.Dataset, c *cover.Cover, names []string, around string) (nodes []int32, err error) {
 	members := c.Members()
-	for _, name := range communities {
+	for _, name := range names {
 		at := slices.IndexFunc(c.Names, func(known string) bool { return strings.EqualFold(known, strings.TrimSpace(name)) })
 		if at < 0 || len(members[at]) == 0 {
 			return nil, fmt.Errorf("no node is in a community named %q; the names are like %q", name, c.Names[:min(5, len(c.Names))])

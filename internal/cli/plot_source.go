@@ -2,48 +2,37 @@ package cli
 
 import (
 	"context"
-	"io"
 
 	"github.com/kith/kith"
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/formats"
 )
 
-// plotSource is a graph with the communities to draw on it.
-type plotSource struct {
-	io.Closer
-	data  *dataset.Dataset
-	found *formats.Assignment
-}
-
-// openPlotSource reads DATA and, if there is a second argument, FOUND.
-func (a *app) openPlotSource(ctx context.Context, args []string, flags *dataFlags) (*plotSource, error) {
+// withCommunities hands use the graph of DATA or MODEL with the communities to
+// draw on it, which are those of a second argument if there is one.
+func (a *app) withCommunities(ctx context.Context, args []string, flags *dataFlags, use func(*dataset.Dataset, *formats.Assignment) error) error {
+	if isModel(args[0]) {
+		return viewFitted(args[0], func(c *kith.Contents) error {
+			found, err := a.modelCommunities(ctx, c, args)
+			if err != nil {
+				return err
+			}
+			return use(c.Data, found)
+		})
+	}
 	if err := refuseAssignment(ctx, args[0], flags); err != nil {
-		return nil, err
+		return err
 	}
 	d, err := a.load(ctx, args[0], flags)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	s := &plotSource{Closer: d, data: d}
-	switch {
-	case len(args) > 1:
-		s.found, err = a.readCommunitiesOf(ctx, args[1], d, args[0])
-	case d.Labels != nil:
-		a.notef("Drawing the labels of %s; name a node,community file after it to draw others.", args[0])
-		s.found = newAssignment(d.IDs, d.Labels, nil)
-	default:
-		a.notef("Drawing the communities that 'kith overlap' finds; name a node,community file to draw others.")
-		var r *kith.OverlapResult
-		if r, err = kith.Overlap(ctx, d, kith.OverlapOptions{Seed: a.seed, Threads: a.threads, Progress: a.progress()}); err == nil {
-			s.found = newAssignment(d.IDs, r.Cover, r.Seeds)
-		}
-	}
+	defer d.Close()
+	found, err := a.dataCommunities(ctx, d, args)
 	if err != nil {
-		s.Close()
-		return nil, err
+		return err
 	}
-	return s, nil
+	return use(d, found)
 }
 
 // refuseAssignment catches a result that is given where its graph belongs.
@@ -52,6 +41,29 @@ func refuseAssignment(ctx context.Context, path string, flags *dataFlags) error 
 		return usagef("%s lists communities, not links; name the graph first, and then this file", path)
 	}
 	return nil
+}
+
+func (a *app) modelCommunities(ctx context.Context, c *kith.Contents, args []string) (*formats.Assignment, error) {
+	if len(args) > 1 {
+		return a.readCommunitiesOf(ctx, args[1], c.Data, args[0])
+	}
+	return newAssignment(c.Data.IDs, c.Communities, c.Seeds), nil
+}
+
+func (a *app) dataCommunities(ctx context.Context, d *dataset.Dataset, args []string) (*formats.Assignment, error) {
+	if len(args) > 1 {
+		return a.readCommunitiesOf(ctx, args[1], d, args[0])
+	}
+	if d.Labels != nil {
+		a.notef("Drawing the labels of %s; name a node,community file after it to draw others.", args[0])
+		return newAssignment(d.IDs, d.Labels, nil), nil
+	}
+	a.notef("Drawing the communities that 'kith overlap' finds; name a node,community file to draw others.")
+	r, err := kith.Overlap(ctx, d, kith.OverlapOptions{Seed: a.seed, Threads: a.threads, Progress: a.progress()})
+	if err != nil {
+		return nil, err
+	}
+	return newAssignment(d.IDs, r.Cover, r.Seeds), nil
 }
 
 func (a *app) readCommunitiesOf(ctx context.Context, path string, d *dataset.Dataset, dataPath string) (*formats.Assignment, error) {

@@ -179,6 +179,9 @@ func (v *view) name(limit int) {
 		}
 	}
 	for _, i := range leading {
+		if limit < len(leading) && v.graph.Strength(i) <= v.graph.Strength(leading[len(leading)/2]) {
+			break // no better linked than most
+		}
 		add(int(i), limit)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"image/png"
 	"io"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"strconv"
@@ -61,6 +62,7 @@ func everyKind(t *testing.T, n *Network) map[string]*Figure {
 		"memberships": must(Memberships(c)),
 		"embedding":   must(Embedding(ctx, vectors, c, EmbeddingOptions{Outliers: outliers})),
 		"projection":  must(Embedding(ctx, vectors, c, EmbeddingOptions{Linear: true})),
+		"training":    Training([]Run{{hostile, []float64{2, 1}, []float64{math.NaN(), 0.5}}, {"b", []float64{0}, []float64{math.NaN()}}}),
 		"one run":     must(Sweep([]string{hostile, "accuracy"}, [][]string{{hostile, "0"}})),
 		"sweep":       must(Sweep([]string{"a", "b", "c", "nmi"}, [][]string{{"1", "x", "1", "0.5"}, {"2", "y", "10", "0.7"}})),
 	}
