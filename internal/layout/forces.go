@@ -15,7 +15,7 @@ const (
 // relax moves the points towards a balance of forces: links pull the harder
 // the longer they are, and nodes push each other away with the product of their
 // masses over the distance.
-func (c *component) relax(ctx context.Context, threads int) error {
+func (c *component) relax(ctx context.Context, pull float64, threads int) error {
 	n := len(c.nodes)
 	masses, totalMass := c.masses()
 	reach := math.Sqrt(totalMass / gravity)
@@ -26,7 +26,7 @@ func (c *component) relax(ctx context.Context, threads int) error {
 		}
 	}
 	// Short links go slack, so that a close community stays open enough to see into.
-	slack := 1.1 * reach / math.Sqrt(float64(n))
+	slack := 1.1 * reach / math.Sqrt(pull*float64(n))
 	velocities := make([]Point, n)
 	var tree quadtree
 	steps := min(120, 20+4*n)
@@ -39,16 +39,16 @@ func (c *component) relax(ctx context.Context, threads int) error {
 			for _, b := range tree.bodies[lo:hi] { // in the tree's order, which suits the cache
 				force, stiffness := tree.push(b.Point)
 				force, stiffness = force.times(b.mass), stiffness*b.mass
-				pull := func(to Point, strength float64) {
+				attract := func(to Point, strength float64) {
 					force, stiffness = force.plus(to.minus(b.Point).times(strength)), stiffness+strength
 				}
 				for _, s := range c.springs[b.node] {
 					along := c.points[s.to].minus(b.Point)
-					force, stiffness = force.plus(along.times(s.strength*(1-slack/max(slack, along.length())))), stiffness+s.strength
+					force, stiffness = force.plus(along.times(pull*s.strength*(1-slack/max(slack, along.length())))), stiffness+pull*s.strength
 				}
-				pull(Point{}, gravity*b.mass)
+				attract(Point{}, gravity*b.mass)
 				if c.groups != nil && c.groups[b.node] >= 0 {
-					pull(middles[c.groups[b.node]], cohesion*b.mass)
+					attract(middles[c.groups[b.node]], cohesion*b.mass)
 				}
 				// Dividing by the stiffness lets hubs and leaves settle at one pace.
 				v := velocities[b.node].times(momentum).plus(force.times(0.7 / stiffness))

@@ -27,6 +27,8 @@ type Options struct {
 	Radii []float64
 	// Fill is roughly the share of the picture that the discs cover; default 0.1.
 	Fill float64
+	// Pull multiplies the links' strength; above 1, the default, clusters draw apart.
+	Pull float64
 	// Groups, if given, keeps each group's nodes together. A negative one is none.
 	Groups []int32
 
@@ -50,7 +52,7 @@ func Place(ctx context.Context, g *graph.Graph, o Options) ([]Point, error) {
 		if 5*len(c.nodes) < g.Nodes() {
 			fill = max(fill, 0.25) // minor components leave the room to the main one
 		}
-		if err := c.arrange(ctx, rng, fill, o.Threads); err != nil {
+		if err := c.arrange(ctx, rng, fill, o); err != nil {
 			return nil, err
 		}
 	}
@@ -133,13 +135,13 @@ func renumber(groups, nodes []int32) []int32 {
 	return local
 }
 
-func (c *component) arrange(ctx context.Context, rng *rand.Rand, fill float64, threads int) error {
+func (c *component) arrange(ctx context.Context, rng *rand.Rand, fill float64, o Options) error {
 	if len(c.nodes) == 1 {
 		c.points, c.radius = []Point{{}}, c.radii[0]
 		return nil
 	}
 	c.points = c.sketch(rng)
-	if err := c.relax(ctx, threads); err != nil {
+	if err := c.relax(ctx, cmp.Or(o.Pull, 1), o.Threads); err != nil {
 		return err
 	}
 	area := 0.0

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"math"
 	"slices"
 
 	"gonum.org/v1/plot/vg"
@@ -26,7 +27,7 @@ type EmbeddingOptions struct {
 	Threads  int
 }
 
-// Embedding draws a vector for each node as a point in the colour of its
+// Embedding draws the direction of each node's vector as a point in the colour of its
 // strongest community. By default it lays out the graph of nearest neighbours,
 // which, like t-SNE or UMAP, keeps clusters apart that a projection would pile up.
 func Embedding(ctx context.Context, vectors matrix.Rows, c *cover.Cover, o EmbeddingOptions) (*Figure, error) {
@@ -40,6 +41,7 @@ func Embedding(ctx context.Context, vectors matrix.Rows, c *cover.Cover, o Embed
 		if err := vectors.ReadRows(sample.Row(i), int(v), int(v)+1); err != nil {
 			return nil, err
 		}
+		scaleToUnit(sample.Row(i))
 	}
 	outliers := make([]bool, len(nodes))
 	var err error
@@ -60,13 +62,14 @@ func Embedding(ctx context.Context, vectors matrix.Rows, c *cover.Cover, o Embed
 	figure := &Figure{Note: note, height: s.height, legend: r.legend(), body: func(p page) {
 		discs := s.fit(p, 3)
 		for i, d := range discs {
-			p.mark(r.lookOf(nodes[i]), d.at, max(d.radius, 1))
+			p.mark(r.lookOf(nodes[i]), d.at, max(d.radius, 1.2))
 		}
 		for i, d := range discs {
 			if outliers[i] {
-				p.cross(d.at, max(d.radius, 1)*1.3)
+				p.cross(d.at, max(d.radius, 1.2)*1.8)
 			}
 		}
+		p.nameClouds(r, nodes, discs)
 	}}
 	if slices.ContainsFunc(nodes, func(v int32) bool { return !c.Has(v) }) {
 		figure.legend = append(figure.legend, markEntry("in none", noLook))
@@ -75,6 +78,44 @@ func Embedding(ctx context.Context, vectors matrix.Rows, c *cover.Cover, o Embed
 		figure.legend = append(figure.legend, entry{"outlier", func(p page, at vg.Point) { p.cross(at, 3) }})
 	}
 	return figure, nil
+}
+
+// scaleToUnit keeps a vector's direction. Its length mostly tells a node's degree.
+func scaleToUnit(vector []float32) {
+	squares := 0.0
+	for _, x := range vector {
+		squares += float64(x) * float64(x)
+	}
+	if squares > 1e-60 {
+		kernel.Scale(vector, float32(1/math.Sqrt(squares)), vector)
+	}
+}
+
+// nameClouds labels each of the largest communities where its points are
+// thickest, which serves better than a legend when they are small or grey.
+func (p page) nameClouds(r *ranking, nodes []int32, discs []disc) {
+	clouds := make([][]vg.Point, min(distinct, len(r.order)))
+	for i, v := range nodes {
+		if l := r.lookOf(v); l != noLook && l < distinct {
+			clouds[l] = append(clouds[l], discs[i].at)
+		}
+	}
+	var labels []label
+	var spots []disc
+	for l, cloud := range clouds {
+		if cloud = evenly(cloud, 200); len(cloud) < 10 {
+			continue
+		}
+		thickest := top(upTo(len(cloud)), 1, func(i int32) (nearness float64) {
+			for _, other := range cloud {
+				away := other.Sub(cloud[i]).Scale(12 / p.Size().X)
+				nearness += 1 / float64(1+away.Dot(away))
+			}
+			return nearness
+		})
+		labels, spots = append(labels, label{len(spots), r.Names[r.order[l]], plainText}), append(spots, disc{at: cloud[thickest[0]]})
+	}
+	p.drawLabels(labels, spots)
 }
 
 func flatten(ctx context.Context, sample *matrix.Dense, o EmbeddingOptions) (s scene, note string, err error) {
@@ -89,7 +130,7 @@ func flatten(ctx context.Context, sample *matrix.Dense, o EmbeddingOptions) (s s
 		return s, "", err
 	}
 	s.radii = slices.Repeat([]float64{1}, sample.Rows)
-	s.points, err = layout.Place(ctx, g, layout.Options{Seed: o.Seed, Threads: o.Threads})
+	s.points, err = layout.Place(ctx, g, layout.Options{Fill: 0.14, Pull: 12, Seed: o.Seed, Threads: o.Threads})
 	return s, sprintf("Laid out by each point's %d nearest neighbours; longer distances mean little.", k), err
 }
 
@@ -123,11 +164,12 @@ func nearestNeighbours(ctx context.Context, points *matrix.Dense, k, threads int
 	return g, err
 }
 
-// least finds the k smallest values other than one. It breaks ties by starting
-// after that one, so that equal points do not all choose the same few.
+// least finds the k smallest values other than one. Ties go by a start that
+// differs for each, so that equal points do not all choose the same few.
 func least(values []float32, k, except int) (best []int32) {
-	for step := 1; step < len(values) && k > 0; step++ {
-		j := except + step
+	start := int(uint32(except) * 2654435761 % uint32(len(values)))
+	for step := 0; step < len(values) && k > 0; step++ {
+		j := start + step
 		if j >= len(values) {
 			j -= len(values)
 		}
@@ -135,7 +177,7 @@ func least(values []float32, k, except int) (best []int32) {
 		for at > 0 && values[j] < values[best[at-1]] {
 			at--
 		}
-		if at < k {
+		if at < k && j != except {
 			best = slices.Insert(best[:min(len(best), k-1)], at, int32(j))
 		}
 	}

@@ -8,7 +8,7 @@ import (
 	"gonum.org/v1/plot/vg"
 )
 
-// disc is a node as drawn.
+// disc is a node as drawn or, with no radius, a spot to put a label on.
 type disc struct {
 	at     vg.Point
 	radius vg.Length
@@ -34,7 +34,7 @@ type placed struct {
 // the edge.
 func placeLabels(labels []label, discs []disc, bounds vg.Rectangle) (done []placed) {
 	for _, l := range labels {
-		l.text = shorten(l.text, l.lettering, max(60, bounds.Size().X/4))
+		l.text = shorten(l.text, l.lettering, max(90, bounds.Size().X/4))
 		width, height := measure(l.text, l.lettering)+2, l.size*1.15
 		d := discs[l.disc]
 		best, least := placed{}, math.Inf(1)
@@ -53,7 +53,7 @@ func placeLabels(labels []label, discs []disc, bounds vg.Rectangle) (done []plac
 				best, least = placed{l, frame, pointer}, cost
 			}
 		}
-		if d.ink.A != 0 && math.Hypot(float64(width), float64(height)) < 2.1*float64(d.radius) {
+		if d.radius == 0 || d.ink.A != 0 && math.Hypot(float64(width), float64(height)) < 2.1*float64(d.radius) {
 			try(box(d.at, width, height), false, -1)
 		}
 		for ring, gap := range []vg.Length{0.8, 7, 15} {
@@ -93,7 +93,7 @@ func (p page) drawLabels(labels []label, discs []disc) {
 	for _, l := range done {
 		// Among many discs only a ring shows which one is meant.
 		d := discs[l.disc]
-		if len(discs) > 100 && nearestIn(l.frame, d.at) != d.at {
+		if len(discs) > 100 && d.radius > 0 && nearestIn(l.frame, d.at) != d.at {
 			p.stroke(black, 0.35, sector(d.at, d.radius, 0, 1))
 		}
 		if end := nearestIn(l.frame, d.at); l.pointer {
@@ -102,7 +102,7 @@ func (p page) drawLabels(labels []label, discs []disc) {
 		}
 	}
 	for _, l := range done {
-		if d := discs[l.disc]; nearestIn(l.frame, d.at) != d.at {
+		if d := discs[l.disc]; d.radius == 0 || nearestIn(l.frame, d.at) != d.at {
 			p.fill(color.NRGBA{0xff, 0xff, 0xff, 0xd0}, l.frame.Path())
 		} else if color.GrayModel.Convert(d.ink).(color.Gray).Y < 0x88 {
 			l.ink = white
