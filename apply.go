@@ -16,50 +16,46 @@ import (
 	"github.com/kith/kith/search"
 )
 
-// newTask gives m's data as its networks take it.
-func (m *Model) newTask(ctx context.Context, keywords *dataset.Keywords, threads int) (*learn.Task, error) {
-	data := m.contents.Data
-	sparse, dense, err := m.encoder.Encode(data, keywords)
-	if err != nil {
-		return nil, err
+// newTask gives m's data as its networks take it, but for addStructure.
+func (m *Model) newTask(keywords *dataset.Keywords) (*learn.Task, error) {
+	sparse, dense, err := m.encoder.Encode(m.contents.Data, keywords)
+	return &learn.Task{
+		Graph: m.contents.Data.Graph, Features: gnn.Features{Sparse: sparse, Dense: dense}, Seeds: m.teachers,
+		Anchored: m.contents.Seeds == nil, Structural: dense == nil && m.structural,
+	}, err
+}
+
+func (m *Model) addStructure(ctx context.Context, task *learn.Task, threads int) error {
+	if !m.structural {
+		return nil
 	}
-	task := &learn.Task{Graph: data.Graph, Seeds: m.teachers, Anchored: m.contents.Seeds == nil, Structural: dense == nil && m.structural}
-	if m.structural {
-		structure, err := learn.Structure(ctx, data.Graph, &data.IDs, threads)
-		if err != nil {
-			return nil, err
-		}
-		if dense == nil {
-			dense = structure
-		} else {
-			dense = matrix.Beside(dense, structure)
-		}
-	}
-	task.Features = gnn.Features{Sparse: sparse, Dense: dense}
-	return task, nil
+	structure, err := learn.Structure(ctx, task.Graph, &m.contents.Data.IDs, threads)
+	task.Features.Dense = matrix.Beside(task.Features.Dense, structure)
+	return err
 }
 
 // Embeddings larger than this wait in a file, since a search reads few of them.
 const mostEmbeddingBytes = 32 << 20
 
 // apply completes a model that has its recipe: communities, embeddings and index.
-func (m *Model) apply(ctx context.Context, task *learn.Task, keywords *dataset.Keywords, r Resources) error {
+func (m *Model) apply(ctx context.Context, task *learn.Task, keywords *dataset.Keywords, b budget) error {
 	c, leader := &m.contents, m.recipe.Networks[0]
 	nodes, width := c.Data.Nodes(), leader.Config.EmbeddingWidth(leader.Classes)
 	var embed func(int, *matrix.Dense) error
 	var onDisk *scratch.Matrix
-	var err error
 	if 4*nodes*width <= mostEmbeddingBytes {
 		c.Embeddings = matrix.NewDense(nodes, width)
 		m.embeddings, embed = c.Embeddings, c.Embeddings.WriteRows
 	} else {
-		if onDisk, err = scratch.NewMatrix(r.TempDir, nodes, width); err != nil {
-			return err
-		}
+		onDisk = scratch.NewMatrix(b.TempDir, nodes, width)
 		m.embeddings, embed, m.resources = onDisk, onDisk.WriteRows, append(m.resources, onDisk)
 	}
 
-	assignment, err := m.recipe.Apply(ctx, task, embed, gnn.Options{Threads: r.Threads, Progress: r.Progress})
+	var assignment *learn.Assignment
+	err := b.withScratch(func(options gnn.Options) (err error) {
+		assignment, err = m.recipe.Apply(ctx, task, embed, options)
+		return err
+	})
 	if err != nil {
 		return err
 	}
@@ -69,8 +65,8 @@ func (m *Model) apply(ctx context.Context, task *learn.Task, keywords *dataset.K
 			return err
 		}
 	}
-	r.Progress.Report("indexing", 0, 0)
-	if c.Index, err = search.NewIndex(ctx, c.Data, keywords, r.Threads); err != nil {
+	b.Progress.Report("indexing", 0, 0)
+	if c.Index, err = search.NewIndex(ctx, c.Data, keywords, b.Threads); err != nil {
 		return err
 	}
 	return m.start()

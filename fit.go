@@ -4,13 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/gnn"
 	"github.com/kith/kith/learn"
 	"github.com/kith/kith/leiden"
-	"github.com/kith/kith/progress"
 )
 
 // Settings pins parts of the training. The zero value lets Fit choose all.
@@ -24,22 +24,10 @@ type FitOptions struct {
 	// Resolution applies without seeds: above 1, the default, communities are smaller.
 	Resolution float64
 	// Checkpoints names a folder in which a long fit saves its state every
-	// minute, and from which the same fit resumes. Fit removes it on success.
+	// minute, and from which the same fit resumes. See [RemoveCheckpoints].
 	Checkpoints string
 	Seed        uint64
 	Resources
-}
-
-// Resources says what a long call may use. The zero value sets no limits.
-type Resources struct {
-	Threads int // 0 means every core
-	// Memory is the most bytes that the process should hold, the dataset
-	// included; 0 means no limit. What does not fit is streamed from disk, and
-	// if that is not enough the call fails at the start with a *MemoryError.
-	Memory int64
-	// TempDir is where streamed data goes; "" means os.TempDir.
-	TempDir  string
-	Progress progress.Func
 }
 
 // Fit learns each node's community from data's links and attributes. Its seeds
@@ -51,7 +39,7 @@ func Fit(ctx context.Context, data *dataset.Dataset, options FitOptions) (*Model
 	if err != nil {
 		return nil, err
 	}
-	return f.finish(ctx, learn.Fit)
+	return f.finish(ctx)
 }
 
 // fitting is a model that has all but its recipe.
@@ -60,6 +48,7 @@ type fitting struct {
 	options  FitOptions
 	task     *learn.Task
 	keywords *dataset.Keywords
+	budget   budget
 }
 
 // With fewer attributes than this, a default fit adds some from the links.
@@ -85,13 +74,16 @@ func newFitting(ctx context.Context, data *dataset.Dataset, options FitOptions) 
 	}
 	sparse, dense := f.encoder.Widths()
 	f.structural = sparse+dense == 0 || sparse+dense < fewAttributes && options.Named() == ""
-	if f.task, err = f.newTask(ctx, f.keywords, options.Threads); err != nil {
+	if f.task, err = f.newTask(f.keywords); err != nil {
 		return nil, err
 	}
 	if !f.task.Anchored {
 		f.task.Val = data.Val.Rename(f.teachers.Names)
 	}
-	return f, nil
+	if f.budget, err = f.newBudget(options.Resources, f.task, f.keywords, options.LeastMemory); err != nil {
+		return nil, err
+	}
+	return f, f.addStructure(ctx, f.task, options.Threads)
 }
 
 func (f *fitting) chooseTeachers(ctx context.Context) (err error) {
@@ -129,17 +121,23 @@ func seedsOf(data *dataset.Dataset) *cover.Cover {
 	return seeds.Rename(names)
 }
 
-// learner is learn.Fit, or something that stands in for it.
-type learner func(context.Context, *learn.Task, learn.Options) (*learn.Recipe, *learn.Summary, error)
-
-func (f *fitting) finish(ctx context.Context, fit learner) (*Model, error) {
+func (f *fitting) finish(ctx context.Context) (*Model, error) {
 	o := f.options
-	summary, err := f.learn(ctx, fit)
+	options := learn.Options{Settings: o.Settings, CheckpointEvery: time.Minute}
+	if o.Checkpoints != "" {
+		options.Checkpoints = newCheckpointFolder(o.Checkpoints, f.task)
+	}
+	var summary *learn.Summary
+	err := f.budget.withScratch(func(allowed gnn.Options) (err error) {
+		options.Options, options.Seed = allowed, o.Seed
+		f.recipe, summary, err = learn.Fit(ctx, f.task, options)
+		return err
+	})
 	if err != nil {
 		return nil, err
 	}
 	f.contents.Summary = &Summary{Settings: o.Settings, Seed: o.Seed, Summary: *summary}
-	if err := f.apply(ctx, f.task, f.keywords, o.Resources); err != nil {
+	if err := f.apply(ctx, f.task, f.keywords, f.budget); err != nil {
 		return nil, errors.Join(err, f.Close())
 	}
 	if f.task.Anchored {
@@ -147,10 +145,4 @@ func (f *fitting) finish(ctx context.Context, fit learner) (*Model, error) {
 	}
 	f.summarise()
 	return f.Model, nil
-}
-
-func (f *fitting) learn(ctx context.Context, fit learner) (summary *learn.Summary, err error) {
-	options := learn.Options{Settings: f.options.Settings, Options: gnn.Options{Seed: f.options.Seed, Threads: f.options.Threads, Progress: f.options.Progress}}
-	f.recipe, summary, err = fit(ctx, f.task, options)
-	return summary, err
 }

@@ -102,9 +102,7 @@ func (m *Model) bindLearning(b *modelfile.Binder, _ *description) {
 
 func bindData(b *modelfile.Binder, data *dataset.Dataset) {
 	bindStrings(b, "ids", &data.IDs)
-	modelfile.Bind(b, "graph.offsets", &data.Graph.Offsets)
-	modelfile.Bind(b, "graph.targets", &data.Graph.Targets)
-	modelfile.BindOptional(b, "graph.weights", &data.Graph.Weights)
+	bindGraph(b, data.Graph)
 	for i := range data.Columns {
 		bindStrings(b, fmt.Sprintf("columns.%d", i), &data.Columns[i].Cells)
 		modelfile.BindOptional(b, fmt.Sprintf("columns.%d.numbers", i), &data.Columns[i].Numbers)
@@ -122,6 +120,12 @@ func bindData(b *modelfile.Binder, data *dataset.Dataset) {
 	if b.Present("labels.offsets", data.Labels != nil) {
 		bindCover(b, "labels", &data.Labels)
 	}
+}
+
+func bindGraph(b *modelfile.Binder, g *graph.Graph) {
+	modelfile.Bind(b, "graph.offsets", &g.Offsets)
+	modelfile.Bind(b, "graph.targets", &g.Targets)
+	modelfile.BindOptional(b, "graph.weights", &g.Weights)
 }
 
 func bindIndex(b *modelfile.Binder, x *search.Index, data *dataset.Dataset) {

@@ -42,11 +42,18 @@ func (m *Model) Predict(ctx context.Context, data *dataset.Dataset, resources Re
 	if err != nil {
 		return nil, err
 	}
-	task, err := next.newTask(ctx, keywords, resources.Threads)
+	task, err := next.newTask(keywords)
 	if err != nil {
 		return nil, err
 	}
-	if err := next.apply(ctx, task, keywords, resources); err != nil {
+	budget, err := next.newBudget(resources, task, keywords, next.recipe.LeastMemory)
+	if err != nil {
+		return nil, err
+	}
+	if err := next.addStructure(ctx, task, resources.Threads); err != nil {
+		return nil, err
+	}
+	if err := next.apply(ctx, task, keywords, budget); err != nil {
 		return nil, errors.Join(err, next.Close())
 	}
 	next.summarise()

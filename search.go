@@ -57,8 +57,11 @@ func (m *Model) lastLayer(ctx context.Context) (*matrix.Dense, error) {
 	if err != nil {
 		return nil, err
 	}
-	task, err := m.newTask(ctx, keywords, 0)
+	task, err := m.newTask(keywords)
 	if err != nil {
+		return nil, err
+	}
+	if err := m.addStructure(ctx, task, 0); err != nil {
 		return nil, err
 	}
 	logits := matrix.NewDense(data.Nodes(), network.Classes)

@@ -37,8 +37,8 @@ func near(a, b float32) bool { return math.Abs(float64(a-b)) < 1e-5 }
 func TestTextIsScikitLearnsTFIDF(t *testing.T) {
 	d := described([]float64{1, 2, math.NaN(), 1e300}, "red red fox", "the red dog", "red fox and the dog", "unique")
 	sparse, dense, _ := encode(t, d, d, false)
-	// TfidfVectorizer(min_df=2, stop_words=["the", "and"]), with columns dog, fox, red.
-	want := []float32{0.525464, 0.850816, 0.777221, 0.629228, 0.613667, 0.613667, 0.496816}
+	// TfidfVectorizer(min_df=2, stop_words=["the", "and"]), with the root of its idf_; the columns are dog, fox, red.
+	want := []float32{0.485738, 0.874105, 0.743379, 0.668870, 0.596594, 0.596594, 0.536797}
 	if !slices.EqualFunc(sparse.Values, want, near) || !slices.Equal(sparse.Offsets, []int64{0, 2, 4, 7, 7}) {
 		t.Errorf("got %+v", sparse)
 	}

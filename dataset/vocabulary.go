@@ -12,10 +12,14 @@ import (
 // maxVocabulary bounds a network's first layer. The rarest words go first.
 const maxVocabulary = 1 << 17
 
+// idfPower softens the inverse document frequency: at full strength a network
+// with few seeds learns their rare words by heart.
+const idfPower = 0.5
+
 // Vocabulary is the sparse columns that a network learns from.
 type Vocabulary struct {
 	Names  Strings
-	Scales []float32 // each column's inverse document frequency, or 1
+	Scales []float32 // from each column's inverse document frequency, or 1
 }
 
 func newVocabulary(m *matrix.Sparse, names *Strings, idf bool, keep func(col, nodes int) bool) Vocabulary {
@@ -38,7 +42,7 @@ func newVocabulary(m *matrix.Sparse, names *Strings, idf bool, keep func(col, no
 	for _, col := range kept {
 		scale := 1.0
 		if idf {
-			scale += math.Log(float64(1+m.Rows()) / float64(1+nodes[col]))
+			scale = math.Pow(1+math.Log(float64(1+m.Rows())/float64(1+nodes[col])), idfPower)
 		}
 		v.Names.Append(names.View(col))
 		v.Scales = append(v.Scales, float32(scale))

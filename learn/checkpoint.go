@@ -1,6 +1,7 @@
 package learn
 
 import (
+	"context"
 	"fmt"
 	"sync"
 	"time"
@@ -8,51 +9,58 @@ import (
 	"github.com/kith/kith/gnn"
 )
 
-// Store keeps values between attempts at the same fit.
+// Store keeps snapshots between attempts at the same task.
 type Store interface {
-	// Load leaves value as it is if nothing was saved under key.
-	Load(key string, value any) error
-	Save(key string, value any) error
+	// Load gives the zero Snapshot if nothing was saved under key.
+	Load(key string) (Snapshot, error)
+	Save(ctx context.Context, key string, s Snapshot) error
 }
 
-// checkpoints lets a fit that was stopped go on to the same result. A fit is
-// deterministic, so it simply starts again, and each run skips to the state
-// that it had saved.
-type checkpoints struct {
-	store Store // nil saves nothing
-	every time.Duration
+// Snapshot is all that a network's training needs to go on.
+type Snapshot struct {
+	State   *gnn.State
+	History []Epoch
+}
 
+// checkpointClock says when to save. A fit is deterministic, so one that was
+// stopped simply starts again, and each run skips to the state it had saved.
+type checkpointClock struct {
 	mu             sync.Mutex
 	started, saved time.Time
 }
 
-func checkpointKey(r *run, until int) string { return fmt.Sprintf("run-%d-to-%d", r.number, until) }
-
-func (c *checkpoints) load(r *run, until int) error {
-	if c.store == nil {
-		return nil
-	}
-	var saved snapshot
-	if err := c.store.Load(checkpointKey(r, until), &saved); err != nil || saved.State == nil {
-		return err
-	}
-	r.snapshot = saved
-	return nil
-}
-
-func (c *checkpoints) saveIfDue(r *run, until int, trainer *gnn.Trainer) error {
-	if c.store == nil {
-		return nil
-	}
+func (c *checkpointClock) due(every time.Duration, finished bool) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	last := c.saved
-	if len(r.History) == until { // a long fit keeps every finished run
-		last = c.started
+	since := c.saved
+	if finished { // a long fit keeps every finished run
+		since = c.started
 	}
-	if time.Since(last) < c.every {
-		return nil
+	if time.Since(since) < every {
+		return false
 	}
 	c.saved = time.Now()
-	return c.store.Save(checkpointKey(r, until), snapshot{trainer.State(), r.History})
+	return true
+}
+
+func (s *session) checkpointKey(r *run, until int) string {
+	return fmt.Sprint(s.Seed, s.Paper, s.plan.parts, r.number, r.config, r.fold.held, until)
+}
+
+func (s *session) resume(r *run, until int) error {
+	if s.Checkpoints == nil {
+		return nil
+	}
+	saved, err := s.Checkpoints.Load(s.checkpointKey(r, until))
+	if saved.State != nil {
+		r.Snapshot = saved
+	}
+	return err
+}
+
+func (s *session) checkpoint(ctx context.Context, r *run, until int, trainer *gnn.Trainer) error {
+	if s.Checkpoints == nil || !s.clock.due(s.CheckpointEvery, len(r.History) == until) {
+		return nil
+	}
+	return s.Checkpoints.Save(ctx, s.checkpointKey(r, until), Snapshot{trainer.State(), r.History})
 }

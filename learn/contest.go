@@ -5,8 +5,6 @@ import (
 	"context"
 	"math"
 	"slices"
-
-	"github.com/kith/kith/gnn"
 )
 
 // contest judges sources of evidence on held-back seeds.
@@ -38,7 +36,7 @@ const (
 func (s *session) newContest() *contest {
 	c := &contest{session: s}
 	c.folds, s.truth = s.task.folds(s.Seed)
-	if !c.onAllSeeds() {
+	if !c.judgedOnVal() {
 		c.folds = c.folds[:min(len(c.folds), s.plan.folds)]
 	}
 	for _, f := range c.folds {
@@ -55,9 +53,14 @@ func (s *session) newContest() *contest {
 	return c
 }
 
-// onAllSeeds reports that the judging is on Val, so its runs have learned from
-// every seed and need not be repeated.
-func (c *contest) onAllSeeds() bool { return len(c.folds) == 1 && c.folds[0].train == c.task.Seeds }
+// judgedOnVal reports that the judged runs have learned from every seed.
+func (c *contest) judgedOnVal() bool { return len(c.folds) == 1 && c.folds[0].train == c.task.Seeds }
+
+// needsRetraining reports whether the seeds held back would teach anything:
+// not if they are anchors, or a sliver of the rest.
+func (c *contest) needsRetraining() bool {
+	return !c.judgedOnVal() && !c.task.Anchored && 20*len(c.held) > len(c.task.Seeds.Communities)
+}
 
 // hold gives each entrant its say.
 func (c *contest) hold(ctx context.Context) error {
@@ -219,7 +222,7 @@ func (c *contest) finish(ctx context.Context) (*Recipe, *run, error) {
 	slices.SortStableFunc(chosen, func(a, b *entrant) int { return bySay(b, a) })
 	var fresh []*run
 	for _, e := range chosen {
-		if !c.onAllSeeds() {
+		if c.needsRetraining() {
 			e.runs = nil
 		}
 		// Copies from other random starts even out the luck of any one.
@@ -254,11 +257,4 @@ func (c *contest) describe(summary *Summary) {
 	if !c.task.Anchored { // agreeing with Leiden is no measure of being right
 		summary.HeldBack, summary.ExpectedAccuracy = len(c.held), c.accuracy
 	}
-}
-
-// candidate is a network that a plan enters.
-type candidate struct {
-	name   string
-	config gnn.Config
-	prior  float64
 }

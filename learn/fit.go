@@ -13,9 +13,8 @@ import (
 // Options steers Fit.
 type Options struct {
 	Settings
+	// Here Memory is all that may be used besides the task; see [Settings.LeastMemory].
 	gnn.Options
-	// LeastParts is how many parts the memory allowed calls for.
-	LeastParts int
 
 	Checkpoints     Store // may be nil
 	CheckpointEvery time.Duration
@@ -49,19 +48,20 @@ type Source struct {
 // session is one call of Fit.
 type session struct {
 	Options
-	task        *Task
-	plan        plan
-	data        *gnn.Data
-	truth       *cover.Cover // of the held-back nodes
-	runs        int
-	checkpoints checkpoints
+	task  *Task
+	plan  plan
+	data  *gnn.Data
+	truth *cover.Cover // of the held-back nodes
+	runs  int
+	clock checkpointClock
 }
 
 // Fit learns how to assign task's nodes.
 func Fit(ctx context.Context, task *Task, options Options) (*Recipe, *Summary, error) {
-	s := &session{Options: options, task: task, plan: newPlan(task, options)}
-	s.checkpoints.store, s.checkpoints.every = options.Checkpoints, options.CheckpointEvery
-	s.checkpoints.started, s.checkpoints.saved = time.Now(), time.Now()
+	size := task.Size(options.Threads)
+	s := &session{Options: options, task: task, plan: newPlan(size, options.Settings, options.Memory)}
+	s.Memory = max(0, s.Memory-s.plan.trainingBytes(size))
+	s.clock.started, s.clock.saved = time.Now(), time.Now()
 	summary := &Summary{Parts: s.plan.parts}
 
 	started := time.Now()
@@ -70,7 +70,7 @@ func Fit(ctx context.Context, task *Task, options Options) (*Recipe, *Summary, e
 		return nil, nil, err
 	}
 	summary.PartitionSeconds = time.Since(started).Seconds()
-	if s.data, err = gnn.Prepare(ctx, task.Graph, task.Features, part, options.Options); err != nil {
+	if s.data, err = gnn.Prepare(ctx, task.Graph, task.Features, part, s.Options.Options); err != nil {
 		return nil, nil, err
 	}
 

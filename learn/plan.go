@@ -2,12 +2,14 @@ package learn
 
 import (
 	"cmp"
+	"math"
 
 	"github.com/kith/kith/gnn"
+	"github.com/kith/kith/internal/parallel"
 )
 
 // plan is what a fit will try. It follows from the sizes of the task, never
-// from the clock, so that a fit can be repeated.
+// from the clock or the threads, so that a fit can be repeated.
 type plan struct {
 	parts    int
 	networks []candidate
@@ -17,24 +19,168 @@ type plan struct {
 	finalists   int // networks that may train to the end
 	copies      int // of the leading network
 	curvePoints int
-	small       bool
+	sideBySide  int // runs at a time, which changes no result
 }
 
-func newPlan(task *Task, options Options) plan {
-	nodes, classes, seeds := task.Graph.Nodes(), len(task.Seeds.Names), len(task.Seeds.Assigned())
-	if model := options.Named(); model != "" {
-		p := plan{parts: 1, copies: 1, curvePoints: 50}
-		if options.Paper {
-			p.parts = paperParts
-		}
-		p.parts = min(nodes, cmp.Or(options.Parts, max(p.parts, options.LeastParts)))
-		p.networks = []candidate{{string(model), options.pin(options.start(model)), 1}}
-		return p
+// candidate is a network that a plan enters.
+type candidate struct {
+	name   string
+	config gnn.Config
+	prior  float64
+}
+
+const (
+	partsPerBatch = 2
+	// Larger batches learn no more from a step, and leave the cache.
+	mostBatchNodes = 1 << 16
+	// Parts smaller than this lose too many of their links.
+	leastPartNodes = 500
+	// runWork is what one network's training may cost before it is cut into
+	// batches and shortened; see epochWork for the unit.
+	runWork = 0.6e9
+)
+
+// newPlan plans within the given bytes, as far as more parts can; 0 is no limit.
+func newPlan(size Size, s Settings, memory int64) plan {
+	var p plan
+	if model := s.Named(); model != "" {
+		p = namedPlan(size, s, model)
+	} else {
+		p = openPlan(size)
 	}
-	p := plan{parts: cmp.Or(options.Parts, 1), folds: 5, finalists: 2, copies: 1, curvePoints: 10, small: true}
-	a := gnn.Default(gnn.APPNP)
-	a.Decay = 0.28 / float64(max(seeds, 20*classes))
-	p.networks = []candidate{{"appnp", options.pin(a), 1}}
-	p.rules = map[Rule]float64{Spread: 0, Settle: 0, Alternate: 0}
+	if s.Parts != 0 {
+		p.recut(s.Parts, partsPerBatch)
+	}
+	for i := range p.networks {
+		p.networks[i].config = s.pin(p.networks[i].config)
+	}
+	p.parts = min(p.parts, size.Nodes)
+
+	for memory > 0 && p.trainingBytes(size) > memory {
+		switch {
+		case p.sideBySide > 1:
+			p.sideBySide = 1
+		case s.Batch == 0 && p.mostBatch() > partsPerBatch:
+			p.recut(p.parts, p.mostBatch()/2)
+		case s.Parts == 0 && 2*p.parts*leastPartNodes <= size.Nodes:
+			p.parts *= 2
+		default:
+			return p
+		}
+	}
 	return p
+}
+
+// recut sets the parts, and a limit on how many make a batch.
+func (p *plan) recut(parts, batch int) {
+	p.parts = parts
+	for i := range p.networks {
+		c := &p.networks[i].config
+		c.Batch = min(c.Batch, max(batch, partsPerBatch))
+	}
+}
+
+func (p *plan) mostBatch() (most int) {
+	for _, network := range p.networks {
+		most = max(most, network.config.Batch)
+	}
+	return most
+}
+
+func namedPlan(size Size, s Settings, model gnn.Model) plan {
+	p := plan{parts: partsFor(parallel.Blocks(size.Nodes, mostBatchNodes)), copies: 1, curvePoints: 50, sideBySide: 1}
+	if s.Paper {
+		p.parts = paperParts
+	}
+	p.networks = []candidate{{string(model), s.start(model), 1}}
+	return p
+}
+
+func partsFor(batches int) int {
+	if batches <= 1 {
+		return 1
+	}
+	return batches * partsPerBatch
+}
+
+// openPlan enters networks with different beliefs about the data, as many and
+// for as long as the size of the task allows.
+func openPlan(size Size) plan {
+	p := plan{rules: map[Rule]float64{Spread: 0, Settle: 0, Alternate: 0}, curvePoints: 10, sideBySide: 1}
+	p.networks = candidates(size)
+	if size.LinksOnly || size.Anchored {
+		p.networks[0].prior, p.rules[Spread], p.rules[Settle] = 0.2, 0.5, 0.3
+	}
+
+	batches := parallel.Blocks(size.Nodes, mostBatchNodes)
+	for i := range p.networks {
+		c := &p.networks[i].config
+		batches = max(batches, shorten(c, size))
+	}
+	p.parts = partsFor(batches)
+	var work float64
+	for i := range p.networks {
+		c := &p.networks[i].config
+		c.Batch = max(partsPerBatch, p.parts/c.Batch)
+		work = max(work, epochWork(*c, size)*float64(c.Epochs))
+	}
+
+	// Enough folds for a sound estimate where they are cheap, and a rough one where not.
+	wanted := 200
+	p.finalists, p.copies = 2, 1
+	if work < runWork {
+		wanted, p.finalists, p.copies = 1000, 3, 2
+	}
+	p.folds = parallel.Blocks(wanted*foldCount, max(1, size.Seeds))
+	if size.Nodes <= mostBatchNodes {
+		// A step is too little work to share well among threads.
+		p.sideBySide = min(parallel.Workers(size.Threads), foldCount)
+	}
+	return p
+}
+
+// shorten fits a costly training into fewer epochs of several batches each. It
+// returns how many, and leaves that number in c.Batch for the plan to convert.
+func shorten(c *gnn.Config, size Size) (batches int) {
+	leastEpochs := min(25, max(4, 300_000/max(1, size.Seeds)))
+	steps := c.Epochs
+	c.Epochs = min(steps, max(leastEpochs, int(runWork/epochWork(*c, size))))
+	// A batch needs seeds of most communities, or its step leads astray.
+	most := max(1, min(size.Seeds/max(12, 2*size.Classes), size.Nodes/(partsPerBatch*leastPartNodes)))
+	c.Batch = min(most, int(math.Round(float64(steps)/float64(c.Epochs))))
+	if reach(*c, size) > mostBatchNodes {
+		c.Batch = max(c.Batch, parallel.Blocks(size.Nodes, mostBatchNodes))
+	}
+	if short := float64(steps) / float64(c.Epochs*c.Batch); short > 1 {
+		c.Epochs = max(c.Epochs, min(steps, 60)/c.Batch)
+		c.LR *= min(3, float64(steps)/float64(c.Epochs*c.Batch))
+	}
+	return c.Batch
+}
+
+// reach estimates the nodes that an epoch computes: those near enough to a seed.
+func reach(c gnn.Config, size Size) float64 {
+	nodes, hops := float64(size.Nodes), c.Layers
+	if c.Consistency > 0 {
+		return nodes
+	}
+	if c.Model == gnn.APPNP {
+		hops = c.Steps
+	}
+	// The far end of a link tends to have more links than the average node.
+	fanOut := min(1+4*float64(size.Links)/nodes, float64(cmp.Or(c.Neighbours, math.MaxInt32)))
+	return min(nodes, float64(size.Seeds)*math.Pow(fanOut, float64(hops)))
+}
+
+// epochWork estimates an epoch's cost, in about nanoseconds of one recent core.
+func epochWork(c gnn.Config, size Size) float64 {
+	hidden, classes := float64(c.Hidden), float64(size.Classes)
+	entries := float64(2*size.Links + size.Nodes)
+	spreading := 2 * float64(c.Steps) * entries * max(16, classes)
+	if c.Model != gnn.APPNP {
+		spreading = 2 * float64(c.Layers) * entries * hidden
+	}
+	perNode := 0.06*hidden*(classes+float64(size.DenseCols)) + 3*classes + hidden
+	whole := 0.08*(hidden*float64(size.SparseEntries)+spreading) + perNode*float64(size.Nodes)
+	return whole*reach(c, size)/float64(size.Nodes) + hidden*float64(size.SparseCols)
 }

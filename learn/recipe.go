@@ -35,6 +35,7 @@ const networkWidth = 8
 // Apply assigns task's nodes, which need not be those that r was learned on,
 // and hands their embeddings to embed by row range. Seeds keep their labels.
 func (r *Recipe) Apply(ctx context.Context, task *Task, embed func(lo int, rows *matrix.Dense) error, options gnn.Options) (*Assignment, error) {
+	options.Memory = max(0, options.Memory-r.LeastMemory(task.Size(options.Threads)))
 	nodes, classes := task.Graph.Nodes(), len(task.Seeds.Names)
 	sum := newRanked(nodes, min(classes, networkWidth))
 	tallies := newTallies(parallel.Workers(options.Threads), classes)

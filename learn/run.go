@@ -24,16 +24,10 @@ type run struct {
 	config gnn.Config
 	fold   fold
 
-	snapshot
+	Snapshot
 	network  gnn.Network // once it is finished
 	evidence *ranked     // on fold.held
 	seconds  []float64   // of each epoch
-}
-
-// snapshot is all that a run needs to go on.
-type snapshot struct {
-	State   *gnn.State
-	History []Epoch
 }
 
 func (s *session) newRun(config gnn.Config, f fold) *run {
@@ -51,12 +45,8 @@ func (s *session) advance(ctx context.Context, stage string, runs []*run, share 
 	var done atomic.Int64
 	tick := func(epochs int) { s.Progress.Report(stage, int(done.Add(int64(epochs))), total) }
 
-	// Small graphs have too little work in a step to share it among threads.
-	side, threads := 1, s.Threads
-	if workers := parallel.Workers(s.Threads); s.plan.small && len(runs) > 1 {
-		side = min(workers, len(runs))
-		threads = workers / side
-	}
+	side := max(1, min(s.plan.sideBySide, len(runs)))
+	threads := parallel.Workers(s.Threads) / side
 	return parallel.Try(ctx, side, len(runs), 1, func(_, i, _ int) error {
 		return s.train(ctx, runs[i], until(runs[i]), threads, tick)
 	})
@@ -72,7 +62,7 @@ func (s *session) train(ctx context.Context, r *run, until, threads int, tick fu
 		return err
 	}
 	before := len(r.History)
-	if err := s.checkpoints.load(r, until); err != nil {
+	if err := s.resume(r, until); err != nil {
 		return err
 	}
 	tick(len(r.History) - before)
@@ -101,7 +91,7 @@ func (s *session) train(ctx context.Context, r *run, until, threads int, tick fu
 				return err
 			}
 		}
-		if err := s.checkpoints.saveIfDue(r, until, trainer); err != nil {
+		if err := s.checkpoint(ctx, r, until, trainer); err != nil {
 			return err
 		}
 		tick(1)

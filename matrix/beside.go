@@ -1,8 +1,11 @@
 package matrix
 
+import "slices"
+
 // Beside sets matrices with the same rows side by side, without copying them.
-// It is nil if there are none.
+// It passes over nil ones, and is nil if there are no others.
 func Beside(parts ...Rows) Rows {
+	parts = slices.DeleteFunc(slices.Clone(parts), func(part Rows) bool { return part == nil })
 	switch len(parts) {
 	case 0:
 		return nil

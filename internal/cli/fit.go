@@ -67,6 +67,7 @@ or a crash, the same command goes on from there.`,
 			if err := model.Save(ctx, out.path); err != nil {
 				return err
 			}
+			kith.RemoveCheckpoints(options.Checkpoints)
 		}
 		return a.reportFit(model.Summary(), out.path, seconds)
 	}

@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"math"
+	"runtime/debug"
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
 	"github.com/dustin/go-humanize"
@@ -34,11 +35,17 @@ func (s *byteSize) String() string {
 func (*byteSize) Type() string { return "SIZE" }
 
 // resources is what the global flags allow. Without a memory limit of the
-// user's, it takes most of the container's or the machine's.
+// user's, it takes most of the container's or the machine's, and holds the
+// collector to it.
 func (a *app) resources(memory byteSize) kith.Resources {
 	if memory == 0 {
 		limit, _ := memlimit.ApplyFallback(memlimit.FromCgroup, memlimit.FromSystem)()
 		memory = byteSize(min(limit, math.MaxInt64) / 10 * 9)
 	}
+	if memory > 0 {
+		debug.SetMemoryLimit(int64(memory) / 16 * 15) // the program's own pages are not the collector's
+	}
+	// The heap is a few large arrays without pointers, so collecting often costs little.
+	debug.SetGCPercent(25)
 	return kith.Resources{Threads: a.threads, Memory: int64(memory), Progress: a.progress()}
 }

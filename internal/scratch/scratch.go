@@ -5,6 +5,7 @@ package scratch
 import (
 	"errors"
 	"os"
+	"sync"
 	"unsafe"
 
 	"github.com/edsrzf/mmap-go"
@@ -12,27 +13,53 @@ import (
 	"github.com/kith/kith/matrix"
 )
 
-// File is a temporary file that is gone once it is closed.
+// File is a temporary file that is made when it is first used, and is gone
+// once it is closed.
 type File struct {
-	*os.File
+	dir   string
+	once  sync.Once
+	file  *os.File
+	err   error
 	named bool
 }
 
-// New makes a file in dir, or in the system's folder for them if dir is "".
-func New(dir string) (*File, error) {
-	f, err := os.CreateTemp(dir, ".kith-scratch-*")
-	if err != nil {
-		return nil, err
+// New is a file in dir, or in the system's folder for them if dir is "".
+func New(dir string) *File { return &File{dir: dir} }
+
+func (f *File) create() error {
+	f.once.Do(func() {
+		// Where an open file can lose its name, even a killed process leaves nothing.
+		if f.file, f.err = os.CreateTemp(f.dir, ".kith-scratch-*"); f.err == nil {
+			f.named = os.Remove(f.file.Name()) != nil
+		}
+	})
+	return f.err
+}
+
+// ReadAt implements io.ReaderAt.
+func (f *File) ReadAt(p []byte, offset int64) (int, error) {
+	if err := f.create(); err != nil {
+		return 0, err
 	}
-	// Where an open file can lose its name, even a killed process leaves nothing.
-	return &File{f, os.Remove(f.Name()) != nil}, nil
+	return f.file.ReadAt(p, offset)
+}
+
+// WriteAt implements io.WriterAt.
+func (f *File) WriteAt(p []byte, offset int64) (int, error) {
+	if err := f.create(); err != nil {
+		return 0, err
+	}
+	return f.file.WriteAt(p, offset)
 }
 
 // Close closes and removes the file.
 func (f *File) Close() error {
-	err := f.File.Close()
+	if f.file == nil {
+		return nil
+	}
+	err := f.file.Close()
 	if f.named {
-		err = errors.Join(err, os.Remove(f.Name()))
+		err = errors.Join(err, os.Remove(f.file.Name()))
 	}
 	return err
 }
@@ -45,9 +72,8 @@ type Matrix struct {
 }
 
 // NewMatrix makes a matrix in dir, whose rows must all be written before use.
-func NewMatrix(dir string, rows, cols int) (*Matrix, error) {
-	file, err := New(dir)
-	return &Matrix{file: file, rows: rows, cols: cols}, err
+func NewMatrix(dir string, rows, cols int) *Matrix {
+	return &Matrix{file: New(dir), rows: rows, cols: cols}
 }
 
 // Shape implements matrix.Rows.
@@ -69,7 +95,7 @@ func (m *Matrix) WriteRows(lo int, block *matrix.Dense) error {
 // is valid until Close.
 func (m *Matrix) Map() (*matrix.Dense, error) {
 	var err error
-	if m.mapping, err = mmap.Map(m.file.File, mmap.RDONLY, 0); err != nil {
+	if m.mapping, err = mmap.Map(m.file.file, mmap.RDONLY, 0); err != nil {
 		return nil, err
 	}
 	values := unsafe.Slice((*float32)(unsafe.Pointer(unsafe.SliceData(m.mapping))), len(m.mapping)/4)

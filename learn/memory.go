@@ -1,0 +1,79 @@
+package learn
+
+import "github.com/kith/kith/gnn"
+
+// Size describes a task before its features are made.
+type Size struct {
+	gnn.Size     // Parts is left to the plan
+	Seeds    int // how many
+	HasVal   bool
+	// LinksOnly says that there are no attributes, Anchored that there are no given seeds.
+	LinksOnly, Anchored bool
+}
+
+// Size describes t.
+func (t *Task) Size(threads int) Size {
+	s := Size{
+		Size:  gnn.Size{Nodes: t.Graph.Nodes(), Links: t.Graph.Links(), Classes: len(t.Seeds.Names), Threads: threads},
+		Seeds: len(t.Seeds.Assigned()), HasVal: len(t.Val.Assigned()) > 0, LinksOnly: t.Structural, Anchored: t.Anchored,
+	}
+	if sparse := t.Features.Sparse; sparse != nil {
+		s.SparseCols, s.SparseEntries = sparse.Cols, len(sparse.Values)
+	}
+	if t.Features.Dense != nil {
+		_, s.DenseCols = t.Features.Dense.Shape()
+	}
+	return s
+}
+
+// LeastMemory is the fewest bytes, besides the task itself, in which Fit and
+// then Recipe.Apply can run, given scratch storage.
+func (s Settings) LeastMemory(size Size) int64 {
+	p := newPlan(size, s, 1)
+	least := p.trainingBytes(size)
+	if p.parts > 1 {
+		least = max(least, partitionBytes(size))
+	}
+	for _, network := range p.networks {
+		least = max(least, applyBytes(network.config, size))
+	}
+	return least
+}
+
+// LeastMemory is the fewest bytes, besides the task itself, in which Apply can
+// run, given scratch storage.
+func (r *Recipe) LeastMemory(size Size) (least int64) {
+	for _, network := range r.Networks {
+		least = max(least, applyBytes(network.Config, size))
+	}
+	return least
+}
+
+// Bytes for each node, as measured on large generated graphs.
+const (
+	foldBytes  = 16 * foldCount
+	rulesBytes = 2*8*linkWidth + 12
+	sumBytes   = 8*networkWidth + 16
+)
+
+func partitionBytes(size Size) int64 { return 100*int64(size.Nodes) + 14*int64(size.Links) }
+
+func applyBytes(c gnn.Config, size Size) int64 {
+	return sumBytes*int64(size.Nodes) + max(c.InferenceBytes(size.Size), rulesBytes*int64(size.Nodes))
+}
+
+func (p *plan) trainingBytes(size Size) int64 {
+	size.Parts = p.parts
+	nodes := int64(size.Nodes)
+	most, paused := rulesBytes*nodes, foldBytes*nodes
+	for _, network := range p.networks {
+		most = max(most, network.config.TrainingBytes(size.Size))
+		// A run that waits, or is being saved, has a copy of its state.
+		state := 12 * int64(size.SparseCols+size.DenseCols+size.Classes) * int64(network.config.Hidden)
+		if network.config.Consistency > 0 {
+			state += 4 * nodes * int64(size.Classes)
+		}
+		paused += state * int64(max(1, p.folds))
+	}
+	return most*int64(p.sideBySide) + paused
+}
