@@ -8,6 +8,7 @@ import (
 
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/graph"
+	"github.com/kith/kith/internal/bounds"
 	"github.com/kith/kith/internal/parallel"
 	"github.com/kith/kith/matrix"
 )
@@ -76,8 +77,8 @@ func NewIndex(ctx context.Context, data *dataset.Dataset, keywords *dataset.Keyw
 // panic on a graph of the given number of nodes.
 func (x *Index) Validate(nodes int) error {
 	terms, features := x.Terms.Len(), x.FeatureNodes.Rows()
-	if x.Words.Len() != terms || len(x.SpellingTerms) != x.Spellings.Len() || !below(x.SpellingTerms, terms) ||
-		len(x.PageRank) != nodes || len(x.Inflow) != nodes || len(x.Leaders) > nodes || !below(x.Leaders, nodes) ||
+	if x.Words.Len() != terms || len(x.SpellingTerms) != x.Spellings.Len() || !bounds.Below(x.SpellingTerms, terms) ||
+		len(x.PageRank) != nodes || len(x.Inflow) != nodes || len(x.Leaders) > nodes || !bounds.Below(x.Leaders, nodes) ||
 		!validStrings(&x.Terms) || !validStrings(&x.Words) || !validStrings(&x.Spellings) ||
 		!validSparse(&x.NodeTerms, nodes, terms) || !validSparse(&x.TermNodes, terms, nodes) ||
 		!validSparse(&x.FeatureNodes, features, nodes) || !validSparse(&x.TermFeatures, terms, features) {
@@ -86,31 +87,10 @@ func (x *Index) Validate(nodes int) error {
 	return nil
 }
 
-func validStrings(s *dataset.Strings) bool { return ascendsTo(s.Ends, len(s.Bytes)) }
+func validStrings(s *dataset.Strings) bool { return bounds.AscendsTo(s.Ends, len(s.Bytes)) }
 
 func validSparse(m *matrix.Sparse, rows, cols int) bool {
-	return rows >= 0 && m.Rows() == rows && m.Cols == cols && len(m.Values) == len(m.Indices) &&
-		ascendsTo(m.Offsets, len(m.Indices)) && below(m.Indices, cols)
-}
-
-func ascendsTo(offsets []int64, end int) bool {
-	var last int64
-	for _, offset := range offsets {
-		if offset < last {
-			return false
-		}
-		last = offset
-	}
-	return last == int64(end)
-}
-
-func below(indices []int32, limit int) bool {
-	for _, i := range indices {
-		if uint32(i) >= uint32(limit) {
-			return false
-		}
-	}
-	return true
+	return m.Cols == cols && len(m.Values) == len(m.Indices) && bounds.Rows(m.Offsets, m.Indices, rows, cols)
 }
 
 // nameColumns are the ids and the Name columns. Ids that are plain numbers are
