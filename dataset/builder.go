@@ -3,8 +3,6 @@ package dataset
 import (
 	"cmp"
 	"errors"
-	"fmt"
-	"math"
 	"slices"
 
 	"github.com/kith/kith/graph"
@@ -33,15 +31,18 @@ type Builder struct {
 	// column's cells decide. DecimalHint is for columns where they cannot.
 	Decimal, DecimalHint byte
 
+	_ [64]byte // keeps the options, which every link reads, off a busy cache line
+
 	ids       Index   // keyed by the folded id under MergeIDs
 	spellings Strings // under MergeIDs, the first spelling of each id
 	listed    []int32 // the nodes given to AddNode, in order
 	isListed  []bool
 
-	links          graph.Builder
-	pendingEnds    Strings // ids wait here to be numbered in a batch
-	pendingWeights []float32
-	touched        int32
+	links   graph.Builder
+	_       [64]byte   // and so for what follows
+	filling *linkQueue // links whose ids are yet to be numbered
+	spare   *linkQueue // those that another goroutine is numbering, if busy
+	busy    chan struct{}
 
 	attributes []attribute
 	byName     map[string]int // positions in attributes
@@ -83,7 +84,7 @@ func (b *Builder) Find(id string) (int32, bool) {
 
 // ID is the id of a result of AddNode or Find.
 func (b *Builder) ID(node int32) string {
-	if b.MergeIDs {
+	if b.wait(); b.MergeIDs {
 		return b.spellings.At(int(node))
 	}
 	return b.ids.list.At(int(node))
@@ -96,66 +97,6 @@ func (b *Builder) Listed() []int32 { return b.listed }
 func (b *Builder) Nodes() int {
 	b.flush()
 	return b.ids.Len()
-}
-
-// AddLink links two nodes, which need not have been added. If no link is given
-// a weight, all weigh 1, however often they are repeated.
-func (b *Builder) AddLink(source, target string) { b.queue(source, target, 0) }
-
-// AddWeightedLink is AddLink with a positive weight. Weights of repeats add up.
-func (b *Builder) AddWeightedLink(source, target string, weight float32) {
-	if b.checkWeight(weight) {
-		b.queue(source, target, weight)
-	}
-}
-
-// Connect is AddWeightedLink for results of AddNode, or AddLink if weight is 0.
-func (b *Builder) Connect(u, v int32, weight float32) {
-	if weight == 0 {
-		b.links.Add(u, v)
-	} else if b.checkWeight(weight) {
-		b.links.AddWeighted(u, v, weight)
-	}
-}
-
-func (b *Builder) checkWeight(weight float32) bool {
-	ok := weight > 0 && weight <= math.MaxFloat32
-	if !ok && b.err == nil {
-		b.err = fmt.Errorf("link weight %v is not a positive number", weight)
-	}
-	return ok
-}
-
-func (b *Builder) queue(source, target string, weight float32) {
-	if b.MergeIDs {
-		b.Connect(b.number(source), b.number(target), weight)
-		return
-	}
-	b.pendingEnds.Append(source)
-	b.pendingEnds.Append(target)
-	b.pendingWeights = append(b.pendingWeights, weight)
-	if b.pendingEnds.Len() == batchSize {
-		b.flush()
-	}
-}
-
-var errTooManyNodes = errors.New(english.Sprintf("more than %d nodes, which is the limit", MaxNodes))
-
-func (b *Builder) flush() {
-	if len(b.pendingWeights) == 0 {
-		return
-	}
-	if b.ids.Len() > MaxNodes {
-		b.err = errTooManyNodes
-	} else {
-		var ends [batchSize]int32
-		b.touched += b.ids.addAll(&b.pendingEnds, ends[:])
-		for i, weight := range b.pendingWeights {
-			b.Connect(ends[2*i], ends[2*i+1], weight)
-		}
-	}
-	b.pendingEnds = Strings{b.pendingEnds.Ends[:0], b.pendingEnds.Bytes[:0]}
-	b.pendingWeights = b.pendingWeights[:0]
 }
 
 func (b *Builder) number(id string) int32 {
@@ -176,7 +117,7 @@ func (b *Builder) Build(threads int) (*Dataset, error) {
 	b.flush()
 	featureNodes, err := b.placeFeatures()
 	if b.ids.Len() > MaxNodes {
-		err = errTooManyNodes
+		err = errors.New(english.Sprintf("there are more than %d nodes, which is the limit", MaxNodes))
 	}
 	if err = cmp.Or(b.err, err); err != nil {
 		return nil, err

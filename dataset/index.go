@@ -11,6 +11,8 @@ import (
 type Index struct {
 	list  Strings
 	slots []slot // open addressing, at most 5/8 full
+
+	touched int32 // only keeps the compiler from dropping addBatch's early loads
 }
 
 // A key stands for a string in a slot. Most ids fit in it whole, so that
@@ -148,39 +150,47 @@ func (x *Index) reserve(more int) {
 	}
 }
 
-// batchSize is how many strings addAll takes: enough to keep the memory system
+// batchSize is how many strings addBatch takes: enough to keep the memory system
 // busy, few enough for their slots to stay in the first-level cache.
 const batchSize = 256
 
-// addAll is Add for up to batchSize strings. It first touches the memory that
-// each will need, in loops without branches, so that the cache misses overlap.
-// The sum it returns only keeps the compiler from dropping those loads.
-func (x *Index) addAll(batch *Strings, numbers []int32) (touched int32) {
-	n := batch.Len()
-	x.reserve(n)
+// addBatch is Add for as many strings as there are numbers, at most batchSize,
+// from list's first on. It first touches the memory that each will need, in loops
+// with no work between the loads, so that the cache misses overlap.
+func (x *Index) addBatch(list *Strings, first int, numbers []int32) {
+	x.reserve(len(numbers))
 	var (
-		keys  [batchSize]key
-		homes [batchSize]int
-		long  bool
+		keys   [batchSize]key
+		places [batchSize]int
+		long   bool
+		sum    int32
 	)
-	for i := range n {
-		keys[i] = keyOf(batch.View(i))
-		homes[i] = x.home(keys[i])
+	for i := range numbers {
+		keys[i] = keyOf(list.View(first + i))
+		places[i] = x.home(keys[i])
 		long = long || keys[i].tail == longKey
 	}
-	for i, at := range homes[:n] {
-		numbers[i] = x.slots[at].number
+	for i := range numbers {
+		sum += x.slots[places[i]].number + x.slots[min(places[i]+1, len(x.slots)-1)].number
 	}
-	if long && len(x.list.Bytes) > 0 {
-		for i := range n {
-			homes[i] = int(x.list.Ends[max(numbers[i], 1)-1])
+	if ends, bytes := x.list.Ends, x.list.Bytes; long && len(bytes) > 0 {
+		for i := range numbers {
+			at := places[i]
+			for at+1 < len(x.slots) && x.slots[at].number != 0 && x.slots[at].head != keys[i].head {
+				at++
+			}
+			places[i] = int(max(x.slots[at].number, 1) - 1)
 		}
-		for _, end := range homes[:n] {
-			touched += int32(x.list.Bytes[max(end, 1)-1])
+		var starts [batchSize]int64
+		for i, at := range places[:len(numbers)] {
+			starts[i], places[i] = ends[max(at, 1)-1], int(ends[at])
+		}
+		for i := range numbers {
+			sum += int32(bytes[min(starts[i], int64(len(bytes)-1))] + bytes[max(places[i], 1)-1])
 		}
 	}
-	for i := range n {
-		numbers[i] = x.insert(keys[i], batch.View(i))
+	x.touched = sum
+	for i := range numbers {
+		numbers[i] = x.insert(keys[i], list.View(first+i))
 	}
-	return touched
 }

@@ -145,8 +145,12 @@ func TestAssignment(t *testing.T) {
 }
 
 func TestPoints(t *testing.T) {
-	files{"p.npy": floats("(4,)", 0, 1, 2, 9), "bad.npy": floats("(2, 1)", 0, float32(math.Inf(1)))}.enter(t)
+	times, _ := binary.Append(nil, binary.LittleEndian, []int64{1.7e9, 5, 1.7e9 + 1, -5})
+	files{"times.npy": npyFile("<i8", "(2, 2)", string(times)), "p.npy": floats("(4,)", 0, 1, 2, 9), "bad.npy": floats("(2, 1)", 0, float32(math.Inf(1)))}.enter(t)
 	if m, err := formats.ReadPoints(t.Context(), "p.npy"); err != nil || fmt.Sprint(*m) != "{4 1 [0 1 2 9]}" {
+		t.Errorf("got %v, %v", m, err)
+	}
+	if m, err := formats.ReadPoints(t.Context(), "times.npy"); err != nil || fmt.Sprint(m.Data) != "[0 5 1 -5]" {
 		t.Errorf("got %v, %v", m, err)
 	}
 	if _, err := formats.ReadPoints(t.Context(), "bad.npy"); !strings.Contains(fmt.Sprint(err), "bad.npy: row 1") {

@@ -16,6 +16,9 @@ type Matrix struct {
 	source     io.ReaderAt
 	rows, cols int
 	means      []float32 // stand in for values that are not finite; nil if there are none
+
+	// Origin, if set, is subtracted from each row before it is rounded to float32.
+	Origin []float64
 }
 
 // blockValues is how many values are converted or checked at a time.
@@ -36,6 +39,11 @@ func OpenMatrix(name string, source io.ReaderAt, size int64) (*Matrix, error) {
 // Shape implements matrix.Rows.
 func (m *Matrix) Shape() (rows, cols int) { return m.rows, m.cols }
 
+// Rounds reports whether float32 may hold less than the array's own type.
+func (m *Matrix) Rounds() bool {
+	return m.header.Size == 8 || m.header.Size == 4 && m.header.Kind != 'f'
+}
+
 // Close closes the source, if that is a file.
 func (m *Matrix) Close() error {
 	if file, ok := m.source.(io.Closer); ok {
@@ -52,7 +60,7 @@ func (m *Matrix) ReadRows(dst []float32, lo, hi int) error {
 		for c := 0; c < m.cols && err == nil && hi > lo; c++ {
 			err = m.convert(dst[c:], m.cols, c*m.rows+lo, hi-lo)
 		}
-	} else if m.header.isNative() && hi > lo {
+	} else if m.header.isNative() && m.Origin == nil && hi > lo {
 		_, err = m.source.ReadAt(bytesOf(dst), m.header.Start+4*int64(lo*m.cols))
 	} else {
 		err = m.convert(dst, 1, lo*m.cols, len(dst))
@@ -80,7 +88,13 @@ func (m *Matrix) convert(dst []float32, stride, first, n int) error {
 			return err
 		}
 		for i := range block {
-			dst[(done+i)*stride] = float32(m.header.Number(raw[i*size:]))
+			x := m.header.Number(raw[i*size:])
+			if at := first + done + i; m.Origin != nil && m.header.Fortran {
+				x -= m.Origin[at/m.rows]
+			} else if m.Origin != nil {
+				x -= m.Origin[at%m.cols]
+			}
+			dst[(done+i)*stride] = float32(x)
 		}
 	}
 	return nil

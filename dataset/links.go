@@ -1,0 +1,102 @@
+package dataset
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+)
+
+// AddLink links two nodes, which need not have been added. If no link is given
+// a weight, all weigh 1, however often they are repeated.
+func (b *Builder) AddLink(source, target string) { b.queue(source, target, 0) }
+
+// AddWeightedLink is AddLink with a positive weight. Weights of repeats add up.
+func (b *Builder) AddWeightedLink(source, target string, weight float32) {
+	if b.checkWeight(weight) {
+		b.queue(source, target, weight)
+	}
+}
+
+// Connect is AddWeightedLink for results of AddNode, or AddLink if weight is 0.
+func (b *Builder) Connect(u, v int32, weight float32) {
+	if b.wait(); weight == 0 || b.checkWeight(weight) {
+		b.connect(u, v, weight)
+	}
+}
+
+func (b *Builder) connect(u, v int32, weight float32) {
+	if weight == 0 {
+		b.links.Add(u, v)
+	} else {
+		b.links.AddWeighted(u, v, weight)
+	}
+}
+
+func (b *Builder) checkWeight(weight float32) bool {
+	if weight > 0 && weight <= math.MaxFloat32 {
+		return true
+	}
+	b.err = cmp.Or(b.err, fmt.Errorf("link weight %v is not a positive number", weight))
+	return false
+}
+
+// linkQueue holds links until there are enough to number their ids in batches.
+// That takes longer than parsing them, so a full queue gets its own goroutine.
+type linkQueue struct {
+	ends    Strings
+	weights []float32
+	_       [64]byte // keeps the two queues off one cache line
+}
+
+const queueLinks = 1 << 14
+
+func (b *Builder) queue(source, target string, weight float32) {
+	if b.MergeIDs {
+		b.connect(b.number(source), b.number(target), weight)
+		return
+	}
+	if b.filling == nil {
+		b.filling, b.spare = &linkQueue{}, &linkQueue{}
+	}
+	q := b.filling
+	q.ends.Append(source)
+	q.ends.Append(target)
+	if q.weights = append(q.weights, weight); len(q.weights) < queueLinks {
+		return
+	}
+	b.wait()
+	done := make(chan struct{})
+	b.filling, b.spare, b.busy = b.spare, q, done
+	go func() {
+		defer close(done)
+		b.drain(q)
+	}()
+}
+
+// wait returns once no other goroutine is using b.ids and b.links.
+func (b *Builder) wait() {
+	if b.busy != nil {
+		<-b.busy
+		b.busy = nil
+	}
+}
+
+// flush numbers every id that has been queued.
+func (b *Builder) flush() {
+	if b.wait(); b.filling != nil && len(b.filling.weights) > 0 {
+		b.drain(b.filling)
+	}
+}
+
+// drain empties q. Past MaxNodes, which Build refuses, it adds no more.
+func (b *Builder) drain(q *linkQueue) {
+	var numbers [batchSize]int32
+	for first := 0; first < q.ends.Len() && b.ids.Len() <= MaxNodes; first += batchSize {
+		ends := numbers[:min(batchSize, q.ends.Len()-first)]
+		b.ids.addBatch(&q.ends, first, ends)
+		for i := 0; i < len(ends); i += 2 {
+			b.connect(ends[i], ends[i+1], q.weights[(first+i)/2])
+		}
+	}
+	q.ends, q.weights = Strings{q.ends.Ends[:0], q.ends.Bytes[:0]}, q.weights[:0]
+}
