@@ -7,7 +7,7 @@ import "github.com/kith/kith/gnn"
 func candidates(size Size) []candidate {
 	// A prior on the weights counts for less the more seeds there are, and must
 	// not outweigh the pull of any one community.
-	decay := 0.3 / float64(max(size.Seeds, 20*size.Classes))
+	decay := 0.3 / float64(max(size.Seeds, 20*size.Classes, 150))
 	hidden := 32
 	if size.Classes > 16 || size.Seeds > 1000 {
 		hidden = 64

@@ -2,12 +2,15 @@ package learn
 
 import (
 	"context"
-	"slices"
+	"errors"
+	"runtime"
 	"time"
 
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/gnn"
+	"github.com/kith/kith/internal/parallel"
 	"github.com/kith/kith/partition"
+	"github.com/kith/kith/score"
 )
 
 // Options steers Fit.
@@ -48,32 +51,36 @@ type Source struct {
 // session is one call of Fit.
 type session struct {
 	Options
-	task  *Task
-	plan  plan
-	data  *gnn.Data
-	truth *cover.Cover // of the held-back nodes
-	runs  int
-	clock checkpointClock
+	task             *Task
+	plan             plan
+	data             *gnn.Data
+	truth            *cover.Cover // of the held-back nodes
+	runs             int
+	clock            checkpointClock
+	partitionSeconds float64
 }
 
-// Fit learns how to assign task's nodes.
-func Fit(ctx context.Context, task *Task, options Options) (*Recipe, *Summary, error) {
+func newSession(ctx context.Context, task *Task, options Options) (*session, error) {
 	size := task.Size(options.Threads)
 	s := &session{Options: options, task: task, plan: newPlan(size, options.Settings, options.Memory)}
 	s.Memory = max(0, s.Memory-s.plan.trainingBytes(size))
 	s.clock.started, s.clock.saved = time.Now(), time.Now()
-	summary := &Summary{Parts: s.plan.parts}
-
-	started := time.Now()
 	part, err := s.split(ctx)
+	if err != nil {
+		return nil, err
+	}
+	s.partitionSeconds = time.Since(s.clock.started).Seconds()
+	s.freeGarbage()
+	s.data, err = gnn.Prepare(ctx, task.Graph, task.Features, part, s.Options.Options)
+	return s, err
+}
+
+// Fit learns how to assign task's nodes.
+func Fit(ctx context.Context, task *Task, options Options) (*Recipe, *Summary, error) {
+	s, err := newSession(ctx, task, options)
 	if err != nil {
 		return nil, nil, err
 	}
-	summary.PartitionSeconds = time.Since(started).Seconds()
-	if s.data, err = gnn.Prepare(ctx, task.Graph, task.Features, part, s.Options.Options); err != nil {
-		return nil, nil, err
-	}
-
 	contest := s.newContest()
 	if err := contest.hold(ctx); err != nil {
 		return nil, nil, err
@@ -82,12 +89,41 @@ func Fit(ctx context.Context, task *Task, options Options) (*Recipe, *Summary, e
 	if err != nil {
 		return nil, nil, err
 	}
+	summary := &Summary{Parts: s.plan.parts, History: leader.History, PartitionSeconds: s.partitionSeconds, EpochSeconds: leader.epochSeconds()}
 	contest.describe(summary)
-	summary.History = leader.History
-	if slices.Sort(leader.seconds); len(leader.seconds) > 0 {
-		summary.EpochSeconds = leader.seconds[len(leader.seconds)/2]
-	}
+	s.data = nil
+	s.freeGarbage()
 	return recipe, summary, nil
+}
+
+// Judge trains the one network that options name, and scores it on held-back
+// nodes: Val, or else each fold of the seeds in turn.
+func Judge(ctx context.Context, task *Task, options Options) (result score.Classification, epochSeconds float64, err error) {
+	s, err := newSession(ctx, task, options)
+	if err != nil {
+		return result, 0, err
+	}
+	s.plan.folds = parallel.Blocks(mostHeld*foldCount, len(task.Seeds.Communities))
+	c := s.newContest()
+	if len(c.held) == 0 {
+		return result, 0, errors.New("no community has a seed to spare, so there is nothing to judge by")
+	}
+	if err := c.hold(ctx); err != nil {
+		return result, 0, err
+	}
+	network := c.networks[0]
+	predicted := make([]int32, task.Graph.Nodes())
+	for i, v := range c.held {
+		predicted[v] = network.evidence.of(i)[0].community
+	}
+	return score.Classify(predicted, s.truth, c.held), network.runs[0].epochSeconds(), nil
+}
+
+// freeGarbage lets the next phase of a large task reuse the memory of the last.
+func (s *session) freeGarbage() {
+	if s.task.Graph.Nodes() > mostBatchNodes {
+		runtime.GC()
+	}
 }
 
 func (s *session) split(ctx context.Context) ([]int32, error) {

@@ -3,6 +3,7 @@ package learn
 import (
 	"cmp"
 	"math"
+	"slices"
 
 	"github.com/kith/kith/gnn"
 	"github.com/kith/kith/internal/parallel"
@@ -35,6 +36,7 @@ const (
 	mostBatchNodes = 1 << 16
 	// Parts smaller than this lose too many of their links.
 	leastPartNodes = 500
+	leastSteps     = 60
 	// runWork is what one network's training may cost before it is cut into
 	// batches and shortened; see epochWork for the unit.
 	runWork = 0.6e9
@@ -112,23 +114,22 @@ func openPlan(size Size) plan {
 		p.networks[0].prior, p.rules[Spread], p.rules[Settle] = 0.2, 0.5, 0.3
 	}
 
-	batches := parallel.Blocks(size.Nodes, mostBatchNodes)
+	batches := make([]int, len(p.networks))
 	for i := range p.networks {
-		c := &p.networks[i].config
-		batches = max(batches, shorten(c, size))
+		batches[i] = shorten(&p.networks[i].config, size)
 	}
-	p.parts = partsFor(batches)
+	p.parts = partsFor(max(slices.Max(batches), parallel.Blocks(size.Nodes, mostBatchNodes)))
 	var work float64
 	for i := range p.networks {
 		c := &p.networks[i].config
-		c.Batch = max(partsPerBatch, p.parts/c.Batch)
+		c.Batch = max(partsPerBatch, p.parts/batches[i])
 		work = max(work, epochWork(*c, size)*float64(c.Epochs))
 	}
 
 	// Enough folds for a sound estimate where they are cheap, and a rough one where not.
 	wanted := 200
 	p.finalists, p.copies = 2, 1
-	if work < runWork {
+	if work < 1.1*runWork {
 		wanted, p.finalists, p.copies = 1000, 3, 2
 	}
 	p.folds = parallel.Blocks(wanted*foldCount, max(1, size.Seeds))
@@ -139,23 +140,22 @@ func openPlan(size Size) plan {
 	return p
 }
 
-// shorten fits a costly training into fewer epochs of several batches each. It
-// returns how many, and leaves that number in c.Batch for the plan to convert.
+// shorten regroups a costly training into fewer epochs of several batches
+// each, and returns how many batches.
 func shorten(c *gnn.Config, size Size) (batches int) {
-	leastEpochs := min(25, max(4, 300_000/max(1, size.Seeds)))
 	steps := c.Epochs
+	leastEpochs := min(25, max(4, 300_000/max(1, size.Seeds)))
 	c.Epochs = min(steps, max(leastEpochs, int(runWork/epochWork(*c, size))))
 	// A batch needs seeds of most communities, or its step leads astray.
-	most := max(1, min(size.Seeds/max(12, 2*size.Classes), size.Nodes/(partsPerBatch*leastPartNodes)))
-	c.Batch = min(most, int(math.Round(float64(steps)/float64(c.Epochs))))
+	most := min(size.Seeds/max(12, 2*size.Classes), size.Nodes/(partsPerBatch*leastPartNodes))
+	batches = max(1, min(most, (steps+c.Epochs/2)/c.Epochs))
 	if reach(*c, size) > mostBatchNodes {
-		c.Batch = max(c.Batch, parallel.Blocks(size.Nodes, mostBatchNodes))
+		batches = max(batches, parallel.Blocks(size.Nodes, mostBatchNodes))
 	}
-	if short := float64(steps) / float64(c.Epochs*c.Batch); short > 1 {
-		c.Epochs = max(c.Epochs, min(steps, 60)/c.Batch)
-		c.LR *= min(3, float64(steps)/float64(c.Epochs*c.Batch))
-	}
-	return c.Batch
+	// With fewer steps than were asked for, each must be longer.
+	c.Epochs = max(c.Epochs, min(steps, leastSteps)/batches)
+	c.LR *= min(3, max(1, float64(steps)/float64(c.Epochs*batches)))
+	return batches
 }
 
 // reach estimates the nodes that an epoch computes: those near enough to a seed.

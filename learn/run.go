@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -28,6 +29,14 @@ type run struct {
 	network  gnn.Network // once it is finished
 	evidence *ranked     // on fold.held
 	seconds  []float64   // of each epoch
+}
+
+// epochSeconds is the median time of the epochs that r ran, or 0 if it resumed after its last.
+func (r *run) epochSeconds() float64 {
+	if len(r.seconds) == 0 {
+		return 0
+	}
+	return slices.Sorted(slices.Values(r.seconds))[len(r.seconds)/2]
 }
 
 func (s *session) newRun(config gnn.Config, f fold) *run {

@@ -46,6 +46,6 @@ func (a *app) resources(memory byteSize) kith.Resources {
 		debug.SetMemoryLimit(int64(memory) / 16 * 15) // the program's own pages are not the collector's
 	}
 	// The heap is a few large arrays without pointers, so collecting often costs little.
-	debug.SetGCPercent(25)
+	debug.SetGCPercent(15)
 	return kith.Resources{Threads: a.threads, Memory: int64(memory), Progress: a.progress()}
 }
