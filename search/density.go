@@ -65,8 +65,8 @@ func (s *searcher) densityLabels(pool *candidates) ([]int32, error) {
 // and splitting off a splinter is worth next to none.
 func chooseRadius(merges []dbscan.Merge, weight func(row int32) float64) float64 {
 	const (
-		bonus = 0.2
-		least = 0.25 // between unit vectors, 14°: closer than this is one subject
+		bonus = 0.15
+		least = 0.1 // between unit vectors, 6°: closer than this is one subject
 	)
 	clusters := newForest(len(merges)+1, weight)
 	var total float64
@@ -102,7 +102,7 @@ func chooseRadius(merges []dbscan.Merge, weight func(row int32) float64) float64
 // differ from the graph's average and by which alternatives of an OR they fit.
 // Averaging over their own links then draws teams together.
 func (s *searcher) points(pool *candidates) (*matrix.Dense, error) {
-	const averagings, facetWeight, blockRows = 2, 1.5, 512
+	const averagings, blockRows = 2, 512
 	nodes, centre, width := pool.list(), s.centre(), s.Embeddings.Cols
 	points := matrix.NewDense(len(nodes), width+len(s.facets))
 	for f, facet := range s.facets {
@@ -117,7 +117,6 @@ func (s *searcher) points(pool *candidates) (*matrix.Dense, error) {
 			kernel.AddScaled(embedding, -1, centre)
 			setUnit(embedding, embedding)
 			setUnit(facets, facets)
-			kernel.Scale(facets, facetWeight, facets)
 		}
 		return nil
 	})
@@ -126,6 +125,7 @@ func (s *searcher) points(pool *candidates) (*matrix.Dense, error) {
 		err = parallel.Try(s.ctx, s.options.Threads, len(nodes), blockRows, func(_, lo, hi int) error {
 			for i := lo; i < hi; i++ {
 				if average(next.Row(i), points, pool.graph, int32(i)); round == averagings {
+					sharpen(next.Row(i)[width:])
 					setUnit(next.Row(i), next.Row(i))
 				}
 			}
@@ -144,6 +144,18 @@ func average(dst []float32, points *matrix.Dense, g *graph.Graph, v int32) {
 	perWeight := float64(1-own) / g.Strength(v)
 	for at := g.Offsets[v]; at < g.Offsets[v+1]; at++ {
 		kernel.AddScaled(dst, float32(perWeight*float64(g.Weight(at))), points.Row(int(g.Targets[at])))
+	}
+}
+
+// sharpen favours the alternative that a point fits best. That thins out the
+// points between two topics, which would chain them into one cluster; between
+// two words for one topic there remain plenty.
+func sharpen(facets []float32) {
+	for range 3 {
+		for f := range facets {
+			facets[f] *= facets[f]
+		}
+		setUnit(facets, facets)
 	}
 }
 

@@ -22,6 +22,10 @@ func TestOneTopicStaysWholeAndTwoComeApart(t *testing.T) {
 		if f1 := bestF1([]Community{top}, topics[i]); f1 < 0.9 || top.Label != name || !slices.Contains(top.Keywords, name) {
 			t.Errorf("%s: F1 %.2f, label %q, keywords %q", name, f1, top.Label, top.Keywords)
 		}
+		synonyms := strings.Join(top.Keywords[:3], " OR ")
+		if f1 := bestF1(must(e.Search(t.Context(), synonyms, Options{})).Communities[:1], topics[i]); f1 < 0.9 {
+			t.Errorf("%s, all of one topic: F1 %.2f", synonyms, f1)
+		}
 		other := (i + 1) % len(names)
 		both := must(e.Search(t.Context(), name+" OR "+names[other], Options{})).Communities
 		if f1 := min(bestF1(both, topics[i]), bestF1(both, topics[other])); f1 < 0.85 {
@@ -132,7 +136,7 @@ func TestChooseRadius(t *testing.T) {
 	if r := chooseRadius(chain(.3, .9, .8, .3, 1), even); r < 1 {
 		t.Errorf("a split that makes outliers gets the radius %g", r)
 	}
-	if r := chooseRadius(chain(0, 0, .1, 0, 0), even); r < .1 {
+	if r := chooseRadius(chain(0, 0, .05, 0, 0), even); r < .05 {
 		t.Errorf("two halves a hair apart get the radius %g", r)
 	}
 }

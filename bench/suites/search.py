@@ -1,0 +1,106 @@
+"""Search: its quality on Debian's subject tags and on planted teams, and its speed beside SciPy and igraph."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from statistics import mean, median
+from typing import Any
+
+import pandas as pd
+
+from harness import Bench, measure, table
+
+Result = dict[str, Any]
+Topic = tuple[str, set[str]]
+
+
+def write_queries(bench: Bench, queries: Sequence[str]) -> Path:
+    path = bench.work / "queries.txt"
+    path.write_text("\n".join(queries))
+    return path
+
+
+def search(bench: Bench, source: Path, queries: Sequence[str], *flags: object) -> list[Result]:
+    return bench.kith("search", source, "--queries", write_queries(bench, queries), *flags)["results"]
+
+
+def f1(found: set[Any], truth: set[Any]) -> float:
+    return 2 * len(found & truth) / (len(found) + len(truth))
+
+
+def best_f1(communities: list[Result], truth: set[str], judged: set[str] | None = None) -> float:
+    found = ({member["id"] for member in community["members"]} for community in communities)
+    return max((f1(ids if judged is None else ids & judged, truth) for ids in found), default=0.0)
+
+
+def members_by(path: Path, column: str) -> dict[str, set[str]]:
+    frame = pd.read_csv(path, dtype=str, keep_default_na=False)
+    return {name: set(rows["node"]) for name, rows in frame.groupby(column, sort=False)}
+
+
+def quality(bench: Bench, model: Path, topics: list[Topic]) -> Iterator[list[object]]:
+    judged = set(pd.read_csv(bench.data / "debian" / "judged.csv")["node"])
+    pairs = list(zip(topics, topics[len(topics) // 2:], strict=False))
+    queries = [query for query, _ in topics] + [f"{a[0]} OR {b[0]}" for a, b in pairs]
+    for flags in ["", "--matches-only", "--method groups", "--method core -k 2 --matches-only"]:
+        found = [result["communities"] for result in search(bench, model, queries, *flags.split())]
+        yield [f"`{flags}`" if flags else "default",
+               mean(best_f1(top[:1], truth, judged) for top, (_, truth) in zip(found, topics, strict=False)),
+               mean(best_f1(top, truth, judged)
+                    for top, pair in zip(found[len(topics):], pairs, strict=True) for _, truth in pair)]
+
+
+def speed(bench: Bench, model: Path, queries: list[str]) -> Iterator[list[object]]:
+    ours = search(bench, model, queries * 5)
+    theirs = bench.peer("scipy_search", model, write_queries(bench, queries * 5))["results"]
+    our_ms, their_ms = (1000 * median(result["seconds"] for result in results) for results in (ours, theirs))
+    agreement = mean(f1({member["node"] for member in a["communities"][0]["members"]},
+                        set(b["communities"][0]["members"])) for a, b in zip(ours, theirs, strict=True))
+    yield [their_ms, our_ms, their_ms / our_ms, agreement]
+
+
+def opening(bench: Bench, model: Path) -> Iterator[list[object]]:
+    cksum = min(measure("cksum", model).seconds for _ in range(9))
+    start = min(measure(bench.binary, "--help").seconds for _ in range(9))
+    whole = min(bench.kith("search", model, "midi").seconds for _ in range(9))
+    yield [model.stat().st_size / 1e6, 1000 * cksum, 1000 * start, 1000 * whole]
+
+
+def teams(bench: Bench) -> Iterator[list[object]]:
+    folder = bench.work / "teams"
+    for size, mixing in [(200, 0.3), (40, 0.3), (40, 0.5)]:
+        bench.kith("generate", "attributed", "--words", 12, "--team-size", size, "--mixing", mixing, "-o", folder)
+        topics, planted = members_by(folder / "labels.csv", "label"), members_by(folder / "teams.csv", "label")
+        results = search(bench, folder, list(topics), "--method", "groups", "-r", len(planted) // len(topics))
+        yield [size, len(planted) // len(topics), mixing,
+               mean(best_f1(result["communities"], team) for topic, result in zip(topics.values(), results, strict=True)
+                    for team in planted.values() if team <= topic)]
+
+
+def cores(bench: Bench) -> Iterator[list[object]]:
+    data = bench.data / "com-dblp"
+    theirs = bench.peer("igraph_coreness", data / "edges.csv.gz")["seconds"]
+    for k in (2, 5, 10):
+        ours = min(bench.kith("search", data, "--method", "core", "--rank", "min", "-r", 10, "-k", k)["seconds"]
+                   for _ in range(5))
+        yield [k, 1000 * theirs, 1000 * ours, theirs / ours]
+
+
+def run(bench: Bench) -> None:
+    model = bench.work / "debian.kith"
+    if not model.exists():
+        bench.kith("fit", bench.data / "debian", "-o", model)
+    topics = list(members_by(bench.data / "debian" / "topics.csv", "query").items())
+    table("Search on debian against 15 subject tags (single: F1 of the top community; mixed: two topics joined by OR, "
+          "each one's best F1 among the top five; only packages with a subject tag count)",
+          ["flags", "single F1", "mixed F1"], quality(bench, model, topics))
+    table("The median of those 15 queries, five times each, beside the same steps in SciPy and scikit-learn",
+          ["SciPy ms", "kith ms", "speed-up", "F1 between their top communities"],
+          speed(bench, model, [query for query, _ in topics]))
+    table("Whole commands on the debian model (best of 9, file in the page cache)",
+          ["model MB", "cksum ms", "kith --help ms", "kith search, with opening and checksums, ms"],
+          opening(bench, model))
+    table("Planted teams that `--method groups` recovers from their topic's name (10,000 nodes, 10 topics, mean F1)",
+          ["team size", "teams a topic", "mixing", "F1"], teams(bench))
+    table("The top 10 of `--method core --rank min` on com-dblp beside one igraph coreness call "
+          "(best of 5; the graph is loaded and ordered by PageRank; each search is the first of its process)",
+          ["k", "igraph ms", "kith ms", "speed-up"], cores(bench))
