@@ -141,6 +141,9 @@ func (b *Builder) Build(threads int) (*Dataset, error) {
 	b.noteLookAlikes()
 	b.ids = Index{} // frees the slots before the graph needs the memory
 	d.Graph, d.Report.Cleanup = b.links.Build(d.Nodes(), threads)
+	if !slices.ContainsFunc(d.Graph.Weights, func(w float32) bool { return w != 1 }) {
+		d.Graph.Weights = nil // Gephi, for one, gives every link a weight
+	}
 	d.Report.Notes = b.notes
 	return d, nil
 }

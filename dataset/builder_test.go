@@ -102,6 +102,17 @@ func TestBuilderRefusesBadWeights(t *testing.T) {
 	}
 }
 
+func TestLabelsOfUnknownNodesAreNoCommunities(t *testing.T) {
+	var b dataset.Builder
+	b.AddLink("a", "b")
+	b.Train.Add("bird", "flock")
+	b.Train.Add("a", "10")
+	b.Test.Add("b", "9")
+	if d, err := b.Build(1); err != nil || fmt.Sprint(d.Train.Names, d.Test.Names) != "[9 10] [9 10]" {
+		t.Errorf("got %v, %v", d, err)
+	}
+}
+
 func TestRoles(t *testing.T) {
 	columns := []struct {
 		name string

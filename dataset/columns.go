@@ -11,6 +11,9 @@ import (
 	"github.com/kith/kith/internal/number"
 )
 
+// MaxColumns is the most attributes that nodes may have.
+const MaxColumns = 20_000
+
 // maxBlankCells bounds the node table that many rarely set attributes make.
 const maxBlankCells = 1 << 27
 
@@ -52,6 +55,9 @@ func (b *Builder) SetRole(column string, role Role) {
 }
 
 func (b *Builder) buildColumns(d *Dataset, position []int32) error {
+	if len(b.attributes) > MaxColumns {
+		return errors.New(english.Sprintf("the nodes have more than %d attributes, which is the limit; give them as features instead", MaxColumns))
+	}
 	blank := len(b.attributes) * d.Nodes()
 	for i := range b.attributes {
 		blank -= len(b.attributes[i].nodes)

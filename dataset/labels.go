@@ -46,25 +46,42 @@ func isBlank(cell string) bool {
 
 func (b *Builder) buildLabels(d *Dataset, position []int32) error {
 	sets := []*Members{&b.Labels, &b.Train, &b.Val, &b.Test}
-	names, communities := communityNames(sets)
-	for i, into := range []**cover.Cover{&d.Labels, &d.Train, &d.Val, &d.Test} {
-		m := sets[i]
-		if m.Len() == 0 {
-			continue
-		}
-		nodes, err := b.findMembers(d, m, position)
-		if err != nil {
+	for _, m := range sets {
+		if err := b.resolveMembers(d, m, position); err != nil {
 			return err
 		}
-		kept := m.given[:0]
-		for _, g := range m.given {
-			g.Node, g.Community = nodes[g.Node], communities[i][g.Community]
-			if g.Node >= 0 && g.Community >= 0 {
-				kept = append(kept, g)
-			}
-		}
-		*into = cover.New(d.Nodes(), names, kept)
 	}
+	names, communities := communityNames(sets)
+	for i, into := range []**cover.Cover{&d.Labels, &d.Train, &d.Val, &d.Test} {
+		if given := sets[i].given; len(given) > 0 {
+			for j := range given {
+				given[j].Community = communities[i][given[j].Community]
+			}
+			*into = cover.New(d.Nodes(), names, slices.DeleteFunc(given, func(m cover.Membership) bool { return m.Community < 0 }))
+		}
+	}
+	return nil
+}
+
+// resolveMembers makes m's members d's nodes. It drops those that are not, and
+// the labels that only they had.
+func (b *Builder) resolveMembers(d *Dataset, m *Members, position []int32) error {
+	if m.Len() == 0 {
+		return nil
+	}
+	nodes, err := b.findMembers(d, m, position)
+	if err != nil {
+		return err
+	}
+	labels, kept := m.labels.Strings(), m.given[:0]
+	m.labels = Index{}
+	for _, g := range m.given {
+		if g.Node = nodes[g.Node]; g.Node >= 0 {
+			g.Community = m.labels.Add(labels.View(int(g.Community)))
+			kept = append(kept, g)
+		}
+	}
+	m.given = kept
 	return nil
 }
 

@@ -71,8 +71,21 @@ func addGMLElement(d *document, kind string, attributes []attribute) error {
 	} else if !hasID {
 		id = label
 	}
-	d.addNode(id, label, attributes)
+	d.addNode(id, label, joinRepeats(attributes))
 	return nil
+}
+
+// joinRepeats makes one value of a key given several times in a row, which is how GML has lists.
+func joinRepeats(attributes []attribute) []attribute {
+	joined := attributes[:0]
+	for i := 0; i < len(attributes); {
+		name, values := attributes[i].name, make([]string, 0, 1)
+		for ; i < len(attributes) && attributes[i].name == name; i++ {
+			values = append(values, attributes[i].value)
+		}
+		joined = append(joined, attribute{name, strings.Join(values, "; ")})
+	}
+	return joined
 }
 
 func (p *gmlParser) skip(depth int) error {
@@ -109,12 +122,7 @@ func (p *gmlParser) pairs(depth int, into *[]attribute, list func(key string) er
 				return err
 			}
 		case into != nil && value != "_networkx_list_start":
-			// A key given again is a list's next item.
-			if last := len(*into) - 1; last >= 0 && (*into)[last].name == key && len((*into)[last].value) < 1<<16 {
-				(*into)[last].value += "; " + value
-			} else {
-				*into = append(*into, attribute{key, value})
-			}
+			*into = append(*into, attribute{key, value})
 		}
 	}
 }

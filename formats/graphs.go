@@ -133,6 +133,9 @@ func (r *reader) scan(path string) (*text.Scanner, error) {
 			return nil, fmt.Errorf("%s is %s", f.Name, advice)
 		}
 	}
+	if info, err := f.OS.Stat(); err == nil && path == r.main && r.Progress != nil && info.Size() > 1<<20 {
+		f.Watch(func(read int64) { r.Progress.Report("reading", int(read>>10), int(info.Size()>>10)) })
+	}
 	encoding := r.Encoding
 	if encoding == "" {
 		encoding = declaredEncoding(start)

@@ -177,8 +177,8 @@ func (j *jsonReader) openRecords(kind tableKind) (*table.Table, error) {
 			rows.values.Append(a.value)
 		}
 		rows.ends, rows.lines = append(rows.ends, len(rows.keys)), append(rows.lines, j.Line())
-		if len(rows.ends)*rows.columns.Len() > maxEmptyCells+100*len(rows.keys) {
-			return errTooEmpty
+		if len(rows.ends)*rows.columns.Len() > table.MaxPadding+100*len(rows.keys) {
+			return table.ErrTooEmpty
 		}
 		return err
 	}

@@ -95,13 +95,17 @@ func (r *reader) eachMembership(path string, kind tableKind, id, label string, v
 	if strings.Contains(strings.ToLower(path), ".cmty") {
 		return r.eachListedMember(path, visit)
 	}
-	t, err := r.openTable(path, extension(path), kind.expecting(id, label))
+	kind = kind.expecting(id, label)
+	t, err := r.openTable(path, extension(path), kind)
 	if err != nil {
 		return err
 	}
 	node, community, err := membershipColumns(t, id, label)
 	if err != nil {
 		return r.finish(t, err)
+	}
+	if t.Header != nil && kind.Judge(t.Keys) == table.Unlikely {
+		t.Notef("the first row was read as a header: nodes are in %s and communities in %s.", dataset.Quote(t.Title(node)), dataset.Quote(t.Title(community)))
 	}
 	t.HoldsIDs(node)
 	strength, seed := t.Find("membership"), t.Find("seed")

@@ -104,7 +104,7 @@ func (r *reader) endColumns(t *table.Table) (source, target int, err error) {
 	switch {
 	case source < 0 || target < 0:
 		return 0, 0, fmt.Errorf("%s: a link needs two nodes, and %s; --separator names the separator, and --members reads lists of people", t.Name, t.Describe())
-	case t.Header != nil && slices.ContainsFunc(free, func(c int) bool { return !t.Numeric(c) }) && !sharesValues(t, source, target):
+	case t.Header != nil && r.Source == "" && r.Target == "" && isDoubtful(t, source, target, free):
 		return 0, 0, fmt.Errorf("%s: cannot tell which columns are a link's ends; %s; name them with --source and --target, or a list of people with --members", t.Name, t.Describe())
 	case t.Header != nil:
 		t.Notef("links run from %s to %s; --source and --target choose others.", dataset.Quote(t.Title(source)), dataset.Quote(t.Title(target)))
@@ -124,13 +124,19 @@ func isRagged(t *table.Table) bool {
 	return len(lengths) > 2 && t.Width > 3 || t.Width > 6
 }
 
-// sharesValues reports whether two columns name some of the same things.
-func sharesValues(t *table.Table, a, b int) bool {
-	seen := map[string]bool{}
+// isDoubtful reports whether two columns, taken for a link's ends only because
+// they come first, may belong to a table of something else.
+func isDoubtful(t *table.Table, source, target int, others []int) bool {
+	sources := map[string]bool{}
 	for _, row := range t.Sample {
-		seen[row[a]] = true
+		sources[row[source]] = true
 	}
-	return slices.ContainsFunc(t.Sample, func(row []string) bool { return row[b] != "" && seen[row[b]] })
+	shared := slices.ContainsFunc(t.Sample, func(row []string) bool { return row[target] != "" && sources[row[target]] })
+	flags := len(others) > 0 && len(t.Sample) > 3 && !slices.ContainsFunc(t.Sample, func(row []string) bool {
+		return row[target] != "" && row[target] != "0" && row[target] != "1"
+	})
+	nodes := len(t.Sample) > 2 && len(sources) == len(t.Sample) && slices.Contains(nodeKeys, t.Keys[source])
+	return flags || !shared && (nodes || len(others) > 1 || len(others) == 1 && !t.Numeric(others[0]))
 }
 
 // firstLink watches whether the first row of a table without a header could

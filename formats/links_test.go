@@ -80,6 +80,10 @@ func TestLinksAsPeopleSaveThem(t *testing.T) {
 		{name: "bare matrix", files: edges("0 1 0\n1 0 1\n0 1 0\n"), want: "0-1 1-2", note: "matrix"},
 		{name: "adjacency list", files: files{"g.adjlist": "# made\na b\nb c\nz\n"}, want: "a-b b-c z"},
 		{name: "adjacency list in disguise", files: edges("a b c d\nb c d\nc d\n"), err: "--format adjlist"},
+		{name: "spaces and decimal commas", files: edges("a b 1,5\nb c 2,0\n"), want: weighted},
+		{name: "commas in NetworkX's data", files: edges("a b {'k': 1, 'weight': 1.5}\nb c {'weight': 2, 'k': 1}\n"), want: weighted},
+		{name: "a table of nodes", files: edges("id,name\na,Ann\nb,Bo\nc,Cy\n"), err: "cannot tell which columns"},
+		{name: "a two-mode matrix", files: edges("who,x,y\n0,1,0\n1,1,1\n2,0,1\n3,0,1\n"), err: "--members"},
 		{name: "empty", files: edges("\n"), err: "e.csv is empty"},
 		{name: "only a header", files: edges("source,target\n"), err: "no nodes or links"},
 		{name: "a workbook by another name", files: edges("PK\x03\x04"), err: "--format xlsx"},
@@ -131,6 +135,7 @@ func TestLimits(t *testing.T) {
 	blanks := string(packer.EncodeAll(bytes.Repeat([]byte("#"+strings.Repeat(" ", 1022)+"\n"), 1<<12), nil))
 	runCases(t, []readCase{
 		{name: "line", files: files{"e.csv.zst": strings.Repeat(string(packer.EncodeAll(bytes.Repeat([]byte("a"), 1<<22), nil)), 17)}, err: "longer than 64 MiB"},
+		{name: "short rows", files: edges("source,target" + strings.Repeat(",", 50_000) + "\n" + strings.Repeat("a,b\n", 1000)), err: "cells are absent"},
 		{name: "unpacked size", files: files{"e.adjlist.zst": strings.Repeat(blanks, 100)}, err: "unpacks to more than 500 times"},
 		{name: "Matrix Market's nodes", files: files{"g.mtx": "%%MatrixMarket matrix coordinate pattern general\n1000000000 1000000000 1\n1 2\n"}, err: "claims 1,000,000,000"},
 		{name: "Matrix Market's entries", files: files{"g.mtx": "%%MatrixMarket matrix coordinate pattern general\n400000000 400000000 400000000\n1 2\n"}, err: "cut short"},

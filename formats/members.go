@@ -3,10 +3,9 @@ package formats
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
-	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/formats/internal/table"
@@ -41,6 +40,9 @@ func (r *reader) readMembers(t *table.Table) error {
 		if ro.group, err = t.Named("--group", r.Group); err != nil {
 			return err
 		}
+	} else if separator == None && ro.isMatrix() {
+		t.Notef("read as a matrix of people and the events that they share.")
+		return r.readIncidence(ro)
 	} else if separator == None {
 		if ro.group, err = ro.findGroup(); err != nil {
 			return err
@@ -57,7 +59,7 @@ func (r *reader) readMembers(t *table.Table) error {
 		slices.Sort(people)
 		ro.people = append(ro.people, slices.Compact(people))
 	}
-	if err := r.linkGroups(ro); err != nil {
+	if err := r.linkGroups(ro.Name, ro.groups()); err != nil {
 		return err
 	}
 	r.b.Decimal = 0 // the sums have a point, whatever the table had
@@ -101,10 +103,18 @@ func splitList(cell, separator string) []string {
 	}
 	for i, name := range names {
 		names[i] = text.Trim(strings.TrimPrefix(text.Trim(name), "and "))
+		if separator == "," && i > 0 && isInitials(names[i]) { // "Curie, M., Curie, P."
+			names[i-1], names[i] = names[i-1]+", "+names[i], ""
+		}
 	}
 	return slices.DeleteFunc(names, func(name string) bool {
 		return slices.Contains([]string{"", "[]", "et al.", "et al", "others", "n/a", "[no author name available]", "[no author id available]", "[anonymous]"}, strings.ToLower(name))
 	})
+}
+
+func isInitials(s string) bool {
+	return s == "Jr." || strings.HasSuffix(s, ".") && !slices.ContainsFunc(strings.FieldsFunc(s, func(r rune) bool { return strings.ContainsRune(".- ", r) }),
+		func(part string) bool { return utf8.RuneCountInString(part) > 1 })
 }
 
 // findGroup picks the column that a two-mode table's people share.
@@ -120,21 +130,53 @@ func (ro *roster) findGroup() (int, error) {
 	return others[0], nil
 }
 
-func (r *reader) linkGroups(ro *roster) error {
-	groups := ro.people
-	if ro.group >= 0 {
-		groups = nil
-		var names dataset.Index
-		for row, people := range ro.people {
-			if name := ro.columns[ro.group].View(row); name != "" {
-				g := int(names.Add(name))
-				if g == len(groups) {
-					groups = append(groups, nil)
-				}
-				groups[g] = append(groups[g], people...)
+// isMatrix reports a two-mode table with a row for each person and a column for each event.
+func (ro *roster) isMatrix() bool {
+	events, people := ro.Used(ro.list), dataset.Index{}
+	for row := range ro.rows() {
+		people.Add(ro.columns[ro.list].View(row))
+	}
+	return len(events) > 1 && people.Len() == ro.rows() && !slices.ContainsFunc(events, func(c int) bool { return !ro.Numeric(c) })
+}
+
+func (r *reader) readIncidence(ro *roster) error {
+	events := ro.Used(ro.list)
+	groups, numbers := make([][]int32, len(events)), ro.Numbers(events...)
+	for row := range ro.rows() {
+		name := ro.columns[ro.list].View(row)
+		if name == "" || isTotal(name) {
+			continue
+		}
+		v := r.b.AddNode(name)
+		for g, c := range events {
+			if x, _ := numbers.Parse(ro.columns[c].View(row)); x > 0 && !isTotal(ro.Title(c)) {
+				groups[g] = append(groups[g], v)
 			}
 		}
 	}
+	return r.linkGroups(ro.Name, groups)
+}
+
+// groups lists the people of each row, or of each value in the group column.
+func (ro *roster) groups() [][]int32 {
+	if ro.group < 0 {
+		return ro.people
+	}
+	var groups [][]int32
+	var names dataset.Index
+	for row, people := range ro.people {
+		if name := ro.columns[ro.group].View(row); name != "" {
+			g := int(names.Add(name))
+			if g == len(groups) {
+				groups = append(groups, nil)
+			}
+			groups[g] = append(groups[g], people...)
+		}
+	}
+	return groups
+}
+
+func (r *reader) linkGroups(name string, groups [][]int32) error {
 	limit, capped, longest := cmp.Or(r.MaxMembers, DefaultMaxMembers), 0, 0
 	for _, people := range groups {
 		slices.Sort(people)
@@ -156,98 +198,7 @@ func (r *reader) linkGroups(ro *roster) error {
 		}
 	}
 	if capped > 0 {
-		r.notef("%s: lists of more than %d people, which add no links and no text: %d, the longest of %d; --max-members raises the cap.", ro.Name, limit, capped, longest)
+		r.notef("%s: lists of more than %d people, which add no links and no text: %d, the longest of %d; --max-members raises the cap.", name, limit, capped, longest)
 	}
 	return nil
-}
-
-// carryColumns gives each person the text of their rows, joined, and the
-// numbers, summed. The rows' columns get their roles as a node table's would.
-func (r *reader) carryColumns(ro *roster) error {
-	rows := &dataset.Builder{Decimal: r.Decimal, DecimalHint: ro.Numbers().Hint}
-	ro.Sure = true
-	titles, _ := r.nodeTitles(ro.nodeTable, ro.list)
-	for row := range ro.rows() {
-		v := rows.AddNode("row " + strconv.Itoa(row))
-		for c, title := range titles {
-			if c != ro.list {
-				rows.SetAttribute(v, title, ro.columns[c].View(row))
-			}
-		}
-	}
-	d, err := rows.Build(r.Threads)
-	if err != nil {
-		return text.Plain(ro.Name, err)
-	}
-	rowsOf := make([][]int32, r.b.Nodes())
-	for row, people := range ro.people {
-		for _, v := range people {
-			rowsOf[v] = append(rowsOf[v], int32(row))
-		}
-	}
-	var left []string
-	for i := range d.Columns {
-		c := &d.Columns[i]
-		asked := slices.ContainsFunc(slices.Concat(r.Ignore, []string{r.Label, r.Name}), func(name string) bool { return strings.EqualFold(name, c.Name) })
-		switch label := strings.EqualFold(c.Name, r.Label) || c.Role == dataset.Label; {
-		case !asked && (c.Role == dataset.Ignored || !isWorthCarrying(c, ro.Keys, ro.list)):
-			left = append(left, c.Name)
-		case label:
-			r.carryEach(c, rowsOf)
-		default:
-			r.carry(c, ro, rowsOf)
-		}
-	}
-	if len(left) > 0 {
-		ro.Notef("columns that say nothing about people were left out: %s.", strings.Join(left, ", "))
-	}
-	return nil
-}
-
-// isWorthCarrying rules out other spellings of the list, and numbers that mean nothing summed.
-func isWorthCarrying(c *dataset.Column, keys []string, list int) bool {
-	key := table.Key(c.Name)
-	if keys != nil && strings.HasPrefix(keys[list], "author") && strings.HasPrefix(key, "author") && !strings.Contains(key, "keyword") {
-		return false
-	}
-	return c.Role != dataset.Number || !strings.HasSuffix(key, "id") && !slices.ContainsFunc(
-		strings.Fields("year date volume issue page artno"), func(word string) bool { return strings.Contains(key, word) })
-}
-
-func (r *reader) carryEach(c *dataset.Column, rowsOf [][]int32) {
-	for v, rows := range rowsOf {
-		for _, row := range rows {
-			r.b.SetAttribute(int32(v), c.Name, c.Cells.View(int(row)))
-		}
-	}
-}
-
-func (r *reader) carry(c *dataset.Column, ro *roster, rowsOf [][]int32) {
-	// In a two-mode table, a column that never differs within a person, such as age, is the person's own.
-	own := ro.group >= 0 && !slices.ContainsFunc(rowsOf, func(rows []int32) bool {
-		return slices.ContainsFunc(rows, func(row int32) bool { return c.Cells.View(int(row)) != c.Cells.View(int(rows[0])) })
-	})
-	limit := cmp.Or(r.MaxMembers, DefaultMaxMembers)
-	for v, rows := range rowsOf {
-		if own {
-			rows = rows[:1]
-		}
-		var texts []string
-		sum, summed := 0.0, false
-		for _, row := range rows {
-			if c.Role == dataset.Number && !math.IsNaN(c.Numbers[row]) {
-				sum, summed = sum+c.Numbers[row], true
-			} else if cell := c.Cells.View(int(row)); c.Role != dataset.Number && cell != "" && len(ro.people[row]) <= limit {
-				texts = append(texts, cell)
-			}
-		}
-		if summed {
-			texts = []string{strconv.FormatFloat(sum, 'g', 15, 64)}
-		}
-		r.b.SetAttribute(int32(v), c.Name, strings.Join(texts, "; "))
-	}
-	// Everyone's titles are words to learn from, however distinct, and nobody's name.
-	if !own && c.Role != dataset.Number {
-		r.b.SetRole(c.Name, dataset.Text)
-	}
 }

@@ -32,23 +32,16 @@ func (r *reader) readNodeTable(path string) (*nodeTable, error) {
 
 func holdTable(t *table.Table) (*nodeTable, error) {
 	n := &nodeTable{Table: t, columns: make([]dataset.Strings, t.Width)}
-	cells, filled := 0, 0
+	if t.Width > dataset.MaxColumns {
+		return n, errors.New(english.Sprintf("%s has more than %d columns, which is the limit; give numbers with --features", t.Name, dataset.MaxColumns))
+	}
 	return n, t.Each(func(row []string) error {
 		for c, cell := range row {
 			n.columns[c].Append(cell)
-			filled += min(len(cell), 1)
-		}
-		if cells += len(row); cells > maxEmptyCells+100*filled {
-			return t.Errorf("%w", errTooEmpty)
 		}
 		return nil
 	})
 }
-
-// maxEmptyCells is how many a table may have, plus 100 for each that is filled.
-const maxEmptyCells = 1 << 24
-
-var errTooEmpty = errors.New("more than 99% of the table's cells are empty, which is the limit; give it as node,feature,value rows")
 
 func (n *nodeTable) rows() int { return n.columns[0].Len() }
 

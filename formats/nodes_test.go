@@ -100,6 +100,7 @@ func TestLabels(t *testing.T) {
 		{name: "unknown nodes", files: beside("train.csv", "a,x\nB,y\nq,y\n"), want: links + " | train a=x", note: `left out: 2 ("B", "q"). One looks like "b"`},
 		{name: "only unknown nodes", files: beside("train.csv", "p,x\n"), err: `train.csv: none of its nodes is in the graph: 1 ("p")`},
 		{name: "by name", files: beside("nodes.csv", "id,name\na,Ann\nb,Bo\nc,Cy\n", "train.csv", "Bo,x\n"), want: links + " | name/name a=Ann b=Bo c=Cy | train b=x", note: `by their "name"`},
+		{name: "unknown header", files: beside("train.csv", "bird,flock\na,1\n"), want: links + " | train a=1", note: "read as a header"},
 		{name: "one column", files: beside("train.csv", "a\nb\n"), err: "want a column named node and one named label"},
 		{name: "SNAP's communities", files: beside("g.top.cmty.txt", "a\tb\nb\tc\n"), options: formats.Options{Seeds: "g.top.cmty.txt"}, want: links + " | train a=0 b=0+1 c=1"},
 	})
@@ -126,6 +127,8 @@ func TestMembers(t *testing.T) {
 			name: "two modes", files: edges("person,event,age\n\"Lee, A\",gala,30\n\"Yu, B\",gala,40\n\"Lee, A\",tea,30\n"), options: members("person"), note: `by the "event"`,
 			want: "Lee, A-Yu, B | event/text Lee, A=gala; tea Yu, B=gala | age/number Lee, A=30 Yu, B=40",
 		},
+		{name: "initials", files: edges("id,who\n1,\"Lee, A.-B., Yu, C.\"\n"), options: members("who"), want: "Lee, A.-B.-Yu, C.", note: "*"},
+		{name: "matrix", files: edges("who,gala,tea\na,1,0\nb,1,1\nc,,1\n"), options: members("who"), want: "a-b b-c", note: "matrix"},
 		{name: "no group", files: edges("person,p,q\na,x,y\n"), options: members("person"), err: "--group"},
 		{name: "cap", files: edges("id,who\n1,a;b;c\n2,a;b\n"), options: formats.Options{Members: "who", MaxMembers: 2}, want: "a-b c", note: "more than 2 people, which add no links and no text: 1, the longest of 3"},
 	})

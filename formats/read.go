@@ -24,12 +24,12 @@ func Read(ctx context.Context, path string, o Options) (*dataset.Dataset, error)
 		return nil, err
 	}
 	o.Progress.Report("reading", 0, 0)
-	r := &reader{ctx: ctx, Options: &o, b: &dataset.Builder{MergeIDs: o.MergeIDs, Decimal: o.Decimal}}
+	r := &reader{ctx: ctx, Options: &o, main: files.graph, b: &dataset.Builder{MergeIDs: o.MergeIDs, Decimal: o.Decimal}}
 	err = r.readAll(files)
 	vectors := dataset.Dataset{Dense: r.b.Vectors}
 	var d *dataset.Dataset
 	if err == nil {
-		d, err = r.b.Build(o.Threads)
+		d, err = r.build()
 	}
 	if err = cmp.Or(ctx.Err(), err); err != nil {
 		vectors.Close()
@@ -38,6 +38,24 @@ func Read(ctx context.Context, path string, o Options) (*dataset.Dataset, error)
 	d.Report.Files = files.all()
 	d.Report.Notes = slices.Concat(r.notes, d.Report.Notes)
 	return d, nil
+}
+
+// build returns as soon as the context is done, and leaves the builder to finish alone.
+func (r *reader) build() (*dataset.Dataset, error) {
+	r.Progress.Report("building the graph", 0, 0)
+	var d *dataset.Dataset
+	built := make(chan error, 1)
+	go func() {
+		var err error
+		d, err = r.b.Build(r.Threads)
+		built <- err
+	}()
+	select {
+	case err := <-built:
+		return d, err
+	case <-r.ctx.Done():
+		return nil, r.ctx.Err()
+	}
 }
 
 // Inputs lists the files that [Read] would read, without reading them.
@@ -52,6 +70,7 @@ type reader struct {
 	*Options
 	ctx    context.Context
 	b      *dataset.Builder
+	main   string // the file whose reading is the progress
 	notes  []string
 	sheets []string // of the last workbook, if it had several
 }
@@ -114,7 +133,7 @@ func (r *reader) sideBySide(jobs []func(*reader) error) error {
 	defer stop()
 	readers, errs := make([]reader, len(jobs)), make([]error, len(jobs))
 	parallel.For(r.Threads, len(jobs), 1, func(_, i, _ int) {
-		readers[i] = reader{Options: r.Options, ctx: ctx, b: r.b}
+		readers[i] = reader{Options: r.Options, ctx: ctx, b: r.b, main: r.main}
 		if errs[i] = jobs[i](&readers[i]); errs[i] != nil && i == 0 {
 			stop() // no other error could take its place
 		}

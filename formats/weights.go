@@ -80,6 +80,7 @@ func (r *reader) weightColumn(t *table.Table, source, target int) (func(row []st
 	switch {
 	case r.EdgeWeight == None:
 	case t.Header == nil && len(rest) > 0 && slices.ContainsFunc(t.Sample, func(row []string) bool { return strings.HasPrefix(row[rest[0]], "{") }):
+		t.Loose = true
 		return dictionaryValue(rest[0], r.EdgeWeight), r.newWeigher(), nil
 	case r.EdgeWeight != "":
 		var err error

@@ -40,6 +40,8 @@ type xmlParser struct {
 	class    string                 // of the attribute being declared: node, edge or all
 	title    string                 // of the attribute being declared or given
 
+	defaultBytes int
+
 	content   []byte
 	capturing int // the depth of the element whose text is wanted, or 0
 }
@@ -110,6 +112,9 @@ func (p *xmlParser) start(e xml.StartElement) error {
 	case p.graphs > 1:
 	case name == "NodeLabel" && inside: // yEd's caption
 		p.title, p.capturing, p.content = "label", len(p.open), p.content[:0]
+		if slices.ContainsFunc(p.elements[len(p.elements)-1].attributes, func(a attribute) bool { return a.name == "label" }) {
+			p.title = "" // a group has another for when it is folded
+		}
 	case slices.Contains(p.open[:len(p.open)-1], "data"): // a drawing
 	case name == "attributes":
 		p.class = get("class")
@@ -158,8 +163,8 @@ func (p *xmlParser) set(title, value string) {
 	}
 }
 
-// maxDefaults bounds the values that every node or link gets without the file growing.
-const maxDefaults = 1000
+// maxDefaults bounds the bytes that every node or link gets without the file growing.
+const maxDefaults = 16 << 10
 
 func (p *xmlParser) end(name string) error {
 	depth := len(p.open)
@@ -176,9 +181,9 @@ func (p *xmlParser) end(name string) error {
 			if (p.class == class || p.class == "all") && p.title != "" && len(p.content) > 0 {
 				p.defaults[class] = append(p.defaults[class], attribute{p.title, string(p.content)})
 			}
-			if len(p.defaults[class]) > maxDefaults || len(p.content) > maxDefaults {
-				return fmt.Errorf("it has more than %d defaults, or one of more bytes than that, which is the limit", maxDefaults)
-			}
+		}
+		if p.defaultBytes += len(p.title) + len(p.content); p.defaultBytes > maxDefaults {
+			return fmt.Errorf("its default values take more than %d KiB, which is the limit", maxDefaults>>10)
 		}
 		p.capturing = 0
 	case (name == "node" || name == "edge") && p.graphs <= 1 && !slices.Contains(p.open, "data"):

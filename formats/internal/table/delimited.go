@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/kith/kith/formats/internal/text"
+	"github.com/kith/kith/internal/number"
 )
 
 // OpenText finds the table in delimited text, and its separator if o has none.
@@ -75,6 +76,9 @@ func findSeparator(s *text.Scanner, o Options) (separator byte, width int) {
 		!o.NoHeader && judge(rows[0], o) == Certain {
 		return text.OneColumn, 1
 	}
+	if rows := split(head, text.Spaces); len(rows) > 0 && !strings.Contains(head, "\t") && !slices.ContainsFunc(rows, lacksWeight) {
+		return text.Spaces, len(rows[0])
+	}
 	separator, width = text.OneColumn, 1
 	best := 0.0
 	for _, candidate := range []byte{'\t', ';', ',', '|', text.Spaces} {
@@ -104,6 +108,13 @@ func findSeparator(s *text.Scanner, o Options) (separator byte, width int) {
 		}
 	}
 	return separator, width
+}
+
+// lacksWeight is false for words such as `a b 1,5` and NetworkX's `a b {'x': 1, 'y': 2}`,
+// whose commas are no separators.
+func lacksWeight(words []string) bool {
+	return len(words) < 3 || strings.ContainsAny(words[0]+words[1], ";,|") ||
+		!strings.HasPrefix(words[2], "{") && (len(words) > 3 || !number.Is(words[2]))
 }
 
 // firstLines gives whole lines from the start of the text, enough to pass long comments.

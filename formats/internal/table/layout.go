@@ -121,7 +121,7 @@ func judge(row []string, o Options) Chance {
 	if o.Judge == nil {
 		return Unlikely
 	}
-	return o.Judge(keys(row))
+	return o.Judge(keys(row[:min(len(row), 1000)]))
 }
 
 func keys(row []string) []string {

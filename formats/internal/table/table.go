@@ -46,6 +46,7 @@ type Table struct {
 	Width  int        // of every row that Next returns
 	Sample [][]string // the first rows, which Next also returns
 	Sure   bool       // whether there is evidence for or against a header
+	Loose  bool       // set it to allow rows longer than Width
 	Notes  []string
 
 	source    Rows
@@ -59,6 +60,7 @@ type Table struct {
 	line    int // of the last row; 0 if the source knows
 	unsplit bool
 	padded  []string
+	padding int // cells added to short rows, past their allowance
 }
 
 const (
@@ -66,10 +68,19 @@ const (
 	sampleCells = 1 << 17
 )
 
+// Short rows may lack MaxPadding cells, plus paddingPerCell for each they have.
+const (
+	MaxPadding     = 1 << 24
+	paddingPerCell = 100
+)
+
+// ErrTooEmpty reports a table past that limit.
+var ErrTooEmpty = errors.New("more than 99% of the table's cells are absent, which is the limit; give it as node,feature,value rows")
+
 // Open finds the table in source, which it takes over.
 func Open(name string, source Rows, o Options) (*Table, error) {
 	t := &Table{Name: name, source: source, decimal: number.Parser{Mark: o.Decimal}}
-	for cells := 0; len(t.Sample) < sampleRows && (cells < sampleCells || len(t.Sample) < 4); {
+	for widest := 0; len(t.Sample) < sampleRows && (widest*len(t.Sample) < sampleCells || len(t.Sample) < 4); {
 		row, err := source.ReadRow()
 		if errors.Is(err, io.EOF) {
 			break
@@ -80,7 +91,7 @@ func Open(name string, source Rows, o Options) (*Table, error) {
 		if filled(row) == 0 {
 			continue
 		}
-		t.Sample, t.lines, cells = append(t.Sample, clone(row)), append(t.lines, source.Line()), cells+len(row)
+		t.Sample, t.lines, widest = append(t.Sample, clone(row)), append(t.lines, source.Line()), max(widest, len(row))
 	}
 	if len(t.Sample) == 0 {
 		source.Close()
@@ -114,8 +125,13 @@ func (t *Table) Next() ([]string, error) {
 			switch n := filled(row); {
 			case n == 0:
 				continue
+			case n > t.Width && t.Loose:
+				return row, nil
 			case n > t.Width:
 				return nil, t.Errorf("the row has %d cells where the table has %d columns; a cell that holds the separator needs quotes", n, t.Width)
+			}
+			if t.padding += t.Width - paddingPerCell*len(row); t.padding > MaxPadding {
+				return nil, t.Errorf("%w", ErrTooEmpty)
 			}
 			t.padded = append(t.padded[:0], row[:min(len(row), t.Width)]...)
 			row = pad(t.padded, t.Width)

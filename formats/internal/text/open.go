@@ -44,6 +44,7 @@ type File struct {
 	Name   string
 	Packed bool
 	OS     *os.File
+	raw    *counter
 	unpack io.Closer
 }
 
@@ -56,8 +57,8 @@ func Open(path string) (*File, error) {
 			return nil, Plain(path, err)
 		}
 	}
-	packed := &counter{r: f.OS}
-	f.Reader = bufio.NewReaderSize(packed, 1<<16)
+	f.raw = &counter{r: f.OS}
+	f.Reader = bufio.NewReaderSize(f.raw, 1<<16)
 	var unpacked io.ReadCloser
 	var err error
 	switch magic, _ := f.Peek(4); {
@@ -75,9 +76,12 @@ func Open(path string) (*File, error) {
 		return nil, errors.Join(Plain(f.Name, err), f.Close())
 	}
 	f.Packed, f.unpack = true, unpacked
-	f.Reader = bufio.NewReaderSize(&counter{r: unpacked, packed: packed}, 1<<16)
+	f.Reader = bufio.NewReaderSize(&counter{r: unpacked, packed: f.raw}, 1<<16)
 	return f, nil
 }
+
+// Watch has f report how many bytes it has read from the disk.
+func (f *File) Watch(report func(read int64)) { f.raw.watch = report }
 
 // Close closes the file.
 func (f *File) Close() error {
@@ -106,6 +110,7 @@ type counter struct {
 	r      io.Reader
 	n      int64
 	packed *counter
+	watch  func(int64)
 }
 
 func (c *counter) Read(p []byte) (int, error) {
@@ -113,7 +118,9 @@ func (c *counter) Read(p []byte) (int, error) {
 		return 0, ErrBomb
 	}
 	n, err := c.r.Read(p)
-	c.n += int64(n)
+	if c.n += int64(n); c.watch != nil && n > 0 {
+		c.watch(c.n)
+	}
 	return n, err
 }
 
