@@ -70,12 +70,10 @@ func (s *searcher) walkFrom(origin int32) scores {
 			}
 			share := float64(mass) / g.Strength(v)
 			moved.append(v, float32(share))
-			for at := g.Offsets[v]; at < g.Offsets[v+1]; at++ {
-				sums.add(g.Targets[at], float32(graph.Damping*share*float64(g.Weight(at))))
-			}
+			push(g, v, float32(graph.Damping*share), sums)
 		}
 		if len(moved.nodes) == 0 {
-			sums.drain(func(int32, float32) {})
+			sums.reset()
 			return visits
 		}
 		visits = visits.union(moved, add)

@@ -201,10 +201,7 @@ func perLength(m *matrix.Sparse) *matrix.Sparse {
 // addRows is a + b.
 func addRows(a, b *matrix.Sparse) matrix.Sparse {
 	sum := matrix.Sparse{Cols: a.Cols, Offsets: make([]int64, a.Rows()+1)}
-	entries := scores{
-		nodes:  make([]int32, 0, len(a.Indices)+len(b.Indices)),
-		values: make([]float32, 0, len(a.Indices)+len(b.Indices)),
-	}
+	entries := newScores(len(a.Indices) + len(b.Indices))
 	for row := range a.Rows() {
 		entries.appendUnion(rowScores(a, row), rowScores(b, row), add)
 		sum.Offsets[row+1] = int64(len(entries.nodes))

@@ -23,9 +23,7 @@ func (e *Engine) keywordsOf(v int32) (terms, features []int32) {
 // addKeywords adds amount to each of v's keywords.
 func (e *Engine) addKeywords(sums *accumulator, v int32, amount float32) {
 	terms, features := e.keywordsOf(v)
-	for _, term := range terms {
-		sums.add(term, amount)
-	}
+	sums.addEach(terms, amount)
 	if len(features) == 0 {
 		return
 	}

@@ -3,6 +3,8 @@ package search
 import (
 	"math"
 	"slices"
+
+	"github.com/kith/kith/graph"
 )
 
 const (
@@ -104,29 +106,44 @@ func (r relevance) intersection(other relevance) relevance {
 // neighbours), where a neighbour weighs degree^-½ so that hubs carry little.
 // Only increases are pushed, so each round costs the links of what rose.
 func (s *searcher) spread(matched scores) scores {
-	g, sums := s.Data.Graph, &s.scratch.nodes
+	g, received, inflow := s.Data.Graph, &s.scratch.nodes, s.Index.Inflow
+	defer received.reset()
 	current, rises := matched, matched
-	var received scores
 	for range spreadRounds {
 		for i, v := range rises.nodes {
-			flow := rises.values[i] * outflow(g, v)
-			for at := g.Offsets[v]; at < g.Offsets[v+1]; at++ {
-				sums.add(g.Targets[at], flow*g.Weight(at))
-			}
+			push(g, v, rises.values[i]*outflow(g, v), received)
 		}
-		sums.addAll(received)
-		received = sums.drainScores()
-
-		rises = scores{}
-		for i, before := range current.at(received.nodes) {
-			v := received.nodes[i]
-			if rise := spreadDecay*min(1, received.values[i]/s.Index.Inflow[v]) - before; rise >= negligible {
+		rises = newScores(len(current.nodes))
+		at := 0 // in current
+		received.each(func(v int32, sum float32) {
+			if spreadDecay*sum < negligible*inflow[v] {
+				return
+			}
+			rise := spreadDecay * min(1, sum/inflow[v])
+			for at < len(current.nodes) && current.nodes[at] < v {
+				at++
+			}
+			if at < len(current.nodes) && current.nodes[at] == v {
+				rise -= current.values[at]
+			}
+			if rise >= negligible {
 				rises.append(v, rise)
 			}
-		}
+		})
 		current = current.union(rises, add)
 	}
 	return current
+}
+
+// push adds amount, times the link's weight, at each of v's neighbours.
+func push(g *graph.Graph, v int32, amount float32, sums *accumulator) {
+	if g.Weights == nil {
+		sums.addEach(g.Neighbours(v), amount)
+		return
+	}
+	for at := g.Offsets[v]; at < g.Offsets[v+1]; at++ {
+		sums.add(g.Targets[at], amount*g.Weights[at])
+	}
 }
 
 // expand adds the evidence of vocabulary to that of links. A keyword that is
@@ -139,20 +156,13 @@ func (s *searcher) expand(matched, linked scores, lenders []scoredKeyword) score
 		shortLength = 12  // keywords; a node with more needs more of them to be telling
 	)
 	for _, k := range lenders {
-		evidence := float32(-math.Log1p(-k.score))
-		for _, v := range s.postings(k.keyword) {
-			s.scratch.nodes.add(v, evidence)
-		}
+		s.scratch.nodes.addEach(s.postings(k.keyword), float32(-math.Log1p(-k.score)))
 	}
-	var lent scores
-	s.scratch.nodes.drain(func(v int32, evidence float32) {
-		terms, features := s.keywordsOf(v)
-		evidence *= min(1, shortLength/float32(len(terms)+len(features)))
-		lent.append(v, float32(-math.Expm1(float64(-evidence))))
-	})
-	lent = lent.without(matched)
+	lent := s.scratch.nodes.drainScores().without(matched)
 	for i, links := range linked.at(lent.nodes) {
-		words := lent.values[i]
+		terms, features := s.keywordsOf(lent.nodes[i])
+		evidence := lent.values[i] * min(1, shortLength/float32(len(terms)+len(features)))
+		words := float32(-math.Expm1(float64(-evidence)))
 		lent.values[i] = min(spreadDecay, links+float32(math.Sqrt(float64(links*words)))+alone*words)
 	}
 	return linked.union(lent, larger)
@@ -183,7 +193,7 @@ func (s *searcher) lenders(linked scores) (lenders []scoredKeyword) {
 			lenders = append(lenders, scoredKeyword{keyword, score})
 		}
 	})
-	s.scratch.support.drain(func(int32, float32) {})
+	s.scratch.support.reset()
 	return lenders
 }
 

@@ -14,6 +14,9 @@ type scores struct {
 	values []float32
 }
 
+// newScores is empty, with room for size nodes.
+func newScores(size int) scores { return scores{make([]int32, 0, size), make([]float32, 0, size)} }
+
 func rowScores(m *matrix.Sparse, row int) scores {
 	nodes, values := m.Row(row)
 	return scores{nodes, values}
@@ -23,9 +26,8 @@ func (s *scores) append(v int32, value float32) {
 	s.nodes, s.values = append(s.nodes, v), append(s.values, value)
 }
 
-func add(a, b float32) float32     { return a + b }
-func larger(a, b float32) float32  { return max(a, b) }
-func smaller(a, b float32) float32 { return min(a, b) }
+func add(a, b float32) float32    { return a + b }
+func larger(a, b float32) float32 { return max(a, b) }
 
 func (s *scores) appendUnion(a, b scores, both func(a, b float32) float32) {
 	i, j := 0, 0
@@ -54,8 +56,7 @@ func (s scores) union(other scores, both func(a, b float32) float32) scores {
 	if len(other.nodes) == 0 {
 		return s
 	}
-	size := len(s.nodes) + len(other.nodes)
-	out := scores{make([]int32, 0, size), make([]float32, 0, size)}
+	out := newScores(len(s.nodes) + len(other.nodes))
 	out.appendUnion(s, other, both)
 	return out
 }
@@ -64,7 +65,7 @@ func (s scores) union(other scores, both func(a, b float32) float32) scores {
 func (s scores) intersection(other scores) (out scores) {
 	for i, value := range other.at(s.nodes) {
 		if value > 0 {
-			out.append(s.nodes[i], smaller(s.values[i], value))
+			out.append(s.nodes[i], min(s.values[i], value))
 		}
 	}
 	return out
@@ -78,7 +79,8 @@ func (s scores) without(other scores) scores {
 	return s.filter(func(i int) bool { return values[i] == 0 })
 }
 
-func (s scores) filter(keep func(i int) bool) (out scores) {
+func (s scores) filter(keep func(i int) bool) scores {
+	out := newScores(len(s.nodes))
 	for i, v := range s.nodes {
 		if keep(i) {
 			out.append(v, s.values[i])
@@ -114,28 +116,48 @@ func (a *accumulator) add(place int32, value float32) {
 	a.touched[place>>6] |= 1 << (place & 63)
 }
 
+// addEach adds one value at many places.
+func (a *accumulator) addEach(places []int32, value float32) {
+	sums, touched := a.sums, a.touched
+	for _, place := range places {
+		sums[place] += value
+		touched[place>>6] |= 1 << (place & 63)
+	}
+}
+
 func (a *accumulator) addAll(s scores) {
 	for i, place := range s.nodes {
 		a.add(place, s.values[i])
 	}
 }
 
-// drain visits the touched places in ascending order and clears them.
-func (a *accumulator) drain(visit func(place int32, sum float32)) {
+// each visits the touched places in ascending order.
+func (a *accumulator) each(visit func(place int32, sum float32)) {
 	for w, word := range a.touched {
-		if word == 0 {
-			continue
-		}
-		a.touched[w] = 0
 		for ; word != 0; word &= word - 1 {
 			place := int32(w<<6 + bits.TrailingZeros64(word))
 			visit(place, a.sums[place])
-			a.sums[place] = 0
 		}
 	}
 }
 
-func (a *accumulator) drainScores() (s scores) {
+// drain is each, and leaves the accumulator empty.
+func (a *accumulator) drain(visit func(place int32, sum float32)) {
+	a.each(func(place int32, sum float32) {
+		visit(place, sum)
+		a.sums[place] = 0
+	})
+	clear(a.touched)
+}
+
+func (a *accumulator) reset() { a.drain(func(int32, float32) {}) }
+
+func (a *accumulator) drainScores() scores {
+	size := 0
+	for _, word := range a.touched {
+		size += bits.OnesCount64(word)
+	}
+	s := newScores(size)
 	a.drain(s.append)
 	return s
 }
