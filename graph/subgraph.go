@@ -2,10 +2,13 @@ package graph
 
 // Induced is the subgraph on nodes, which must be in ascending order. Its node
 // i is g's node nodes[i].
-func (g *Graph) Induced(nodes []int32) *Graph {
-	place := make([]int32, g.Nodes()) // 1 + the new number; 0 for a node left out
+func (g *Graph) Induced(nodes []int32) *Graph { return g.InducedWith(nodes, make([]int32, g.Nodes())) }
+
+// InducedWith is Induced at a cost that follows only the nodes' own links. It
+// borrows place, which must have a zero for each of g's nodes, and leaves it so.
+func (g *Graph) InducedWith(nodes, place []int32) *Graph {
 	for i, v := range nodes {
-		place[v] = int32(i) + 1
+		place[v] = int32(i) + 1 // 0 is a node left out
 	}
 	sub := &Graph{Offsets: make([]int64, len(nodes)+1)}
 	for i, v := range nodes {
@@ -18,6 +21,9 @@ func (g *Graph) Induced(nodes []int32) *Graph {
 			}
 		}
 		sub.Offsets[i+1] = int64(len(sub.Targets))
+	}
+	for _, v := range nodes {
+		place[v] = 0
 	}
 	return sub
 }

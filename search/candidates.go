@@ -92,7 +92,7 @@ func (s *searcher) relevantNodes(query *expression) (*candidates, error) {
 		chosen = scores{pick(chosen.nodes, kept), pick(chosen.values, kept)}
 	}
 	return &candidates{
-		graph: s.Data.Graph.Induced(chosen.nodes), nodes: chosen.nodes,
+		graph: s.Data.Graph.InducedWith(chosen.nodes, s.scratch.places), nodes: chosen.nodes,
 		relevance: chosen.values, matched: r.matched.at(chosen.nodes),
 	}, nil
 }

@@ -28,7 +28,7 @@ func (s *searcher) describeWithTeams(pool *candidates, g group) (Community, erro
 		slices.Sort(members)
 		s.notef("Groups inside a community are drawn from its %d most influential members.", mostDivided)
 	}
-	labels, err := s.teamLabels(pool.graph.Induced(members))
+	labels, err := s.teamLabels(pool.graph.InducedWith(members, s.scratch.places))
 	if err != nil {
 		return c, err
 	}
@@ -64,7 +64,7 @@ func (s *searcher) describe(pool *candidates, g group, enclosing scores) (c Comm
 	c.Keywords = s.distinctive(shares, enclosing, keywordsShown)
 	c.Label = majority(s.Communities, nodes)
 
-	links, leastDegree := linksWithin(pool.graph, g.members, &s.scratch.nodes)
+	links, leastDegree := linksWithin(pool.graph, g.members, s.scratch.places)
 	if c.Links = links; c.Size > 1 {
 		c.Density = 2 * float64(links) / float64(c.Size) / float64(c.Size-1)
 	}
@@ -94,20 +94,20 @@ func (s *searcher) members(pool *candidates, positions []int32) []Member {
 	return members
 }
 
-func linksWithin(g *graph.Graph, members []int32, marks *accumulator) (links, leastDegree int) {
+func linksWithin(g *graph.Graph, members []int32, marks []int32) (links, leastDegree int) {
 	for _, v := range members {
-		marks.sums[v] = 1
+		marks[v] = 1
 	}
 	leastDegree = len(members)
 	for _, v := range members {
 		degree := 0
 		for _, u := range g.Neighbours(v) {
-			degree += int(marks.sums[u])
+			degree += int(marks[u])
 		}
 		links, leastDegree = links+degree, min(leastDegree, degree)
 	}
 	for _, v := range members {
-		marks.sums[v] = 0
+		marks[v] = 0
 	}
 	return links / 2, leastDegree
 }

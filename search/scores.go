@@ -167,9 +167,10 @@ func (a *accumulator) drainScores() scores {
 type scratch struct {
 	nodes             accumulator
 	keywords, support accumulator
+	places            []int32 // by node
 }
 
 func newScratchPool(nodes, keywords int) *sync.Pool {
 	sized := func(n int) accumulator { return accumulator{make([]float32, n), make([]uint64, (n+63)/64)} }
-	return &sync.Pool{New: func() any { return &scratch{sized(nodes), sized(keywords), sized(keywords)} }}
+	return &sync.Pool{New: func() any { return &scratch{sized(nodes), sized(keywords), sized(keywords), make([]int32, nodes)} }}
 }
