@@ -3,12 +3,12 @@ package formats
 import (
 	"errors"
 	"fmt"
-	"html"
 	"io"
 	"slices"
 	"strings"
 
 	"github.com/kith/kith/dataset"
+	"github.com/kith/kith/formats/internal/markup"
 	"github.com/kith/kith/formats/internal/text"
 )
 
@@ -150,7 +150,7 @@ func (p *gmlParser) token() (token string, quoted bool, err error) {
 		content, rest, closed := strings.Cut(p.rest, `"`)
 		if lines = append(lines, content); closed {
 			p.rest = rest
-			return unescapeEntities(strings.Join(lines, "\n")), true, nil
+			return markup.Unescape(strings.Join(lines, "\n")), true, nil
 		}
 		if err := p.nextLine(); err != nil {
 			return "", false, err
@@ -162,20 +162,4 @@ func (p *gmlParser) nextLine() error {
 	line, err := p.s.ReadLine()
 	p.rest = strings.Clone(line)
 	return err
-}
-
-// unescapeEntities decodes those that end in a semicolon. HTML's own rules would
-// also turn the start of "R&regulation" into a symbol.
-func unescapeEntities(s string) string {
-	if !strings.Contains(s, "&") {
-		return s
-	}
-	parts := strings.Split(s, "&")
-	for i, part := range parts[1:] {
-		name, _, closed := strings.Cut(part, ";")
-		if parts[i+1] = "&" + part; closed && !strings.Contains(name, " ") {
-			parts[i+1] = html.UnescapeString(parts[i+1])
-		}
-	}
-	return strings.Join(parts, "")
 }

@@ -102,7 +102,7 @@ var signatures = sync.OnceValue(func() map[string]*regexp.Regexp {
 
 // sniff names the format that text declares itself to be, whatever its file is called.
 func sniff(head string) string {
-	if start := strings.TrimSpace(head); start == "" || !strings.Contains("<[{%*#CVgUD", start[:1]) {
+	if start := strings.TrimSpace(head); start == "" || !strings.ContainsAny(start[:1], "<[{%*#CVgUD") {
 		return ""
 	}
 	for format, signature := range signatures() {

@@ -25,7 +25,7 @@ node [ id 0 label "A&amp;B" graphics [ x 1 a [ ] ] tags "x" tags "y" ] node[id 1
 	{name: "GML without them", files: files{"g.gml": "graph [ edge [ source 1 target 2 ] ]"}, options: formats.Options{EdgeWeight: "w"}, err: `no link has the attribute "w"`},
 	{
 		name: "GraphML", want: "a-b:3 b-c::d:2 c | hue/text a=réd b=grey c::d=grey c=<b>",
-		files: files{"g.graphml": `<?xml version="1.0" encoding="ISO-8859-1"?><g:graphml xmlns:g="urn:x">
+		files: files{"g.graphml": `<?xml version="1.0" encoding="ISO-8859-1"?><!DOCTYPE graphml [ <!ENTITY e "x"> ]><g:graphml xmlns:g="urn:x">
 <key id="k" for="node" attr.name="hue"><default>grey</default></key><key id="w" for="edge" attr.name="weight"><default>2</default></key>
 <graph><edge source="a" target="b"><data key="w"> 3 </data></edge><node id="a"><data key="k">r` + "\xe9" + `d</data></node><node id="b"/>
 <node id="c"><data key="k"><![CDATA[<b>]]></data><graph><node id="c::d"/></graph></node><edge source="b" target="c::d"/></graph></g:graphml>`},

@@ -107,9 +107,10 @@ func describe(t *testing.T, d *dataset.Dataset) string {
 	parts := []string{strings.Join(links, " ")}
 	for _, c := range d.Columns {
 		parts = append(parts, perNode(fmt.Sprintf("%s/%s", c.Name, c.Role), func(v int32) string {
-			if c.Role == dataset.Number {
+			switch c.Role {
+			case dataset.Number:
 				return fmt.Sprint(c.Numbers[v])
-			} else if c.Role == dataset.Ignored || c.Role == dataset.Label {
+			case dataset.Ignored, dataset.Label:
 				return ""
 			}
 			return c.Cells.At(int(v))

@@ -36,19 +36,20 @@ func (r *reader) readMembers(t *table.Table) error {
 		return err
 	}
 	separator := cmp.Or(r.MembersSeparator, findListSeparator(&held.columns[ro.list]))
-	if r.Group != "" {
+	switch {
+	case r.Group != "":
 		if ro.group, err = t.Named("--group", r.Group); err != nil {
 			return err
 		}
-	} else if separator == None && ro.isMatrix() {
+	case separator == None && ro.isMatrix():
 		t.Notef("read as a matrix of people and the events that they share.")
 		return r.readIncidence(ro)
-	} else if separator == None {
+	case separator == None:
 		if ro.group, err = ro.findGroup(); err != nil {
 			return err
 		}
 		t.Notef("people are linked by the %s they share; --group chooses another column.", dataset.Quote(t.Title(ro.group)))
-	} else if r.MembersSeparator == "" && separator != ";" && separator != "|" {
+	case r.MembersSeparator == "" && separator != ";" && separator != "|":
 		t.Notef("lists of people were split at %q; --members-separator chooses another, or none.", separator)
 	}
 	for row := range held.rows() {

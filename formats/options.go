@@ -14,7 +14,7 @@ import (
 // Stdin is the path that stands for standard input.
 const Stdin = text.Stdin
 
-// None, as Options.Seeds or Options.EdgeWeight, asks for none.
+// None turns off Options.Seeds, EdgeWeight or MembersSeparator.
 const None = "none"
 
 // Options say what [Read] cannot tell, or should not assume. Each mirrors a

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/kith/kith/dataset"
+	"github.com/kith/kith/formats/internal/markup"
 	"github.com/kith/kith/formats/internal/text"
 	"github.com/kith/kith/internal/number"
 )
@@ -124,7 +125,7 @@ func (p *pajekParser) readLine(words []string) error {
 func (p *pajekParser) readVertex(words []string) error {
 	v, err := parseNode(words[0], 1, p.vertices)
 	if err == nil && len(words) > 1 {
-		p.described[v] = pajekVertex{label: unescapeEntities(strings.Clone(words[1]))}
+		p.described[v] = pajekVertex{label: markup.Unescape(strings.Clone(words[1]))}
 	}
 	return err
 }

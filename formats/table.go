@@ -68,7 +68,7 @@ func Int[T ~int | ~int32 | ~int64](n T) Value { return Value{bits: uint64(n), ki
 
 // Float is a number; NaN and the infinities are missing values.
 func Float[T float32 | float64](x T) Value {
-	if x-x != 0 {
+	if math.IsNaN(float64(x)) || math.IsInf(float64(x), 0) {
 		return Value{}
 	}
 	_, single := any(x).(float32)

@@ -3,7 +3,6 @@ package formats
 import (
 	"bytes"
 	"cmp"
-	"encoding/xml"
 	"errors"
 	"fmt"
 	"io"
@@ -11,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/kith/kith/dataset"
+	"github.com/kith/kith/formats/internal/markup"
 	"github.com/kith/kith/formats/internal/text"
 )
 
@@ -54,33 +54,18 @@ type xmlElement struct {
 
 func (r *reader) readXML(s *text.Scanner) error {
 	p := &xmlParser{document: r.newDocument(s.Name), titles: map[[2]string]string{}, defaults: map[string][]attribute{}}
-	decoder := xml.NewDecoder(s)
-	decoder.CharsetReader = func(_ string, r io.Reader) (io.Reader, error) { return r, nil } // scan has decoded it
-	decoder.Entity = xml.HTMLEntity
+	var token markup.Token
 	for {
-		token, err := decoder.RawToken()
-		if syntax := new(xml.SyntaxError); errors.As(err, &syntax) {
-			return fmt.Errorf("%s:%d: not well-formed XML: %s", s.Name, syntax.Line, syntax.Msg)
-		} else if errors.Is(err, io.EOF) && len(p.open) == 0 {
+		err := token.Read(s)
+		if errors.Is(err, io.EOF) && len(p.open) == 0 {
 			break
 		} else if errors.Is(err, io.EOF) {
 			return text.Plain(s.Name, io.ErrUnexpectedEOF)
-		} else if err != nil && errors.Is(err, s.Err()) {
+		} else if err != nil {
 			return err
 		}
-		switch token := token.(type) {
-		case xml.StartElement:
-			err = p.start(token)
-		case xml.EndElement:
-			err = p.end(token.Name.Local)
-		case xml.CharData:
-			if p.capturing > 0 && p.capturing == len(p.open) {
-				p.content = append(p.content, token...)
-			}
-		}
-		if err != nil {
-			line, _ := decoder.InputPos()
-			return fmt.Errorf("%s:%d: %w", s.Name, line, err)
+		if err := p.handle(&token); err != nil {
+			return s.Errorf("%w", err)
 		}
 	}
 	if p.graphs > 1 {
@@ -89,16 +74,27 @@ func (r *reader) readXML(s *text.Scanner) error {
 	return p.commit()
 }
 
-func (p *xmlParser) start(e xml.StartElement) error {
-	name := e.Name.Local
-	get := func(key string) string {
-		for _, a := range e.Attr {
-			if a.Name.Local == key && a.Name.Space == "" {
-				return a.Value
-			}
+func (p *xmlParser) handle(t *markup.Token) error {
+	switch t.Kind {
+	case markup.Start:
+		return p.start(t)
+	case markup.End:
+		return p.end(t.Name)
+	case markup.Empty:
+		if err := p.start(t); err != nil {
+			return err
 		}
-		return ""
+		return p.end(t.Name)
+	case markup.Text:
+		if p.capturing > 0 && p.capturing == len(p.open) {
+			p.content = append(p.content, t.Text()...)
+		}
 	}
+	return nil
+}
+
+func (p *xmlParser) start(t *markup.Token) error {
+	name, get := strings.Clone(t.Name), t.Get
 	if p.open = append(p.open, name); len(p.open) > maxDepth {
 		return errTooDeep
 	}

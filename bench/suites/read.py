@@ -5,8 +5,9 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
-from harness import Bench, table
 from pyarrow import csv
+
+from harness import Bench, table
 
 
 def edge_list(bench: Bench, nodes: int, links: int, id_format: str) -> Path:

@@ -1,7 +1,6 @@
 """Reading an edge list the size of ogbn-products."""
 
 from harness import Bench, table
-
 from suites.read import edge_list
 
 

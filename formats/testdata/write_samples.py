@@ -15,7 +15,17 @@ import scipy.sparse as sp
 NAMES = ["Ann Lee", "Bo&é", "c", "d"]
 LINKS = [(0, 1, 1.5), (0, 2, 3.0), (1, 2, 2.0), (2, 3, 4.0)]
 
-for folder in ("named", "numbered", "counted", "prefixed", "typed", "float16", "fortran", "big-endian", "sparse-columns"):
+for folder in (
+    "named",
+    "numbered",
+    "counted",
+    "prefixed",
+    "typed",
+    "float16",
+    "fortran",
+    "big-endian",
+    "sparse-columns",
+):
     Path(folder).mkdir()
 
 numbered = nx.Graph()
@@ -61,7 +71,9 @@ def with_pandas() -> None:
     table.to_json("named/records.json", orient="records")
     table.to_json("named/records.jsonl", orient="records", lines=True)
     for compression in ("snappy", "gzip", "zstd", "brotli", "lz4"):
-        table.astype({"source": "category"}).to_parquet(f"named/{compression}.parquet", compression=compression, row_group_size=3)
+        table.astype({"source": "category"}).to_parquet(
+            f"named/{compression}.parquet", compression=compression, row_group_size=3
+        )
     links.astype(float).to_parquet("numbered/floats.parquet")
     nx.to_pandas_adjacency(named).to_csv("named/matrix.csv")
     nx.to_pandas_adjacency(numbered).to_csv("numbered/matrix.csv")
@@ -69,12 +81,18 @@ def with_pandas() -> None:
     with pd.ExcelWriter("book.xlsx") as book:
         pd.DataFrame({"about": ["an export"]}).to_excel(book, sheet_name="Notes", index=False)
         links.to_excel(book, sheet_name="Sheet 2", index=False)
-        pd.DataFrame({"id": range(4), "age": [1.25, 2, None, 4], "born": days}).to_excel(book, sheet_name="Nodes", index=False)
-    pd.DataFrame({
-        "id": range(4), "tags": [["x", "y"], [], ["z"], ["x"]], "day": pd.to_datetime(days),
-        "price": [decimal.Decimal(price) for price in ("-1.50", "2", "3", "4")],
-        "big": np.array([2**64 - 1, 1, 2, 3], dtype=np.uint64),
-    }).to_parquet("typed/nodes.parquet")
+        pd.DataFrame({"id": range(4), "age": [1.25, 2, None, 4], "born": days}).to_excel(
+            book, sheet_name="Nodes", index=False
+        )
+    pd.DataFrame(
+        {
+            "id": range(4),
+            "tags": [["x", "y"], [], ["z"], ["x"]],
+            "day": pd.to_datetime(days),
+            "price": [decimal.Decimal(price) for price in ("-1.50", "2", "3", "4")],
+            "big": np.array([2**64 - 1, 1, 2, 3], dtype=np.uint64),
+        }
+    ).to_parquet("typed/nodes.parquet")
     links.to_parquet("typed/edges.parquet")
 
 
@@ -89,8 +107,14 @@ def with_numpy_and_scipy() -> None:
     np.savetxt("numbered/links.txt", LINKS)
     np.savetxt("numbered/matrix.csv.gz", adjacency.toarray(), delimiter=",")
     both, x = adjacency.tocoo(), np.arange(8).reshape(4, 2)
-    np.savez_compressed("geometric.npz", edge_index=np.stack([both.row, both.col]), edge_weight=both.data,
-                        x=x, y=[1, 0, -1, 1], train_mask=[False, True, False, False])
+    np.savez_compressed(
+        "geometric.npz",
+        edge_index=np.stack([both.row, both.col]),
+        edge_weight=both.data,
+        x=x,
+        y=[1, 0, -1, 1],
+        train_mask=[False, True, False, False],
+    )
     np.save("float16/features.npy", x.astype(np.float16))
     np.save("fortran/features.npy", np.asfortranarray(x.astype(np.float32)))
     np.save("big-endian/features.npy", x.astype(">i2"))

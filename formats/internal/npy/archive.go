@@ -75,13 +75,13 @@ func (a *Archive) Get(names ...string) *Array {
 		if a.files[name] == nil || a.Err != nil {
 			continue
 		}
-		array, err := read(a.files[name])
-		if err == nil {
+		switch array, err := read(a.files[name]); {
+		case err == nil:
 			return array
-		} else if !errors.Is(err, ErrPickled) {
-			a.Err = fmt.Errorf("array %q: %w", name, err)
-		} else {
+		case errors.Is(err, ErrPickled):
 			a.Pickled = append(a.Pickled, name)
+		default:
+			a.Err = fmt.Errorf("array %q: %w", name, err)
 		}
 	}
 	return nil

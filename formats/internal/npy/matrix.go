@@ -56,13 +56,14 @@ func (m *Matrix) Close() error {
 func (m *Matrix) ReadRows(dst []float32, lo, hi int) error {
 	dst = dst[:(hi-lo)*m.cols]
 	var err error
-	if m.header.Fortran {
+	switch {
+	case m.header.Fortran:
 		for c := 0; c < m.cols && err == nil && hi > lo; c++ {
 			err = m.convert(dst[c:], m.cols, c*m.rows+lo, hi-lo)
 		}
-	} else if m.header.isNative() && m.Origin == nil && hi > lo {
+	case m.header.isNative() && m.Origin == nil && hi > lo:
 		_, err = m.source.ReadAt(bytesOf(dst), m.header.Start+4*int64(lo*m.cols))
-	} else {
+	default:
 		err = m.convert(dst, 1, lo*m.cols, len(dst))
 	}
 	if err != nil {
