@@ -74,7 +74,7 @@ var shapes = map[string]func(rng *rand.Rand, row, col int) float64{
 		return 9*math.Sin(float64(row%7*(col+1))) + rng.NormFloat64()
 	},
 	"lattice":     func(rng *rand.Rand, _, _ int) float64 { return float64(rng.IntN(4)) },
-	"copies":      func(rng *rand.Rand, row, col int) float64 { return math.Sin(float64(row * row % 401 / 3 * (col + 1))) },
+	"copies":      func(_ *rand.Rand, row, col int) float64 { return math.Sin(float64(row * row % 401 / 3 * (col + 1))) },
 	"curve":       func(_ *rand.Rand, row, col int) float64 { return math.Sin(math.Sqrt(float64(row)) / float64(col+1)) },
 	"far away":    func(rng *rand.Rand, row, _ int) float64 { return 1e4*float64(row%3) + rng.NormFloat64()/100 },
 	"every scale": func(rng *rand.Rand, row, _ int) float64 { return math.Pow(10, float64(row%56-41)) * rng.Float64() },
