@@ -156,7 +156,9 @@ func (b *Builder) parseNumbers(c *Column) (caveat string) {
 			good++
 			parser.Learn(cell)
 		} else if !number.Missing(cell) {
-			bad++
+			if bad++; 4*bad > c.Cells.Len() {
+				return ""
+			}
 		}
 	}
 	if good == 0 || good < 3*bad {

@@ -77,7 +77,7 @@ func (d *document) addLink(source, target string, attributes []attribute) error 
 	}
 	d.weighed = d.weighed || found
 	for _, a := range attributes {
-		if d.unused == "" && !isNoWeight(strings.ToLower(a.name)) && number.Is(a.value) {
+		if d.unused == "" && !d.weighed && len(d.links) < 100 && number.Is(a.value) && !isNoWeight(strings.ToLower(a.name)) {
 			d.unused = strings.Clone(a.name)
 		}
 	}

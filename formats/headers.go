@@ -68,12 +68,18 @@ func isThing(key string) bool {
 		slices.Contains(thingKeys, strings.TrimSuffix(key, "name"))
 }
 
+// areThings accepts a pair such as "manager" and "employee", of which one is known.
+func areThings(a, b string) bool {
+	isWord := func(key string) bool { return len(key) > 2 && !strings.ContainsAny(key, "0123456789") }
+	return isThing(a) && isThing(b) || isWord(a) && isWord(b) && (isThing(a) || isThing(b))
+}
+
 func judgeLinks(keys []string) table.Chance {
 	if _, _, found := findEnds(keys); found {
 		return table.Certain
 	}
 	keys = named(keys)
-	if _, _, found := findTwins(keys); found || len(keys) > 1 && (isThing(keys[0]) && isThing(keys[1]) ||
+	if _, _, found := findTwins(keys); found || len(keys) > 1 && (areThings(keys[0], keys[1]) ||
 		keys[0] == "u" && keys[1] == "v" || len(keys) > 2 && slices.Contains(keys[2:], "weight")) {
 		return table.Likely
 	}

@@ -95,6 +95,10 @@ func (r *reader) endColumns(t *table.Table) (source, target int, err error) {
 			return t.Keys[c] == "weight" || len(free) > 2 && slices.Contains([]string{"id", "edgeid", "index"}, t.Keys[c])
 		})
 	}
+	if source < 0 && target < 0 && isTriples(t, free) {
+		t.Notef("links run from %s to %s, since what is between them names no nodes; --source and --target choose others.", t.Title(free[0]), t.Title(free[2]))
+		return free[0], free[2], nil
+	}
 	ends := []*int{&source, &target}
 	for _, end := range ends {
 		if *end < 0 && len(free) > 0 {
@@ -106,7 +110,7 @@ func (r *reader) endColumns(t *table.Table) (source, target int, err error) {
 		return 0, 0, fmt.Errorf("%s: a link needs two nodes, and %s; --separator names the separator, and --members reads lists of people", t.Name, t.Describe())
 	case t.Header != nil && r.Source == "" && r.Target == "" && isDoubtful(t, source, target, free):
 		return 0, 0, fmt.Errorf("%s: cannot tell which columns are a link's ends; %s; name them with --source and --target, or a list of people with --members", t.Name, t.Describe())
-	case t.Header != nil:
+	case t.Header != nil || len(free) > 0 && !t.Numeric(free[0]) && !hasDictionaries(t):
 		t.Notef("links run from %s to %s; --source and --target choose others.", dataset.Quote(t.Title(source)), dataset.Quote(t.Title(target)))
 	}
 	return source, target, nil
@@ -116,12 +120,24 @@ func (r *reader) endColumns(t *table.Table) (source, target int, err error) {
 func isRagged(t *table.Table) bool {
 	lengths := map[int]bool{}
 	for _, row := range t.Sample {
-		if len(row) > 2 && strings.HasPrefix(row[2], "{") {
-			return false
-		}
 		lengths[slices.Index(row, "")] = true
 	}
-	return len(lengths) > 2 && t.Width > 3 || t.Width > 6
+	return (len(lengths) > 2 && t.Width > 3 || t.Width > 6) && !hasDictionaries(t)
+}
+
+// isTriples reports rows such as `a knows b` and `a -> b`.
+func isTriples(t *table.Table, columns []int) bool {
+	return len(columns) > 2 && !t.Numeric(columns[1]) && !t.Numeric(columns[2]) && !sharesValues(t, columns[0], columns[1]) && sharesValues(t, columns[0], columns[2]) &&
+		(t.Header == nil || len(columns) == 3)
+}
+
+// sharesValues reports whether two columns name some of the same things.
+func sharesValues(t *table.Table, a, b int) bool {
+	seen := map[string]bool{}
+	for _, row := range t.Sample {
+		seen[row[a]] = true
+	}
+	return slices.ContainsFunc(t.Sample, func(row []string) bool { return row[b] != "" && seen[row[b]] })
 }
 
 // isDoubtful reports whether two columns, taken for a link's ends only because
@@ -131,12 +147,11 @@ func isDoubtful(t *table.Table, source, target int, others []int) bool {
 	for _, row := range t.Sample {
 		sources[row[source]] = true
 	}
-	shared := slices.ContainsFunc(t.Sample, func(row []string) bool { return row[target] != "" && sources[row[target]] })
 	flags := len(others) > 0 && len(t.Sample) > 3 && !slices.ContainsFunc(t.Sample, func(row []string) bool {
 		return row[target] != "" && row[target] != "0" && row[target] != "1"
 	})
 	nodes := len(t.Sample) > 2 && len(sources) == len(t.Sample) && slices.Contains(nodeKeys, t.Keys[source])
-	return flags || !shared && (nodes || len(others) > 1 || len(others) == 1 && !t.Numeric(others[0]))
+	return flags || !sharesValues(t, source, target) && (nodes || len(others) > 1 || len(others) == 1 && !t.Numeric(others[0]))
 }
 
 // firstLink watches whether the first row of a table without a header could

@@ -77,11 +77,11 @@ func (w *weigher) finish(name string) {
 func (r *reader) weightColumn(t *table.Table, source, target int) (func(row []string) string, *weigher, error) {
 	rest := withoutIndex(t, t.Used(source, target), 0)
 	column := -1
+	t.Loose = hasDictionaries(t)
 	switch {
 	case r.EdgeWeight == None:
-	case t.Header == nil && len(rest) > 0 && slices.ContainsFunc(t.Sample, func(row []string) bool { return strings.HasPrefix(row[rest[0]], "{") }):
-		t.Loose = true
-		return dictionaryValue(rest[0], r.EdgeWeight), r.newWeigher(), nil
+	case t.Loose:
+		return dictionaryValue(r.EdgeWeight), r.newWeigher(), nil
 	case r.EdgeWeight != "":
 		var err error
 		if column, err = t.Named("--edge-weight", r.EdgeWeight); err != nil {
@@ -141,10 +141,14 @@ func guessWeights(t *table.Table, rest []int) int {
 	return -1
 }
 
+// notWeights are parts of the names of numbers that do not say how strong a link is.
+var notWeights = strings.Fields("year month day date time stamp type kind class label layer key index sign rank dist cost length pval")
+
 func isNoWeight(key string) bool {
-	return strings.HasSuffix(key, "id") || slices.ContainsFunc(
-		strings.Fields("year month day date time stamp type kind class label layer key index sign rank dist cost length pval"),
-		func(word string) bool { return strings.Contains(key, word) })
+	if strings.HasPrefix(key, "times") && !strings.HasPrefix(key, "timest") { // "times met" is a count
+		return false
+	}
+	return strings.HasSuffix(key, "id") || slices.ContainsFunc(notWeights, func(word string) bool { return strings.Contains(key, word) })
 }
 
 // holdsTimes reports whether every number in a column is a year, a date such as
@@ -161,14 +165,18 @@ func holdsTimes(t *table.Table, column int) bool {
 	return true
 }
 
-// dictionaryValue reads the weight from lines as NetworkX writes them by
-// default: a b {'weight': 3}.
-func dictionaryValue(from int, key string) func(row []string) string {
+// hasDictionaries reports lines as NetworkX writes them by default: a b {'weight': 3}.
+func hasDictionaries(t *table.Table) bool {
+	return t.Header == nil && t.Width > 2 && slices.ContainsFunc(t.Sample, func(row []string) bool { return strings.HasPrefix(row[2], "{") })
+}
+
+// dictionaryValue reads the weight from such lines.
+func dictionaryValue(key string) func(row []string) string {
 	if key == "" {
 		key = "weight"
 	}
 	return func(row []string) string {
-		_, value, _ := strings.Cut(strings.Join(row[from:], ","), "'"+key+"':")
+		_, value, _ := strings.Cut(strings.Join(row[2:], ","), "'"+key+"':")
 		value = strings.TrimLeft(value, ", ")
 		value = value[:max(strings.IndexAny(value, ",}"), 0)]
 		if _, inner, wrapped := strings.Cut(value, "("); wrapped { // np.float64(0.5)

@@ -88,6 +88,9 @@ func isHeader(row []string, below [][]string, o Options) bool {
 	if len(below) > 0 && row[0] == "" && below[0][0] != "" && count(row) == len(row)-1 { // pandas' unnamed index
 		return true
 	}
+	if len(below) > 2 && len(row) > 1 && isWordAboveCodes(row, below, 0) && isWordAboveCodes(row, below, 1) {
+		return true
+	}
 	return judge(row, o) >= Likely && !recurs(row, below) && (len(below) == 0 || judge(below[0], o) == Unlikely)
 }
 
@@ -106,6 +109,13 @@ func contrasts(row []string, below [][]string) bool {
 		}
 	}
 	return words > 0
+}
+
+// isWordAboveCodes reports whether every cell below has a digit or an @, as
+// P1001 and addresses do, and row's own has neither.
+func isWordAboveCodes(row []string, below [][]string, column int) bool {
+	plain := func(row []string) bool { return column >= len(row) || !strings.ContainsAny(row[column], "0123456789@") }
+	return plain(row) && !slices.ContainsFunc(below, plain)
 }
 
 // recurs reports whether one of row's first two cells is also in another row.
