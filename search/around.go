@@ -57,11 +57,14 @@ func (s *searcher) surroundings(origin int32) relevance {
 // walkFrom approximates the PageRank that restarts at origin, divided by each
 // node's strength. Its cost is bounded whatever the size of the graph.
 func (s *searcher) walkFrom(origin int32) scores {
-	const leastPerLink = 1e-5
+	const leastPerLink, mostRounds = 1e-5, 100
 	g, sums := s.Data.Graph, &s.scratch.nodes
+	defer sums.reset()
+	sums.add(origin, 1)
 	var visits scores
-	for waiting := (scores{[]int32{origin}, []float32{1}}); ; waiting = sums.drainScores() {
+	for range mostRounds {
 		var moved scores
+		waiting := sums.drainScores()
 		for i, v := range waiting.nodes {
 			mass := waiting.values[i]
 			if g.Degree(v) == 0 || len(visits.nodes) > 0 && mass < leastPerLink*float32(g.Degree(v)) {
@@ -73,11 +76,11 @@ func (s *searcher) walkFrom(origin int32) scores {
 			push(g, v, float32(graph.Damping*share), sums)
 		}
 		if len(moved.nodes) == 0 {
-			sums.reset()
-			return visits
+			break
 		}
 		visits = visits.union(moved, add)
 	}
+	return visits
 }
 
 // bestCut is the length, least or more, of the prefix of nodes that has the
