@@ -13,9 +13,6 @@ import (
 	"github.com/kith/kith/matrix"
 )
 
-// mostForRadius bounds the quadratic work of choosing a radius.
-const mostForRadius = 4096
-
 // densityLabels runs DBSCAN on the candidates' embeddings.
 func (s *searcher) densityLabels(pool *candidates) ([]int32, error) {
 	if pool.size() < s.options.K {
@@ -34,68 +31,26 @@ func (s *searcher) densityLabels(pool *candidates) ([]int32, error) {
 		return clusters.Labels, nil
 	}
 
-	sample, sampled := evenly(points.Rows, max(mostForRadius, options.K)), points
-	if len(sample) < points.Rows {
-		sampled = pickRows(points, sample)
+	// Between unit vectors 0.1 is 6°: closer than that is one subject.
+	rule := radiusRule{bonus: topicBonus, least: 0.1, weight: func(row int32) float64 { return float64(pool.relevanceOf(row)) }}
+	if !s.hasTopic {
+		rule.bonus = surveyBonus
 	}
-	index, err := dbscan.NewIndex(s.ctx, sampled, options)
+	index, sampled, radius, err := rule.apply(s.ctx, points, options)
 	if err != nil {
 		return nil, err
 	}
-	merges, err := index.SpanningTree(s.ctx)
-	if err != nil {
-		return nil, err
-	}
-	s.result.Radius = chooseRadius(merges, func(row int32) float64 { return float64(pool.relevanceOf(sample[row])) })
+	s.result.Radius = radius
 	clusters, err := index.Cluster(s.ctx, s.result.Radius)
 	if err != nil {
 		return nil, err
 	}
-	if sampled == points {
+	if sampled == points.Rows {
 		return clusters.Labels, nil
 	}
 	s.result.Limited = true
-	s.notef("Communities were formed from a sample of %d of the %d candidates, which the rest then joined; give a radius to cluster all.", len(sample), points.Rows)
+	s.notef("Communities were formed from a sample of %d of the %d candidates, which the rest then joined; give a radius to cluster all.", sampled, points.Rows)
 	return index.Assign(s.ctx, clusters, points)
-}
-
-// chooseRadius picks the radius that best trades outliers for separation. With
-// p each cluster's share of the points' weight, it maximises Σp − bonus·Σp².
-// So an even split in two is worth making outliers of bonus/2 of the points,
-// and splitting off a splinter is worth next to none.
-func chooseRadius(merges []dbscan.Merge, weight func(row int32) float64) float64 {
-	const (
-		bonus = 0.15
-		least = 0.1 // between unit vectors, 6°: closer than this is one subject
-	)
-	clusters := newForest(len(merges)+1, weight)
-	var total float64
-	for _, w := range clusters.weight {
-		total += w
-	}
-	worth := func(row int32) float64 {
-		root := clusters.root(row)
-		if clusters.size[root] == 1 {
-			return 0
-		}
-		share := clusters.weight[root] / total
-		return share - bonus*share*share
-	}
-	radius, score, best := least, 0.0, math.Inf(-1)
-	for i, m := range merges {
-		score -= worth(m.A) + worth(m.B)
-		clusters.join(m.A, m.B)
-		score += worth(m.A)
-		next := max(m.Radius, least) * 1.02
-		if i+1 < len(merges) {
-			next = merges[i+1].Radius
-		}
-		// The tree's radii are rounded, so cut only in a clear gap.
-		if from := max(m.Radius, least); next > from+1e-4 && score > best {
-			radius, best = (from+next)/2, score
-		}
-	}
-	return radius
 }
 
 // points places the candidates on the unit sphere, by how their embeddings
@@ -151,7 +106,7 @@ func average(dst []float32, points *matrix.Dense, g *graph.Graph, v int32) {
 // points between two topics, which would chain them into one cluster; between
 // two words for one topic there remain plenty.
 func sharpen(facets []float32) {
-	for range 3 {
+	for range 4 {
 		for f := range facets {
 			facets[f] *= facets[f]
 		}

@@ -105,9 +105,10 @@ type searcher struct {
 	query   string
 	scratch *scratch
 
-	result *Result
-	facets []scores // the relevance of each alternative of an OR
-	origin int32    // the node of Options.Around
+	result   *Result
+	hasTopic bool     // or else the search surveys the whole graph
+	facets   []scores // the relevance of each alternative of an OR
+	origin   int32    // the node of Options.Around
 }
 
 func (e *Engine) newSearcher(ctx context.Context, query string, options Options) *searcher {
@@ -121,6 +122,7 @@ func (s *searcher) answer(query *expression) error {
 	s.facets, s.result = nil, &Result{
 		Query: query.String(), Method: s.options.Method, Rank: s.options.Rank, K: s.options.K, Communities: []Community{},
 	}
+	s.hasTopic = query != nil && query.isTopic() || s.options.Around != ""
 	pool, err := s.candidates(query)
 	if err != nil {
 		return err

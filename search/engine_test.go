@@ -103,19 +103,29 @@ func TestPaperPresetClustersEveryNode(t *testing.T) {
 }
 
 func TestLargeSearchesAreLimitedAndSaySo(t *testing.T) {
-	corpus, planted := plantedCorpus(t, 6000)
+	corpus, planted := plantedCorpus(t, 9000)
+	logits := matrix.NewDense(9000, 6)
+	for v, topic := range planted.Truth.Labels() {
+		copy(logits.Row(v), corpus.Embeddings.Row(v))
+		logits.Row(v)[topic] += 20
+	}
+	corpus.LastLayer = func(context.Context) (*matrix.Dense, error) { return logits, nil }
 	e := must(NewEngine(corpus))
 	sampled := must(e.Search(t.Context(), "", Options{Top: 6}))
-	if !sampled.Limited || !strings.Contains(sampled.Notes[0], "sample of 4,096 of the 6,000") {
+	if !sampled.Limited || !strings.Contains(sampled.Notes[0], "sample of 4,096 of the 9,000") {
 		t.Errorf("the notes are %q", sampled.Notes)
 	}
+	paper := must(e.Search(t.Context(), "", Options{Top: 6, Paper: true}))
 	for _, topic := range planted.Truth.Members() {
 		if f1 := bestF1(sampled.Communities, topic); f1 < 0.85 {
 			t.Errorf("a topic has F1 %.2f", f1)
 		}
+		if f1 := bestF1(paper.Communities, topic); f1 < 0.85 {
+			t.Errorf("a topic has F1 %.2f by the paper's method", f1)
+		}
 	}
 	capped := must(e.Search(t.Context(), "", Options{Method: Core, K: 1000, MaxCandidates: 100, ListOutliers: true}))
-	bar := slices.Sorted(slices.Values(corpus.Index.PageRank))[5900]
+	bar := slices.Sorted(slices.Values(corpus.Index.PageRank))[8900]
 	if !capped.Limited || capped.Outliers != 100 || slices.ContainsFunc(capped.OutlierMembers, func(m Member) bool { return corpus.Index.PageRank[m.Node] < bar }) {
 		t.Errorf("kept %d candidates, with the notes %q", capped.Outliers, capped.Notes)
 	}
@@ -129,14 +139,14 @@ func TestChooseRadius(t *testing.T) {
 		slices.SortStableFunc(merges, func(a, b dbscan.Merge) int { return int(math.Copysign(1, a.Radius-b.Radius)) })
 		return merges
 	}
-	even := func(int32) float64 { return 1 }
-	if r := chooseRadius(chain(.3, .4, 1, .3, .4), even); r < .4 || r >= 1 {
+	rule := radiusRule{bonus: topicBonus, least: 0.1, weight: func(int32) float64 { return 1 }}
+	if r := rule.choose(chain(.3, .4, 1, .3, .4)); r < .4 || r >= 1 {
 		t.Errorf("two clear halves get the radius %g", r)
 	}
-	if r := chooseRadius(chain(.3, .9, .8, .3, 1), even); r < 1 {
+	if r := rule.choose(chain(.3, .9, .8, .3, 1)); r < 1 {
 		t.Errorf("a split that makes outliers gets the radius %g", r)
 	}
-	if r := chooseRadius(chain(0, 0, .05, 0, 0), even); r < .05 {
+	if r := rule.choose(chain(0, 0, .05, 0, 0)); r < .05 {
 		t.Errorf("two halves a hair apart get the radius %g", r)
 	}
 }

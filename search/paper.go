@@ -1,9 +1,11 @@
 package search
 
 import (
+	"context"
 	"slices"
 
 	"github.com/kith/kith/dbscan"
+	"github.com/kith/kith/matrix"
 )
 
 // paperClusters is a clustering of all nodes. It does not depend on the query,
@@ -67,11 +69,40 @@ func (s *searcher) clusterLastLayer(nodes []int32) (*dbscan.Result, error) {
 	if !everyNode {
 		points = pickRows(points, nodes)
 	}
-	clusters, err := dbscan.Cluster(s.ctx, points, dbscan.Options{Radius: o.Radius, K: o.K, Threads: o.Threads})
+	clusters, err := clusterWhole(s.ctx, points, dbscan.Options{Radius: o.Radius, K: o.K, Threads: o.Threads})
 	if err == nil && everyNode {
 		s.paper.Store(&paperClusters{o.K, o.Radius, clusters})
 	}
 	return clusters, err
+}
+
+// clusterWhole runs DBSCAN on every point. Points lie closer than a sample of
+// them does, so a radius chosen on a sample is carried over as the share of
+// points that it makes core points.
+func clusterWhole(ctx context.Context, points *matrix.Dense, options dbscan.Options) (*dbscan.Result, error) {
+	if options.Radius > 0 || points.Rows < options.K {
+		return dbscan.Cluster(ctx, points, options)
+	}
+	rule := radiusRule{bonus: surveyBonus, weight: func(int32) float64 { return 1 }}
+	index, sampled, radius, err := rule.apply(ctx, points, options)
+	if err != nil {
+		return nil, err
+	}
+	if sampled == points.Rows {
+		return index.Cluster(ctx, radius)
+	}
+	distances, err := index.KthDistances(ctx)
+	if err != nil {
+		return nil, err
+	}
+	cores := len(slices.DeleteFunc(slices.Clone(distances), func(d float64) bool { return d > radius }))
+	if index, err = dbscan.NewIndex(ctx, points, options); err != nil {
+		return nil, err
+	}
+	if distances, err = index.KthDistances(ctx); err != nil {
+		return nil, err
+	}
+	return index.Cluster(ctx, slices.Sorted(slices.Values(distances))[(points.Rows-1)*cores/sampled])
 }
 
 // widen makes the pool hold the given nodes, which include its own.

@@ -68,7 +68,7 @@ class Searcher:
         average = normalize(links + sparse.eye(len(nodes), dtype=np.float32), "l1")
         points = average @ (average @ points)
         if facets.shape[1] > 1:
-            points[:, width:] = normalize(points[:, width:] ** 8)
+            points[:, width:] = normalize(normalize(points[:, width:]) ** 16)
         distances = euclidean_distances(normalize(points))
         labels = DBSCAN(eps=radius(distances, relevance), min_samples=K, metric="precomputed").fit_predict(distances)
 

@@ -43,6 +43,9 @@ func (a *app) printSearch(r *search.Result) {
 }
 
 func searchSummary(r *search.Result) string {
+	if r.Candidates == 0 && r.Query != "" {
+		return r.Query + ": nothing matches"
+	}
 	found := "no communities"
 	switch shown := len(r.Communities); {
 	case shown > 0 && r.Found == 0:
@@ -87,7 +90,7 @@ func communityRow(number string, c search.Community, rank search.Rank, width int
 	lines = append(lines, fitList(indent+"> ", names, width))
 	return table.Row{
 		number, formatInfluence(c.Influence, rank), numbers.Sprint(c.Size), numbers.Sprint(c.Matched),
-		strconv.FormatFloat(c.Density, 'f', 3, 64), strings.Join(lines, "\n"),
+		formatDensity(c.Density), strings.Join(lines, "\n"),
 	}
 }
 
@@ -97,6 +100,13 @@ func formatInfluence(influence float64, rank search.Rank) string {
 		return fmt.Sprintf("%.1f%%", 100*influence)
 	}
 	return fmt.Sprintf("%.3g", influence)
+}
+
+func formatDensity(density float64) string {
+	if 0 < density && density < 0.0005 {
+		return "<0.001"
+	}
+	return fmt.Sprintf("%.3f", density)
 }
 
 // printMembers lists up to limit members under a title.

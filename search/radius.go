@@ -1,0 +1,71 @@
+package search
+
+import (
+	"context"
+	"math"
+
+	"github.com/kith/kith/dbscan"
+	"github.com/kith/kith/matrix"
+)
+
+// radiusRule picks the radius that best trades outliers for separation. With p
+// each cluster's share of the points' weight, it maximises Σp − bonus·Σp². So an
+// even split in two is worth making outliers of about bonus/2 of the points, and
+// splitting off a splinter is worth next to none.
+type radiusRule struct {
+	bonus  float64
+	least  float64 // the smallest radius to consider
+	weight func(row int32) float64
+}
+
+const (
+	topicBonus  = 0.15 // a topic should stay whole unless it clearly has parts
+	surveyBonus = 1    // of the whole graph, one cluster says nothing
+)
+
+// apply chooses a radius for the points. That takes quadratic time, so of many
+// it takes a sample. It returns the index of those it took, and their number.
+func (r radiusRule) apply(ctx context.Context, points *matrix.Dense, options dbscan.Options) (index *dbscan.Index, sampled int, radius float64, err error) {
+	const mostWhole, sampleSize = 8192, 4096
+	if points.Rows > mostWhole {
+		sample, weight := evenly(points.Rows, max(sampleSize, options.K)), r.weight
+		points, r.weight = pickRows(points, sample), func(row int32) float64 { return weight(sample[row]) }
+	}
+	if index, err = dbscan.NewIndex(ctx, points, options); err != nil {
+		return nil, 0, 0, err
+	}
+	merges, err := index.SpanningTree(ctx)
+	return index, points.Rows, r.choose(merges), err
+}
+
+func (r radiusRule) choose(merges []dbscan.Merge) float64 {
+	const rounding = 1e-4 // of the tree's radii; only a wider gap between two is real
+	clusters := newForest(len(merges)+1, r.weight)
+	var total float64
+	for _, w := range clusters.weight {
+		total += w
+	}
+	worth := func(row int32) float64 {
+		root := clusters.root(row)
+		if clusters.size[root] == 1 {
+			return 0
+		}
+		share := clusters.weight[root] / total
+		return share - r.bonus*share*share
+	}
+	radius, score, best := max(r.least, rounding), 0.0, math.Inf(-1)
+	for i, m := range merges {
+		score -= worth(m.A) + worth(m.B)
+		clusters.join(m.A, m.B)
+		score += worth(m.A)
+		from := max(m.Radius, r.least)
+		next := from*1.02 + 2*rounding
+		if i+1 < len(merges) {
+			next = merges[i+1].Radius
+		}
+		if next > from+rounding && score > best {
+			radius, best = (from+next)/2, score
+		}
+	}
+	return radius
+}
