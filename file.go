@@ -71,21 +71,25 @@ func decode(container *modelfile.File, source io.ReaderAt) (*Model, error) {
 	// Both passes read the whole file and neither needs the other.
 	verified := make(chan error)
 	go func() { verified <- container.Verify(source) }()
-	m := &Model{}
-	err := m.bindFrom(container, m.bindAll)
-	if err == nil {
-		err = m.validate()
-	}
+	m, err := assemble(container)
 	if checksumErr := <-verified; checksumErr != nil {
 		return nil, checksumErr
-	}
-	if err == nil {
-		err = m.start()
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrDamaged, err)
 	}
 	return m, nil
+}
+
+func assemble(container *modelfile.File) (*Model, error) {
+	m := &Model{}
+	if err := m.bindFrom(container, m.bindAll); err != nil {
+		return nil, err
+	}
+	if err := m.validate(); err != nil {
+		return nil, err
+	}
+	return m, m.start()
 }
 
 func (m *Model) bindFrom(container *modelfile.File, bind func(*modelfile.Binder, *description)) error {

@@ -26,7 +26,7 @@ func candidates(size Size) []candidate {
 	smooth := network(gnn.APPNP, func(c *gnn.Config) {
 		c.Epochs, c.Decay, c.Consistency, c.NodeDropout = 400, decay, 1, 0.5
 	})
-	// The same with more noise and more trust in its own answers.
+	// The same with more trust in its own answers.
 	bold := smooth
 	bold.Consistency, bold.Decay = 2, 1.4*decay
 	// Near neighbours only, which costs far less with many communities.
@@ -40,7 +40,7 @@ func candidates(size Size) []candidate {
 	case size.Anchored:
 		return []candidate{{"appnp-near", near, 1}}
 	case size.LinksOnly: // the features are propagated already
-		return []candidate{{"attributes", alone, 1}}
+		return []candidate{{"structure", alone, 1}}
 	}
 	rivals := []candidate{{"sage", sage, 0}, {"attributes", alone, 0}}
 	switch work := epochWork(smooth, size) * float64(smooth.Epochs); {

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"math"
 	"time"
 
 	"github.com/jedib0t/go-pretty/v6/table"
@@ -29,7 +30,9 @@ func (a *app) reportFit(s *kith.Summary, path string, took time.Duration) error 
 		a.printSources(s.Sources)
 	}
 	if s.ExpectedAccuracy != nil {
-		a.printf("Expected accuracy: %s, on %s held back.", percent(s.ExpectedAccuracy), count(s.HeldBack, "known member"))
+		low, high := wilson(*s.ExpectedAccuracy, float64(s.HeldBack))
+		a.printf("Expected accuracy: %s (likely %.0f to %.0f), from %s held back.",
+			percent(s.ExpectedAccuracy), 100*low, 100*high, count(s.HeldBack, "known member"))
 	} else if s.Seeds > 0 {
 		a.printf("No seeds were held back, so confidence is not calibrated.")
 	}
@@ -77,6 +80,13 @@ func (a *app) printSources(sources []learn.Source) {
 
 func describeNetwork(c *gnn.Config) string {
 	return fmt.Sprintf("%s of %d, %s, dropout %g, decay %.2g", count(c.Layers, "layer"), c.Hidden, count(c.Epochs, "epoch"), c.Dropout, c.Decay)
+}
+
+// wilson is the 95% interval of a share that was seen in n trials.
+func wilson(share, n float64) (low, high float64) {
+	const z = 1.96
+	centre, spread := share+z*z/(2*n), z*math.Sqrt(share*(1-share)/n+z*z/(4*n*n))
+	return max(0, (centre-spread)/(1+z*z/n)), (centre + spread) / (1 + z*z/n)
 }
 
 func percent(share *float64) string {

@@ -3,6 +3,8 @@
 package cli
 
 import (
+	"runtime/debug"
+
 	"github.com/spf13/cobra"
 )
 
@@ -12,9 +14,26 @@ func Main() int {
 	root := &cobra.Command{
 		Use:   "kith",
 		Short: "Find the communities that matter in a network",
+		Long: `Find the communities that matter in a network: learn them from links, attributes
+and a few known members (fit), ask which lead on a topic (search), and see who
+belongs to several (overlap).`,
+		Example: `  kith demo
+  kith fit links.csv --nodes people.csv -o model.kith
+  kith search model.kith "machine learning"`,
+		Version: version(),
 	}
 	for _, command := range commands {
 		root.AddCommand(command(a))
 	}
 	return a.execute(root)
+}
+
+// release is set by the linker in a release build.
+var release string
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && release == "" {
+		return info.Main.Version
+	}
+	return release
 }
