@@ -1,0 +1,50 @@
+"""The default fit: accuracy, calibration, and its whole process beside one of tuned PyG."""
+
+import csv
+import statistics
+from collections.abc import Sequence
+
+import pandas as pd
+
+from harness import Bench, table
+
+WITH_PEER = ["cora", "citeseer", "pubmed"]
+OTHERS = ["debian-apps", "debian", "cora-ml", "coauthor-physics"]
+SEEDS = range(1, 6)
+
+
+def calibration_error(bench: Bench, name: str) -> float:
+    """The mean gap between confidence and accuracy over ten bins, for the last model fitted."""
+    exported = bench.work / "accuracy.csv"
+    bench.kith("export", bench.work / "accuracy.kith", "-o", exported)
+    folder = bench.data / name
+    scored = next(folder.glob("test.csv*"), None) or next(folder.glob("labels.csv*"))
+    truth = pd.read_csv(scored, dtype=str, keep_default_na=False).set_index("node").label.to_dict()
+    gaps, total = [0.0] * 10, 0
+    with exported.open() as rows:
+        for row in csv.DictReader(rows):
+            if row["node"] in truth and row["community"] and row["seed"] == "false":
+                confidence = float(row["confidence"])
+                gaps[min(9, int(10 * confidence))] += confidence - (row["community"] == truth[row["node"]])
+                total += 1
+    return sum(map(abs, gaps)) / total
+
+
+def row(bench: Bench, name: str) -> Sequence[object]:
+    runs = [bench.kith("fit", bench.data / name, "--seed", seed, "-o", bench.work / "accuracy.kith") for seed in SEEDS]
+    accuracies = [100 * run["accuracy"] for run in runs]
+    cells: list[object] = [
+        name, statistics.mean(accuracies), f"{statistics.stdev(accuracies):.1f}",
+        100 * statistics.mean(run["expected_accuracy"] for run in runs),
+        f"{100 * calibration_error(bench, name):.1f}", statistics.median(run.seconds for run in runs),
+    ]
+    if name not in WITH_PEER:
+        return [*cells, "", ""]
+    peer = bench.peer("pyg_train", bench.data / name)
+    return [*cells, 100 * peer["accuracy"], peer.seconds]
+
+
+def run(bench: Bench) -> None:
+    table("The default fit, mean of 5 seeds; seconds for the whole process; one run of tuned PyG's GCN at 50 epochs",
+          ["graph", "accuracy %", "SD", "expected %", "calibration error %", "kith s", "PyG accuracy %", "PyG s"],
+          (row(bench, name) for name in WITH_PEER + OTHERS))
