@@ -36,8 +36,7 @@ type mapFacts struct {
 
 type community struct {
 	card
-	members []member    // most influential first
-	groups  []community // the leading teams inside a large result
+	members []member // most influential first
 }
 
 type member struct {
@@ -108,7 +107,7 @@ func compact(data *dataset.Dataset, found []search.Community) []community {
 	for i, f := range found {
 		c := &communities[i]
 		c.card = card{Rank: f.Rank, Influence: f.Influence, Density: f.Density, Matches: f.Matched, Keywords: f.Keywords}
-		c.members, c.groups = make([]member, len(f.Members)), compact(data, f.Groups)
+		c.members = make([]member, len(f.Members))
 		for j, m := range f.Members {
 			c.members[j] = member{m.Node, float32(m.Influence), m.Matched}
 		}

@@ -7,17 +7,19 @@ import (
 	"math"
 	"slices"
 
+	"github.com/kith/kith/cover"
 	"github.com/kith/kith/graph"
 	"github.com/kith/kith/internal/layout"
 	"github.com/kith/kith/leiden"
+	"github.com/kith/kith/score"
 )
 
 // What one picture may hold.
 const (
 	mostDrawn      = 500 // members of one community
 	mostLinksDrawn = 4000
-	mostGroups     = 6
-	leastDivided   = 40 // members that make a community worth dividing into groups
+	mostTeams      = 10
+	leastDivided   = 40 // members that make a community worth dividing into teams
 )
 
 // network is a picture: placed nodes, the links among them, and what they are grouped by.
@@ -94,12 +96,10 @@ func (a *atlas) newDrawing(members []member, groupOf map[int32]int32, largest fl
 
 // drawCommunity lays out the leading members of one community.
 func (a *atlas) drawCommunity(ctx context.Context, c *community, all *chart, most int) (*network, error) {
-	drawn, teams := first(c.members, most), c.groups
-	if c.ID != "" && len(drawn) >= leastDivided { // the map's are divided only when looked at
-		var err error
-		if teams, err = a.divide(ctx, c, drawn); err != nil {
-			return nil, err
-		}
+	drawn := first(c.members, most)
+	teams, err := a.divide(ctx, c, drawn)
+	if err != nil {
+		return nil, err
 	}
 	if len(teams) < 2 {
 		teams = []community{*c}
@@ -123,15 +123,21 @@ func (a *atlas) drawCommunity(ctx context.Context, c *community, all *chart, mos
 	return a.finish(d, all, groups, len(c.members)), nil
 }
 
-// divide finds the largest teams among some members of c.
+// divide finds the largest teams among some members of c, if they are many.
 func (a *atlas) divide(ctx context.Context, c *community, members []member) ([]community, error) {
-	const leastSize = 5
+	const leastSize, leastModularity = 4, 0.25
+	if len(members) < leastDivided {
+		return nil, nil
+	}
 	d := a.newDrawing(members, nil, 1)
 	labels, count, err := leiden.Find(ctx, d.graph, leiden.Options{Seed: a.options.Seed, Threads: 1})
 	if err != nil {
 		return nil, err
 	}
-	teams := make([]community, min(count, mostGroups)) // Leiden numbers the largest first
+	if score.Assess(d.graph, cover.FromLabels(labels, nil)).Modularity < leastModularity {
+		return nil, nil
+	}
+	teams := make([]community, min(count, mostTeams)) // Leiden numbers the largest first
 	for i, label := range labels {
 		if int(label) < len(teams) {
 			teams[label].members = append(teams[label].members, d.members[i])
@@ -186,18 +192,22 @@ func (a *atlas) finish(d *drawing, all *chart, groups []group, members int) *net
 		portion := float32(counts[rank]) / float32(len(n.Nodes))
 		n.Legend = append(n.Legend, share{rank, portion, all.communities[rank-1].Label})
 	}
-	n.Links = leadingLinks(d.graph)
+	n.Links = leadingLinks(d)
 	n.LinksLeftOut = d.graph.Links() - len(n.Links)
 	return n
 }
 
-// leadingLinks caps g's links. It keeps the heavy ones and those of nodes that
-// have few, so that a dense picture thins out evenly.
-func leadingLinks(g *graph.Graph) [][2]int32 {
+// leadingLinks caps d's links. It favours heavy ones, those inside a group and
+// those of nodes that have few, so that a dense picture thins out evenly.
+func leadingLinks(d *drawing) [][2]int32 {
+	g := d.graph
 	links := slices.Collect(g.All())
 	if len(links) > mostLinksDrawn {
 		for i, l := range links {
 			links[i].Weight /= float32(min(g.Degree(l.Source), g.Degree(l.Target)))
+			if d.groups[l.Source] == d.groups[l.Target] {
+				links[i].Weight *= 4
+			}
 		}
 		scatter := func(l graph.Link) uint32 { return uint32(l.Source*7919+l.Target) * 2654435761 }
 		slices.SortFunc(links, func(a, b graph.Link) int {

@@ -12,6 +12,7 @@ type nodeDetail struct {
 	nodeName
 	Degree      int         `json:"degree"`
 	Seed        bool        `json:"seed"`
+	Confidence  float32     `json:"confidence,omitempty"` // in a model's community
 	Attributes  []attribute `json:"attributes"`
 	Keywords    []string    `json:"keywords"`
 	Memberships []share     `json:"memberships"`
@@ -36,6 +37,9 @@ func (a *atlas) node(v int32, all *chart, p page, shown func(*dataset.Column) bo
 	detail := nodeDetail{
 		nodeName: nameOf(a.Data, v), Degree: g.Degree(v), Seed: all != nil && all.seeds.Has(v), page: p,
 		Attributes: []attribute{}, Keywords: a.leadingFeatures(v), Memberships: all.sharesOf(v), Neighbours: []neighbour{},
+	}
+	if a.Confidence != nil && a.subject.Communities == nil && !detail.Seed {
+		detail.Confidence = a.Confidence[v]
 	}
 	for i := range a.Data.Columns {
 		column := &a.Data.Columns[i]

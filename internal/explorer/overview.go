@@ -130,7 +130,8 @@ func strongestTies(g *graph.Graph, residents [][]member, homes []int32) *graph.G
 
 // placeInDiscs lays each group out in a disc of its own, and the discs by their ties.
 func (a *atlas) placeInDiscs(ctx context.Context, d *drawing, groups []group, ties *graph.Graph) error {
-	const fill, rim, leastRadius = 0.24, 1.5, 6
+	const rim, leastRadius = 2, 6
+	fill := min(0.24, 0.09+float64(len(d.members))/5000) // few nodes leave room for their names
 	inside := make([][]int32, len(groups))
 	for i, g := range d.groups {
 		inside[g] = append(inside[g], int32(i))

@@ -9,21 +9,18 @@ import (
 	"github.com/kith/kith/graph"
 )
 
-// FillDisc moves the points of a layout in or out along their rays, until
-// their discs cover about the share fill of a circle about the origin, evenly
-// and without overlaps. It returns that circle's radius.
+// FillDisc spreads the points of a layout until their discs cover about the
+// share fill of a circle about the origin, fairly evenly and without overlaps.
+// They keep their order outwards and around. It returns the circle's radius.
 func FillDisc(ctx context.Context, points []Point, radii []float64, fill float64) (float64, error) {
 	centre(points)
-	outwards := make([]int, len(points))
-	for i := range outwards {
-		outwards[i] = i
-	}
-	slices.SortStableFunc(outwards, func(a, b int) int { return cmp.Compare(points[a].squared(), points[b].squared()) })
-	used := 0.0 // the square of the radius filled so far
-	for _, i := range outwards {
-		share := radii[i] * radii[i] / fill
-		points[i] = polar(math.Sqrt(used+share/2), math.Atan2(points[i].Y, points[i].X))
-		used += share
+	const evenness = 0.6 // of the angles; at 1 no gap would be left between clusters
+	angle := func(p Point) float64 { return math.Atan2(p.Y, p.X) }
+	within, area := areaBefore(points, radii, Point.squared)
+	behind, _ := areaBefore(points, radii, angle)
+	for i, p := range points {
+		even := 2*math.Pi*behind[i]/area - math.Pi
+		points[i] = polar(math.Sqrt(within[i]/fill), angle(p)+evenness*(even-angle(p)))
 	}
 	if err := separate(ctx, points, radii, 1.3); err != nil {
 		return 0, err
@@ -31,17 +28,32 @@ func FillDisc(ctx context.Context, points []Point, radii []float64, fill float64
 	return enclose(points, radii), nil
 }
 
+// areaBefore sums, for each disc, the squared radii of those with a lower key
+// and half its own. It also returns the sum of all.
+func areaBefore(points []Point, radii []float64, key func(Point) float64) (before []float64, total float64) {
+	order, before := make([]int, len(points)), make([]float64, len(points))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(key(points[a]), key(points[b])) })
+	for _, i := range order {
+		before[i] = total + radii[i]*radii[i]/2
+		total += radii[i] * radii[i]
+	}
+	return before, total
+}
+
 // PackDiscs places a few hundred discs side by side, one for each node of g,
 // in a heap that is wider than tall. From the largest on, each takes the free
 // spot nearest to the middle and to the discs that it is linked with.
 func PackDiscs(ctx context.Context, g *graph.Graph, radii []float64) ([]Point, error) {
-	const directions, flatness = 48, 1.3
+	const directions, flatness = 48, 1.55
 	order, area := make([]int32, len(radii)), 0.0
 	for i, r := range radii {
 		order[i], area = int32(i), area+r*r
 	}
 	slices.SortStableFunc(order, func(a, b int32) int { return cmp.Compare(radii[b], radii[a]) })
-	gap := math.Sqrt(area) * (0.025 + 0.25/float64(len(radii)+1))
+	gap := math.Sqrt(area) * (0.04 + 0.2/float64(len(radii)+1))
 	centres, placed := make([]Point, len(radii)), make([]bool, len(radii))
 	var middle Point // of the area placed so far
 	area = 0

@@ -3,12 +3,12 @@
 import { cardsOf, chips, headingOf } from "./cards";
 import { button, byId, h, put, type Child } from "./dom";
 import { communityPanel, nodePanel } from "./inspector";
-import { colouringOf, legendOf } from "./legend";
+import { colouringOf, legendOf, recolourOf } from "./legend";
 import { sceneOf } from "./scene";
 import { SearchBox } from "./searchbox";
 import { Problem, type Source } from "./source";
 import { Stage, type Target } from "./stage";
-import { communityOf, current, hrefFresh, hrefWith, isSearch, listingOf, tableOf, type State } from "./state";
+import { communityOf, current, href, hrefFresh, hrefWith, isSearch, listingOf, tableOf, type State } from "./state";
 import { plural } from "./text";
 import { setPalette } from "./theme";
 import type { Info, Listing, Members, Network, NodeDetail } from "./types";
@@ -62,8 +62,10 @@ export class App {
     document.body.setAttribute("aria-busy", "false");
   }
 
+  /** Draws the picture again, in a new theme's colours. */
   repaint(): void {
-    if (this.network) this.stage.show(sceneOf(this.network, colouringOf(this.network, current())), true);
+    this.colouring = "";
+    void this.update();
   }
 
   /** Steps back from a node to its community, and from there to the list. */
@@ -93,6 +95,10 @@ export class App {
     if (listing !== this.listing) put(part("cards"), ...cardsOf(listing, state, this.source)).scrollTop = 0;
     this.listing = listing;
     if (listing.map) this.topics = listing.communities.slice(0, 8).flatMap(({ keywords }) => keywords.slice(0, 1));
+    if (listing.search && listing.total === 1 && state.community === undefined) {
+      state.community = "1"; // there is no overview to give
+      history.replaceState(null, "", href(state));
+    }
     this.markCard(state);
     if (listing.communities.length === 0) {
       this.showEmpty(listing, state);
@@ -107,9 +113,10 @@ export class App {
       state.node === undefined ? undefined : this.ask<NodeDetail>("node", "node", { id: state.node }, signal),
     ]);
     const drawn = network.nodes.find(({ id }) => id === state.node);
-    this.inspect(node ? nodePanel(node, drawn, this.source) : community ? communityPanel(community, state, this.source) : []);
+    this.inspect(node ? nodePanel(node, drawn, recolourOf(network, state), this.source) : community ? communityPanel(community, state, this.source) : []);
     this.showPlace(state, info, community);
     this.showNetwork(network, state);
+    this.stage.select(node);
   }
 
   private describe(info: Info): Info {
@@ -160,9 +167,10 @@ export class App {
     part("save-csv").hidden = !this.source.has(...tableOf(state));
     put(part("legend"), ...legendOf(network, state));
     if (hadFocus) part("legend").querySelector<HTMLElement>("[aria-current]")?.focus();
-    if (network !== this.network || colouring !== this.colouring) this.stage.show(sceneOf(network, colouring), network === this.network);
+    if (network !== this.network || colouring !== this.colouring) {
+      this.stage.show(sceneOf(network, colouring, recolourOf(network, state)), network === this.network);
+    }
     [this.network, this.colouring] = [network, colouring];
-    this.stage.select(state.node);
   }
 
   private showMessage(title: string, ...advice: Child[]): void {

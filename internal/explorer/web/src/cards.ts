@@ -22,6 +22,8 @@ export const influenceText = (influence: number, state: State): string =>
 function card(community: Community, greatest: number, state: State): HTMLElement {
   const { rank, size, influence, keywords, leaders, matches, shared } = community;
   const moreKeywords = community.name === undefined ? keywords.slice(3, 7) : keywords.slice(0, 4);
+  const inLabel = community.name === undefined && keywords.length === 0;
+  const named = inLabel ? leaders.slice(3) : leaders.slice(0, 3);
   const facts = [plural(size, "member"), matches > 0 && `${count(matches)} match`, shared > 0 && `${count(shared)} shared`];
   const link = h(
     "a",
@@ -31,7 +33,7 @@ function card(community: Community, greatest: number, state: State): HTMLElement
     h("span", { class: "influence", title: "Influence" }, influenceText(influence, state)),
     meter(influence / greatest),
     moreKeywords.length > 0 && h("span", { class: "line" }, moreKeywords.join(" · ")),
-    h("span", { class: "line muted" }, "Led by ", h("b", {}, leaders.slice(0, 3).map(nameOf).join(", "))),
+    named.length > 0 && h("span", { class: "line muted" }, inLabel ? "With " : "Led by ", h("b", {}, named.map(nameOf).join(", "))),
     h("span", { class: "line muted" }, facts.filter(Boolean).join(" · ")),
   );
   return h("li", {}, tinted(link, rank));
@@ -46,8 +48,9 @@ function summary({ total, map, search }: Listing): string {
   if (search) {
     facts.push(search.matches > 0 && plural(search.matches, "direct match", "direct matches"));
     facts.push(search.outliers > 0 && plural(search.outliers, "outlier"));
+    facts.push(search.radius !== undefined && `radius ${search.radius.toPrecision(2)}`);
   }
-  return facts.filter(Boolean).join(" · ");
+  return facts.flatMap((fact) => (fact ? [fact.replaceAll(" ", "\u00a0")] : [])).join("\u00a0· ");
 }
 
 function pager({ total, offset, limit, communities }: Listing, state: State, source: Source): Child {
@@ -72,7 +75,6 @@ export function cardsOf(listing: Listing, state: State, source: Source): Child[]
   return [
     h("h2", {}, headingOf(state)),
     h("p", { class: "muted", id: "summary" }, summary(listing)),
-    listing.search?.radius !== undefined && state.radius === undefined && h("p", { class: "muted" }, `Radius chosen: ${listing.search.radius.toPrecision(2)}`),
     parsed && parsed !== state.q && h("p", { class: "muted" }, "Read as ", h("code", {}, parsed)),
     ...(listing.communities.length > 0 ? listing.notes : []).map((note) => h("p", { class: "note" }, note)),
     pager(listing, state, source),

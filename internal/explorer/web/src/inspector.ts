@@ -5,7 +5,7 @@ import { button, h, type Child } from "./dom";
 import type { Source } from "./source";
 import { hrefFresh, hrefWith, listingOf, type State } from "./state";
 import { count, nameOf, percent, plural } from "./text";
-import { meter, swatch, tinted } from "./theme";
+import { meter, tinted, type Recolour } from "./theme";
 import type { Member, Members, NodeDetail, NodeName } from "./types";
 
 const section = (title: string, ...children: Child[]): HTMLElement => h("section", {}, h("h3", {}, title), ...children);
@@ -62,7 +62,7 @@ export function communityPanel(community: Members, state: State, source: Source)
     nodeRow(
       member,
       source,
-      h("span", matches > 0 && !member.match ? { class: "swatch ring", title: "Related by links" } : { class: "swatch" }),
+      h("span", matches > 0 && !member.match ? { class: "swatch ring", title: "Related, but no direct match" } : { class: "swatch" }),
       (member.communities ?? 0) > 1 && h("small", { title: "Communities that it is in" }, `in ${member.communities ?? 0}`),
       meter(member.influence / greatest),
       h("small", { class: "share" }, percent(member.influence)),
@@ -76,9 +76,9 @@ export function communityPanel(community: Members, state: State, source: Source)
     figures(
       ["Members", count(size)],
       ["Influence", influenceText(influence, state)],
-      ["Link density", percent(density)],
-      matches > 0 && ["Direct matches", count(matches)],
-      shared > 0 && ["Also in others", count(shared)],
+      ["Density", percent(density)],
+      matches > 0 && ["Matches", count(matches)],
+      shared > 0 && ["Shared", count(shared)],
     ),
     keywordList(community.keywords, source),
     section("Members by influence", ...pagedList(community.members.map(row), size, source.queries ? undefined : next)),
@@ -86,7 +86,7 @@ export function communityPanel(community: Members, state: State, source: Source)
   return [tinted(panel, rank)];
 }
 
-export function nodePanel(node: NodeDetail, drawn: Member | undefined, source: Source): Child[] {
+export function nodePanel(node: NodeDetail, drawn: Member | undefined, recolour: Recolour, source: Source): Child[] {
   const row = (neighbour: NodeDetail["neighbours"][number]): HTMLElement =>
     nodeRow(
       neighbour,
@@ -97,9 +97,10 @@ export function nodePanel(node: NodeDetail, drawn: Member | undefined, source: S
   const next = async (offset: number): Promise<HTMLElement[]> =>
     (await source.json<NodeDetail>("node", { id: node.id, offset: String(offset) })).neighbours.map(row);
   const memberships = node.memberships.map(({ rank, label, strength }) => {
-    const content = [swatch(rank), h("span", { class: "name" }, label), meter(strength), h("small", { class: "share" }, percent(strength))];
+    const share = strength < 1 ? [meter(strength), h("small", { class: "share" }, percent(strength))] : [];
+    const content = [h("span", { class: "swatch" }), h("span", { class: "name" }, label), ...share];
     const target = source.has(`communities/${rank}`, {}) && hrefFresh({ community: String(rank), node: node.id });
-    return h("li", {}, tinted(h("a", { class: "row", href: target }, ...content), rank));
+    return h("li", {}, tinted(h("a", { class: "row", href: target }, ...content), recolour(rank)));
   });
   const attributes = node.attributes.flatMap(({ name, value }) => [h("dt", {}, name), h("dd", {}, value)]);
   const panel = h(
@@ -107,7 +108,12 @@ export function nodePanel(node: NodeDetail, drawn: Member | undefined, source: S
     { id: "node" },
     header(nameOf(node), { node: undefined }),
     node.name !== undefined && h("p", { class: "muted" }, node.id),
-    figures(["Links", count(node.degree)], drawn && ["Influence", percent(drawn.influence)], drawn?.match && ["Direct match", "Yes"]),
+    figures(
+      ["Links", count(node.degree)],
+      drawn && ["Influence", percent(drawn.influence)],
+      drawn?.match && ["Match", "Direct"],
+      node.confidence !== undefined && ["Confidence", percent(node.confidence)],
+    ),
     attributes.length > 0 && h("dl", { class: "attributes" }, ...attributes),
     keywordList(node.keywords, source),
     !source.queries && node.degree > 0 && h("a", { class: "button", href: hrefFresh({ around: node.id, node: node.id }) }, "Find communities around it"),

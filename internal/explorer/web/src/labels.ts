@@ -36,67 +36,134 @@ export const contains = (box: Box, x: number, y: number): boolean => overlap(box
 
 const square = ({ x, y, r }: Circle): Box => ({ x: x - r, y: y - r, width: 2 * r, height: 2 * r });
 
+/** Roughly the area that a box and a circle share. */
+function shared(box: Box, { x, y, r }: Circle): number {
+  const half = 0.89 * r; // of the square with the circle's area
+  const width = Math.min(box.x + box.width, x + half) - Math.max(box.x, x - half);
+  const height = Math.min(box.y + box.height, y + half) - Math.max(box.y, y - half);
+  return Math.max(0, width) * Math.max(0, height);
+}
+
+/** How far a box reaches into a circle. */
+function intrusion(box: Box, { x, y, r }: Circle): number {
+  const gap = (centre: number, start: number, length: number): number => Math.max(start - centre, 0, centre - start - length);
+  return Math.max(0, r - Math.hypot(gap(x, box.x, box.width), gap(y, box.y, box.height)));
+}
+
+type Spot = [x: number, y: number];
+type Caption = Scene["groups"][number];
+
 class Sheet {
   readonly labels: Label[] = [];
-  readonly taken: Box[] = [];
+  /** The labels, and the nodes that they name. */
+  private readonly taken: Box[] = [];
 
-  constructor(private readonly view: View) {}
+  constructor(
+    private readonly view: View,
+    /** What labels should not hide, in pixels. */
+    private readonly nodes: Circle[] = [],
+    private readonly discs: Circle[] = [],
+  ) {}
 
-  /** Puts a label with its centre at the first free spot, if there is one. */
-  place(label: Label, centres: [number, number][]): boolean {
-    for (const [x, y] of centres) {
+  /** Centres a label on the spot that costs least and covers no other label, if one costs under the limit. */
+  private place(label: Label, spots: Spot[], limit: number, cost: (box: Box, place: number) => number): boolean {
+    let best: Label | undefined;
+    spots.forEach(([x, y], place) => {
       const box = { ...label, x: x - label.width / 2, y: y - label.height / 2 };
       const inside = box.x >= 0 && box.y >= 0 && box.x + box.width <= this.view.width && box.y + box.height <= this.view.height;
-      if (inside && !this.taken.some((other) => overlap(box, other))) {
-        this.labels.push(box);
-        this.taken.push(box);
-        return true;
-      }
-    }
-    return false;
+      const price = inside && !this.taken.some((other) => overlap(box, other)) ? cost(box, place) : Infinity;
+      if (price < limit) [best, limit] = [box, price];
+    });
+    if (!best) return false;
+    this.labels.push(best);
+    this.taken.push(best);
+    return true;
   }
 
-  nameNode(glyph: Glyph, weight: number): boolean {
+  /** The area of nodes under a box, in which specks count for little. */
+  private hidden(box: Box): number {
+    return this.nodes.reduce((sum, node) => sum + shared(box, node) * Math.min(2, (node.r / 6) ** 3), 0);
+  }
+
+  /** How far a box reaches into discs other than the one that holds a point. */
+  private trespass(box: Box, home: Circle): number {
+    const foreign = (disc: Circle): boolean => Math.hypot(disc.x - home.x, disc.y - home.y) > disc.r;
+    return this.discs.reduce((sum, disc) => sum + (foreign(disc) ? intrusion(box, disc) : 0), 0);
+  }
+
+  nameNode(glyph: Glyph, weight: number, limit: number): boolean {
     const at = this.view.placeNode(glyph);
-    const label = { ...measure(glyph.label, at.r > 11 ? 13 : 11.5, weight, 2), glyph };
+    if (this.labels.some((label) => contains(label, at.x, at.y))) return false; // it is out of sight
+    const label = { ...measure(glyph.label, at.r > 12 ? 13 : 11.5, weight, 2), glyph };
     const [dx, dy] = [at.r + 1 + label.width / 2, at.r + 1 + label.height / 2];
-    const placed = this.place(label, [[at.x + dx, at.y], [at.x - dx, at.y], [at.x, at.y + dy], [at.x, at.y - dy]]);
+    const [cx, cy] = [dx - 0.3 * at.r - 2, dy - 0.3 * at.r - 2];
+    const steps: Spot[] = [[dx, 0], [-dx, 0], [0, dy], [0, -dy], [cx, -cy], [cx, cy], [-cx, -cy], [-cx, cy]];
+    const spots = steps.map(([x, y]): Spot => [at.x + x, at.y + y]);
+    const placed = this.place(label, spots, limit, (box, place) => this.hidden(box) + 30 * this.trespass(box, at) + 2 * place);
     if (placed) this.taken.push(square(at));
     return placed;
   }
 
-  nameGroup(group: Scene["groups"][number]): void {
-    const { x, y, r } = this.view.place(group);
-    const size = r > 90 ? 14 : r > 40 || r === 0 ? 12 : 11;
-    const room = r === 0 ? 26 : Math.max(12, Math.round((2.6 * r) / (size * 0.55)));
-    const steps = r === 0 ? [0, -22, 22, -44, 44] : [-r, r, -r / 2, r / 2];
-    const words = group.label.split(", ");
-    const texts = words.map((_, i) => words.slice(0, words.length - i).join(", "));
-    for (const text of [...texts.filter((text) => text.length <= room), shorten(words[0] ?? "", room), ""]) {
-      const label = { ...measure([group.rank, text].filter(Boolean).join("\u2002"), size, 600, 5), group };
-      if (label.text !== "" && this.place(label, steps.map((step) => [x, y + step]))) return;
+  /** Captions a disc on its rim or, failing that, across its middle, with as many words as fit. */
+  nameDisc(group: Caption): void {
+    const disc = this.view.place(group);
+    const { x, y, r } = disc;
+    const size = r > 80 ? 14 : r > 40 ? 12 : 10.5;
+    const room = Math.max(13, Math.round((2.4 * r) / (size * 0.6)));
+    const spots = [-r, r, -r * 0.6, 0].map((step): Spot => [x, y + step]);
+    for (const label of captions(group, size, room)) {
+      if (this.place(label, spots, 12, (box, place) => this.trespass(box, disc) + 2.5 * place)) return;
+    }
+  }
+
+  /** Captions a group without a disc in the clearest space near its middle. */
+  nameCloud(group: Caption): void {
+    const { x, y } = this.view.place(group);
+    const spots = Array.from({ length: 90 }, (_, i): Spot => [x + 14 * Math.sqrt(i) * Math.cos(2.4 * i), y + 11 * Math.sqrt(i) * Math.sin(2.4 * i)]);
+    for (const label of captions(group, 12, 22)) {
+      if (this.place(label, spots, Infinity, (box, place) => this.hidden(box) + 2 * place)) return;
     }
   }
 }
 
+/** A group's captions that have at most so many letters, longest first. */
+function captions(group: Caption, size: number, room: number): Label[] {
+  const words = group.label.split(", ");
+  const fitting = words.map((_, i) => words.slice(0, words.length - i).join(", ")).filter((text) => text.length <= room);
+  const texts = [...fitting.map((text) => shorten(text, room)), shorten(words[0] ?? "", room), shorten(words[0] ?? "", 8), ""];
+  return texts
+    .map((text) => [group.rank, text].filter(Boolean).join("\u2002"))
+    .filter(Boolean)
+    .map((text) => ({ ...measure(text, size, 600, size > 11 ? 6 : 4), group }));
+}
+
 /** Labels a scene. With a node selected, only it and its neighbours are named. */
 export function placeLabels(scene: Scene, view: View, selected?: Glyph): Label[] {
-  const sheet = new Sheet(view);
+  const mostTried = 200;
   const stage = { x: 0, y: 0, width: view.width, height: view.height };
-  const visible = (glyph: Glyph): boolean => overlap(square(view.placeNode(glyph)), stage);
-  if (selected) sheet.nameNode(selected, 700);
-  const glyphs = (selected ? selected.neighbours.toSorted((a, b) => b.r - a.r) : scene.glyphs).filter(visible);
-  for (const group of scene.groups) if (group.r > 0) sheet.nameGroup(group);
-  sheet.taken.push(...glyphs.slice(0, 40).map((glyph) => square(view.placeNode(glyph))));
-  for (const group of scene.groups) if (group.r === 0 && !selected) sheet.nameGroup(group);
-  // A disc takes as many names as its area has room for, so that small ones keep theirs.
-  const room = scene.groups.map((group) => (group.r > 0 ? Math.floor((view.place(group).r / 42) ** 1.7) : Infinity));
-  let left = (view.width * view.height) / 14000;
+  const glyphs = (selected ? [selected, ...selected.neighbours.toSorted((a, b) => b.r - a.r)] : scene.glyphs).filter((glyph) =>
+    overlap(square(view.placeNode(glyph)), stage),
+  );
+  const discs = scene.groups.filter((group) => group.r > 0);
+  const nodes = glyphs.slice(0, 500).map((glyph) => view.placeNode(glyph));
+  const sheet = new Sheet(view, nodes, discs.map((disc) => view.place(disc)));
+
+  if (selected) sheet.nameNode(selected, 700, Infinity);
+  for (const disc of discs) sheet.nameDisc(disc);
+  for (const group of scene.groups) if (group.r === 0 && !selected) sheet.nameCloud(group);
+
+  // A disc takes as many names as it has room for, so that large ones do not use them all up.
+  const room = new Map(discs.map((disc, i) => [i, selected ? Infinity : Math.floor((view.place(disc).r / 42) ** 1.7)]));
+  let [left, tried] = [(view.width * view.height) / 12000, 0];
   for (const glyph of glyphs) {
-    const roomInGroup = selected ? Infinity : (room[glyph.group] ?? Infinity);
-    if (roomInGroup < 1 || !sheet.nameNode(glyph, 450)) continue;
-    room[glyph.group] = roomInGroup - 1;
-    if (--left <= 0) break;
+    const roomInDisc = room.get(glyph.group) ?? Infinity;
+    if (glyph === selected || roomInDisc < 1) continue;
+    if (left <= 0 || ++tried > mostTried) break;
+    // The leaders are named even where that hides a little.
+    if (sheet.nameNode(glyph, 450, 35 + 900 / (1 + tried / 2))) {
+      room.set(glyph.group, roomInDisc - 1);
+      left--;
+    }
   }
   return sheet.labels;
 }
@@ -104,6 +171,6 @@ export function placeLabels(scene: Scene, view: View, selected?: Glyph): Label[]
 /** The label of a node under the pointer, which may cover others. */
 export function hoverLabel(glyph: Glyph, view: View): Label[] {
   const sheet = new Sheet(view);
-  sheet.nameNode(glyph, 700);
+  sheet.nameNode(glyph, 700, Infinity);
   return sheet.labels;
 }

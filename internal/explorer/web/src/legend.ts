@@ -4,7 +4,7 @@ import { h, type Child } from "./dom";
 import type { Colouring } from "./scene";
 import { hrefWith, isSearch, type State } from "./state";
 import { count } from "./text";
-import { swatch } from "./theme";
+import { setApart, swatch, type Recolour } from "./theme";
 import type { Network } from "./types";
 
 const mostEntries = 8;
@@ -24,8 +24,16 @@ export function colouringOf(network: Network, state: State): Colouring {
   return choices.find((choice) => choice === state.colour) ?? choices[0] ?? "groups";
 }
 
+/** The map's colours must match its cards. Elsewhere it matters more that those in the picture differ. */
+export function recolourOf(network: Network, state: State): Recolour {
+  if (isSearch(state)) return setApart(network.legend.map(({ rank }) => rank));
+  const open = Number(state.community);
+  return setApart(open ? [...new Set([open, ...network.legend.map(({ rank }) => rank)])] : []);
+}
+
 export function legendOf(network: Network, state: State): Child[] {
   const colouring = colouringOf(network, state);
+  const recolour = recolourOf(network, state);
   const overview = state.community === undefined;
   const shown = colouring === "memberships" && (!overview || isSearch(state)); // groups have captions
   const entry = (mark: HTMLElement, text: string): HTMLElement => h("span", { class: "entry" }, mark, h("span", {}, text));
@@ -38,17 +46,18 @@ export function legendOf(network: Network, state: State): Child[] {
   );
   const someMatch = network.nodes.some((node) => node.match) && network.nodes.some((node) => !node.match);
   return [
-    shown && h("p", {}, ...network.legend.slice(0, mostEntries).map(({ rank, label }) => entry(swatch(rank), label))),
+    shown && h("p", {}, ...network.legend.slice(0, mostEntries).map(({ rank, label }) => entry(swatch(recolour(rank)), label))),
     h(
       "p",
       { class: "muted" },
       someMatch && sign("", "Direct match"),
-      someMatch && sign("ring", "Related by links"),
+      someMatch && sign("ring", "Related"),
       colouring === "memberships" && hasPies(network) && sign("pie", "In several communities"),
-      network.bands.length > 0 && sign("band", "Links between"),
+      network.bands.length > 0 && sign("band", "Links between communities"),
+      colouring === "groups" && network.nodes.some((node) => node.group < 0) && entry(swatch(0), "In a smaller group"),
       h("span", {}, "Size shows influence"),
-      network.nodes.length < network.members && h("span", { id: "capped" }, `Leading ${count(network.nodes.length)} of ${count(network.members)} drawn`),
-      network.links_left_out > 0 && h("span", {}, `${count(network.links_left_out)} links left out`),
+      network.nodes.length < network.members && h("span", {}, `Leading ${count(network.nodes.length)} of ${count(network.members)} drawn`),
+      network.bands.length === 0 && network.links_left_out > 0 && h("span", {}, `${count(network.links_left_out)} links left out`),
       choices.length > 1 && h("span", { class: "tabs", role: "group", "aria-label": "Colour by" }, ...chooser),
     ),
   ];

@@ -1,7 +1,7 @@
 // A scene is a network with its colours chosen: what WebGL and SVG both draw.
 
 import { nameOf, shorten } from "./text";
-import { colourOf } from "./theme";
+import { colourOf, type Recolour } from "./theme";
 import type { Circle, Dot, Group, Network, Share } from "./types";
 
 export const maxSlices = 4;
@@ -46,13 +46,10 @@ export interface View {
 export type Colouring = "groups" | "memberships";
 
 function slicesOf(shares: Share[]): Glyph["slices"] {
-  const shown = shares.slice(0, maxSlices).map(({ rank, strength }) => ({ rank, strength }));
-  const last = shown[maxSlices - 1];
-  if (last && shares.length > maxSlices) {
-    last.rank = 0;
-    last.strength = shares.slice(maxSlices - 1).reduce((sum, share) => sum + share.strength, 0);
-  }
-  const total = shown.reduce((sum, share) => sum + share.strength, 0);
+  const sum = (some: Share[]): number => some.reduce((total, share) => total + share.strength, 0);
+  const rest = { rank: 0, strength: sum(shares.slice(maxSlices - 1)) };
+  const shown = shares.length > maxSlices ? [...shares.slice(0, maxSlices - 1), rest] : shares;
+  const total = sum(shown);
   let end = 0;
   return shown.map(({ rank, strength }) => ({ colour: colourOf(rank), end: (end += total > 0 ? strength / total : 1 / shown.length) }));
 }
@@ -66,11 +63,11 @@ function extent(circles: Circle[], axis: "x" | "y"): [number, number] {
   return [low - margin, high + margin];
 }
 
-export function sceneOf(network: Network, colouring: Colouring): Scene {
+export function sceneOf(network: Network, colouring: Colouring, recolour: Recolour): Scene {
   const anyMatch = network.nodes.some((node) => node.match);
   const sharesOf = (node: Dot): Share[] =>
     colouring === "memberships" && node.memberships.length > 0
-      ? node.memberships
+      ? node.memberships.map(({ rank, strength }) => ({ rank: recolour(rank), strength }))
       : [{ rank: colouring === "groups" ? (network.groups[node.group]?.colour ?? 0) : 0, strength: 1 }];
   const glyphs = network.nodes.map((node): Glyph => {
     const slices = slicesOf(sharesOf(node));

@@ -5,8 +5,8 @@ import { byId, put, svg } from "./dom";
 import { contains, hoverLabel, placeLabels, type Label } from "./labels";
 import type { Glyph, Scene, View } from "./scene";
 import { ink } from "./theme";
-import type { Circle, Group } from "./types";
-import { drawFocus, drawGround, drawLabels, drawLinks, drawNodes, fit } from "./vector";
+import type { Circle, Group, NodeDetail } from "./types";
+import { drawFocus, drawGround, drawLabels, drawLinks, drawNodes, drawTies, fit } from "./vector";
 import { showScene, startSigma, viewOf } from "./webgl";
 
 const padding = 24;
@@ -23,14 +23,15 @@ export class Stage {
   private readonly ground = byId("ground", SVGSVGElement);
   private readonly marks = byId("marks", SVGSVGElement);
   private readonly hover = byId("hover", SVGSVGElement);
-  private readonly sigma: Sigma | undefined = startSigma(this.canvas, padding);
+  private readonly zoom = byId("zoom", HTMLElement);
+  private started = false;
+  private sigma?: Sigma;
   private scene?: Scene;
   private view?: View;
   private labels: Label[] = [];
   private selected?: Glyph;
 
   constructor(choose: (target: Target) => void) {
-    this.sigma?.on("afterRender", () => this.draw());
     new ResizeObserver(() => (this.sigma ? this.sigma.resize().scheduleRefresh() : this.draw())).observe(this.frame);
 
     let pressed: PointerEvent | undefined;
@@ -44,22 +45,30 @@ export class Stage {
     this.frame.addEventListener("keydown", (event) => {
       if (!event.ctrlKey && !event.metaKey && !event.altKey && this.move(event.key)) event.preventDefault();
     });
-    const zoom = byId("zoom", HTMLElement);
-    zoom.hidden = !this.sigma;
-    for (const control of zoom.querySelectorAll("button")) control.addEventListener("click", () => this.move(control.value));
+    for (const control of this.zoom.querySelectorAll("button")) control.addEventListener("click", () => this.move(control.value));
   }
 
   show(scene: Scene | undefined, keepCamera: boolean): void {
+    if (scene && !this.started) {
+      // Without a GPU, compiling sigma's shaders takes a while; by now the cards are there to read.
+      this.started = true;
+      this.sigma = startSigma(this.canvas, padding)?.on("afterRender", () => this.draw());
+      this.zoom.hidden = !this.sigma;
+    }
     this.scene = scene;
-    this.selected = scene?.glyphs.find((glyph) => glyph.id === this.selected?.id);
+    this.selected = undefined;
     this.frame.classList.toggle("empty", !scene);
     if (!keepCamera) this.sigma?.getCamera().cancelAnimation().setState({ x: 0.5, y: 0.5, ratio: 1 });
     if (this.sigma && scene) showScene(this.sigma, scene);
     else this.draw();
   }
 
-  select(id: string | undefined): void {
-    this.selected = this.scene?.glyphs.find((glyph) => glyph.id === id);
+  select(node: NodeDetail | undefined): void {
+    const glyphs = this.scene?.glyphs ?? [];
+    const selected = (this.selected = glyphs.find((glyph) => glyph.id === node?.id));
+    // A capped picture may have left out some of the node's links.
+    const listed = new Set(node?.neighbours.map(({ id }) => id));
+    selected?.neighbours.push(...glyphs.filter((glyph) => listed.has(glyph.id) && !selected.neighbours.includes(glyph)));
     this.draw();
   }
 
@@ -125,9 +134,7 @@ export class Stage {
     if (view && glyph && glyph !== this.selected) {
       put(this.hover, drawFocus(glyph, view), drawLabels(hoverLabel(glyph, view)));
     } else if (view && group) {
-      const { x, y, r } = view.place(group);
-      const caption = drawLabels(this.labels.filter((label) => label.group === group));
-      put(this.hover, svg("circle", { cx: x, cy: y, r, fill: "none", stroke: ink("text"), "stroke-width": 2 }), caption);
+      put(this.hover, drawTies(group, this.scene?.bands ?? [], view), drawLabels(this.labels.filter((label) => label.group)));
     } else {
       put(this.hover);
     }

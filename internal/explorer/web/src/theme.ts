@@ -34,6 +34,18 @@ export const ink = (name: "paper" | "text" | "muted" | "none"): string =>
 
 const slot = (rank: number): number => (rank - 1) % palette.light.length;
 
+/** Gives a community's rank the rank whose colour it is shown in. */
+export type Recolour = (rank: number) => number;
+
+/** Colours repeat. Of ranks that would look alike, the first keeps its colour and the others take free ones. */
+export function setApart(ranks: number[]): Recolour {
+  const few = ranks.slice(0, palette.light.length);
+  const free = palette.light.map((_, i) => i).filter((i) => !few.some((rank) => slot(rank) === i));
+  const repeats = few.filter((rank, i) => few.slice(0, i).some((earlier) => slot(earlier) === slot(rank)));
+  const moved = new Map(repeats.map((rank, i) => [rank, (free[i] ?? slot(rank)) + 1]));
+  return (rank) => moved.get(rank) ?? rank;
+}
+
 /** The colour of the community of a rank; rank 0 is no community. */
 export const colourOf = (rank: number): string => palette[theme()][slot(rank)] ?? ink("none");
 

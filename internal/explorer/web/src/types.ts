@@ -66,6 +66,7 @@ export interface Share {
 export interface NodeDetail extends NodeName {
   degree: number;
   seed: boolean;
+  confidence?: number;
   attributes: { name: string; value: string }[];
   keywords: string[];
   memberships: (Share & { label: string })[];

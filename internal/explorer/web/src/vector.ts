@@ -23,12 +23,12 @@ function line({ from, to }: Stroke, view: View, attributes: Record<string, strin
 export function drawGround(scene: Scene, view: View): SVGElement {
   const paper = ink("paper");
   const bands = scene.bands.map((band) => {
-    const widest = Math.min(22, view.place(band.from).r, view.place(band.to).r);
+    const widest = Math.min(18, view.place(band.from).r / 2, view.place(band.to).r / 2);
     return line(band, view, { "stroke-width": round(1 + widest * band.strength) });
   });
   const discs = scene.groups.filter((group) => group.r > 0).flatMap((group) => [
     circle(view.place(group), { fill: paper }),
-    circle(view.place(group), { fill: group.paint, "fill-opacity": 0.09, stroke: group.paint, "stroke-opacity": 0.55 }),
+    circle(view.place(group), { fill: group.paint, "fill-opacity": 0.09, stroke: group.paint, "stroke-opacity": 0.8 }),
   ]);
   return svg("g", {}, svg("g", { stroke: ink("none"), opacity: 0.35 }, ...bands), ...discs);
 }
@@ -69,6 +69,18 @@ export function drawFocus(glyph: Glyph, view: View): SVGElement {
     drawNodes([...glyph.neighbours, glyph], view),
     circle({ ...at, r: at.r + 2.5 }, { fill: "none", stroke: ink("text"), "stroke-width": 2 }),
   );
+}
+
+/** A disc, ringed, with a line from rim to rim along each of its bands. */
+export function drawTies(disc: Circle, bands: Stroke[], view: View): SVGElement {
+  const rim = (own: Circle, other: Circle): Circle => {
+    const share = own.r / Math.hypot(other.x - own.x, other.y - own.y);
+    return { x: own.x + share * (other.x - own.x), y: own.y + share * (other.y - own.y), r: 0 };
+  };
+  const lines = bands
+    .filter(({ from, to }) => from === disc || to === disc)
+    .map(({ from, to }) => line({ from: rim(from, to), to: rim(to, from) }, view, { "stroke-opacity": 0.55 }));
+  return svg("g", { fill: "none", stroke: ink("text"), "stroke-width": 2 }, circle(view.place(disc), {}), ...lines);
 }
 
 export function drawLabels(labels: Label[]): SVGElement {

@@ -55,7 +55,7 @@ export function startSigma(container: HTMLElement, padding: number): Sigma | und
     settings: {
       renderLabels: false, // sigma's own may overlap
       stagePadding: padding,
-      minEdgeThickness: 1,
+      minEdgeThickness: 1.6,
       minCameraRatio: 0.04,
       maxCameraRatio: 2,
       zoomToSizeRatioFunction: (ratio) => (ratio < 1 ? ratio ** 0.6 : ratio),
