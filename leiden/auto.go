@@ -95,12 +95,12 @@ func (p planted) resolution() (resolution float64, ok bool) {
 	return (p.within - p.between) / math.Log(p.within/p.between), true
 }
 
-// merit is the model's log-likelihood less half the cost of naming each node's
-// community. With no cost, noise in a small graph splits its communities; with
-// all of it, communities that overlap merge.
+// merit is the model's log-likelihood less a third of the cost of naming each
+// node's community. With no cost, noise in a small graph splits its communities;
+// with all of it, communities that overlap merge.
 func (p planted) merit(links int) float64 {
 	if _, ok := p.resolution(); !ok {
 		return 0
 	}
-	return float64(links)*(p.inside*math.Log(p.within)+(1-p.inside)*math.Log(p.between)) - p.naming/2
+	return float64(links)*(p.inside*math.Log(p.within)+(1-p.inside)*math.Log(p.between)) - p.naming/3
 }

@@ -22,6 +22,7 @@ type judge struct {
 	weights    []float32 // of the links
 	pulls      []float32 // for each set and neighbour, Σ share × draw over the set
 	odds       []float64 // for each set
+	warmed     int32     // keeps warmUp from being optimised away
 	_          [64]byte
 }
 
@@ -39,6 +40,18 @@ func setWith(i int) int {
 		return 1 << i
 	}
 	return 1<<exhaustive + i - exhaustive
+}
+
+// warmUp reads the rows of some nodes' neighbours, for the same reason as the
+// function warmUp.
+func (j *judge) warmUp(nodes []int32) {
+	slots, width, sum := j.state.slots, j.state.width, j.warmed
+	for _, v := range nodes {
+		for _, u := range j.Neighbours(v) {
+			sum += slots[int(u)*width].label
+		}
+	}
+	j.warmed = sum
 }
 
 // weigh works out the chance of each set of communities for v given its
@@ -102,7 +115,7 @@ func (j *judge) nominate(v int32, own []int32) {
 	for _, label := range own {
 		j.tally.sums[label] = 0
 	}
-	j.candidates = j.tally.drainRanked(resized(j.candidates, j.shares.width-len(own)))
+	j.candidates = j.tally.drainRanked(resized(j.candidates, j.width-len(own)))
 	if j.Weights != nil {
 		j.weights = j.Weights[j.Offsets[v]:j.Offsets[v+1]]
 	}
@@ -122,10 +135,10 @@ func (j *judge) measurePulls(v int32, own []int32, sets int) {
 		first[c.label] = float32(1 + setWith(i))
 	}
 	for place, u := range j.Neighbours(v) {
-		for _, s := range j.shares.row(int(u)) {
+		for _, s := range j.shares(u) {
 			j.pulls[int(first[s.label])*degree+place] += s.amount * j.draws[s.label].now
 		}
-		for _, s := range j.starts.row(int(u)) {
+		for _, s := range j.starts(u) {
 			j.pulls[int(first[s.label])*degree+place] += s.amount * j.draws[s.label].start
 		}
 	}

@@ -11,9 +11,11 @@ import (
 // members turns the model's chances into memberships.
 func (m *model) members() *cover.Cover {
 	starters := make([]float32, len(m.size))
-	for _, s := range m.starts.slots {
-		if !s.isEmpty() {
-			starters[s.label]++
+	for v := range int32(m.Nodes()) {
+		for _, s := range m.starts(v) {
+			if !s.isEmpty() {
+				starters[s.label]++
+			}
 		}
 	}
 	tallies, block := newTallies(m.Threads, len(m.size)), m.block()
@@ -46,7 +48,7 @@ func (m *model) members() *cover.Cover {
 // fair chance of being in.
 func (m *model) likely(v int32, room []share, t *tally) []share {
 	const fairChance = 0.4
-	row, chances := m.shares.row(int(v)), m.chances[int(v)*m.shares.width:]
+	row, chances := m.shares(v), m.chances[int(v)*m.width:]
 	best := largest(row)
 	for i, s := range row {
 		if !s.isEmpty() && (s == best || chances[i] >= fairChance) {
@@ -65,7 +67,7 @@ func (m *model) likely(v int32, room []share, t *tally) []share {
 func (m *model) drawn(v int32, shares []share, t *tally) []share {
 	const minLinks, minPart, minLift = 2.5, 1.0 / 12, 10
 	for _, u := range m.Neighbours(v) {
-		t.addRow(m.shares.row(int(u)), 1)
+		t.addRow(m.shares(u), 1)
 	}
 	degree, room := float64(m.Degree(v)), [12]share{}
 	for _, s := range t.drainRanked(room[:]) {
@@ -80,12 +82,12 @@ func (m *model) drawn(v int32, shares []share, t *tally) []share {
 func (m *model) surrounded(v int32, shares []share, starters []float32, t *tally) []share {
 	const nearlyAll = 0.9
 	for _, u := range m.Neighbours(v) {
-		for _, s := range m.starts.row(int(u)) {
+		for _, s := range m.starts(u) {
 			t.add(s.label, float32(bit(!s.isEmpty())))
 		}
 	}
 	for _, label := range t.labels[:t.seen] {
-		if others := starters[label] - float32(bit(holds(m.starts.row(int(v)), label))); t.sums[label] >= max(2, nearlyAll*others) {
+		if others := starters[label] - float32(bit(holds(m.starts(v), label))); t.sums[label] >= max(2, nearlyAll*others) {
 			shares = withToken(shares, label)
 		}
 	}

@@ -10,7 +10,6 @@ import (
 
 const (
 	maxSteps  = 200
-	tolerance = 1e-3 // of the total amount of all labels
 	linkBlock = 4096
 )
 
@@ -48,7 +47,7 @@ func propagate(ctx context.Context, net network, seeds *cover.Cover, s settings,
 			return nil, err
 		}
 		summary.Steps++
-		summary.Converged = change.moved <= tolerance*change.total && !(s.Paper && change.reached)
+		summary.Converged = change.settled(s.Paper)
 	}
 	summary.SketchedHubs = len(l.sketches)
 	if s.Paper && width < len(seeds.Names) {
@@ -128,6 +127,15 @@ func (p *propagation) plant(seeds *cover.Cover, balanced bool) {
 type change struct {
 	moved, total float64
 	reached      bool // some link got its first label
+}
+
+// settled is the test of convergence. The default's is looser, since its scores
+// are the same and flood takes care of the links not yet reached.
+func (c change) settled(paper bool) bool {
+	if paper {
+		return c.moved <= 1e-3*c.total && !c.reached
+	}
+	return c.moved <= 1e-2*c.total
 }
 
 func (p *propagation) step(ctx context.Context) (change, error) {

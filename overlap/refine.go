@@ -3,7 +3,6 @@ package overlap
 import (
 	"context"
 	"math"
-	"slices"
 
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/internal/parallel"
@@ -31,9 +30,9 @@ type model struct {
 	settings
 	seeds *cover.Cover // may have no members
 
-	shares  table     // for each node, the expected share of its links in a community
-	starts  table     // the shares before the first sweep
-	chances []float32 // beside shares.slots, the chance that it is a member
+	width   int       // how many communities a node weighs at once
+	state   table     // for each node, its shares and then its starts, which are read together
+	chances []float32 // for each of a node's shares, the chance that it is a member
 
 	strengths     []float64
 	volume        float64   // the sum of strengths
@@ -52,23 +51,29 @@ func newModel(net network, seeds *cover.Cover, s settings) *model {
 	labels := len(seeds.Names)
 	m := &model{
 		network: net, settings: s, seeds: seeds, mixing: 0.5,
-		shares:    newTable(net.Nodes(), min(max(s.MaxCommunities, exhaustive), max(labels, 1))),
+		width:     min(max(s.MaxCommunities, exhaustive), max(labels, 1)),
 		strengths: make([]float64, net.Nodes()),
 		volumes:   make([]float64, labels), size: make([]float64, labels),
 		draws: make([]draw, labels), logSize: make([]float64, labels),
 	}
-	m.chances = make([]float32, len(m.shares.slots))
+	m.state, m.chances = newTable(net.Nodes(), 2*m.width), make([]float32, net.Nodes()*m.width)
 	for v := range m.strengths {
 		m.strengths[v] = net.Strength(int32(v))
 		m.volume += m.strengths[v]
 	}
-	counts := make([]float64, m.shares.width+1)
+	counts := make([]float64, m.width+1)
 	for r := range counts {
 		counts[r] = math.Pow(0.2, float64(r-1))
 	}
 	m.setCounts(counts)
 	return m
 }
+
+// shares is the expected part of v's links in each of its communities.
+func (m *model) shares(v int32) []share { return m.state.row(int(v))[:m.width] }
+
+// starts is what v's shares were before the first sweep.
+func (m *model) starts(v int32) []share { return m.state.row(int(v))[m.width:] }
 
 // setCounts takes the relative numbers of nodes in 0, 1, 2... communities. A
 // set of r communities can be drawn in r! orders.
@@ -88,13 +93,13 @@ func (m *model) startFromLinks(links []share) {
 			continue
 		}
 		votes := b.count(v)
-		votes = votes[:min(len(votes), m.shares.width)]
+		votes = votes[:min(len(votes), m.width)]
 		var sum float64
 		for _, vote := range votes {
 			sum += vote.weight
 		}
 		for i, vote := range votes {
-			m.shares.row(int(v))[i] = share{vote.label, float32(vote.weight / sum)}
+			m.shares(v)[i] = share{vote.label, float32(vote.weight / sum)}
 		}
 	}
 	m.startFromMembers(m.seeds)
@@ -102,7 +107,7 @@ func (m *model) startFromLinks(links []share) {
 
 func (m *model) startFromMembers(members *cover.Cover) {
 	for _, v := range members.Assigned() {
-		row, own := m.shares.row(int(v)), members.Of(v)
+		row, own := m.shares(v), members.Of(v)
 		for i, label := range own[:min(len(own), len(row))] {
 			row[i] = share{label, 1 / float32(len(own))}
 		}
@@ -110,9 +115,9 @@ func (m *model) startFromMembers(members *cover.Cover) {
 }
 
 func (m *model) refine(ctx context.Context, sweeps int) (*cover.Cover, error) {
-	m.starts = table{m.shares.width, slices.Clone(m.shares.slots)}
 	groups := make([][]int32, rounds+1)
 	for v := range int32(m.Nodes()) {
+		copy(m.starts(v), m.shares(v))
 		m.book(v, 1)
 		switch {
 		case len(m.seeds.Of(v)) >= m.MaxCommunities: // nothing is left to decide
@@ -148,7 +153,7 @@ func (m *model) refine(ctx context.Context, sweeps int) (*cover.Cover, error) {
 
 // book adds v's shares to its communities' totals, or with sign -1 takes them off.
 func (m *model) book(v int32, sign float64) {
-	for _, s := range m.shares.row(int(v)) {
+	for _, s := range m.shares(v) {
 		if s.amount > 0 {
 			m.volumes[s.label] += sign * float64(s.amount) * m.strengths[v]
 			m.size[s.label] += sign * float64(s.amount)
@@ -169,11 +174,14 @@ func (m *model) update(ctx context.Context, nodes []int32, judges []judge, total
 		m.draws[c] = draw{(1 - anchor) * rarity, anchor * min(rarity, anchorLimit)}
 		m.logSize[c] = math.Log(max(m.size[c]/float64(m.Nodes()), 1e-9))
 	}
-	next, block := newTable(len(nodes), m.shares.width), m.block()
+	next, block := newTable(len(nodes), m.width), m.block()
 	found := make([]evidence, parallel.Blocks(len(nodes), block))
 	err := parallel.Try(ctx, m.Threads, len(nodes), block, func(worker, lo, hi int) error {
 		e := evidence{counts: make([]float64, len(total.counts))}
 		for i := lo; i < hi; i++ {
+			if (i-lo)%32 == 0 {
+				judges[worker].warmUp(nodes[i:min(i+32, hi)])
+			}
 			judges[worker].weigh(nodes[i], next.row(i), &e)
 		}
 		found[lo/block] = e
@@ -184,7 +192,7 @@ func (m *model) update(ctx context.Context, nodes []int32, judges []judge, total
 	}
 	for i, v := range nodes {
 		m.book(v, -1)
-		copy(m.shares.row(int(v)), next.row(i))
+		copy(m.shares(v), next.row(i))
 		m.book(v, 1)
 	}
 	for _, e := range found {
@@ -199,6 +207,6 @@ func (m *model) update(ctx context.Context, nodes []int32, judges []judge, total
 
 func (m *model) tallyNeighbours(v int32, t *tally) {
 	for at := m.Offsets[v]; at < m.Offsets[v+1]; at++ {
-		t.addRow(m.shares.row(int(m.Targets[at])), m.Weight(at))
+		t.addRow(m.shares(m.Targets[at]), m.Weight(at))
 	}
 }
