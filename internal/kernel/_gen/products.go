@@ -1,8 +1,8 @@
 package main
 
 import (
-	. "github.com/mmcloughlin/avo/build"
-	. "github.com/mmcloughlin/avo/operand"
+	. "github.com/mmcloughlin/avo/build"   //nolint:revive // so that the code reads as assembly
+	. "github.com/mmcloughlin/avo/operand" //nolint:revive // so that the code reads as assembly
 	"github.com/mmcloughlin/avo/reg"
 )
 
