@@ -26,7 +26,10 @@ type FitOptions struct {
 	// Checkpoints names a folder in which a long fit saves its state every
 	// minute, and from which the same fit resumes. See [RemoveCheckpoints].
 	Checkpoints string
-	Seed        uint64
+	// Remote, if set, trains and runs the networks on other machines, and
+	// Checkpoints is not used. Package cluster provides one.
+	Remote learn.Remote
+	Seed   uint64
 	Resources
 }
 
@@ -77,6 +80,7 @@ func newFitting(ctx context.Context, data *dataset.Dataset, options FitOptions) 
 	if f.task, err = f.newTask(f.keywords); err != nil {
 		return nil, err
 	}
+	f.task.Remote = options.Remote
 	if !f.task.Anchored {
 		f.task.Val = data.Val.Rename(f.teachers.Names)
 	}

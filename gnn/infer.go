@@ -35,27 +35,49 @@ func (n Network) Infer(ctx context.Context, g *graph.Graph, features Features, o
 	if err != nil {
 		return err
 	}
-	shape := features.shape(n.Classes)
-	whole, err := checkedPlan(n.Config, shape)
-	if err != nil {
+	sweeps, err := n.sweeps(features.shape(n.Classes), out)
+	if g.Nodes() == 0 {
 		return err
 	}
-	if len(n.Weights) != whole.weights {
-		return fmt.Errorf("the network has %d weights, but %d features would need %d", len(n.Weights), shape.sparseCols+shape.denseCols, whole.weights)
-	}
-	run := func(p *plan, out Output) error {
-		if out.Embeddings == nil && out.Logits == nil || g.Nodes() == 0 {
-			return nil
-		}
-		return newInference(ctx, p, n.Weights, g, features, opts).run(out)
-	}
-	if n.Config.embedsApart(n.Classes) {
-		if err := run(newEmbeddingPlan(n.Config, shape), Output{Embeddings: out.Embeddings}); err != nil {
+	for _, s := range sweeps {
+		if err := newInference(ctx, s.plan, n.Weights, newSpreader(g, s.plan, opts.Threads), features, opts).run(s); err != nil {
 			return err
 		}
+	}
+	return err
+}
+
+// A sweep is a plan to run over the graph, and what is wanted of it.
+type sweep struct {
+	plan *plan
+	out  Output
+}
+
+// sweeps lists what must be run to give out.
+func (n Network) sweeps(shape shape, out Output) (sweeps []sweep, err error) {
+	whole, err := checkedPlan(n.Config, shape)
+	if err != nil {
+		return nil, err
+	}
+	if len(n.Weights) != whole.weights {
+		return nil, fmt.Errorf("the network has %d weights, but %d features would need %d", len(n.Weights), shape.sparseCols+shape.denseCols, whole.weights)
+	}
+	if out.Embeddings != nil && n.Config.embedsApart(n.Classes) {
+		sweeps = append(sweeps, sweep{newEmbeddingPlan(n.Config, shape), Output{Embeddings: out.Embeddings}})
 		out.Embeddings = nil
 	}
-	return run(whole, out)
+	if out.Embeddings != nil || out.Logits != nil {
+		sweeps = append(sweeps, sweep{whole, out})
+	}
+	return sweeps, nil
+}
+
+// last is the last stage that the sweep needs.
+func (s sweep) last() int {
+	if s.out.Logits != nil {
+		return s.plan.output.stage
+	}
+	return s.plan.embedding.stage
 }
 
 // inferTile is the rows that go through a stage together.
@@ -81,20 +103,17 @@ type inference struct {
 
 func inferChunkRows(threads int) int { return inferTile * max(32, 4*parallel.Workers(threads)) }
 
-func newInference(ctx context.Context, p *plan, weights []float32, g *graph.Graph, features Features, opts Options) *inference {
+func newInference(ctx context.Context, p *plan, weights []float32, links *spreader, features Features, opts Options) *inference {
 	return &inference{
 		ctx: ctx, plan: p, weights: weights, features: features, opts: opts,
-		links: newSpreader(g, p, opts.Threads), tables: newTables(p, g.Nodes(), features.Dense, opts),
+		links: links, tables: newTables(p, len(links.scale), features.Dense, opts),
 		chunkRows: inferChunkRows(opts.Threads), windows: make([]kernel.Mat, len(p.tensors)),
 		noDropout: make([]byte, inferTile*widest(p.tensors)),
 	}
 }
 
-func (f *inference) run(out Output) error {
-	last, label := f.plan.embedding.stage, "embedding"
-	if out.Logits != nil {
-		last = f.plan.output.stage
-	}
+func (f *inference) run(wanted sweep) error {
+	out, last, label := wanted.out, wanted.last(), "embedding"
 	if out.Embeddings == nil {
 		label = "classifying"
 	}

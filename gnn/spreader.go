@@ -29,9 +29,15 @@ type linkTile struct {
 }
 
 func newSpreader(g *graph.Graph, p *plan, threads int) *spreader {
-	s := &spreader{graph: g, norm: p.norm, unit: weightUnit(g), scale: make([]float32, g.Nodes()), tiles: make([]linkTile, parallel.Workers(threads))}
+	return spreaderOf(g, p, weightUnit(g), g.Nodes(), g.Strength, threads)
+}
+
+// spreaderOf spreads over the rows of g, whose links may lead to further nodes
+// of which only the strength is known.
+func spreaderOf(g *graph.Graph, p *plan, unit float32, nodes int, strengthOf func(int32) float64, threads int) *spreader {
+	s := &spreader{graph: g, norm: p.norm, unit: unit, scale: make([]float32, nodes), tiles: make([]linkTile, parallel.Workers(threads))}
 	for v := range s.scale {
-		strength := float32(g.Strength(int32(v)) * float64(s.unit))
+		strength := float32(strengthOf(int32(v)) * float64(s.unit))
 		if s.norm != mean {
 			strength++
 		}

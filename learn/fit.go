@@ -65,7 +65,10 @@ func newSession(ctx context.Context, task *Task, options Options) (*session, err
 	s := &session{Options: options, task: task, plan: newPlan(size, options.Settings, options.Memory)}
 	s.Memory = max(0, s.Memory-s.plan.trainingBytes(size))
 	s.clock.started, s.clock.saved = time.Now(), time.Now()
-	part, err := s.split(ctx)
+	if task.Remote != nil {
+		return s, s.distribute(ctx)
+	}
+	part, err := s.split(ctx, s.plan.parts)
 	if err != nil {
 		return nil, err
 	}
@@ -126,15 +129,15 @@ func (s *session) freeGarbage() {
 	}
 }
 
-func (s *session) split(ctx context.Context) ([]int32, error) {
-	if s.plan.parts == 1 {
+func (s *session) split(ctx context.Context, parts int) ([]int32, error) {
+	if parts == 1 {
 		return nil, nil
 	}
 	options := partition.Options{Seed: s.Seed, Threads: s.Threads, Progress: s.Progress}
 	if s.Paper {
 		options.Coarsening = partition.Matching
 	}
-	return partition.Split(ctx, s.task.Graph, s.plan.parts, options)
+	return partition.Split(ctx, s.task.Graph, parts, options)
 }
 
 // network is the options for a trainer, whose progress the session reports itself.

@@ -9,6 +9,7 @@ type Size struct {
 	HasVal   bool
 	// LinksOnly says that there are no attributes, Anchored that there are no given seeds.
 	LinksOnly, Anchored bool
+	Remote              bool // the networks take no memory here
 }
 
 // Size describes t.
@@ -16,6 +17,7 @@ func (t *Task) Size(threads int) Size {
 	s := Size{
 		Size:  gnn.Size{Nodes: t.Graph.Nodes(), Links: t.Graph.Links(), Classes: len(t.Seeds.Names), Threads: threads},
 		Seeds: len(t.Seeds.Assigned()), HasVal: len(t.Val.Assigned()) > 0, LinksOnly: t.Structural, Anchored: t.Anchored,
+		Remote: t.Remote != nil,
 	}
 	if sparse := t.Features.Sparse; sparse != nil {
 		s.SparseCols, s.SparseEntries = sparse.Cols, len(sparse.Values)
@@ -31,7 +33,7 @@ func (t *Task) Size(threads int) Size {
 func (s Settings) LeastMemory(size Size) int64 {
 	p := newPlan(size, s, 1)
 	least := p.trainingBytes(size)
-	if p.parts > 1 {
+	if p.parts > 1 || size.Remote {
 		least = max(least, partitionBytes(size))
 	}
 	for _, network := range p.networks {
@@ -59,6 +61,9 @@ const (
 func partitionBytes(size Size) int64 { return 100*int64(size.Nodes) + 14*int64(size.Links) }
 
 func applyBytes(c gnn.Config, size Size) int64 {
+	if size.Remote {
+		return (sumBytes + rulesBytes) * int64(size.Nodes)
+	}
 	return sumBytes*int64(size.Nodes) + max(c.InferenceBytes(size.Size), rulesBytes*int64(size.Nodes))
 }
 
@@ -66,6 +71,9 @@ func (p *plan) trainingBytes(size Size) int64 {
 	size.Parts = p.parts
 	nodes := int64(size.Nodes)
 	most, paused := rulesBytes*nodes, foldBytes*nodes
+	if size.Remote {
+		return most + paused
+	}
 	for _, network := range p.networks {
 		most = max(most, network.config.TrainingBytes(size.Size))
 		// A run that waits, or is being saved, has a copy of its state.

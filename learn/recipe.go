@@ -56,7 +56,7 @@ func (r *Recipe) Apply(ctx context.Context, task *Task, embed func(lo int, rows 
 			})
 			return nil
 		}}
-		if err := network.Infer(ctx, task.Graph, task.Features, output, options); err != nil {
+		if err := task.infer(ctx, network.Network, output, options); err != nil {
 			return nil, err
 		}
 		embed = nil

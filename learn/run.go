@@ -10,6 +10,7 @@ import (
 
 	"github.com/kith/kith/gnn"
 	"github.com/kith/kith/internal/parallel"
+	"github.com/kith/kith/matrix"
 )
 
 // Epoch is a point on a training curve.
@@ -56,6 +57,9 @@ func (s *session) advance(ctx context.Context, stage string, runs []*run, share 
 
 	side := max(1, min(s.plan.sideBySide, len(runs)))
 	threads := parallel.Workers(s.Threads) / side
+	if s.task.Remote != nil {
+		side = remoteRuns
+	}
 	return parallel.Try(ctx, side, len(runs), 1, func(_, i, _ int) error {
 		return s.train(ctx, runs[i], until(runs[i]), threads, tick)
 	})
@@ -66,6 +70,9 @@ var errDiverged = errors.New("training diverged; lower the learning rate, or sca
 func (s *session) train(ctx context.Context, r *run, until, threads int, tick func(epochs int)) error {
 	options := s.network()
 	options.Seed, options.Threads = s.Seed+uint64(r.number-1)<<32, threads
+	if s.task.Remote != nil {
+		return s.trainRemotely(ctx, r, until, options.Seed, tick)
+	}
 	trainer, err := gnn.NewTrainer(s.data, r.fold.train, r.config, options)
 	if err != nil {
 		return err
@@ -121,16 +128,22 @@ func (s *session) judge(trainer *gnn.Trainer, r *run) func(context.Context) erro
 		return func(context.Context) error { return nil }
 	}
 	evaluator := trainer.Evaluator(held)
-	r.evidence = newRanked(len(held), networkWidth)
 	return func(ctx context.Context) error {
 		logits, err := evaluator.Logits(ctx)
 		if err != nil {
 			return err
 		}
-		for i := range held {
-			logitsToEvidence(r.evidence.of(i), logits.Row(i))
-		}
-		r.History[len(r.History)-1].Accuracy = new(float64(r.evidence.hits(held, s.truth)) / float64(len(held)))
+		s.noteEvidence(r, logits)
 		return nil
 	}
+}
+
+// noteEvidence records what r's network says of its held-back nodes after its last epoch.
+func (s *session) noteEvidence(r *run, logits *matrix.Dense) {
+	held := r.fold.held
+	r.evidence = newRanked(len(held), networkWidth)
+	for i := range held {
+		logitsToEvidence(r.evidence.of(i), logits.Row(i))
+	}
+	r.History[len(r.History)-1].Accuracy = new(float64(r.evidence.hits(held, s.truth)) / float64(len(held)))
 }

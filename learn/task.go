@@ -21,6 +21,8 @@ type Task struct {
 
 	Structural bool // Features came from Structure
 	Anchored   bool // Seeds came from Anchors
+
+	Remote Remote // nil unless the networks are to run on other machines
 }
 
 // informed tells the nodes about which anything is known: those connected to a
