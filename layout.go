@@ -139,7 +139,11 @@ func bindIndex(b *modelfile.Binder, x *search.Index, data *dataset.Dataset) {
 	bindSparse(b, "index.term_features", &x.TermFeatures, x.FeatureNodes.Rows())
 	modelfile.Bind(b, "index.pagerank", &x.PageRank)
 	modelfile.Bind(b, "index.inflow", &x.Inflow)
-	modelfile.Bind(b, "index.leaders", &x.Leaders)
+	if b.Present("index.leaders.offsets", len(x.Leaders.Nodes) > 0) {
+		modelfile.Bind(b, "index.leaders", &x.Leaders.Nodes)
+		modelfile.Bind(b, "index.leaders.offsets", &x.Leaders.Links.Offsets)
+		modelfile.Bind(b, "index.leaders.targets", &x.Leaders.Links.Targets)
+	}
 }
 
 func bindStrings(b *modelfile.Binder, name string, s *dataset.Strings) {

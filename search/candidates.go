@@ -14,7 +14,7 @@ import (
 type candidates struct {
 	graph     *graph.Graph // their own links
 	influence []float64    // sums to 1
-	leaders   []int32      // the most influential in order, as far as that is known already
+	leaders   Leaders      // the most influential in order, as far as that is known already
 
 	// All nil if every node is a candidate and matches fully, which costs nothing to set up.
 	nodes     []int32 // in ascending order
@@ -139,7 +139,7 @@ func (s *searcher) weights() ([]float64, error) {
 
 // weigh sets each candidate's influence to its relevance times its weight.
 func (s *searcher) weigh(pool *candidates, weights []float64) error {
-	pool.influence, pool.leaders = make([]float64, pool.size()), nil
+	pool.influence, pool.leaders = make([]float64, pool.size()), Leaders{}
 	total, missing := 0.0, 0
 	for i := range int32(pool.size()) {
 		switch weight := weights[pool.node(i)]; {

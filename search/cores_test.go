@@ -163,6 +163,17 @@ func TestTheHeaviestNodesGiveTheSameCoresAsAll(t *testing.T) {
 	e := must(NewEngine(corpusOf(t, randomData(rand.New(rand.NewPCG(2, 2)), 20000, 70000))))
 	options := Options{Method: Core, Rank: Min, K: 2, Weight: "weight", Top: math.MaxInt}
 	all := must(e.Search(t.Context(), "", options)).Communities
+
+	// One batch of every node is the plain algorithm.
+	data := e.corpus.Data
+	whole := newLeaders(data.Graph, greatest(data.Nodes(), data.Nodes(), byWeight(data.Column("weight").Numbers, &data.IDs, func(v int32) int32 { return v })))
+	cores := (&peeler{k: 2}).admit(&whole.Links, data.Nodes())
+	slices.Reverse(cores)
+	if !slices.EqualFunc(all, cores, func(c Community, core []int32) bool {
+		return slices.Equal(nodesOf(c), slices.Sorted(slices.Values(pick(whole.Nodes, core))))
+	}) {
+		t.Fatal("batches give other communities than one pass")
+	}
 	for _, options.Top = range []int{1, 30, 300} {
 		top := must(e.Search(t.Context(), "", options)).Communities
 		if !slices.EqualFunc(top, all[:options.Top], func(a, b Community) bool { return slices.Equal(a.Members, b.Members) }) {

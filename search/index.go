@@ -28,7 +28,7 @@ type Index struct {
 	FeatureNodes matrix.Sparse // feature × node
 
 	PageRank []float64 // over the whole graph
-	Leaders  []int32   // the nodes of highest PageRank, from the top down
+	Leaders  Leaders   // by PageRank, so that a search with no query need not sort; may be empty
 	Inflow   []float32 // each node's links' weights, each divided by √degree of its far end
 }
 
@@ -68,9 +68,21 @@ func NewIndex(ctx context.Context, data *dataset.Dataset, keywords *dataset.Keyw
 	if x.PageRank, err = pageRank(ctx, data.Graph, nil, threads); err != nil {
 		return nil, err
 	}
-	const mostLeaders = 1 << 17
-	x.Leaders = greatest(data.Nodes(), mostLeaders, byWeight(x.PageRank, &data.IDs, func(v int32) int32 { return v }))
+	x.Leaders = newLeaders(data.Graph, leadingNodes(data, x.PageRank))
 	return x, nil
+}
+
+// leadingNodes lists the better half by rank, or as many as fit in about 10 MB.
+func leadingNodes(data *dataset.Dataset, ranks []float64) []int32 {
+	const mostNodes, mostLinks = 1 << 17, 1 << 21
+	nodes := greatest(data.Nodes(), min(data.Nodes()/2, mostNodes), byWeight(ranks, &data.IDs, func(v int32) int32 { return v }))
+	links := 0
+	for i, v := range nodes {
+		if links += data.Graph.Degree(v); links > mostLinks {
+			return nodes[:i]
+		}
+	}
+	return nodes
 }
 
 // Validate checks that x, perhaps read from a file, can be searched without a
@@ -78,7 +90,7 @@ func NewIndex(ctx context.Context, data *dataset.Dataset, keywords *dataset.Keyw
 func (x *Index) Validate(nodes int) error {
 	terms, features := x.Terms.Len(), x.FeatureNodes.Rows()
 	if x.Words.Len() != terms || len(x.SpellingTerms) != x.Spellings.Len() || !bounds.Below(x.SpellingTerms, terms) ||
-		len(x.PageRank) != nodes || len(x.Inflow) != nodes || len(x.Leaders) > nodes || !bounds.Below(x.Leaders, nodes) ||
+		len(x.PageRank) != nodes || len(x.Inflow) != nodes || !x.Leaders.valid(nodes) ||
 		!validStrings(&x.Terms) || !validStrings(&x.Words) || !validStrings(&x.Spellings) ||
 		!validSparse(&x.NodeTerms, nodes, terms) || !validSparse(&x.TermNodes, terms, nodes) ||
 		!validSparse(&x.FeatureNodes, features, nodes) || !validSparse(&x.TermFeatures, terms, features) {

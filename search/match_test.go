@@ -198,6 +198,7 @@ func TestValidateFindsDamage(t *testing.T) {
 		"offset":   func(x *Index) { x.TermNodes.Offsets[2] = 1 << 40 },
 		"string":   func(x *Index) { x.Words.Bytes = x.Words.Bytes[:3] },
 		"spelling": func(x *Index) { x.SpellingTerms[0] = 1000 },
+		"leader":   func(x *Index) { x.Leaders.Links.Targets[0] = 5 },
 		"ranks":    func(x *Index) { x.PageRank = nil },
 		"features": func(x *Index) { x.FeatureNodes.Offsets = nil },
 	} {

@@ -1,7 +1,6 @@
 package search
 
 import (
-	"bytes"
 	"cmp"
 	"math"
 	"slices"
@@ -9,7 +8,8 @@ import (
 
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/graph"
-	"github.com/kith/kith/internal/parallel"
+	"github.com/kith/kith/internal/bounds"
+	"github.com/kith/kith/matrix"
 )
 
 // nonContainedCores gives the top non-contained k-influential communities of
@@ -20,147 +20,121 @@ import (
 // admits the nodes in doubling batches, heaviest first, until it has enough
 // (Bi, Chang, Lin and Zhang, 2018).
 func (s *searcher) nonContainedCores(pool *candidates) (top []group, err error) {
-	order := pool.leaders
-	p := &peeler{
-		g: pool.graph, k: int32(s.options.K), threads: s.options.Threads,
-		state: make([]uint8, pool.size()), place: make([]int32, pool.size()),
-		links: make([][]int32, parallel.Blocks(pool.size(), blockNodes)),
-	}
-	for admitted := 0; admitted < pool.size() && len(top) < s.options.Top; {
+	leaders, p := pool.leaders, &peeler{k: int32(s.options.K)}
+	for admitted := 0; admitted < pool.size() && len(top) < s.options.Top; admitted = len(p.degree) {
 		if err := s.ctx.Err(); err != nil {
 			return nil, err
 		}
-		end := min(max(1024, 2*admitted), pool.size())
-		if end > len(order) {
-			order = greatest(pool.size(), 4*end, byWeight(pool.influence, &s.Data.IDs, pool.node))
+		if admitted == len(leaders.Nodes) {
+			nodes := greatest(pool.size(), max(4096, 4*admitted), byWeight(pool.influence, &s.Data.IDs, pool.node))
+			leaders = newLeaders(pool.graph, nodes)
 		}
-		for _, members := range slices.Backward(p.admit(order[admitted:end])) {
+		for _, core := range slices.Backward(p.admit(&leaders.Links, min(max(1024, 2*admitted), len(leaders.Nodes)))) {
+			members := pick(leaders.Nodes, core)
 			top = append(top, group{members, pool.influence[members[0]]})
 			slices.Sort(members)
 		}
-		admitted = end
 	}
 	return top[:min(len(top), s.options.Top)], nil
 }
 
-// peeler keeps the k-core of a growing set of nodes. Lighter nodes cannot push
-// out what is in it already, so each batch works only on the rest.
-type peeler struct {
-	g       *graph.Graph
-	k       int32
-	threads int
-	state   []uint8 // by node
-	open    []int32 // the nodes in the state isOpen, heaviest first
-	place   []int32 // by node: its position in open
+// Leaders are a graph's heaviest nodes, in order.
+type Leaders struct {
+	Nodes []int32     // heaviest first
+	Links graph.Graph // among them, without weights; its node i is Nodes[i]
+}
 
-	// The open nodes' own graph, by position.
-	links   [][]int32 // by block of nodes
-	rows    []span    // in links
-	degree  []int32   // counts neighbours in the core and open ones that remain, also after the node has gone
+func newLeaders(g *graph.Graph, nodes []int32) Leaders {
+	place := make([]int32, g.Nodes()) // 1 + the position in nodes
+	for i, v := range nodes {
+		place[v] = int32(i) + 1
+	}
+	rows := matrix.Sparse{Cols: len(nodes), Offsets: make([]int64, len(nodes)+1)}
+	for i, v := range nodes {
+		for _, u := range g.Neighbours(v) {
+			if place[u] != 0 {
+				rows.Indices = append(rows.Indices, place[u]-1)
+			}
+		}
+		rows.Offsets[i+1] = int64(len(rows.Indices))
+	}
+	rows.Values = make([]float32, len(rows.Indices))
+	sorted := rows.Transpose() // links go both ways, so it has the same rows, in order
+	return Leaders{nodes, graph.Graph{Offsets: sorted.Offsets, Targets: sorted.Indices}}
+}
+
+func (l *Leaders) valid(nodes int) bool {
+	n := len(l.Nodes)
+	return n == 0 || n <= nodes && bounds.Below(l.Nodes, nodes) && bounds.Rows(l.Links.Offsets, l.Links.Targets, n, n)
+}
+
+// peeler keeps the k-core of a growing number of the heaviest nodes. Lighter
+// nodes cannot push out what is in it already, so each batch works on the rest.
+type peeler struct {
+	k      int32
+	open   []int32 // admitted but not in the core, in ascending order
+	within []int32 // an open node's admitted neighbours, which start its row
+	degree []int32 // those of them that remain, also after the node itself has gone
+
 	removed []int32
 }
 
-type span struct{ block, start, end uint32 }
-
-const blockNodes = 1 << 14
-
-// The states of an admitted node; that of the others is 0.
+// Degrees that no number of removals takes across k.
 const (
-	isOpen = 1 << iota
-	inCore
+	settled = math.MaxInt32
+	gone    = math.MinInt32 / 2
 )
 
-// admit adds a batch of nodes, heaviest first. It then removes the lightest node
-// of the new core, and whatever falls short of k neighbours, until the old core
-// is left. It returns the removals that took a whole connected part, in that
-// order, each with its lightest node first.
-func (p *peeler) admit(batch []int32) (cores [][]int32) {
-	p.open = slices.Grow(p.open, len(batch))
-	for _, v := range batch {
-		if p.g.Degree(v) >= int(p.k) {
-			p.open = append(p.open, v)
-		}
+// admit adds the nodes of g, which is in order of falling weight, up to end. It
+// then removes the lightest node of the new core, and whatever falls short of k
+// neighbours, until the old core is left. It returns the removals that took a
+// whole connected part, in that order, each with its lightest node first.
+func (p *peeler) admit(g *graph.Graph, end int) (cores [][]int32) {
+	added := end - len(p.degree)
+	p.open = slices.Grow(p.open, added)
+	for v := len(p.degree); v < end; v++ {
+		p.open = append(p.open, int32(v))
 	}
-	p.linkOpenNodes()
+	p.degree, p.within = append(p.degree, make([]int32, added)...), append(p.within, make([]int32, added)...)
 	p.removed = slices.Grow(p.removed[:0], len(p.open))
-	for i, degree := range p.degree {
-		if degree < p.k {
-			p.removed = append(p.removed, int32(i))
+	for _, v := range p.open {
+		row, within := g.Neighbours(v), p.within[v]
+		for int(within) < len(row) && int(row[within]) < end {
+			within++
+		}
+		if p.within[v], p.degree[v] = within, within; within < p.k {
+			p.removed = append(p.removed, v)
 		}
 	}
-	p.cascade(0)
-	for i, v := range p.open {
-		if p.degree[i] >= p.k {
-			p.state[v] = inCore
-		}
-	}
+	p.cascade(g, 0)
 
-	const gone = math.MinInt32 / 2 // takes a degree below k for good
-	for lightest := int32(len(p.open)) - 1; lightest >= 0; lightest-- {
+	outside := len(p.removed)
+	for _, lightest := range slices.Backward(p.open) {
 		if p.degree[lightest] < p.k {
 			continue
 		}
 		from := len(p.removed)
 		p.removed = append(p.removed, lightest)
 		p.degree[lightest] += gone
-		p.cascade(from)
-		if p.degree[lightest] == gone && !slices.ContainsFunc(p.removed[from:], func(i int32) bool { return p.degree[i] > 0 }) {
-			cores = append(cores, pick(p.open, p.removed[from:]))
+		p.cascade(g, from)
+		if p.degree[lightest] == gone && !slices.ContainsFunc(p.removed[from:], func(v int32) bool { return p.degree[v] > 0 }) {
+			cores = append(cores, p.removed[from:])
 		}
 	}
-	p.open = slices.DeleteFunc(p.open, func(v int32) bool { return p.state[v] == inCore })
+	for _, v := range p.removed[outside:] {
+		p.degree[v] = settled
+	}
+	p.open = slices.DeleteFunc(p.open, func(v int32) bool { return p.degree[v] == settled })
 	return cores
 }
 
-// linkOpenNodes is where the time goes, and that in waiting for memory. So it
-// reads the graph in its own order, and asks a small array about each neighbour.
-func (p *peeler) linkOpenNodes() {
-	for i, v := range p.open {
-		p.state[v], p.place[v] = isOpen, int32(i)
-	}
-	p.rows = slices.Grow(p.rows[:0], len(p.open))[:len(p.open)]
-	p.degree = slices.Grow(p.degree[:0], len(p.open))[:len(p.open)]
-	parallel.For(p.threads, len(p.state), blockNodes, func(_, lo, hi int) {
-		block := lo / blockNodes
-		links := p.links[block][:0]
-		for v := lo; ; v++ {
-			skip := bytes.IndexByte(p.state[v:hi], isOpen)
-			if v += skip; skip < 0 {
-				break
-			}
-			neighbours, start := p.g.Neighbours(int32(v)), len(links)
-			links = slices.Grow(links, len(neighbours))
-			open, settled := keepOpen(links[start:cap(links)], neighbours, p.state)
-			links = links[:start+open]
-			p.rows[p.place[v]], p.degree[p.place[v]] = span{uint32(block), uint32(start), uint32(len(links))}, int32(open+settled)
-		}
-		for i, u := range links {
-			links[i] = p.place[u]
-		}
-		p.links[block] = links
-	})
-}
-
-// keepOpen copies the open nodes to dst, and counts them and those in the core.
-// It has no branches, which would be coin tosses, and inlined it would run out of registers.
-//
-//go:noinline
-func keepOpen(dst, nodes []int32, states []uint8) (open, settled int) {
-	for _, u := range nodes {
-		state := int(states[u])
-		dst[open] = u
-		open += state & isOpen
-		settled += state & inCore >> 1
-	}
-	return open, settled
-}
-
 // cascade carries out the removals from the given one on, and those they cause.
-func (p *peeler) cascade(from int) {
+func (p *peeler) cascade(g *graph.Graph, from int) {
+	degree, tooFew := p.degree, p.k-1
 	for next := from; next < len(p.removed); next++ {
-		row := p.rows[p.removed[next]]
-		for _, u := range p.links[row.block][row.start:row.end] {
-			if p.degree[u]--; p.degree[u] == p.k-1 {
+		v := p.removed[next]
+		for _, u := range g.Neighbours(v)[:p.within[v]] {
+			if degree[u]--; degree[u] == tooFew {
 				p.removed = append(p.removed, u)
 			}
 		}

@@ -102,5 +102,6 @@ def run(bench: Bench) -> None:
     table("Planted teams that `--method groups` recovers from their topic's name (10,000 nodes, 10 topics, mean F1)",
           ["team size", "teams a topic", "mixing", "F1"], teams(bench))
     table("The top 10 of `--method core --rank min` on com-dblp beside one igraph coreness call "
-          "(best of 5; the graph is loaded and ordered by PageRank; each search is the first of its process)",
+          "(best of 5; the index has put the leading nodes and their links in order of PageRank; "
+          "each search is the first of its process)",
           ["k", "igraph ms", "kith ms", "speed-up"], cores(bench))
