@@ -145,10 +145,7 @@ func (c *clustering) choose(t *tally, v int32) int32 {
 		if r > favouriteRank {
 			favourite, favouriteRank = other, r
 		}
-		if c.load[other] > room || c.pairs && c.load[other] != c.sizes[other] {
-			r = 0
-		}
-		if r > bestRank {
+		if r > bestRank && c.load[other] <= room && (!c.pairs || c.load[other] == c.sizes[other]) {
 			best, bestRank = other, r
 		}
 	}
