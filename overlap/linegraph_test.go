@@ -121,7 +121,7 @@ func TestDefaultProductKeepsTheLargestLabels(t *testing.T) {
 			f.row(link)[i] = share{int32(label), rng.Float32()}
 		}
 	}
-	if p.sumRows(t.Context()) != nil || l.multiply(t.Context(), halves, f) != nil {
+	if p.sumRows(t.Context()) != nil || (&sparse{f, halves}).multiply(t.Context(), l) != nil {
 		t.Fatal("cancelled")
 	}
 	matrix, links := lineMatrix(g, false), slices.Collect(g.All())
@@ -180,19 +180,19 @@ func TestSketchesAverageToTheExactProduct(t *testing.T) {
 		f.slots[i] = share{int32(i % 2), rng.Float32()}
 	}
 	mean := make([]float32, len(exact.slots))
-	err := l.multiply(t.Context(), exact, f)
+	err := (&sparse{f, exact}).multiply(t.Context(), l)
 	for seed := uint64(0); seed < sketches && err == nil; seed++ {
 		l.limit = 1
 		if l.sketches, err = newSketches(t.Context(), net, l.limit, seed, 1); err == nil {
-			err = l.multiply(t.Context(), halves, f)
+			err = (&sparse{f, halves}).multiply(t.Context(), l)
 		}
 		for i, s := range halves.slots {
-			mean[i] += s.amount / sketches
+			mean[i&^1+int(s.label)] += s.amount / sketches
 		}
 	}
 	for i, want := range exact.slots {
-		if err != nil || abs(mean[i]-want.amount) > 0.15*want.amount {
-			t.Fatalf("slot %d averages %v, want %v (%v)", i, mean[i], want.amount, err)
+		if got := mean[i&^1+int(want.label)]; err != nil || abs(got-want.amount) > 0.15*want.amount {
+			t.Fatalf("slot %d averages %v, want %v (%v)", i, got, want.amount, err)
 		}
 	}
 }

@@ -90,15 +90,16 @@ func (s settings) exactLimit(net network) int {
 	return exactLimit(net, partial, partial)
 }
 
-// labelsPerLink is how many labels a link keeps from step to step. The paper's
-// method keeps all if there are up to 16 or they fit in 200 MB.
-func (s settings) labelsPerLink(net network, labels int) int {
-	switch {
-	case !s.Paper:
-		return min(labels, 4)
-	case labels <= 16 || labels*net.Links() <= 8<<20:
-		return labels
-	default:
-		return 8
+// field makes room for F, and says how many labels it keeps for a link. That is
+// all if nothing is sketched and there are up to 16 or, for the paper's method,
+// they fit in 200 MB.
+func (s settings) field(l *lineGraph, labels int) (f field, width int) {
+	if len(l.sketches) == 0 && (labels <= 16 || s.Paper && labels*l.Links() <= 16<<20) {
+		return newDense(l.Links(), labels), labels
 	}
+	width = min(labels, 4)
+	if s.Paper {
+		width = min(labels, 8)
+	}
+	return newSparse(l.Links(), width), width
 }

@@ -18,11 +18,22 @@ const (
 // seeds.
 type propagation struct {
 	*lineGraph
-	alpha     float32
-	f, halves table
-	rowSums   []float32
-	y         table   // a row for each link of a seed
-	yRow      []int32 // 1 + a link's row in y, or 0
+	alpha   float32
+	rowSums []float32
+	yStarts []int64 // link e's row of Y is y[yStarts[e]:yStarts[e+1]]
+	y       []share
+}
+
+func (p *propagation) yRow(link int) []share { return p.y[p.yStarts[link]:p.yStarts[link+1]] }
+
+// field holds F, and the two halves of its product with the weight matrix.
+type field interface {
+	set(link int, row []share)
+	multiply(ctx context.Context, l *lineGraph) error
+	// join makes the new rows of F for a range of links from their halves.
+	join(p *propagation, t *tally, lo, hi int) change
+	largest(link int) share
+	first(end int) float32 // the first amount in a half
 }
 
 // propagate spreads the seeds' labels and gives each link's largest share.
@@ -36,13 +47,15 @@ func propagate(ctx context.Context, net network, seeds *cover.Cover, s settings,
 	if err := p.sumRows(ctx); err != nil {
 		return nil, err
 	}
-	width := s.labelsPerLink(net, len(seeds.Names))
-	p.f, p.halves = newTable(net.Links(), width), newTable(2*net.Links(), width)
-	p.plant(seeds, !s.Paper)
+	f, width := s.field(l, len(seeds.Names))
+	p.plant(seeds, width, !s.Paper)
+	for link := range net.Links() {
+		f.set(link, p.yRow(link))
+	}
 
 	for summary.Steps < maxSteps && !summary.Converged {
 		s.Progress.Report("spreading labels", summary.Steps, 0)
-		change, err := p.step(ctx)
+		change, err := p.step(ctx, f)
 		if err != nil {
 			return nil, err
 		}
@@ -55,7 +68,7 @@ func propagate(ctx context.Context, net network, seeds *cover.Cover, s settings,
 	}
 	labels := make([]share, net.Links())
 	for link := range labels {
-		labels[link] = largest(p.f.row(link))
+		labels[link] = f.largest(link)
 	}
 	if !s.Paper || len(l.sketches) > 0 {
 		flood(net, labels)
@@ -66,22 +79,26 @@ func propagate(ctx context.Context, net network, seeds *cover.Cover, s settings,
 // sumRows takes the row sums from a product with ones, so that they are those
 // of the sketches where there are any.
 func (p *propagation) sumRows(ctx context.Context) error {
-	ones, halves := newTable(p.Links(), 1), newTable(2*p.Links(), 1)
-	for link := range ones.slots {
-		ones.slots[link].amount = 1
-	}
-	err := p.multiply(ctx, halves, ones)
 	p.rowSums = make([]float32, p.Links())
-	for end, half := range halves.slots {
-		p.rowSums[end/2] += half.amount
+	var ones field = newDense(p.Links(), 1)
+	if len(p.sketches) > 0 {
+		ones = newSparse(p.Links(), 1)
+	}
+	one := []share{{0, 1}}
+	for link := range p.rowSums {
+		ones.set(link, one)
+	}
+	err := ones.multiply(ctx, p.lineGraph)
+	for link := range p.rowSums {
+		p.rowSums[link] = ones.first(2*link) + ones.first(2*link+1)
 	}
 	return err
 }
 
-// plant sets Y, and F to Y. Balanced, it evens out most of the advantage that a
+// plant sets Y, with up to width labels a link. Balanced, it evens out most of the advantage that a
 // label has from seeds with more or heavier links. Evening out all of it would
 // let a tiny community overrun a large one.
-func (p *propagation) plant(seeds *cover.Cover, balanced bool) {
+func (p *propagation) plant(seeds *cover.Cover, width int, balanced bool) {
 	count, flow := make([]float64, len(seeds.Names)), make([]float64, len(seeds.Names))
 	for _, v := range seeds.Assigned() {
 		var sum float64
@@ -100,8 +117,8 @@ func (p *propagation) plant(seeds *cover.Cover, balanced bool) {
 			amounts[label] = float32(math.Sqrt(count[label]) / math.Pow(flow[label], 0.75))
 		}
 	}
-	p.yRow = make([]int32, p.Links())
-	t, link, rows := p.workers[0].tally, 0, 0
+	p.yStarts = make([]int64, 1, p.Links()+1)
+	t, row := p.workers[0].tally, make([]share, width)
 	for l := range p.All() {
 		for _, v := range [2]int32{l.Source, l.Target} {
 			for _, label := range seeds.Of(v) {
@@ -109,17 +126,9 @@ func (p *propagation) plant(seeds *cover.Cover, balanced bool) {
 			}
 		}
 		if t.seen > 0 {
-			t.drain(p.f.row(link))
-			rows++
-			p.yRow[link] = int32(rows)
+			p.y = append(p.y, t.drainRanked(row[:min(t.seen, width)])...)
 		}
-		link++
-	}
-	p.y = newTable(rows, p.f.width)
-	for link, row := range p.yRow {
-		if row > 0 {
-			copy(p.y.row(int(row-1)), p.f.row(link))
-		}
+		p.yStarts = append(p.yStarts, int64(len(p.y)))
 	}
 }
 
@@ -138,17 +147,13 @@ func (c change) settled(paper bool) bool {
 	return c.moved <= 1e-2*c.total
 }
 
-func (p *propagation) step(ctx context.Context) (change, error) {
-	if err := p.multiply(ctx, p.halves, p.f); err != nil {
+func (p *propagation) step(ctx context.Context, f field) (change, error) {
+	if err := f.multiply(ctx, p.lineGraph); err != nil {
 		return change{}, err
 	}
 	changes := make([]change, parallel.Blocks(p.Links(), linkBlock))
 	err := parallel.Try(ctx, len(p.workers), p.Links(), linkBlock, func(worker, lo, hi int) error {
-		if t := p.workers[worker].tally; p.f.width < len(t.sums) {
-			changes[lo/linkBlock] = p.join(t, lo, hi)
-		} else {
-			changes[lo/linkBlock] = p.joinComplete(lo, hi)
-		}
+		changes[lo/linkBlock] = f.join(p, p.workers[worker].tally, lo, hi)
 		return nil
 	})
 	var all change
@@ -156,65 +161,6 @@ func (p *propagation) step(ctx context.Context) (change, error) {
 		all = change{all.moved + c.moved, all.total + c.total, all.reached || c.reached}
 	}
 	return all, err
-}
-
-// join makes the new rows of F for a range of links from their halves.
-func (p *propagation) join(t *tally, lo, hi int) (c change) {
-	both := table{2 * p.f.width, p.halves.slots}
-	for link := lo; link < hi; link++ {
-		if sum := p.rowSums[link]; sum > 0 {
-			t.addRow(both.row(link), p.alpha/sum)
-		}
-		if row := p.yRow[link]; row > 0 {
-			t.addRow(p.y.row(int(row-1)), 1-p.alpha)
-		}
-		if t.seen == 0 {
-			continue
-		}
-		// Only the labels held before count as moved, so that two which take
-		// turns in the last slot do not put off convergence for ever.
-		row := p.f.row(link)
-		var before, kept, moved, after float32
-		for _, s := range row {
-			if s.amount > 0 {
-				now := t.sums[s.label]
-				before, kept, moved = before+s.amount, kept+now, moved+abs(now-s.amount)
-			}
-		}
-		t.drain(row)
-		for _, s := range row {
-			after += s.amount
-		}
-		c.moved += float64(moved + max(after-kept, 0))
-		c.total += float64(after)
-		c.reached = c.reached || before == 0
-	}
-	return c
-}
-
-// joinComplete is join for complete tables, which need no tally.
-func (p *propagation) joinComplete(lo, hi int) (c change) {
-	unseeded := make([]share, p.f.width)
-	for link := lo; link < hi; link++ {
-		row, y, scale := p.f.row(link), unseeded, float32(0)
-		if sum := p.rowSums[link]; sum > 0 {
-			scale = p.alpha / sum
-		}
-		if seeded := p.yRow[link]; seeded > 0 {
-			y = p.y.row(int(seeded - 1))
-		}
-		a, b := p.halves.row(2 * link)[:len(row)], p.halves.row(2*link + 1)[:len(row)]
-		var before, moved, after float32
-		for label, s := range y[:len(row)] {
-			was, now := row[label].amount, scale*(a[label].amount+b[label].amount)+(1-p.alpha)*s.amount
-			row[label] = share{int32(label), now}
-			before, moved, after = before+was, moved+abs(now-was), after+now
-		}
-		c.moved += float64(moved)
-		c.total += float64(after)
-		c.reached = c.reached || before == 0 && after > 0
-	}
-	return c
 }
 
 func abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ (1 << 31)) }

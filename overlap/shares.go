@@ -17,8 +17,6 @@ func (s share) outranks(other share) bool { return s.key() > other.key() }
 func (s share) key() uint64 { return uint64(math.Float32bits(s.amount))<<32 | uint64(^uint32(s.label)) }
 
 // table has a fixed number of slots for each row. Empty slots may be anywhere.
-// While labels spread, a table with a slot for every label is complete: each
-// label is in the slot of its own number.
 type table struct {
 	width int
 	slots []share
@@ -74,16 +72,8 @@ func (t *tally) addRow(row []share, scale float32) {
 	t.seen = seen
 }
 
-// drain empties the tally into row, which gets the largest sums in no order,
-// or all in the order of their labels if it is complete.
+// drain empties the tally into row, which gets the largest sums in no order.
 func (t *tally) drain(row []share) {
-	if len(row) == len(t.sums) {
-		for label, sum := range t.sums {
-			row[label], t.sums[label] = share{int32(label), sum}, 0
-		}
-		t.seen = 0
-		return
-	}
 	if t.seen > len(row) {
 		t.drainRanked(row)
 		return

@@ -161,10 +161,8 @@ func (s *sketch) spread(w *worker, st star, halves, f table) {
 			half := halves.row(int(st.ends[place]))
 			clear(half)
 			for i, amount := range row {
-				if sh := (share{labels[i].label, max(amount, 0)}); len(half) == len(w.allLabels) {
-					half[sh.label] = sh
-				} else if amount > half[len(half)-1].amount {
-					insert(half, sh)
+				if amount > half[len(half)-1].amount {
+					insert(half, share{labels[i].label, amount})
 				}
 			}
 		}
