@@ -71,6 +71,7 @@ func (c *crew) run(items int, body func(worker, item int)) {
 			<-c.done
 		}
 	}
+	c.body = nil // or a helper that is still looking would keep the caller's memory alive
 }
 
 // work claims items until none is left. Odd workers claim from the far end, so
