@@ -31,6 +31,7 @@ archives:
       - CHANGELOG.md
       - LICENSE
       - docs/*
+      - { src: internal/explorer/assets/licences.txt, dst: explorer-licences.txt }
       - src: .cache/completions/*
         dst: completions
     format_overrides:

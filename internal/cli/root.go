@@ -11,6 +11,10 @@ import (
 // Main runs kith on the process's arguments and returns its exit status.
 func Main() int {
 	a := newApp()
+	return a.execute(newRoot(a))
+}
+
+func newRoot(a *app) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "kith",
 		Short: "Find the communities that matter in a network",
@@ -25,7 +29,7 @@ belongs to several (overlap).`,
 	for _, command := range commands {
 		root.AddCommand(command(a))
 	}
-	return a.execute(root)
+	return root
 }
 
 // release is set by the linker in a release build.
