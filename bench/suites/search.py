@@ -87,8 +87,7 @@ def cores(bench: Bench) -> Iterator[list[object]]:
 
 def run(bench: Bench) -> None:
     model = bench.work / "debian.kith"
-    if not model.exists():
-        bench.kith("fit", bench.data / "debian", "-o", model)
+    bench.kith("fit", bench.data / "debian", "-o", model)
     topics = list(members_by(bench.data / "debian" / "topics.csv", "query").items())
     table("Search on debian against 15 subject tags (single: F1 of the top community; mixed: two topics joined by OR, "
           "each one's best F1 among the top five; only packages with a subject tag count)",
