@@ -14,6 +14,10 @@ linters:
   exclusions:
     presets:
       - std-error-handling
+    rules:
+      # Examples end on an error as a main function would.
+      - path: example_test\.go
+        text: exitAfterDefer
 formatters:
   enable:
     - gofmt

@@ -20,8 +20,6 @@ type slot struct {
 
 func newRanked(nodes, width int) *ranked { return &ranked{width, make([]slot, nodes*width)} }
 
-func (r *ranked) nodes() int { return len(r.slots) / r.width }
-
 func (r *ranked) of(v int) []slot { return r.slots[v*r.width : (v+1)*r.width] }
 
 // pick is a copy of the given nodes' rows.
@@ -85,14 +83,12 @@ func (t *tally) add(row []slot, scale float32) {
 	}
 }
 
-// drain moves the largest sums into row, empties the tally and returns its total.
-func (t *tally) drain(row []slot) (total float32) {
+// drain moves the largest sums into row and empties the tally.
+func (t *tally) drain(row []slot) {
 	clear(row)
 	for _, c := range t.touched {
 		offer(row, slot{c, t.sums[c]})
-		total += t.sums[c]
 		t.sums[c] = 0
 	}
 	t.touched = t.touched[:0]
-	return total
 }
