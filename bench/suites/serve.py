@@ -100,9 +100,9 @@ def load(server: Server, words: Sequence[str], seconds: float) -> list[object]:
         results = [client.result() for client in clients]
         elapsed = time.time() - started
     times = [milliseconds for timings, _ in results for milliseconds in timings]
-    percentiles = statistics.quantiles(times, n=100)
+    p50, p99 = statistics.median(times), statistics.quantiles(times, n=100)[98]
     errors = sum(errors for _, errors in results)
-    return [len(words), round(seconds), len(times) / elapsed, percentiles[49], percentiles[98], errors, ", ".join(memory)]
+    return [len(words), round(seconds), len(times) / elapsed, p50, p99, errors, ", ".join(memory)]
 
 
 def opening(bench: Bench, name: str, subject: Path) -> list[object]:
@@ -133,7 +133,8 @@ def run(bench: Bench) -> None:
         random.Random(0).shuffle(words)
         table(
             f"Explorer: {CLIENTS} clients without pause on a debian model, on the server's own machine; each "
-            "completes a word (Zipf-distributed, from the map's keywords), searches it, and opens a community and a node",
+            "completes a word (Zipf-distributed, from the map's keywords), searches it, and opens a community and "
+            "a node. The first row starts with nothing cached; the second repeats its commonest words",
             ["words", "seconds", "requests a second", "p50, ms", "p99, ms", "errors", "server's MB after each sixth"],
             (load(server, some, seconds) for some, seconds in [(words, SECONDS), (words[:10], SECONDS / 12)]),
         )

@@ -37,10 +37,11 @@ type atlas struct {
 	chart    *chart
 	chartErr error
 
-	workers  gate
-	searches cache[question, listing]
-	pictures cache[pictureKey, json.RawMessage]
-	requests sync.WaitGroup
+	searchers gate // several for each thread, so that a few slow searches do not hold up the quick ones
+	painters  gate
+	searches  cache[question, listing]
+	pictures  cache[pictureKey, json.RawMessage]
+	requests  sync.WaitGroup
 }
 
 // question is a search. The zero value, which is none, asks for the map.
@@ -59,14 +60,16 @@ type pictureKey struct {
 // withAtlas keeps subject's model open while use runs.
 func withAtlas(subject *Subject, options Options, use func(*atlas) error) error {
 	return subject.Model.View(func(contents *kith.Contents) error {
-		const cachedMembers, mostSearches, mostPictures = 20_000_000, 256, 256
+		const cachedMembers, mostSearches, mostPictures = 20_000_000, 512, 512
+		threads := parallel.Workers(options.Threads)
 		a := &atlas{
 			Contents: contents, subject: subject, options: options, revision: rand.Text(),
-			ids:      sync.OnceValue(func() *dataset.Index { return dataset.NewIndex(contents.Data.IDs) }),
-			charted:  make(chan struct{}),
-			workers:  make(gate, max(2, parallel.Workers(options.Threads))),
-			searches: newCache[question, listing](min(mostSearches, 4+cachedMembers/(contents.Data.Nodes()+1))),
-			pictures: newCache[pictureKey, json.RawMessage](mostPictures),
+			ids:       sync.OnceValue(func() *dataset.Index { return dataset.NewIndex(contents.Data.IDs) }),
+			charted:   make(chan struct{}),
+			searchers: make(gate, min(4*threads, threads+12)),
+			painters:  make(gate, threads),
+			searches:  newCache[question, listing](min(mostSearches, 4+cachedMembers/(contents.Data.Nodes()+1))),
+			pictures:  newCache[pictureKey, json.RawMessage](mostPictures),
 		}
 		ctx, cancel := context.WithCancel(context.Background())
 		go func() {
@@ -113,7 +116,7 @@ func (a *atlas) list(ctx context.Context, q question) (*listing, *chart, error) 
 		return &all.listing, all, nil
 	}
 	found, err := a.searches.get(ctx, q, func() (*listing, error) {
-		return through(ctx, a.workers, func() (*listing, error) {
+		return through(ctx, a.searchers, func() (*listing, error) {
 			options := q.options
 			options.Seed, options.Threads = a.options.Seed, a.options.Threads
 			result, err := a.Engine.Search(ctx, q.query, options)
@@ -133,7 +136,7 @@ func (a *atlas) list(ctx context.Context, q question) (*listing, *chart, error) 
 // picture is the JSON of the network that draw gives, which depends on key alone.
 func (a *atlas) picture(ctx context.Context, key pictureKey, draw func() (*network, error)) (*json.RawMessage, error) {
 	return a.pictures.get(ctx, key, func() (*json.RawMessage, error) {
-		n, err := through(ctx, a.workers, draw)
+		n, err := through(ctx, a.painters, draw)
 		if err != nil {
 			return nil, err
 		}

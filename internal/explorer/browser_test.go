@@ -117,7 +117,7 @@ func evaluate[T any](b tab, expression string) T {
 func (b tab) expect(format string, args ...any) {
 	b.Helper()
 	condition := fmt.Sprintf(format, args...)
-	for deadline := time.Now().Add(45*time.Second); !evaluate[bool](b, `Boolean($("body[aria-busy=false]") && (`+condition+`))`); time.Sleep(20 * time.Millisecond) {
+	for deadline := time.Now().Add(45 * time.Second); !evaluate[bool](b, `Boolean($("body[aria-busy=false]") && (`+condition+`))`); time.Sleep(20 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			b.Fatalf("never true: %s\n%s", condition, evaluate[string](b, `location.hash + "\n" + document.body.innerText`))
 		}

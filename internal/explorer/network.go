@@ -161,6 +161,7 @@ func (a *atlas) placeFreely(ctx context.Context, d *drawing, groups []group) (er
 	if d.points, err = layout.Place(ctx, d.graph, options); err != nil {
 		return err
 	}
+	layout.Tuck(d.graph, d.points, d.radii, 7)
 	xs, ys := make([][]float64, len(groups)), make([][]float64, len(groups))
 	for i, g := range d.groups {
 		if g >= 0 {

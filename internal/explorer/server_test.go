@@ -55,16 +55,16 @@ func TestGuards(t *testing.T) {
 	}
 }
 
-// stall takes every worker, so that searches wait until resume is called.
+// stall takes every searcher, so that searches wait until resume is called.
 func stall(s *Server) (resume func()) {
 	a := s.enter()
 	defer a.requests.Done()
-	for range cap(a.workers) {
-		a.workers <- struct{}{}
+	for range cap(a.searchers) {
+		a.searchers <- struct{}{}
 	}
 	return func() {
-		for range cap(a.workers) {
-			<-a.workers
+		for range cap(a.searchers) {
+			<-a.searchers
 		}
 	}
 }

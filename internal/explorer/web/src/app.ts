@@ -92,6 +92,12 @@ export class App {
     const page = { ...params, offset: state.offset };
     put(part("busy"), isSearch(state) ? "Searching…" : "Finding communities…");
     const listing = await this.ask<Listing>("listing", path, page, signal);
+    const offset = listing.limit * Math.floor((Number(state.community) - 1) / listing.limit);
+    if (offset >= 0 && offset < listing.total && offset !== listing.offset) {
+      const turned = { ...state, offset: String(offset) }; // to the page with the open community's card
+      history.replaceState(null, "", href(turned));
+      return this.show(turned, signal);
+    }
     if (listing !== this.listing) put(part("cards"), ...cardsOf(listing, state, this.source)).scrollTop = 0;
     this.listing = listing;
     if (listing.map) this.topics = listing.communities.slice(0, 8).flatMap(({ keywords }) => keywords.slice(0, 1));
@@ -189,7 +195,7 @@ export class App {
     } else if (search.candidates === 0) {
       const words = search.suggestions.length > 0 ? search.suggestions : this.topics;
       const offer = words.length > 0 && !this.source.queries;
-      this.showMessage("Nothing matches", ...said, offer && h("p", {}, "Try one of these:"), offer && chips(words));
+      this.showMessage("Nothing matches", ...said, offer && h("p", {}, "Try:"), offer && chips(words));
     } else {
       const lower = !this.source.queries && state.k !== "2";
       this.showMessage(

@@ -109,7 +109,7 @@ class Sheet {
     const disc = this.view.place(group);
     const { x, y, r } = disc;
     const size = r > 80 ? 14 : r > 40 ? 12 : 10.5;
-    const room = Math.max(13, Math.round((2.4 * r) / (size * 0.6)));
+    const room = (2 * r) / (size * 0.6) - 3;
     const spots = [-r, r, -r * 0.6, 0].map((step): Spot => [x, y + step]);
     for (const label of captions(group, size, room)) {
       if (this.place(label, spots, 12, (box, place) => this.trespass(box, disc) + 2.5 * place)) return;
@@ -126,11 +126,12 @@ class Sheet {
   }
 }
 
-/** A group's captions that have at most so many letters, longest first. */
+/** A group's captions, longest first. Only a lone word may have more letters than there is room for. */
 function captions(group: Caption, size: number, room: number): Label[] {
-  const words = group.label.split(", ");
+  // Beside a rank, the numeric ids of leaders would only confuse.
+  const words = group.rank && !/\p{L}/u.test(group.label) ? [""] : shorten(group.label, 80).split(", ");
   const fitting = words.map((_, i) => words.slice(0, words.length - i).join(", ")).filter((text) => text.length <= room);
-  const texts = [...fitting.map((text) => shorten(text, room)), shorten(words[0] ?? "", room), shorten(words[0] ?? "", 8), ""];
+  const texts = [...fitting, ...[Math.max(13, Math.floor(room)), 8].map((most) => shorten(words[0] ?? "", most)), ""];
   return texts
     .map((text) => [group.rank, text].filter(Boolean).join("\u2002"))
     .filter(Boolean)

@@ -28,7 +28,8 @@ export function colouringOf(network: Network, state: State): Colouring {
 export function recolourOf(network: Network, state: State): Recolour {
   if (isSearch(state)) return setApart(network.legend.map(({ rank }) => rank));
   const open = Number(state.community);
-  return setApart(open ? [...new Set([open, ...network.legend.map(({ rank }) => rank)])] : []);
+  if (open) return setApart([...new Set([open, ...network.legend.map(({ rank }) => rank)])]);
+  return (rank) => (network.groups.some((group) => group.rank === rank) ? rank : 0);
 }
 
 export function legendOf(network: Network, state: State): Child[] {

@@ -100,7 +100,7 @@ export function sceneOf(network: Network, colouring: Colouring, recolour: Recolo
   return {
     glyphs: glyphs.sort((a, b) => b.r - a.r),
     links,
-    linkOpacity: Math.max(0.16, Math.min(0.5, 11 / Math.sqrt(links.length + 1))),
+    linkOpacity: Math.max(0.1, Math.min(0.5, 12 / Math.sqrt(links.length + 1), (1.5 * glyphs.length) / (links.length + 1))),
     bands,
     groups: groups.filter(worthCaption),
     bounds: { x: extent(circles, "x"), y: extent(circles, "y") },

@@ -31,6 +31,7 @@ export class SearchBox {
     });
     for (const name of settings) {
       byId(name, HTMLElement).addEventListener("change", () => {
+        this.allowRadius();
         if (isSearch(current())) this.form.requestSubmit();
       });
     }
@@ -63,7 +64,13 @@ export class SearchBox {
       field.value = state[name] ?? "";
       if (field instanceof HTMLSelectElement && field.selectedIndex < 0) field.selectedIndex = 0;
     }
-    this.field("radius").disabled = byId("method", HTMLSelectElement).selectedOptions[0]?.text !== "density";
+    this.allowRadius();
+  }
+
+  private allowRadius(): void {
+    const radius = this.field("radius");
+    radius.disabled = byId("method", HTMLSelectElement).selectedOptions[0]?.text !== "density";
+    if (radius.disabled) radius.value = "";
   }
 
   private field(name: string): HTMLInputElement | HTMLSelectElement {

@@ -5,7 +5,7 @@ export const count = (n: number): string => n.toLocaleString("en");
 export const plural = (n: number, one: string, many = `${one}s`): string => `${count(n)} ${n === 1 ? one : many}`;
 
 export const percent = (share: number): string =>
-  share.toLocaleString("en", { style: "percent", maximumSignificantDigits: 2 });
+  share > 0 && share < 1e-4 ? "<0.01%" : share.toLocaleString("en", { style: "percent", maximumSignificantDigits: 2 });
 
 export const nameOf = (node: NodeName): string => node.name ?? node.id;
 

@@ -37,13 +37,13 @@ const slot = (rank: number): number => (rank - 1) % palette.light.length;
 /** Gives a community's rank the rank whose colour it is shown in. */
 export type Recolour = (rank: number) => number;
 
-/** Colours repeat. Of ranks that would look alike, the first keeps its colour and the others take free ones. */
+/** Colours repeat. Of ranks that would look alike, the first keeps its colour and the others take free ones. The last get none. */
 export function setApart(ranks: number[]): Recolour {
   const few = ranks.slice(0, palette.light.length);
   const free = palette.light.map((_, i) => i).filter((i) => !few.some((rank) => slot(rank) === i));
   const repeats = few.filter((rank, i) => few.slice(0, i).some((earlier) => slot(earlier) === slot(rank)));
   const moved = new Map(repeats.map((rank, i) => [rank, (free[i] ?? slot(rank)) + 1]));
-  return (rank) => moved.get(rank) ?? rank;
+  return (rank) => moved.get(rank) ?? (ranks.indexOf(rank) < few.length ? rank : 0);
 }
 
 /** The colour of the community of a rank; rank 0 is no community. */
