@@ -21,6 +21,8 @@ export interface Label extends Box {
   group?: Scene["groups"][number];
 }
 
+const [plain, bold] = [450, 700];
+
 const ruler = document.createElement("canvas").getContext("2d");
 
 function measure(text: string, size: number, weight: number, padding: number): Label {
@@ -95,7 +97,8 @@ class Sheet {
     const at = this.view.placeNode(glyph);
     if (this.labels.some((label) => contains(label, at.x, at.y))) return false; // it is out of sight
     const label = { ...measure(glyph.label, at.r > 12 ? 13 : 11.5, weight, 2), glyph };
-    const [dx, dy] = [at.r + 1 + label.width / 2, at.r + 1 + label.height / 2];
+    const reach = at.r + (weight === bold ? 4 : 1); // a bold name's node is ringed
+    const [dx, dy] = [reach + label.width / 2, reach + label.height / 2];
     const [cx, cy] = [dx - 0.3 * at.r - 2, dy - 0.3 * at.r - 2];
     const steps: Spot[] = [[dx, 0], [-dx, 0], [0, dy], [0, -dy], [cx, -cy], [cx, cy], [-cx, -cy], [-cx, cy]];
     const spots = steps.map(([x, y]): Spot => [at.x + x, at.y + y]);
@@ -149,7 +152,7 @@ export function placeLabels(scene: Scene, view: View, selected?: Glyph): Label[]
   const nodes = glyphs.slice(0, 500).map((glyph) => view.placeNode(glyph));
   const sheet = new Sheet(view, nodes, discs.map((disc) => view.place(disc)));
 
-  if (selected) sheet.nameNode(selected, 700, Infinity);
+  if (selected) sheet.nameNode(selected, bold, Infinity);
   for (const disc of discs) sheet.nameDisc(disc);
   for (const group of scene.groups) if (group.r === 0 && !selected) sheet.nameCloud(group);
 
@@ -161,7 +164,7 @@ export function placeLabels(scene: Scene, view: View, selected?: Glyph): Label[]
     if (glyph === selected || roomInDisc < 1) continue;
     if (left <= 0 || ++tried > mostTried) break;
     // The leaders are named even where that hides a little.
-    if (sheet.nameNode(glyph, 450, 35 + 900 / (1 + tried / 2))) {
+    if (sheet.nameNode(glyph, plain, 35 + 900 / (1 + tried / 2))) {
       room.set(glyph.group, roomInDisc - 1);
       left--;
     }
@@ -172,6 +175,6 @@ export function placeLabels(scene: Scene, view: View, selected?: Glyph): Label[]
 /** The label of a node under the pointer, which may cover others. */
 export function hoverLabel(glyph: Glyph, view: View): Label[] {
   const sheet = new Sheet(view);
-  sheet.nameNode(glyph, 700, Infinity);
+  sheet.nameNode(glyph, bold, Infinity);
   return sheet.labels;
 }
