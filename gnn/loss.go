@@ -8,14 +8,19 @@ import (
 	"github.com/kith/kith/matrix"
 )
 
-// loss is the mean cross-entropy of a batch's seeds, in which each membership
-// counts by its strength, plus the weighted mean consistency loss of its nodes.
+// loss is the cross-entropy of a batch's seeds, in which each membership counts
+// by its strength, plus the weighted mean consistency loss of its nodes.
+//
+// The cross-entropy is divided by the strength that so many parts have on
+// average, not by the batch's own: otherwise a batch of
+// one seed would pull as hard as a batch of a hundred.
 type loss struct {
 	seeds     *cover.Cover // by place in the order of the data
 	strengths []float64    // of each part's seeds
+	total     float64      // of all
 	beliefs   []float32    // State.Beliefs
 
-	seedScale        float32 // 1 over the strength of the batch's seeds
+	seedScale        float32 // 1 over the strength expected of the batch's seeds
 	consistencyScale float32 // the weight, over the number of nodes
 	sums             [maxChunks]float64
 }
@@ -30,6 +35,7 @@ func newLoss(data *Data, seeds *cover.Cover, beliefs []float32) loss {
 		for at := m.Offsets[data.starts[p]]; at < m.Offsets[data.starts[p+1]]; at++ {
 			l.strengths[p] += float64(l.seeds.Strength(at))
 		}
+		l.total += l.strengths[p]
 	}
 	return l
 }
@@ -41,10 +47,8 @@ func (l *loss) start(b *batch, consistency float64) bool {
 	for _, p := range b.parts {
 		strength += l.strengths[p]
 	}
-	l.seedScale, l.consistencyScale = 0, float32(consistency/float64(max(b.reach[0], 1)))
-	if strength > 0 {
-		l.seedScale = float32(1 / strength)
-	}
+	l.seedScale = float32(float64(len(l.strengths)) / (l.total * float64(len(b.parts))))
+	l.consistencyScale = float32(consistency / float64(max(b.reach[0], 1)))
 	clear(l.sums[:])
 	return strength > 0 || l.beliefs != nil && b.reach[0] > 0
 }

@@ -67,8 +67,8 @@ func NewTrainer(data *Data, seeds *cover.Cover, config Config, opts Options) (*T
 }
 
 // Epoch deals the parts into batches afresh, takes a step on each batch that has
-// something to learn from, and returns the steps' mean loss. After an error the
-// state is partway through the epoch.
+// something to learn from, and returns the mean loss. After an error the state
+// is partway through the epoch.
 func (t *Trainer) Epoch(ctx context.Context) (loss float64, err error) {
 	copy(t.parts, t.data.all)
 	if t.config.Batch < len(t.parts) {
@@ -78,16 +78,15 @@ func (t *Trainer) Epoch(ctx context.Context) (loss float64, err error) {
 			t.parts[i], t.parts[j] = t.parts[j], t.parts[i]
 		}
 	}
-	before := t.state.Steps
 	for parts := range slices.Chunk(t.parts, t.config.Batch) {
 		stepLoss, err := t.step(ctx, parts)
 		if err != nil {
 			return 0, err
 		}
-		loss += stepLoss
+		loss += stepLoss * float64(len(parts)) / float64(len(t.parts))
 	}
 	t.state.Epochs++
-	return loss / float64(max(t.state.Steps-before, 1)), nil
+	return loss, nil
 }
 
 func (t *Trainer) step(ctx context.Context, parts []int32) (float64, error) {
