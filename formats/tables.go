@@ -172,6 +172,9 @@ func chooseSheet(sheets []string, kind tableKind, open func(string) (*table.Tabl
 	var best string
 	var cells int
 	for _, sheet := range sheets {
+		if slices.Contains(nodeRows.sheets, table.Key(sheet)) {
+			continue
+		}
 		t, err := open(sheet)
 		if err != nil {
 			continue
