@@ -121,33 +121,16 @@ func Prepare(ctx context.Context, g *graph.Graph, features Features, part []int3
 	}
 	d.sortByDegree()
 	if len(d.all) > 1 && len(g.Targets) <= copiedEntries {
-		d.lists = d.inOrder(&matrix.Sparse{Offsets: g.Offsets, Indices: g.Targets, Values: g.Weights})
+		d.lists = (&matrix.Sparse{Offsets: g.Offsets, Indices: g.Targets, Values: g.Weights}).Pick(d.order)
 	}
 	if features.Sparse != nil {
-		d.sparse = d.inOrder(features.Sparse)
+		d.sparse = features.Sparse.Pick(d.order)
 	}
 	return d, ctx.Err()
 }
 
 // copiedEntries is the size of the largest graph that is stored twice.
 const copiedEntries = 8 << 20
-
-// inOrder is a copy of m, which may have no values, with its rows in d's order.
-func (d *Data) inOrder(m *matrix.Sparse) *matrix.Sparse {
-	c := &matrix.Sparse{Cols: m.Cols, Offsets: make([]int64, 1, len(m.Offsets)), Indices: make([]int32, 0, len(m.Indices))}
-	if m.Values != nil {
-		c.Values = make([]float32, 0, len(m.Values))
-	}
-	for _, v := range d.order {
-		from, to := m.Offsets[v], m.Offsets[v+1]
-		c.Indices = append(c.Indices, m.Indices[from:to]...)
-		if m.Values != nil {
-			c.Values = append(c.Values, m.Values[from:to]...)
-		}
-		c.Offsets = append(c.Offsets, int64(len(c.Indices)))
-	}
-	return c
-}
 
 // marks has a mark at the place in order of each of the nodes.
 func (d *Data) marks(nodes []int32) []bool {

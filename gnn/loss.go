@@ -26,7 +26,7 @@ type loss struct {
 }
 
 func newLoss(data *Data, seeds *cover.Cover, beliefs []float32) loss {
-	m := data.inOrder(&matrix.Sparse{Offsets: seeds.Offsets, Indices: seeds.Communities, Values: seeds.Strengths})
+	m := (&matrix.Sparse{Offsets: seeds.Offsets, Indices: seeds.Communities, Values: seeds.Strengths}).Pick(data.order)
 	l := loss{
 		seeds:   &cover.Cover{Offsets: m.Offsets, Communities: m.Indices, Strengths: m.Values},
 		beliefs: beliefs, strengths: make([]float64, len(data.all)),

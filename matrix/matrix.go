@@ -86,6 +86,26 @@ func (m *Sparse) Row(i int) (cols []int32, values []float32) {
 	return m.Indices[lo:hi], m.Values[lo:hi]
 }
 
+// Pick is a copy of the given rows of m, which may have no values.
+func (m *Sparse) Pick(rows []int32) *Sparse {
+	c := &Sparse{Cols: m.Cols, Offsets: make([]int64, len(rows)+1)}
+	for i, row := range rows {
+		c.Offsets[i+1] = c.Offsets[i] + m.Offsets[row+1] - m.Offsets[row]
+	}
+	c.Indices = make([]int32, c.Offsets[len(rows)])
+	if m.Values != nil {
+		c.Values = make([]float32, len(c.Indices))
+	}
+	for i, row := range rows {
+		from, to := m.Offsets[row], m.Offsets[row+1]
+		copy(c.Indices[c.Offsets[i]:], m.Indices[from:to])
+		if m.Values != nil {
+			copy(c.Values[c.Offsets[i]:], m.Values[from:to])
+		}
+	}
+	return c
+}
+
 // Transpose makes a new matrix with rows and columns swapped.
 func (m *Sparse) Transpose() *Sparse {
 	next := make([]int64, m.Cols+2)
