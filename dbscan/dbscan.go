@@ -75,13 +75,11 @@ type Index struct {
 
 // NewIndex arranges the rows of points. It ignores opts.Radius.
 func NewIndex(ctx context.Context, points *matrix.Dense, opts Options) (*Index, error) {
-	if opts.K < 0 {
-		return nil, fmt.Errorf("k is %d; it must be 1 or more", opts.K)
-	}
-	if err := check(points); err != nil {
+	k, err := opts.check(points)
+	if err != nil {
 		return nil, err
 	}
-	ix := &Index{k: cmp.Or(opts.K, DefaultK), threads: opts.Threads, progress: opts.Progress}
+	ix := &Index{k: k, threads: opts.Threads, progress: opts.Progress}
 	if err := ix.build(ctx, points, opts.Threads); err != nil {
 		return nil, err
 	}
@@ -94,17 +92,21 @@ const (
 	maxWidth = 1 << 16
 )
 
-func check(points *matrix.Dense) error {
+// check refuses what cannot be clustered, and resolves K.
+func (o Options) check(points *matrix.Dense) (k int, err error) {
+	if o.K < 0 {
+		return 0, fmt.Errorf("k is %d; it must be 1 or more", o.K)
+	}
 	if points.Rows > 0 && (points.Cols < 1 || points.Cols > maxWidth) {
-		return fmt.Errorf("points have %d columns; they need 1 to %d", points.Cols, maxWidth)
+		return 0, fmt.Errorf("points have %d columns; they need 1 to %d", points.Cols, maxWidth)
 	}
 	for i, x := range points.Data[:points.Rows*points.Cols] {
-		if !(x >= -maxValue && x <= maxValue) { // also catches NaN
-			return fmt.Errorf("row %d, column %d (from 0) is %v; values must be numbers between %g and %g",
+		if ordered(x)&math.MaxInt32 > ordered(maxValue) { // also catches NaN
+			return 0, fmt.Errorf("row %d, column %d (from 0) is %v; values must be numbers between %g and %g",
 				i/points.Cols, i%points.Cols, x, -maxValue, maxValue)
 		}
 	}
-	return nil
+	return cmp.Or(o.K, DefaultK), nil
 }
 
 // KthDistances gives each row's distance to its K-th nearest point, counting

@@ -164,6 +164,32 @@ func TestSpanningTreeGivesTheClusters(t *testing.T) {
 	}
 }
 
+func TestClusterChosenAgreesWithCluster(t *testing.T) {
+	for _, shape := range []string{"uniform", "blobs", "copies"} {
+		for _, size := range []struct{ rows, width, k int }{{1, 3, 1}, {5, 3, 5}, {3, 3, 5}, {300, 4, 1}, {700, 40, 5}, {300, 70, 32}, {300, 4, 33}} {
+			points := generate(shape, rand.New(rand.NewPCG(7, 8)), size.rows, size.width)
+			for _, share := range []float64{0.2, 0.6, 0.95} {
+				got, err := dbscan.ClusterChosen(t.Context(), points, dbscan.Options{K: size.k}, func(merges []dbscan.Merge) float64 {
+					for i := int(share * float64(len(merges))); i+1 < len(merges); i++ {
+						if merges[i+1].Radius > merges[i].Radius+1e-2 {
+							return (merges[i].Radius + merges[i+1].Radius) / 2
+						}
+					}
+					return 1e6
+				})
+				if err != nil {
+					t.Fatal(err)
+				}
+				want, _ := dbscan.Cluster(t.Context(), points, dbscan.Options{K: size.k, Radius: got.Radius})
+				if !reflect.DeepEqual(got, want) {
+					t.Errorf("%s %v at radius %g: %d clusters and %d outliers, not %d and %d",
+						shape, size, got.Radius, got.Clusters, got.Outliers, want.Clusters, want.Outliers)
+				}
+			}
+		}
+	}
+}
+
 func TestAssignFindsTheNearestCore(t *testing.T) {
 	const known = 500
 	for shape := range shapes {

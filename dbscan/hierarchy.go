@@ -37,12 +37,20 @@ func (ix *Index) SpanningTree(ctx context.Context) ([]Merge, error) {
 		if first := ix.rowOf[p]; int(first) != row {
 			merges = append(merges, Merge{first, int32(row), kth[row]})
 		} else if next := ix.rowOf[links.next[p]]; next != first {
-			height := math.Sqrt(float64(math.Float32frombits(uint32(links.height[p]))))
-			merges = append(merges, Merge{first, next, max(height, kth[first], kth[next])})
+			merges = append(merges, Merge{first, next, max(root(links.height[p]), kth[first], kth[next])})
 		}
 	}
-	slices.SortStableFunc(merges, func(a, b Merge) int { return cmp.Compare(a.Radius, b.Radius) })
-	return merges, nil
+	return sortMerges(merges), nil
+}
+
+func sortMerges(merges []Merge) []Merge {
+	slices.SortFunc(merges, func(a, b Merge) int {
+		if a.Radius != b.Radius {
+			return cmp.Compare(a.Radius, b.Radius)
+		}
+		return int(a.B - b.B)
+	})
+	return merges
 }
 
 // eachEarlier yields, for each point in turn, its rough squared distances to
@@ -86,6 +94,9 @@ type linkage struct {
 }
 
 func ordered(x float32) int32 { return int32(math.Float32bits(x)) }
+
+// root is the radius whose square ordered gave.
+func root(squared int32) float64 { return math.Sqrt(float64(math.Float32frombits(uint32(squared)))) }
 
 func newLinkage(kth []float64) *linkage {
 	n := len(kth)

@@ -36,7 +36,15 @@ func (s *searcher) densityLabels(pool *candidates) ([]int32, error) {
 	if !s.hasTopic {
 		rule.bonus = surveyBonus
 	}
-	index, sampled, radius, err := rule.apply(s.ctx, points, options)
+	if points.Rows <= mostWhole {
+		clusters, err := dbscan.ClusterChosen(s.ctx, points, options, rule.choose)
+		if err != nil {
+			return nil, err
+		}
+		s.result.Radius = clusters.Radius
+		return clusters.Labels, nil
+	}
+	index, sampled, radius, err := rule.applyToSample(s.ctx, points, options)
 	if err != nil {
 		return nil, err
 	}
@@ -44,9 +52,6 @@ func (s *searcher) densityLabels(pool *candidates) ([]int32, error) {
 	clusters, err := index.Cluster(s.ctx, s.result.Radius)
 	if err != nil {
 		return nil, err
-	}
-	if sampled == points.Rows {
-		return clusters.Labels, nil
 	}
 	s.result.Limited = true
 	s.notef("Communities were formed from a sample of %d of the %d candidates, which the rest then joined; give a radius to cluster all.", sampled, points.Rows)
@@ -59,23 +64,25 @@ func (s *searcher) densityLabels(pool *candidates) ([]int32, error) {
 func (s *searcher) points(pool *candidates) (*matrix.Dense, error) {
 	const averagings, blockRows = 2, 512
 	nodes, centre, width := pool.list(), s.centre(), s.Embeddings.Cols
-	points := matrix.NewDense(len(nodes), width+len(s.facets))
+	points, next := s.scratch.matrices(len(nodes), width+len(s.facets))
 	for f, facet := range s.facets {
 		for i, value := range facet.at(nodes) {
 			points.Row(i)[width+f] = value
 		}
 	}
 	err := parallel.Try(s.ctx, s.options.Threads, len(nodes), blockRows, func(_, lo, hi int) error {
+		for i := lo; i < hi; i++ { // a loop of its own, so that the cache misses overlap
+			copy(points.Row(i), s.Embeddings.Row(int(nodes[i])))
+		}
 		for i := lo; i < hi; i++ {
 			embedding, facets := points.Row(i)[:width], points.Row(i)[width:]
-			setUnit(embedding, s.Embeddings.Row(int(nodes[i])))
+			setUnit(embedding, embedding)
 			kernel.AddScaled(embedding, -1, centre)
 			setUnit(embedding, embedding)
 			setUnit(facets, facets)
 		}
 		return nil
 	})
-	next := matrix.NewDense(points.Rows, points.Cols)
 	for round := 1; round <= averagings && err == nil; round++ {
 		err = parallel.Try(s.ctx, s.options.Threads, len(nodes), blockRows, func(_, lo, hi int) error {
 			for i := lo; i < hi; i++ {
@@ -116,6 +123,9 @@ func sharpen(facets []float32) {
 
 // setUnit sets dst to x scaled to length 1, or to zeros if x has no direction.
 func setUnit(dst, x []float32) {
+	if len(x) == 0 {
+		return
+	}
 	if squared := f32.DotProduct(x, x); squared > 1e-30 && squared <= math.MaxFloat32 {
 		kernel.Scale(dst, float32(1/math.Sqrt(float64(squared))), x)
 	} else {

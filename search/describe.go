@@ -1,7 +1,6 @@
 package search
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -76,7 +75,13 @@ func (s *searcher) describe(pool *candidates, g group, enclosing scores) (c Comm
 
 // compare orders candidates by influence. Of equals the earlier is the greater.
 func (c *candidates) compare(a, b int32) int {
-	return cmp.Or(cmp.Compare(c.influence[a], c.influence[b]), int(b-a))
+	switch x, y := c.influence[a], c.influence[b]; {
+	case x < y:
+		return -1
+	case x > y:
+		return 1
+	}
+	return int(b - a)
 }
 
 // members describes candidates, most influential first.

@@ -1,7 +1,7 @@
 package search
 
 import (
-	"cmp"
+	"iter"
 	"math"
 	"slices"
 	"strings"
@@ -104,7 +104,6 @@ func (e *Engine) distinctive(shares, enclosing scores, n int) []string {
 // bestKeywords words the n highest, passing over those that only repeat a known
 // text or each other, as "matter" does after "dark matter".
 func (e *Engine) bestKeywords(scored []scoredKeyword, n int, known string) []string {
-	slices.SortFunc(scored, func(a, b scoredKeyword) int { return cmp.Or(cmp.Compare(b.score, a.score), int(a.keyword-b.keyword)) })
 	words, said := []string{}, map[string]bool{}
 	say := func(text string) (isNew bool) {
 		for token := range dataset.Tokens(text) {
@@ -115,10 +114,45 @@ func (e *Engine) bestKeywords(scored []scoredKeyword, n int, known string) []str
 		return isNew
 	}
 	say(known)
-	for i := 0; i < len(scored) && len(words) < n; i++ {
-		if word := e.keywordView(scored[i].keyword); e.isTelling(scored[i].keyword) && say(word) {
+	for keyword := range descending(scored) {
+		if len(words) >= n {
+			break
+		}
+		if word := e.keywordView(keyword); e.isTelling(keyword) && say(word) {
 			words = append(words, strings.Clone(word))
 		}
 	}
 	return words
+}
+
+func (k scoredKeyword) compare(other scoredKeyword) int {
+	switch {
+	case k.score > other.score:
+		return -1
+	case k.score < other.score:
+		return 1
+	}
+	return int(k.keyword - other.keyword)
+}
+
+// descending yields keywords from the highest down, and reorders scored. Few
+// are usually wanted, so it sorts only once those have gone.
+func descending(scored []scoredKeyword) iter.Seq[int32] {
+	const few = 16
+	return func(yield func(int32) bool) {
+		for i := range scored {
+			if rest := scored[i:]; i == few {
+				slices.SortFunc(rest, scoredKeyword.compare)
+			} else if i < few {
+				for j, k := range rest {
+					if k.compare(rest[0]) < 0 {
+						rest[0], rest[j] = k, rest[0]
+					}
+				}
+			}
+			if !yield(scored[i].keyword) {
+				return
+			}
+		}
+	}
 }

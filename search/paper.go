@@ -84,12 +84,12 @@ func clusterWhole(ctx context.Context, points *matrix.Dense, options dbscan.Opti
 		return dbscan.Cluster(ctx, points, options)
 	}
 	rule := radiusRule{bonus: surveyBonus, weight: func(int32) float64 { return 1 }}
-	index, sampled, radius, err := rule.apply(ctx, points, options)
+	if points.Rows <= mostWhole {
+		return dbscan.ClusterChosen(ctx, points, options, rule.choose)
+	}
+	index, sampled, radius, err := rule.applyToSample(ctx, points, options)
 	if err != nil {
 		return nil, err
-	}
-	if sampled == points.Rows {
-		return index.Cluster(ctx, radius)
 	}
 	distances, err := index.KthDistances(ctx)
 	if err != nil {

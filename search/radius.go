@@ -23,14 +23,14 @@ const (
 	surveyBonus = 1    // of the whole graph, one cluster says nothing
 )
 
-// apply chooses a radius for the points. That takes quadratic time, so of many
-// it takes a sample. It returns the index of those it took, and their number.
-func (r radiusRule) apply(ctx context.Context, points *matrix.Dense, options dbscan.Options) (index *dbscan.Index, sampled int, radius float64, err error) {
-	const mostWhole, sampleSize = 8192, 4096
-	if points.Rows > mostWhole {
-		sample, weight := evenly(points.Rows, max(sampleSize, options.K)), r.weight
-		points, r.weight = pickRows(points, sample), func(row int32) float64 { return weight(sample[row]) }
-	}
+// Choosing a radius takes quadratic time, so of more points it takes a sample.
+const mostWhole = 8192
+
+// applyToSample chooses a radius for a sample of the points. It returns the
+// sample's index and size.
+func (r radiusRule) applyToSample(ctx context.Context, points *matrix.Dense, options dbscan.Options) (index *dbscan.Index, sampled int, radius float64, err error) {
+	sample, weight := evenly(points.Rows, max(mostWhole/2, options.K)), r.weight
+	points, r.weight = pickRows(points, sample), func(row int32) float64 { return weight(sample[row]) }
 	if index, err = dbscan.NewIndex(ctx, points, options); err != nil {
 		return nil, 0, 0, err
 	}

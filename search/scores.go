@@ -162,15 +162,30 @@ func (a *accumulator) drainScores() scores {
 	return s
 }
 
-// scratch is what one search needs in proportion to the graph. It is all zero
-// between uses.
+// scratch is the memory that searches hand on. All but points is zero between uses.
 type scratch struct {
 	nodes             accumulator
 	keywords, support accumulator
 	places            []int32 // by node
+	points            []float32
+}
+
+// matrices gives two matrices of one shape, with any values in them.
+func (s *scratch) matrices(rows, cols int) (a, b *matrix.Dense) {
+	const mostKept = 1 << 20
+	size, data := rows*cols, s.points
+	if 2*size > len(data) {
+		data = make([]float32, 2*size)
+	}
+	if len(data) <= mostKept {
+		s.points = data
+	}
+	return &matrix.Dense{Rows: rows, Cols: cols, Data: data[:size]}, &matrix.Dense{Rows: rows, Cols: cols, Data: data[size : 2*size]}
 }
 
 func newScratchPool(nodes, keywords int) *sync.Pool {
 	sized := func(n int) accumulator { return accumulator{make([]float32, n), make([]uint64, (n+63)/64)} }
-	return &sync.Pool{New: func() any { return &scratch{sized(nodes), sized(keywords), sized(keywords), make([]int32, nodes)} }}
+	return &sync.Pool{New: func() any {
+		return &scratch{nodes: sized(nodes), keywords: sized(keywords), support: sized(keywords), places: make([]int32, nodes)}
+	}}
 }
