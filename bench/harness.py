@@ -8,6 +8,7 @@ import tempfile
 import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +27,11 @@ class Run:
         """A value from the JSON object that the process printed."""
         return json.loads(self.stdout)[key]
 
+    def metric(self, unit: str) -> float:
+        """The figure in this unit that a Go benchmark printed."""
+        words = self.stdout.split()
+        return float(words[words.index(unit) - 1])
+
 
 def measure(*command: object) -> Run:
     """Run a command to its end, for its output, wall time and peak resident memory."""
@@ -37,6 +43,12 @@ def measure(*command: object) -> Run:
             stdout=subprocess.PIPE, text=True, check=True, cwd=ROOT,
         )
         return Run(done.stdout, time.perf_counter() - started, int(peak.read()) / 1024)
+
+
+@cache
+def compiled_tests(work: Path) -> Path:
+    subprocess.run(["go", "test", "-c", "-o", work / "kith.test"], check=True, cwd=ROOT)
+    return work / "kith.test"
 
 
 @dataclass(frozen=True)
@@ -59,6 +71,10 @@ class Bench:
 
     def kith(self, *args: object) -> Run:
         return measure(self.binary, *args, "--json", "--quiet")
+
+    def library(self, benchmark: str, *flags: object) -> Run:
+        """Run one of the root package's Go benchmarks."""
+        return measure(compiled_tests(self.work), "-test.run=^$", f"-test.bench=^Benchmark{benchmark}$", *flags)
 
     def peer(self, script: str, *args: object) -> Run:
         """Run bench/peers/SCRIPT.py."""

@@ -20,6 +20,7 @@ import (
 type Options struct {
 	Resolution float64 // higher gives smaller communities; 0 means 1, plain modularity
 	Quick      bool    // on a large graph, trade a little modularity for half the time
+	MaxPasses  int     // 0 means 8, which only a small graph can reach
 	Seed       uint64
 	Threads    int // 0 means every core
 	Progress   progress.Func
@@ -62,7 +63,7 @@ func (o Options) passes(g *graph.Graph) int {
 	if o.Quick {
 		least = 1
 	}
-	return min(max(spareWork/(g.Links()+1), least), maxPasses)
+	return min(max(spareWork/(g.Links()+1), least), cmp.Or(o.MaxPasses, maxPasses))
 }
 
 // improve makes up to the given number of passes, each from the result of the last.

@@ -119,13 +119,16 @@ func linksWithin(g *graph.Graph, members []int32, marks []int32) (links, leastDe
 
 // majority names the community that is the strongest of over half the nodes, if any.
 func majority(c *cover.Cover, nodes []int32) string {
-	votes := map[int32]int{}
+	votes := make([]int32, 0, len(nodes))
 	for _, v := range nodes {
 		if c.Has(v) {
-			community := c.Of(v)[0]
-			if votes[community]++; 2*votes[community] > len(nodes) {
-				return strings.Clone(c.Names[community])
-			}
+			votes = append(votes, c.Of(v)[0])
+		}
+	}
+	slices.Sort(votes)
+	for first, half := 0, len(nodes)/2; first+half < len(votes); first++ {
+		if votes[first] == votes[first+half] {
+			return strings.Clone(c.Names[votes[first]])
 		}
 	}
 	return ""

@@ -79,6 +79,7 @@ func (e *Engine) keywordShares(s *scratch, nodes []int32) (shares scores) {
 	for _, v := range sample {
 		e.addKeywords(&s.keywords, v, 1)
 	}
+	shares = newScores(min(4*len(sample), 1024))
 	s.keywords.drain(func(keyword int32, count float32) {
 		if count > 1 || len(sample) == 1 {
 			shares.append(keyword, count/float32(len(sample)))
@@ -90,7 +91,7 @@ func (e *Engine) keywordShares(s *scratch, nodes []int32) (shares scores) {
 // distinctive picks the n keywords that add most to the divergence of shares
 // from the whole graph's. Those of an enclosing community, if any, raise the bar.
 func (e *Engine) distinctive(shares, enclosing scores, n int) []string {
-	var scored []scoredKeyword
+	scored := make([]scoredKeyword, 0, len(shares.nodes))
 	for i, around := range enclosing.at(shares.nodes) {
 		keyword, share := shares.nodes[i], float64(shares.values[i])
 		usual := max(float64(around), float64(len(e.postings(keyword)))/float64(e.corpus.Data.Nodes()))

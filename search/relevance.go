@@ -110,12 +110,16 @@ func (s *searcher) spread(matched scores) scores {
 	defer received.reset()
 	current, rises := matched, matched
 	for range spreadRounds {
+		amounts := make([]float32, len(rises.nodes))
+		for i, v := range rises.nodes { // a loop of its own, so that the cache misses overlap
+			amounts[i] = rises.values[i] * outflow(g, v)
+		}
 		for i, v := range rises.nodes {
-			push(g, v, rises.values[i]*outflow(g, v), received)
+			push(g, v, amounts[i], received)
 		}
 		rises = newScores(len(current.nodes))
 		at := 0 // in current
-		received.each(func(v int32, sum float32) {
+		received.eachFresh(func(v int32, sum float32) {
 			if spreadDecay*sum < negligible*inflow[v] {
 				return
 			}

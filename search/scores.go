@@ -109,6 +109,7 @@ func (s scores) at(nodes []int32) []float32 {
 type accumulator struct {
 	sums    []float32
 	touched []uint64
+	stale   []uint64 // touched before the last call of eachFresh
 }
 
 func (a *accumulator) add(place int32, value float32) {
@@ -131,9 +132,10 @@ func (a *accumulator) addAll(s scores) {
 	}
 }
 
-// each visits the touched places in ascending order.
-func (a *accumulator) each(visit func(place int32, sum float32)) {
+// eachFresh visits, in ascending order, the places touched since its last call.
+func (a *accumulator) eachFresh(visit func(place int32, sum float32)) {
 	for w, word := range a.touched {
+		a.stale[w], a.touched[w] = a.stale[w]|word, 0
 		for ; word != 0; word &= word - 1 {
 			place := int32(w<<6 + bits.TrailingZeros64(word))
 			visit(place, a.sums[place])
@@ -141,16 +143,20 @@ func (a *accumulator) each(visit func(place int32, sum float32)) {
 	}
 }
 
-// drain is each, and leaves the accumulator empty.
+// drain is eachFresh, and leaves the accumulator empty.
 func (a *accumulator) drain(visit func(place int32, sum float32)) {
-	a.each(func(place int32, sum float32) {
-		visit(place, sum)
-		a.sums[place] = 0
-	})
-	clear(a.touched)
+	a.eachFresh(visit)
+	a.reset()
 }
 
-func (a *accumulator) reset() { a.drain(func(int32, float32) {}) }
+func (a *accumulator) reset() {
+	for w, word := range a.touched {
+		if word|a.stale[w] != 0 {
+			*(*[64]float32)(a.sums[w<<6:]) = [64]float32{}
+			a.touched[w], a.stale[w] = 0, 0
+		}
+	}
+}
 
 func (a *accumulator) drainScores() scores {
 	size := 0
@@ -184,7 +190,10 @@ func (s *scratch) matrices(rows, cols int) (a, b *matrix.Dense) {
 }
 
 func newScratchPool(nodes, keywords int) *sync.Pool {
-	sized := func(n int) accumulator { return accumulator{make([]float32, n), make([]uint64, (n+63)/64)} }
+	sized := func(n int) accumulator {
+		words := (n + 63) / 64
+		return accumulator{make([]float32, 64*words), make([]uint64, words), make([]uint64, words)}
+	}
 	return &sync.Pool{New: func() any {
 		return &scratch{nodes: sized(nodes), keywords: sized(keywords), support: sized(keywords), places: make([]int32, nodes)}
 	}}

@@ -12,6 +12,9 @@ import (
 // teamLabels divides g by Leiden, and keeps the teams of k nodes or more.
 func (s *searcher) teamLabels(g *graph.Graph) (labels []int32, err error) {
 	options := leiden.Options{Resolution: s.options.Resolution, Seed: s.options.Seed, Threads: s.options.Threads}
+	if s.options.Method != Groups {
+		options.MaxPasses = 2 // the groups beneath a community are a sketch
+	}
 	// Plain modularity merges teams only in a large graph, and takes under half the time.
 	const leastEstimated = 1000
 	var count int

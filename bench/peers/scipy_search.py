@@ -1,6 +1,7 @@
 """The steps of kith's default search in SciPy and scikit-learn, on the index and embeddings of MODEL.kith.
 
-Each line of QUERIES is words joined by OR. It leaves out the groups inside a community, which kith also finds.
+Each line of QUERIES is words joined by OR. With --groups it also finds the groups inside a community, as kith always
+does, by igraph's Leiden.
 """
 
 import argparse
@@ -9,6 +10,7 @@ import time
 from pathlib import Path
 from typing import Any
 
+import igraph
 import numpy as np
 from safetensors.numpy import load_file
 from scipy import sparse
@@ -18,12 +20,14 @@ from sklearn.cluster import DBSCAN
 from sklearn.metrics.pairwise import euclidean_distances
 from sklearn.preprocessing import normalize
 
-K, TOP = 5, 5
+K, TOP, LEAST_DIVIDED = 5, 5, 40
 Array = Any
+Community = dict[str, list[Any]]
 
 
 class Searcher:
-    def __init__(self, path: str) -> None:
+    def __init__(self, path: str, groups: bool) -> None:
+        self.groups = groups
         t = load_file(path)
         offsets, targets = t["graph.offsets"], t["graph.targets"]
         n = len(offsets) - 1
@@ -56,7 +60,7 @@ class Searcher:
         lent = -np.expm1(self.uses @ np.log1p(-score) * self.length_discount) * (match == 0)
         return np.maximum(linked, np.minimum(0.9, linked + np.sqrt(linked * lent) + 0.3 * lent)), match > 0
 
-    def search(self, query: str) -> list[dict[str, list[int]]]:
+    def search(self, query: str) -> list[Community]:
         facets, matches = map(np.array, zip(*map(self.relevance, query.split(" OR ")), strict=True))
         nodes = np.flatnonzero((facets.max(0) >= 0.25) | matches.any(0))
         facets, links = facets[:, nodes].T, self.links[nodes][:, nodes]
@@ -72,14 +76,32 @@ class Searcher:
         distances = euclidean_distances(normalize(points))
         labels = DBSCAN(eps=radius(distances, relevance), min_samples=K, metric="precomputed").fit_predict(distances)
 
-        shares = np.bincount(labels[labels >= 0], page_rank(links, relevance)[labels >= 0])
-        return [self.describe(nodes[labels == label]) for label in np.argsort(-shares)[:TOP]]
+        influence = page_rank(links, relevance)
+        communities = []
+        for members in leading(labels, influence):
+            communities.append(self.describe(nodes[members]))
+            if self.groups and len(members) >= LEAST_DIVIDED:
+                groups = leading(leiden(links[members][:, members]), influence[members])
+                communities[-1]["groups"] = [self.describe(nodes[members[group]]) for group in groups]
+        return communities
 
-    def describe(self, members: Array) -> dict[str, list[int]]:
+    def describe(self, members: Array) -> Community:
         terms, counts = np.unique(self.uses[members].indices, return_counts=True)
         share = counts / len(members)
         telling = share * np.log(share * self.uses.shape[0] / self.user_counts[terms])
         return {"members": members.tolist(), "keywords": terms[np.argsort(-telling)[:8]].tolist()}
+
+
+def leading(labels: Array, influence: Array) -> list[Array]:
+    shares = np.bincount(labels[labels >= 0], influence[labels >= 0])
+    return [np.flatnonzero(labels == label) for label in np.argsort(-shares)[:TOP] if shares[label] > 0]
+
+
+def leiden(links: Array) -> Array:
+    pairs = sparse.triu(links)
+    graph = igraph.Graph(links.shape[0], list(zip(pairs.row.tolist(), pairs.col.tolist(), strict=True)))
+    labels = np.array(graph.community_leiden("modularity", n_iterations=2).membership)
+    return np.where(np.bincount(labels)[labels] >= K, labels, -1)
 
 
 def radius(distances: Array, relevance: Array) -> float:
@@ -111,8 +133,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("model")
     parser.add_argument("queries", type=Path)
+    parser.add_argument("--groups", action="store_true")
     args = parser.parse_args()
-    searcher = Searcher(args.model)
+    searcher = Searcher(args.model, args.groups)
     results = []
     for query in args.queries.read_text().splitlines():
         started = time.perf_counter()

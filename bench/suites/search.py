@@ -1,5 +1,7 @@
 """Search: its quality on Debian's subject tags and on planted teams, and its speed beside SciPy and igraph."""
 
+import subprocess
+import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from statistics import mean, median
@@ -7,7 +9,7 @@ from typing import Any
 
 import pandas as pd
 
-from harness import Bench, measure, table
+from harness import Bench, table
 
 Result = dict[str, Any]
 Topic = tuple[str, set[str]]
@@ -51,18 +53,27 @@ def quality(bench: Bench, model: Path, topics: list[Topic]) -> Iterator[list[obj
 
 def speed(bench: Bench, model: Path, queries: list[str]) -> Iterator[list[object]]:
     ours = search(bench, model, queries * 5)
-    theirs = bench.peer("scipy_search", model, write_queries(bench, queries * 5))["results"]
-    our_ms, their_ms = (1000 * median(result["seconds"] for result in results) for results in (ours, theirs))
-    agreement = mean(f1({member["node"] for member in a["communities"][0]["members"]},
-                        set(b["communities"][0]["members"])) for a, b in zip(ours, theirs, strict=True))
-    yield [their_ms, our_ms, their_ms / our_ms, agreement]
+    for steps, flags in [("the same steps", ["--groups"]), ("without the groups, which kith still finds", [])]:
+        theirs = bench.peer("scipy_search", model, write_queries(bench, queries * 5), *flags)["results"]
+        our_ms, their_ms = (1000 * median(result["seconds"] for result in results) for results in (ours, theirs))
+        agreement = mean(f1({member["node"] for member in a["communities"][0]["members"]},
+                            set(b["communities"][0]["members"])) for a, b in zip(ours, theirs, strict=True))
+        yield [steps, their_ms, our_ms, their_ms / our_ms, agreement]
+
+
+def seconds_of(*command: object) -> float:
+    """A whole process's time, without the millisecond that measuring its memory adds."""
+    started = time.perf_counter()
+    subprocess.run(list(map(str, command)), check=True, capture_output=True)
+    return time.perf_counter() - started
 
 
 def opening(bench: Bench, model: Path) -> Iterator[list[object]]:
-    cksum = min(measure("cksum", model).seconds for _ in range(9))
-    start = min(measure(bench.binary, "--help").seconds for _ in range(9))
-    whole = min(bench.kith("search", model, "midi").seconds for _ in range(9))
-    yield [model.stat().st_size / 1e6, 1000 * cksum, 1000 * start, 1000 * whole]
+    cksum = min(seconds_of("cksum", model) for _ in range(9))
+    start = min(seconds_of(bench.binary, "--help") for _ in range(9))
+    whole = min(seconds_of(bench.binary, "search", model, "midi") for _ in range(9))
+    open_ms = bench.library("Open", f"-model={model}", "-test.benchtime=9x").metric("best-ms")
+    yield [model.stat().st_size / 1e6, 1000 * cksum, open_ms, open_ms / 1000 / cksum, 1000 * start, 1000 * whole]
 
 
 def teams(bench: Bench) -> Iterator[list[object]]:
@@ -92,11 +103,12 @@ def run(bench: Bench) -> None:
     table("Search on debian against 15 subject tags (single: F1 of the top community; mixed: two topics joined by OR, "
           "each one's best F1 among the top five; only packages with a subject tag count)",
           ["flags", "single F1", "mixed F1"], quality(bench, model, topics))
-    table("The median of those 15 queries, five times each, beside the same steps in SciPy and scikit-learn",
-          ["SciPy ms", "kith ms", "speed-up", "F1 between their top communities"],
+    table("The median of those 15 queries, five times each, beside SciPy and scikit-learn, "
+          "with igraph's Leiden for the groups inside each community",
+          ["the peer takes", "peer ms", "kith ms", "speed-up", "F1 between their top communities"],
           speed(bench, model, [query for query, _ in topics]))
-    table("Whole commands on the debian model (best of 9, file in the page cache)",
-          ["model MB", "cksum ms", "kith --help ms", "kith search, with opening and checksums, ms"],
+    table("Opening the debian model with every checksum, beside whole commands (best of 9, file in the page cache)",
+          ["model MB", "cksum ms", "`kith.Open` ms", "Open / cksum", "`kith --help` ms", "`kith search` ms"],
           opening(bench, model))
     table("Planted teams that `--method groups` recovers from their topic's name (10,000 nodes, 10 topics, mean F1)",
           ["team size", "teams a topic", "mixing", "F1"], teams(bench))
