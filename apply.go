@@ -16,21 +16,26 @@ import (
 	"github.com/kith/kith/search"
 )
 
-// newTask gives m's data as its networks take it, but for addStructure.
+// newTask gives m's data as its networks take it, but for addDerived.
 func (m *Model) newTask(keywords *dataset.Keywords) (*learn.Task, error) {
 	sparse, dense, err := m.encoder.Encode(m.contents.Data, keywords)
 	return &learn.Task{
 		Graph: m.contents.Data.Graph, Features: gnn.Features{Sparse: sparse, Dense: dense}, Seeds: m.teachers,
-		Anchored: m.contents.Seeds == nil, Structural: dense == nil && m.structural,
+		Anchored: m.contents.Seeds == nil, Derived: dense == nil,
 	}, err
 }
 
-func (m *Model) addStructure(ctx context.Context, task *learn.Task, threads int) error {
+// addDerived adds the features that m derives from words and links.
+func (m *Model) addDerived(ctx context.Context, task *learn.Task, threads int) error {
+	f := &task.Features
+	if m.topics != nil {
+		f.Dense = matrix.Beside(f.Dense, m.topics.Of(f.Sparse))
+	}
 	if !m.structural {
 		return nil
 	}
 	structure, err := learn.Structure(ctx, task.Graph, &m.contents.Data.IDs, threads)
-	task.Features.Dense = matrix.Beside(task.Features.Dense, structure)
+	f.Dense = matrix.Beside(f.Dense, structure)
 	return err
 }
 

@@ -77,6 +77,9 @@ func newFitting(ctx context.Context, data *dataset.Dataset, options FitOptions) 
 	}
 	sparse, dense := f.encoder.Widths()
 	f.structural = sparse+dense == 0 || sparse+dense < fewAttributes && options.Named() == ""
+	if sparse > 2*learn.TopicWidth && options.Named() == "" {
+		f.topics = &learn.Topics{}
+	}
 	if f.task, err = f.newTask(f.keywords); err != nil {
 		return nil, err
 	}
@@ -87,7 +90,12 @@ func newFitting(ctx context.Context, data *dataset.Dataset, options FitOptions) 
 	if f.budget, err = f.newBudget(options.Resources, f.task, f.keywords, options.LeastMemory); err != nil {
 		return nil, err
 	}
-	return f, f.addStructure(ctx, f.task, options.Threads)
+	if f.topics != nil {
+		if err := f.topics.Find(ctx, data.Graph, f.task.Features.Sparse, options.Threads); err != nil {
+			return nil, err
+		}
+	}
+	return f, f.addDerived(ctx, f.task, options.Threads)
 }
 
 func (f *fitting) chooseTeachers(ctx context.Context) (err error) {

@@ -95,6 +95,13 @@ func (m *Model) bindLearning(b *modelfile.Binder, _ *description) {
 		modelfile.Bind(b, name+".means", &s.Means)
 		modelfile.Bind(b, name+".scales", &s.Scales)
 	}
+	if b.Present("topics.directions", m.topics != nil) {
+		if b.Reading() {
+			m.topics = &learn.Topics{}
+		}
+		modelfile.Bind(b, "topics.directions", &m.topics.Directions)
+		modelfile.Bind(b, "topics.mean", &m.topics.Mean)
+	}
 	for i := range m.recipe.Networks {
 		modelfile.Bind(b, fmt.Sprintf("networks.%d.weights", i), &m.recipe.Networks[i].Weights)
 	}

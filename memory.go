@@ -47,13 +47,17 @@ type budget struct {
 	held int64
 }
 
-// newBudget fails unless task, once it has any structure features that m calls
-// for, leaves room for the largest step.
+// newBudget fails unless task, once it has the features that m derives,
+// leaves room for the largest step.
 func (m *Model) newBudget(r Resources, task *learn.Task, keywords *dataset.Keywords, largestStep func(learn.Size) int64) (budget, error) {
 	data, size := m.contents.Data, task.Size(r.Threads)
 	words := sparseBytes(keywords.Counts) + sparseBytes(data.Sparse)
 	b := budget{r, overheadBytes + datasetBytes(data) + words + sparseBytes(task.Features.Sparse) + coverBytes(task.Seeds) + coverBytes(task.Val)}
 	step := 4*words + 120*int64(size.Nodes) // the search index
+	if m.topics != nil {
+		step = max(step, words+8*int64(size.Links)+4*learn.TopicWidth*int64(2*size.Nodes+2*size.SparseCols))
+		size.DenseCols += learn.TopicWidth
+	}
 	if m.structural {
 		structure := 4 * learn.StructureWidth * int64(size.Nodes)
 		b.held, step = b.held+structure, max(step, 2*structure+8*int64(size.Links))

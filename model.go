@@ -21,6 +21,8 @@ type Model struct {
 	contents Contents
 	encoder  *dataset.Encoder
 	recipe   *learn.Recipe
+	// topics, if any, are part of the networks' input.
+	topics *learn.Topics
 	// structural says that the networks' input ends in learn.Structure.
 	structural bool
 	// teachers are what the recipe's rules spread from: the seeds, or the anchors.

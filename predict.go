@@ -50,7 +50,7 @@ func (m *Model) Predict(ctx context.Context, data *dataset.Dataset, resources Re
 	if err != nil {
 		return nil, err
 	}
-	if err := next.addStructure(ctx, task, resources.Threads); err != nil {
+	if err := next.addDerived(ctx, task, resources.Threads); err != nil {
 		return nil, err
 	}
 	if err := next.apply(ctx, task, keywords, budget); err != nil {

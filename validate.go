@@ -29,6 +29,7 @@ func (m *Model) validate() error {
 		{"communities", validCover(c.Communities, nodes) && len(c.Confidence) == nodes},
 		{"seeds", validCover(m.teachers, nodes) && slices.Equal(m.teachers.Names, c.Communities.Names)},
 		{"embeddings", hasRows(c.Embeddings, nodes)},
+		{"topics", m.topics == nil || m.topics.Valid(e.Terms.Names.Len()+e.Features.Names.Len())},
 		{"vocabularies", validStrings(&e.Terms.Names) && validStrings(&e.Features.Names) && validStrings(&e.NumberNames)},
 	} {
 		if !part.valid {

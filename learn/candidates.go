@@ -45,7 +45,7 @@ func candidates(size Size) []candidate {
 	rivals := []candidate{{"sage", sage, 0}, {"attributes", alone, 0}}
 	switch work := epochWork(smooth, size) * float64(smooth.Epochs); {
 	case work < runWork:
-		return append([]candidate{{"appnp", smooth, 0.5}, {"appnp-bold", bold, 0.5}}, rivals...)
+		return append([]candidate{{"appnp", smooth, 0.8}, {"appnp-bold", bold, 0.2}}, rivals...)
 	case work < 16*runWork || size.Seeds < 10*size.Classes+500:
 		return append([]candidate{{"appnp", smooth, 1}}, rivals...)
 	}

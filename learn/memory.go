@@ -6,7 +6,6 @@ import "github.com/kith/kith/gnn"
 type Size struct {
 	gnn.Size     // Parts is left to the plan
 	Seeds    int // how many
-	HasVal   bool
 	// LinksOnly says that there are no attributes, Anchored that there are no given seeds.
 	LinksOnly, Anchored bool
 	Remote              bool // the networks take no memory here
@@ -16,7 +15,7 @@ type Size struct {
 func (t *Task) Size(threads int) Size {
 	s := Size{
 		Size:  gnn.Size{Nodes: t.Graph.Nodes(), Links: t.Graph.Links(), Classes: len(t.Seeds.Names), Threads: threads},
-		Seeds: len(t.Seeds.Assigned()), HasVal: len(t.Val.Assigned()) > 0, LinksOnly: t.Structural, Anchored: t.Anchored,
+		Seeds: len(t.Seeds.Assigned()), LinksOnly: t.Derived && t.Features.Sparse == nil, Anchored: t.Anchored,
 		Remote: t.Remote != nil,
 	}
 	if sparse := t.Features.Sparse; sparse != nil {

@@ -152,10 +152,3 @@ func (q *quadratic) minimum(weights []float64) []float64 {
 	}
 	return next
 }
-
-func dot(a, b []float64) (sum float64) {
-	for i, x := range a {
-		sum += x * b[i]
-	}
-	return sum
-}

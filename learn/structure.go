@@ -32,38 +32,23 @@ func Structure(ctx context.Context, g *graph.Graph, ids *dataset.Strings, thread
 			damping[v] = float32(1 / math.Sqrt(float64(max(1, g.Degree(int32(v))))))
 		}
 	})
-	step := kernel.Sparse{Start: g.Offsets[:n], End: g.Offsets[1:], Index: g.Targets, Value: make([]float32, len(g.Targets))}
-	parallel.For(threads, n, nodeBlock, func(_, lo, hi int) {
-		for v := lo; v < hi; v++ {
-			strength := g.Strength(int32(v))
-			for link := g.Offsets[v]; link < g.Offsets[v+1]; link++ {
-				step.Value[link] = float32(float64(g.Weight(link))/strength) * damping[g.Targets[link]]
-			}
-		}
+	step := linkMatrix(g, threads, func(_ int32, strength float64, at int64) float32 {
+		return float32(float64(g.Weight(at))/strength) * damping[g.Targets[at]]
 	})
 	for length := 1; length <= longestWalk; length++ {
-		err := parallel.Try(ctx, threads, n, nodeBlock, func(_, lo, hi int) error {
-			kernel.SpMM(view(next).Slice(lo, hi), step.Slice(lo, hi), view(at), kernel.Set())
-			for v := lo; v < hi; v++ {
-				toUnitLength(next.Row(v))
-				if length%2 == 0 {
-					kernel.AddScaled(sum.Row(v), 1, next.Row(v))
-				}
-				if length == longestWalk {
-					toUnitLength(sum.Row(v))
-				}
+		multiply(ctx, next, step, at, threads, func(v int) {
+			toLength(next.Row(v), 1)
+			if length%2 == 0 {
+				kernel.AddScaled(sum.Row(v), 1, next.Row(v))
 			}
-			return nil
+			if length == longestWalk {
+				toLength(sum.Row(v), 1)
+			}
 		})
-		if err != nil {
-			return nil, err
-		}
 		at, next = next, at
 	}
-	return sum, nil
+	return sum, ctx.Err()
 }
-
-func view(m *matrix.Dense) kernel.Mat { return kernel.View(m.Data, m.Rows, m.Cols) }
 
 func randomSigns(row []float32, id string) {
 	hash := fnv.New64a()
@@ -75,15 +60,5 @@ func randomSigns(row []float32, id string) {
 			bits = source.Uint64()
 		}
 		row[i] = float32(bits>>(i%64)&1)*2 - 1
-	}
-}
-
-func toUnitLength(row []float32) {
-	var squares float32
-	for _, x := range row {
-		squares += x * x
-	}
-	if squares > 1e-30 {
-		kernel.Scale(row, float32(1/math.Sqrt(float64(squares))), row)
 	}
 }

@@ -19,8 +19,8 @@ type Task struct {
 	Seeds    *cover.Cover
 	Val      *cover.Cover // chooses settings and is never trained on; may be nil
 
-	Structural bool // Features came from Structure
-	Anchored   bool // Seeds came from Anchors
+	Derived  bool // Features.Dense, if any, is only Structure or Topics
+	Anchored bool // Seeds came from Anchors
 
 	Remote Remote // nil unless the networks are to run on other machines
 }
@@ -29,7 +29,7 @@ type Task struct {
 // seed or to a node with attributes. A network answers for the rest as well,
 // but only with its bias.
 func (t *Task) informed() func(v int32) bool {
-	if t.Features.Dense != nil && !t.Structural {
+	if t.Features.Dense != nil && !t.Derived {
 		return func(int32) bool { return true }
 	}
 	component, count := t.Graph.Components()

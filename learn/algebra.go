@@ -1,0 +1,58 @@
+package learn
+
+import (
+	"context"
+	"math"
+
+	"github.com/kith/kith/graph"
+	"github.com/kith/kith/internal/kernel"
+	"github.com/kith/kith/internal/parallel"
+	"github.com/kith/kith/matrix"
+)
+
+func view(m *matrix.Dense) kernel.Mat { return kernel.View(m.Data, m.Rows, m.Cols) }
+
+func rowsOf(m *matrix.Sparse) kernel.Sparse {
+	return kernel.Sparse{Start: m.Offsets[:m.Rows()], End: m.Offsets[1:], Index: m.Indices, Value: m.Values}
+}
+
+// linkMatrix has an entry for each of g's links, at both its ends.
+func linkMatrix(g *graph.Graph, threads int, entry func(v int32, strength float64, at int64) float32) kernel.Sparse {
+	values := make([]float32, len(g.Targets))
+	parallel.For(threads, g.Nodes(), nodeBlock, func(_, lo, hi int) {
+		for v := int32(lo); v < int32(hi); v++ {
+			strength := g.Strength(v)
+			for at := g.Offsets[v]; at < g.Offsets[v+1]; at++ {
+				values[at] = entry(v, strength, at)
+			}
+		}
+	})
+	return rowsOf(&matrix.Sparse{Offsets: g.Offsets, Indices: g.Targets, Values: values})
+}
+
+// multiply sets dst to s·x, and calls finish, if any, on each row while it is
+// in the cache. It does nothing once ctx is done.
+func multiply(ctx context.Context, dst *matrix.Dense, s kernel.Sparse, x *matrix.Dense, threads int, finish func(row int)) {
+	_ = parallel.Try(ctx, threads, dst.Rows, nodeBlock, func(_, lo, hi int) error {
+		kernel.SpMM(view(dst).Slice(lo, hi), s.Slice(lo, hi), view(x), kernel.Set())
+		for row := lo; row < hi && finish != nil; row++ {
+			finish(row)
+		}
+		return nil
+	})
+}
+
+func dot[T float32 | float64](a, b []T) (sum T) {
+	b = b[:len(a)]
+	for i, x := range a {
+		sum += x * b[i]
+	}
+	return sum
+}
+
+// toLength leaves a row of zeros as it is.
+func toLength(row []float32, length float64) {
+	if squares := dot(row, row); squares > 1e-30 {
+		kernel.Scale(row, float32(length/math.Sqrt(float64(squares))), row)
+	}
+}
