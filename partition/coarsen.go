@@ -35,7 +35,7 @@ func (j *job) coarsen(l *level, nodes int) ([]*level, error) {
 				parent = finer.project(parent)
 			}
 		}
-		if l, err = j.contract(source, parent, c.count); err != nil {
+		if l, err = j.contract(source, parent, c.count, max(len(l.Targets)/4, len(source.Targets)/16)); err != nil {
 			return nil, err
 		}
 		if l.thinned {

@@ -19,10 +19,11 @@ type contraction struct {
 	salt           uint32
 }
 
-// contract makes the level whose nodes are the parents of fine's nodes. Where
-// merging removes few links, the least important are dropped, which keeps time
-// and memory linear (Gottesbüren, Maas, Rosch, Sanders and Seemaier, 2025).
-func (j *job) contract(fine *level, parent []int32, n int) (*level, error) {
+// contract makes the level whose nodes are the n parents of fine's nodes. If it
+// would have more than budget link ends and be dense too, the least important
+// links are dropped, which keeps time and memory linear (Gottesbüren, Maas,
+// Rosch, Sanders and Seemaier, 2025).
+func (j *job) contract(fine *level, parent []int32, n, budget int) (*level, error) {
 	coarse := &level{sizes: make([]int32, n), total: fine.total}
 	for v, p := range parent {
 		coarse.sizes[p] += fine.sizes[v]
@@ -32,7 +33,7 @@ func (j *job) contract(fine *level, parent []int32, n int) (*level, error) {
 	for p, size := range coarse.sizes {
 		c.share[p] = 1 / float32(size)
 	}
-	ends := c.fitInto(j.tallies[0].reserve(n), max(keptDegree*n, len(fine.Targets)/4, 1<<12))
+	ends := c.fitInto(j.tallies[0].reserve(n), max(budget, keptDegree*n, 1<<12))
 	coarse.thinned = c.threshold > 0
 	coarse.Offsets, coarse.Targets, coarse.Weights = make([]int64, n+1), make([]int32, 0, ends), make([]float32, 0, ends)
 

@@ -26,7 +26,7 @@ func (j *job) bisectRepeatedly(l *level, k int) ([]int32, error) {
 	l = &level{Graph: l.Graph, sizes: l.sizes, total: l.total} // bisecting gives it parents of its own
 	if l.Weights == nil || len(l.Targets) > keptDegree*n {
 		var err error
-		if l, err = j.contract(l, identity(n), n); err != nil { // weighs and thins the links
+		if l, err = j.contract(l, identity(n), n, len(l.Targets)/4); err != nil { // weighs and thins the links
 			return nil, err
 		}
 	}
