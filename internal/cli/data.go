@@ -56,10 +56,10 @@ func addDataFlags(cmd *cobra.Command) *dataFlags {
 // listApart has --help show some of cmd's flags under their own heading, after
 // those that say what the command does.
 func listApart(cmd *cobra.Command, heading string, flags *pflag.FlagSet) {
-	section := "\n" + heading + ":\n" + flags.FlagUsages()
+	section, before := "\n"+heading+":\n"+flags.FlagUsages(), cmd.UsageFunc()
 	cmd.SetUsageFunc(func(cmd *cobra.Command) error {
 		flags.VisitAll(func(f *pflag.Flag) { f.Hidden = true })
-		err := cmd.Root().UsageFunc()(cmd)
+		err := before(cmd)
 		cmd.Print(section)
 		return err
 	})

@@ -34,6 +34,13 @@ or a crash, the same command goes on from there.`,
   kith fit big/ --memory 2GiB -o model.kith`,
 		Args: cobra.ExactArgs(1),
 	}
+	a.makeFit(cmd, nil)
+	return cmd
+}
+
+// makeFit gives cmd the flags and the work of fit. With a connect, the networks
+// run on the cluster that it gives.
+func (a *app) makeFit(cmd *cobra.Command, connect Connect) {
 	f := addTrainingFlags(cmd)
 	addSettingFlags(cmd.Flags(), &f.options.Settings)
 	out := addOutputFlag(cmd, "the model", modelExtension)
@@ -48,13 +55,27 @@ or a crash, the same command goes on from there.`,
 		if err := out.check(f.data.inputs(args[0])...); err != nil {
 			return err
 		}
+		var tempDir string
+		if out.isFile() {
+			tempDir = filepath.Dir(out.path)
+		}
+		var cluster *Cluster
+		if connect != nil { // before reading, so that a wrong address wastes no time
+			var err error
+			if cluster, err = connect(ctx, a.resources(f.memory), tempDir); err != nil {
+				return err
+			}
+			defer cluster.Close()
+		}
 		data, options, err := a.loadForTraining(ctx, args[0], f)
 		if err != nil {
 			return err
 		}
 		defer data.Close()
-		if out.isFile() {
-			options.TempDir, options.Checkpoints = filepath.Dir(out.path), out.path+".checkpoints"
+		if options.TempDir = tempDir; cluster != nil {
+			options.Remote = cluster.Remote
+		} else if out.isFile() {
+			options.Checkpoints = out.path + ".checkpoints"
 		}
 		model, err := kith.Fit(ctx, data, options)
 		if err != nil {
@@ -69,9 +90,8 @@ or a crash, the same command goes on from there.`,
 			}
 			kith.RemoveCheckpoints(options.Checkpoints)
 		}
-		return a.reportFit(model.Summary(), out.path, seconds)
+		return a.reportFit(model.Summary(), out.path, seconds, cluster)
 	}
-	return cmd
 }
 
 // trainingFlags are those that fit and tune share.

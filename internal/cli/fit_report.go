@@ -13,19 +13,25 @@ import (
 	"github.com/kith/kith/learn"
 )
 
-func (a *app) reportFit(s *kith.Summary, path string, took time.Duration) error {
+func (a *app) reportFit(s *kith.Summary, path string, took time.Duration, cluster *Cluster) error {
+	var stats any
+	division := count(s.Parts, "part")
+	if cluster != nil {
+		stats, division = cluster.Describe()
+	}
 	if a.json {
 		return a.printJSON(struct {
 			*kith.Summary
 			PartitionSeconds float64 `json:"partition_seconds"`
 			EpochSeconds     float64 `json:"epoch_seconds"`
-		}{s, s.PartitionSeconds, s.EpochSeconds})
+			Cluster          any     `json:"cluster,omitempty"`
+		}{s, s.PartitionSeconds, s.EpochSeconds, stats})
 	}
 	from := "with no seeds"
 	if s.Seeds > 0 {
 		from = "from " + count(s.Seeds, "seed")
 	}
-	a.printf("Fitted %s %s in %.1f s (%s).", communities(s.Communities), from, took.Seconds(), count(s.Parts, "part"))
+	a.printf("Fitted %s %s in %.1f s (%s).", communities(s.Communities), from, took.Seconds(), division)
 	if s.Seeds > 0 {
 		a.printSources(s.Sources)
 	}

@@ -1,0 +1,185 @@
+// Package cluster runs a fit's networks on many machines. Each machine calls
+// [Work]; one more calls [Open], and gives the session's Remote to kith.Fit.
+// They meet at a Temporal server, and exchange data through a folder or a bucket.
+//
+// The graph is cut into shards. Workers train on their own shards for a round,
+// the parameters are averaged, and so on; then the graph is embedded layer by
+// layer, with no link cut. The model depends on the number of shards, but not on
+// how many workers there were or on what befell them.
+package cluster
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"go.temporal.io/api/enums/v1"
+	"go.temporal.io/sdk/client"
+	"go.temporal.io/sdk/worker"
+	"go.temporal.io/sdk/workflow"
+
+	"github.com/kith/kith/internal/shard"
+	"github.com/kith/kith/learn"
+	"github.com/kith/kith/progress"
+)
+
+const (
+	// DefaultQueue is the Temporal task queue on which workers wait to be found.
+	DefaultQueue = "kith"
+	// MaxShards keeps the objects that each pair of shards exchanges countable.
+	MaxShards = 256
+)
+
+// Options steers a Session. Only Store must be set.
+type Options struct {
+	// Store is a folder or file:// URL that every machine mounts at the same
+	// path, or an s3://bucket/folder URL with the options of gocloud.dev/blob.
+	Store string
+	Queue string // "" means DefaultQueue
+	// Workers is how many to wait for at the start; 0 takes those that are there.
+	// More may join at any time, and all but one may leave.
+	Workers int
+	Shards  int // 0 means one for each worker at the start
+	// Patience is how long to wait for workers, or for the server to come back.
+	// 0 means 30 seconds at the start and 10 minutes once work has begun.
+	Patience time.Duration
+
+	Threads  int // for cutting the shards; 0 means every core
+	Progress progress.Func
+	Notes    Notes
+}
+
+// Notes hears of events that an operator would want to know. It may be called
+// from several goroutines at once.
+type Notes func(format string, args ...any)
+
+func (n Notes) printf(format string, args ...any) {
+	if n != nil {
+		n(format, args...)
+	}
+}
+
+const (
+	firstPatience, laterPatience = 30 * time.Second, 10 * time.Minute
+	// A server or store gets so long to answer a small request.
+	requestTime = 10 * time.Second
+	// Workers get so long to put down cancelled work.
+	stoppingTime = 5 * time.Second
+)
+
+// Session is the coordinator of one fit.
+type Session struct {
+	options     Options
+	server      client.Client
+	name        string // of its folder in the store, its task queue and its workflows
+	store       *store
+	flows       worker.Worker
+	started     atomic.Int64 // workflows
+	roster      *roster
+	workers     int
+	meter       meter
+	coordinator *shard.Coordinator
+
+	alive  context.Context // ends with Close, or once the server is given up
+	stop   context.CancelCauseFunc
+	rested chan struct{} // closed once the roster is no longer kept
+}
+
+// Open checks that the store can be written and that there are workers who can
+// read it. Close the session once the fit has returned.
+func Open(ctx context.Context, server client.Client, o Options) (*Session, error) {
+	if o.Shards < 0 || o.Shards > MaxShards {
+		return nil, fmt.Errorf("shards is %d; it must be from 1 to %d", o.Shards, MaxShards)
+	}
+	o.Queue = cmp.Or(o.Queue, DefaultQueue)
+	s := &Session{options: o, server: server, name: "kith-" + time.Now().UTC().Format("20060102-150405-") + randomName()}
+	s.meter.jobs = map[string]*watch{}
+	if err := s.openStore(ctx); err != nil {
+		return nil, err
+	}
+	workers, err := s.muster(ctx)
+	if err != nil {
+		return nil, errors.Join(err, s.Close())
+	}
+	s.workers = len(workers)
+	s.coordinator = &shard.Coordinator{
+		Store: s.store, Shards: cmp.Or(o.Shards, min(s.workers, MaxShards)), Run: s.runJob, Threads: o.Threads, Progress: o.Progress,
+	}
+	return s, nil
+}
+
+// Remote is for kith.FitOptions, in one fit.
+func (s *Session) Remote() learn.Remote { return s.coordinator }
+
+// Close removes all that the fit put in the store.
+func (s *Session) Close() error {
+	if s.stop != nil {
+		s.stop(nil)
+		<-s.rested
+		s.flows.Stop()
+	}
+	defer s.store.bucket.Close()
+	if err := s.store.Remove(context.Background(), ""); err != nil {
+		return fmt.Errorf("%w; delete its folder %s by hand", err, s.store.Prefix)
+	}
+	return nil
+}
+
+func randomName() string { return strings.ToLower(rand.Text()[:8]) }
+
+func (s *Session) patience(usual time.Duration) time.Duration {
+	return cmp.Or(s.options.Patience, usual)
+}
+
+func (s *Session) openStore(ctx context.Context) error {
+	location, err := locate(s.options.Store, s.name)
+	if err != nil {
+		return err
+	}
+	if s.store, err = location.open(ctx); err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(ctx, requestTime)
+	defer cancel()
+	if err = s.store.probe(ctx); err != nil {
+		_ = s.store.bucket.Close()
+	}
+	return err
+}
+
+// muster starts running the session's workflows, and waits for its workers.
+func (s *Session) muster(ctx context.Context) ([]string, error) {
+	s.flows = worker.New(s.server, s.name, worker.Options{LocalActivityWorkerOnly: true, DeadlockDetectionTimeout: time.Minute})
+	s.flows.RegisterWorkflowWithOptions(s.jobFlow, workflow.RegisterOptions{Name: jobWorkflow})
+	s.flows.RegisterWorkflowWithOptions(s.greetFlow, workflow.RegisterOptions{Name: greetWorkflow})
+	if err := s.flows.Start(); err != nil {
+		return nil, fmt.Errorf("cannot use Temporal: %w", err)
+	}
+	s.roster = &roster{queue: s.options.Queue, list: s.listWorkers, greet: s.greet, notes: s.options.Notes, standing: map[string]*standing{}}
+	s.alive, s.stop = context.WithCancelCause(context.Background())
+	s.rested = make(chan struct{})
+	go func() {
+		defer close(s.rested)
+		s.stop(s.roster.keep(s.alive, s.patience(laterPatience)))
+	}()
+	hint := time.AfterFunc(2*graceTime, func() { s.options.Notes.printf("Waiting for workers on the task queue %s.", s.options.Queue) })
+	defer hint.Stop()
+	return s.roster.await(ctx, max(1, s.options.Workers), s.patience(firstPatience), true)
+}
+
+func (s *Session) listWorkers(ctx context.Context) (workers []string, err error) {
+	ctx, cancel := context.WithTimeout(ctx, requestTime)
+	defer cancel()
+	queue, err := s.server.DescribeTaskQueue(ctx, s.options.Queue, enums.TASK_QUEUE_TYPE_ACTIVITY)
+	for _, poller := range queue.GetPollers() {
+		if strings.HasPrefix(poller.GetIdentity(), workerPrefix) {
+			workers = append(workers, poller.GetIdentity())
+		}
+	}
+	return workers, err
+}

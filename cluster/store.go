@@ -1,0 +1,183 @@
+package cluster
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"gocloud.dev/blob"
+	"gocloud.dev/blob/fileblob"
+	"gocloud.dev/blob/s3blob"
+	"gocloud.dev/gcerrors"
+
+	"github.com/kith/kith/internal/parallel"
+)
+
+// location is where one fit keeps its objects.
+type location struct {
+	URL    string // of a bucket
+	Dir    string // or else a folder that every machine mounts
+	Prefix string // the fit's own folder within either
+}
+
+// locate reads a store as users write it: a folder, file:///folder, or a URL such
+// as s3://bucket/folder.
+func locate(store, fit string) (location, error) {
+	l := location{Dir: store, Prefix: fit}
+	if strings.Contains(store, "://") {
+		u, err := url.Parse(store)
+		if err != nil {
+			return l, fmt.Errorf("the store is not a URL: %w", errors.Unwrap(err)) // which leaves out any password
+		}
+		if u.User != nil {
+			return l, errors.New("the store's URL is sent to Temporal, so it must hold no credentials; set them in the environment")
+		}
+		if u.Scheme != fileblob.Scheme {
+			return locateBucket(u, fit), nil
+		}
+		if l.Dir, err = folderOf(u); err != nil {
+			return l, err
+		}
+	}
+	if l.Dir == "" {
+		return l, errors.New("no store was named")
+	}
+	var err error
+	l.Dir, err = filepath.Abs(l.Dir)
+	return l, err
+}
+
+func folderOf(u *url.URL) (string, error) {
+	switch {
+	case u.RawQuery != "":
+		return "", fmt.Errorf("the store %s is a folder, which takes no options", u)
+	case u.Host == "." || u.Host == "..":
+		return u.Host + u.Path, nil
+	case u.Host != "" && u.Host != "localhost":
+		return "", fmt.Errorf("the store %s names a host; write file:///%s%s or a plain path", u, u.Host, u.Path)
+	}
+	if drive := strings.TrimPrefix(u.Path, "/"); filepath.VolumeName(drive) != "" {
+		return drive, nil
+	}
+	return u.Path, nil
+}
+
+func locateBucket(u *url.URL, fit string) location {
+	prefix := strings.TrimPrefix(strings.Trim(u.Path, "/")+"/"+fit, "/")
+	// Objects carry their own checksums, and the SDK would log each read from a
+	// store that sends none.
+	const validation = "response_checksum_validation"
+	if query := u.Query(); u.Scheme == s3blob.Scheme && !query.Has(validation) {
+		query.Set(validation, "when_required")
+		u.RawQuery = query.Encode()
+	}
+	u.Path = ""
+	return location{URL: u.String(), Prefix: prefix}
+}
+
+func (l location) String() string {
+	bucket, _, _ := strings.Cut(l.URL, "?")
+	return bucket + l.Dir
+}
+
+// store is a shard.Store in a blob bucket.
+type store struct {
+	location
+	bucket *blob.Bucket
+}
+
+// storeError is a failure that trying again may cure.
+type storeError struct{ error }
+
+func (e storeError) Unwrap() error { return e.error }
+
+func (l location) open(ctx context.Context) (*store, error) {
+	s := &store{location: l}
+	var err error
+	if l.Dir == "" {
+		s.bucket, err = blob.OpenBucket(ctx, l.URL)
+	} else { // the folder may be on another disk than the temporary files
+		s.bucket, err = fileblob.OpenBucket(l.Dir, &fileblob.Options{NoTempDir: true, Metadata: fileblob.MetadataDontWrite})
+	}
+	if err != nil {
+		return nil, s.failure("open", err)
+	}
+	return s, nil
+}
+
+func (s *store) failure(verb string, err error) error {
+	if err == nil {
+		return nil
+	}
+	if gcerrors.Code(err) != gcerrors.Unknown && errors.Unwrap(err) != nil {
+		err = errors.Unwrap(err) // the driver's own words
+	}
+	return storeError{fmt.Errorf("cannot %s the store %s: %w", verb, s.location, err)}
+}
+
+func (s *store) Put(ctx context.Context, key string, write func(io.Writer) error) error {
+	ctx, abandon := context.WithCancel(ctx)
+	defer abandon()
+	w, err := s.bucket.NewWriter(ctx, s.Prefix+"/"+key, &blob.WriterOptions{ContentType: "application/octet-stream"})
+	if err != nil {
+		return s.failure("write to", err)
+	}
+	if err := write(w); err != nil {
+		abandon()
+		_ = w.Close()
+		return s.failure("write to", err)
+	}
+	return s.failure("write to", w.Close())
+}
+
+// probe leaves an object by which workers can tell that they see the same store.
+func (s *store) probe(ctx context.Context) error {
+	// Some stores would make a mistyped bucket rather than refuse to write to it.
+	if _, _, err := s.bucket.ListPage(ctx, blob.FirstPageToken, 1, &blob.ListOptions{Prefix: s.Prefix + "/"}); err != nil {
+		return s.failure("reach", err)
+	}
+	return s.Put(ctx, probeKey, func(w io.Writer) error {
+		_, err := io.WriteString(w, s.Prefix)
+		return err
+	})
+}
+
+func (s *store) Get(ctx context.Context, key string) ([]byte, error) {
+	r, err := s.bucket.NewReader(ctx, s.Prefix+"/"+key, nil)
+	if err != nil {
+		return nil, s.failure("read "+key+" from", err)
+	}
+	defer r.Close()
+	contents := make([]byte, r.Size())
+	_, err = io.ReadFull(r, contents)
+	return contents, s.failure("read "+key+" from", err)
+}
+
+// Remove takes "" for all of the fit's objects.
+func (s *store) Remove(ctx context.Context, folder string) error {
+	prefix := strings.TrimSuffix(s.Prefix+"/"+folder, "/") + "/"
+	if s.Dir != "" { // the bucket would leave the folders behind
+		return s.failure("clean", os.RemoveAll(filepath.Join(s.Dir, filepath.FromSlash(prefix))))
+	}
+	const pageSize, atOnce = 1000, 16
+	for page := blob.FirstPageToken; page != nil; {
+		objects, next, err := s.bucket.ListPage(ctx, page, pageSize, &blob.ListOptions{Prefix: prefix})
+		if err == nil {
+			err = parallel.Try(ctx, atOnce, len(objects), 1, func(_, i, _ int) error {
+				if err := s.bucket.Delete(ctx, objects[i].Key); gcerrors.Code(err) != gcerrors.NotFound {
+					return err
+				}
+				return nil
+			})
+		}
+		if page = next; err != nil {
+			return s.failure("clean", err)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,10 @@
+// Command kith-cluster fits a kith model on many machines.
+package main
+
+import (
+	"os"
+
+	"github.com/kith/kith/internal/clustercli"
+)
+
+func main() { os.Exit(clustercli.Main()) }

@@ -1,0 +1,115 @@
+// Package shard divides the networks' work in a fit among machines that share
+// only a Store. A Coordinator cuts the task into shards and describes each piece
+// of work as a Job of steps; a Worker does one step on one shard. Who calls whom,
+// and what happens when one of them fails, is left to package cluster.
+//
+// Every step reads only what earlier steps stored and is deterministic, so it can
+// be repeated anywhere, and the result does not depend on who did it.
+package shard
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/kith/kith/cover"
+	"github.com/kith/kith/gnn"
+	"github.com/kith/kith/graph"
+	"github.com/kith/kith/internal/modelfile"
+	"github.com/kith/kith/matrix"
+)
+
+// contents is a shard as it is stored, but for its dense features.
+type contents struct {
+	Classes, SparseCols, DenseCols int
+	MeanWeight                     float64
+
+	// Training is on its own nodes and some guests, with the links among them.
+	nodes  []int32 // as the whole graph numbers them, ascending
+	graph  graph.Graph
+	part   []int32
+	seeds  cover.Cover // its own only
+	sparse matrix.Sparse
+
+	// Inference is on its own nodes, with all their links; see gnn.Shard.
+	own        []int32 // places in nodes
+	links      graph.Graph
+	strengths  []float64
+	haloStarts []int32 // where each shard's nodes start in the halo, and then its end
+}
+
+func (c *contents) bind(b *modelfile.Binder) {
+	for name, values := range map[string]*[]int32{"nodes": &c.nodes, "part": &c.part, "own": &c.own, "halo": &c.haloStarts} {
+		modelfile.Bind(b, name, values)
+	}
+	modelfile.Bind(b, "strengths", &c.strengths)
+	bindRows := func(name string, offsets *[]int64, indices *[]int32, values *[]float32) {
+		modelfile.Bind(b, name+".offsets", offsets)
+		modelfile.Bind(b, name+".indices", indices)
+		modelfile.BindOptional(b, name+".values", values)
+	}
+	bindRows("graph", &c.graph.Offsets, &c.graph.Targets, &c.graph.Weights)
+	bindRows("links", &c.links.Offsets, &c.links.Targets, &c.links.Weights)
+	bindRows("seeds", &c.seeds.Offsets, &c.seeds.Communities, &c.seeds.Strengths)
+	bindRows("sparse", &c.sparse.Offsets, &c.sparse.Indices, &c.sparse.Values)
+}
+
+func contentsKey(shard int) string { return fmt.Sprintf("shards/%d/contents", shard) }
+func denseFolder(shard int) string { return fmt.Sprintf("shards/%d/dense", shard) }
+
+// loaded is a shard in a worker's memory.
+type loaded struct {
+	contents
+	number    int
+	training  *gnn.Data
+	inference gnn.Shard
+	sends     [][]int32 // by shard: the own nodes that are in its halo
+}
+
+func load(ctx context.Context, store Store, number, threads int) (*loaded, error) {
+	s := &loaded{number: number}
+	err := get(ctx, store, contentsKey(number), &s.contents)
+	if err != nil {
+		return nil, err
+	}
+	s.seeds.Names, s.sparse.Cols = make([]string, s.Classes), s.SparseCols
+	s.inference = gnn.Shard{Links: &s.links, Strengths: s.strengths, MeanWeight: s.MeanWeight}
+	var features gnn.Features
+	if s.SparseCols > 0 {
+		features.Sparse, s.inference.Features.Sparse = &s.sparse, s.sparse.Pick(s.own)
+	}
+	if s.DenseCols > 0 {
+		if features.Dense, err = matrix.Load(newRowReader(ctx, store, denseFolder(number), len(s.nodes), s.DenseCols)); err != nil {
+			return nil, err
+		}
+		s.inference.Features.Dense = picked{features.Dense, s.own}
+	}
+	s.findSends()
+	s.training, err = gnn.Prepare(ctx, &s.graph, features, s.part, gnn.Options{Threads: threads})
+	return s, err
+}
+
+// findSends needs no word from the other shards, since links run both ways.
+func (s *loaded) findSends() {
+	own := int32(len(s.own))
+	s.sends = make([][]int32, len(s.haloStarts)-1)
+	for v := range own {
+		far := s.links.Neighbours(v)
+		for peer := -1; ; {
+			next, _ := slices.BinarySearch(far, own+s.haloStarts[peer+1])
+			if far = far[next:]; len(far) == 0 {
+				break
+			}
+			after, _ := slices.BinarySearch(s.haloStarts, far[0]-own+1)
+			peer = after - 1
+			s.sends[peer] = append(s.sends[peer], v)
+		}
+	}
+}
+
+// bytes is about how much memory s takes between steps.
+func (s *loaded) bytes() int64 {
+	const perNode, perEntry = 72, 8
+	entries := 2*len(s.graph.Targets) + len(s.links.Targets) + 3*len(s.sparse.Indices)
+	return int64(len(s.nodes))*int64(perNode+4*s.DenseCols) + perEntry*int64(entries+len(s.strengths))
+}

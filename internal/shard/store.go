@@ -1,0 +1,64 @@
+package shard
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+
+	"github.com/kith/kith/internal/modelfile"
+)
+
+// Store is the storage that the machines of one fit share. Each key is written
+// whole or not at all, and writing it again gives the same bytes.
+type Store interface {
+	Put(ctx context.Context, key string, write func(io.Writer) error) error
+	Get(ctx context.Context, key string) ([]byte, error)
+	// Remove deletes every key below a folder, if there are any.
+	Remove(ctx context.Context, folder string) error
+}
+
+// An object is something kept in a Store: its exported fields as JSON, and the
+// arrays that it binds.
+type object interface{ bind(*modelfile.Binder) }
+
+func put(ctx context.Context, store Store, key string, o object) error {
+	var b modelfile.Binder
+	o.bind(&b)
+	return store.Put(ctx, key, func(w io.Writer) error { return modelfile.Write(w, o, b.Tensors()) })
+}
+
+func get(ctx context.Context, store Store, key string, o object) error {
+	contents, err := store.Get(ctx, key)
+	if err != nil {
+		return err
+	}
+	if err := decode(contents, o); err != nil {
+		return fmt.Errorf("%s in the store: %w", key, err)
+	}
+	return nil
+}
+
+func decode(contents []byte, o object) error {
+	file, err := modelfile.Parse(contents)
+	if err != nil {
+		return err
+	}
+	if err := file.Verify(bytes.NewReader(contents)); err != nil {
+		return err
+	}
+	if err := file.Describe(o); err != nil {
+		return err
+	}
+	b := file.Binder()
+	o.bind(b)
+	return b.Err()
+}
+
+// array is an object that is one array.
+type array[T modelfile.Element] struct{ values []T }
+
+func (a *array[T]) bind(b *modelfile.Binder) { modelfile.Bind(b, "values", &a.values) }
+
+// transfers is how many objects are moved at once, to hide a store's latency.
+const transfers = 8
