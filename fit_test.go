@@ -160,3 +160,17 @@ func TestAccuracyAndCalibrationOnCora(t *testing.T) {
 		}
 	})
 }
+
+func TestSeparateGroupsAreNotLumpedTogetherWithoutSeeds(t *testing.T) {
+	const triangles = 1500
+	d := planted(t, generate.AttributedOptions{Nodes: 3 * triangles, Topics: 4, Features: 16}, 0.1)
+	var links graph.Builder
+	for v := range int32(3 * triangles) {
+		links.Add(v, v/3*3+(v+1)%3)
+	}
+	d.Graph, _ = links.Build(3*triangles, 1)
+	m := fit(t, d, kith.FitOptions{IgnoreSeeds: true, Settings: kith.Settings{Epochs: 5}})
+	if s := m.Summary(); s.Communities != 200 || s.Unassigned != 3*(triangles-200) {
+		t.Errorf("%d communities, and %d nodes unassigned", s.Communities, s.Unassigned)
+	}
+}

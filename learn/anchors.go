@@ -13,9 +13,10 @@ import (
 
 const (
 	mostAnchored = 200
-	// A community with under this share of the linked nodes is left to the
-	// attributes to place.
+	// A community under both these shares, of the linked nodes and of the
+	// largest community, is left to the attributes to place.
 	smallestAnchoredShare = 0.001
+	smallestBesideLargest = 0.1
 )
 
 // Anchors stands in for seeds where a user has none: of each large Leiden
@@ -36,8 +37,10 @@ func Anchors(ctx context.Context, g *graph.Graph, options leiden.Options) (*cove
 		}
 	}
 	anchors := slices.Repeat([]int32{cover.None}, len(labels))
-	for c, members := range cover.FromLabels(labels, nil).Members() {
-		if c == mostAnchored || c > 0 && len(members) < max(2, int(smallestAnchoredShare*float64(linked))) {
+	communities := cover.FromLabels(labels, nil).Members()
+	smallest := int(min(smallestAnchoredShare*float64(linked), smallestBesideLargest*float64(len(communities[0]))))
+	for c, members := range communities {
+		if c == mostAnchored || c > 0 && len(members) < max(2, smallest) {
 			break
 		}
 		slices.SortStableFunc(members, func(a, b int32) int { return cmp.Compare(inside[b], inside[a]) })

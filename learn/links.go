@@ -111,9 +111,7 @@ func (w *linkWalk) gather(ctx context.Context, rows *ranked, finish func(v int, 
 	_ = parallel.Try(ctx, w.threads, w.g.Nodes(), nodeBlock, func(worker, lo, hi int) error {
 		sums := &w.tallies[worker]
 		for v := lo; v < hi; v++ {
-			for at := w.g.Offsets[v]; at < w.g.Offsets[v+1]; at++ {
-				sums.add(rows.of(int(w.g.Targets[at])), w.g.Weight(at)*w.unit)
-			}
+			sums.addNeighbours(w.g, v, rows, w.unit)
 			finish(v, sums)
 		}
 		return nil

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/kith/kith/cover"
+	"github.com/kith/kith/graph"
 )
 
 // ranked holds a value for each node's few likeliest communities, largest
@@ -80,6 +81,31 @@ func (t *tally) add(row []slot, scale float32) {
 			t.touched = append(t.touched, s.community)
 		}
 		t.sums[s.community] += value
+	}
+}
+
+// addNeighbours adds the rows of v's neighbours to an empty tally, each times
+// scale and its link's weight.
+func (t *tally) addNeighbours(g *graph.Graph, v int, rows *ranked, scale float32) {
+	lo, hi, sums := g.Offsets[v], g.Offsets[v+1], t.sums
+	if int(hi-lo) < len(sums) {
+		for at := lo; at < hi; at++ {
+			t.add(rows.of(int(g.Targets[at])), g.Weight(at)*scale)
+		}
+		return
+	}
+	// With more links than communities, finding the touched ones afterwards
+	// costs less than the branches of add.
+	for at := lo; at < hi; at++ {
+		weight := g.Weight(at) * scale
+		for _, s := range rows.of(int(g.Targets[at])) {
+			sums[s.community] += s.value * weight
+		}
+	}
+	for c, sum := range sums {
+		if sum != 0 {
+			t.touched = append(t.touched, int32(c))
+		}
 	}
 }
 

@@ -29,16 +29,39 @@ type Task struct {
 // seed or to a node with attributes. A network answers for the rest as well,
 // but only with its bias.
 func (t *Task) informed() func(v int32) bool {
+	component, count := t.Graph.Components()
+	known := make([]bool, count)
+	for _, v := range t.Seeds.Assigned() {
+		known[component[v]] = true
+	}
+	isKnown := func(v int32) bool { return known[component[v]] }
+	if t.Anchored && t.isFragmented(isKnown) {
+		return isKnown
+	}
 	if t.Features.Dense != nil && !t.Derived {
 		return func(int32) bool { return true }
 	}
-	component, count := t.Graph.Components()
-	known := make([]bool, count)
-	for v, c := range component {
-		sparse := t.Features.Sparse
-		known[c] = known[c] || t.Seeds.Has(int32(v)) || sparse != nil && sparse.Offsets[v+1] > sparse.Offsets[v]
+	if sparse := t.Features.Sparse; sparse != nil {
+		for v, c := range component {
+			known[c] = known[c] || sparse.Offsets[v+1] > sparse.Offsets[v]
+		}
 	}
-	return func(v int32) bool { return known[component[v]] }
+	return isKnown
+}
+
+// isFragmented reports whether the seeds reach some linked nodes, but under a
+// quarter. Anchors are then a few of many separate groups, which the others do
+// not belong to.
+func (t *Task) isFragmented(reached func(v int32) bool) bool {
+	var linked, within int
+	for v := range int32(t.Graph.Nodes()) {
+		if t.Graph.Degree(v) > 0 {
+			if linked++; reached(v) {
+				within++
+			}
+		}
+	}
+	return within > 0 && 4*within < linked
 }
 
 // fold is some seeds to learn from and other nodes to be judged on.

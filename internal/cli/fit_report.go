@@ -53,7 +53,11 @@ func (a *app) printOutcome(s *kith.Summary) {
 		a.printf("Accuracy: %s (macro F1 %.3f, NMI %.3f), on %s not learned from.",
 			percent(&s.Accuracy), s.MacroF1, s.NMI, count(s.Scored, "labelled node"))
 	}
-	if s.Unassigned > 0 {
+	switch {
+	case s.Unassigned == 0:
+	case s.Seeds == 0:
+		a.printf("Unassigned: %s, with no path to these communities; 'kith overlap' also finds the small ones.", count(s.Unassigned, "node"))
+	default:
 		a.printf("Unassigned: %s, with no attributes and no path to a seed.", count(s.Unassigned, "node"))
 	}
 }
