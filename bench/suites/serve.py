@@ -29,9 +29,10 @@ class Server:
     address: str
     pid: int
 
-    def resident_mb(self) -> float:
-        pages = int(Path(f"/proc/{self.pid}/statm").read_text().split()[1])
-        return pages * os.sysconf("SC_PAGE_SIZE") / 2**20
+    def memory_mb(self, field: str = "VmRSS") -> float:
+        """What is resident now or, with VmHWM, at its peak."""
+        words = Path(f"/proc/{self.pid}/status").read_text().split()
+        return int(words[words.index(f"{field}:") + 1]) / 1024
 
 
 @contextmanager
@@ -96,7 +97,7 @@ def load(server: Server, words: Sequence[str], seconds: float) -> list[object]:
         memory = []
         for _ in range(6):
             time.sleep(seconds / 6)
-            memory.append(f"{server.resident_mb():.0f}")
+            memory.append(f"{server.memory_mb():.0f}")
         results = [client.result() for client in clients]
         elapsed = time.time() - started
     times = [milliseconds for timings, _ in results for milliseconds in timings]
@@ -115,7 +116,7 @@ def opening(bench: Bench, name: str, subject: Path) -> list[object]:
         client.get("communities/1/network")
         client.get("node", id=listing["communities"][0]["leaders"][0]["id"])
         assert client.errors == 0
-        return [name, page, mapped, listing["total"], *client.milliseconds[-2:], server.resident_mb()]
+        return [name, page, mapped, listing["total"], *client.milliseconds[-2:], server.memory_mb()]
 
 
 def run(bench: Bench) -> None:
