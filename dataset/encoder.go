@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/kith/kith/matrix"
 )
@@ -33,7 +34,9 @@ func NewEncoder(d *Dataset, keywords *Keywords, plain bool) (*Encoder, error) {
 		return nodes > 1 && !IsStopWord(keywords.Words.View(term))
 	})
 	if d.Sparse != nil {
-		e.Features = newVocabulary(d.Sparse, &d.SparseNames, !plain, func(_, nodes int) bool { return nodes > 0 })
+		// Values that are not counts have been weighted already.
+		counts := !slices.ContainsFunc(d.Sparse.Values, func(x float32) bool { return float64(x) != math.Trunc(float64(x)) })
+		e.Features = newVocabulary(d.Sparse, &d.SparseNames, counts && !plain, func(_, nodes int) bool { return nodes > 0 })
 	}
 	var numbers numberColumns
 	for _, column := range d.Columns {

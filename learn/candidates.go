@@ -29,6 +29,9 @@ func candidates(size Size) []candidate {
 	// The same with more trust in its own answers.
 	bold := smooth
 	bold.Consistency, bold.Decay = 2, 1.4*decay
+	// Where seeds are scarce, their labels must travel further.
+	far := smooth
+	far.Steps, far.Teleport, far.NodeDropout, far.Hidden = 14, 0.1, 0.6, min(hidden, max(16, 4*size.Classes))
 	// Near neighbours only, which costs far less with many communities.
 	near := network(gnn.APPNP, func(c *gnn.Config) { c.Steps, c.Dropout, c.Epochs = 2, 0.3, 200 })
 	// Neighbours may say something other than the node does.
@@ -46,6 +49,8 @@ func candidates(size Size) []candidate {
 	switch work := epochWork(smooth, size) * float64(smooth.Epochs); {
 	case work < runWork:
 		return append([]candidate{{"appnp", smooth, 0.8}, {"appnp-bold", bold, 0.2}}, rivals...)
+	case work < 8*runWork && size.Nodes > 100*size.Seeds:
+		return append([]candidate{{"appnp", smooth, 0.5}, {"appnp-far", far, 0.5}}, rivals...)
 	case work < 16*runWork || size.Seeds < 10*size.Classes+500:
 		return append([]candidate{{"appnp", smooth, 1}}, rivals...)
 	}
