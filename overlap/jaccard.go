@@ -41,11 +41,23 @@ func exactLimit(net network, whole, partial int64) int {
 		return highest
 	}
 	for d, count := range stars {
-		if partial -= count * int64(d) * int64(d); partial < 0 {
-			return max(d-1, least)
+		if partial -= count * int64(d) * int64(d); partial >= 0 {
+			continue
 		}
+		// In a dense graph a few stars would take it all, and change nothing.
+		if d <= least || 10*total(stars[least+1:d]) < total(stars[d:]) {
+			return least
+		}
+		return d - 1
 	}
 	return most
+}
+
+func total(counts []int64) (sum int64) {
+	for _, count := range counts {
+		sum += count
+	}
+	return sum
 }
 
 // pairCounter counts the neighbours that one node shares with others.

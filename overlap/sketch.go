@@ -37,27 +37,27 @@ func newSketches(ctx context.Context, net network, limit int, seed uint64, threa
 		return sketches, nil
 	}
 	rng := rand.New(rand.NewPCG(seed, 0x5ce7c4))
-	rank, first := make([]int32, net.Nodes()), make([]int32, net.Nodes())
+	const together = 8 // orders added to a sketch while it is in the cache
+	rank, firsts := make([]int32, net.Nodes()), make([][]int32, together)
+	for o := range firsts {
+		firsts[o] = make([]int32, net.Nodes())
+	}
 	for v := range rank {
 		rank[v] = int32(v)
 	}
 	scratch := make([][]int32, threads)
-	for range orders {
-		rng.Shuffle(len(rank), func(a, b int) { rank[a], rank[b] = rank[b], rank[a] })
-		parallel.For(threads, net.Nodes(), 16*net.block(), func(_, lo, hi int) {
-			for v := lo; v < hi; v++ {
-				least := rank[v]
-				for _, u := range net.Neighbours(int32(v)) {
-					least = min(least, rank[u])
-				}
-				first[v] = least
-			}
-		})
+	for range orders / together {
+		for _, first := range firsts {
+			rng.Shuffle(len(rank), func(a, b int) { rank[a], rank[b] = rank[b], rank[a] })
+			findFirsts(net, first, rank, threads)
+		}
 		err := parallel.Try(ctx, threads, len(hubs), 1, func(worker, h, _ int) error {
 			if scratch[worker] == nil {
 				scratch[worker] = make([]int32, net.Nodes())
 			}
-			sketches[hubs[h]].addOrder(net.Neighbours(hubs[h]), first, scratch[worker])
+			for _, first := range firsts {
+				sketches[hubs[h]].addOrder(net.Neighbours(hubs[h]), first, scratch[worker])
+			}
 			return nil
 		})
 		if err != nil {
@@ -65,6 +65,19 @@ func newSketches(ctx context.Context, net network, limit int, seed uint64, threa
 		}
 	}
 	return sketches, nil
+}
+
+// findFirsts sets first to the least rank among each node and its neighbours.
+func findFirsts(net network, first, rank []int32, threads int) {
+	parallel.For(threads, net.Nodes(), 16*net.block(), func(_, lo, hi int) {
+		for v := lo; v < hi; v++ {
+			least := rank[v]
+			for _, u := range net.Neighbours(int32(v)) {
+				least = min(least, rank[u])
+			}
+			first[v] = least
+		}
+	})
 }
 
 // addOrder buckets a star by the first node of each far end. bucketOf is all
