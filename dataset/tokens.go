@@ -63,7 +63,7 @@ func Term(word string) string { return stem(Fold(word)) }
 
 func stem(folded string) string {
 	const longestWord = 40 // beyond it lie hashes and gene sequences
-	if len(folded) < 3 || len(folded) > longestWord || !isASCII(folded) {
+	if len(folded) < 3 || len(folded) > longestWord || !isASCII(folded) || unicode.IsDigit(rune(folded[len(folded)-1])) {
 		return folded
 	}
 	env := snowballstem.NewEnv(folded)

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/kith/kith"
+	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/search"
 )
 
@@ -86,6 +87,16 @@ func TestNode(t *testing.T) {
 	}
 	if m := got.Memberships; len(m) != 2 || m[0].Label != "hams" || m[0].Strength != 0.75 || m[1].Label != "players" {
 		t.Errorf("memberships %+v", m)
+	}
+}
+
+func TestNodeGivesTheStartOfAHugeCell(t *testing.T) {
+	var b dataset.Builder
+	b.Connect(b.AddNode("book"), b.AddNode("note"), 0)
+	b.SetAttribute(0, "text", strings.Repeat("字 字", 100_000))
+	got := get[nodeDetail](t, newSite(t, subjectOf(t, &b), Options{}), "/api/node?id=book").Attributes[0].Value
+	if len(got) > 10_003 || !strings.HasPrefix(got, "字 字字") || !strings.HasSuffix(got, " …") {
+		t.Errorf("got %d bytes, which end in %q", len(got), got[len(got)-9:])
 	}
 }
 

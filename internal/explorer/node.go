@@ -43,8 +43,8 @@ func (a *atlas) node(v int32, all *chart, p page, shown func(*dataset.Column) bo
 	}
 	for i := range a.Data.Columns {
 		column := &a.Data.Columns[i]
-		if value := column.Cells.At(int(v)); value != "" && column.Role != dataset.Name && shown(column) {
-			detail.Attributes = append(detail.Attributes, attribute{column.Name, value})
+		if value := column.Cells.View(int(v)); value != "" && column.Role != dataset.Name && shown(column) {
+			detail.Attributes = append(detail.Attributes, attribute{column.Name, excerpt(value)})
 		}
 	}
 	for i, s := range detail.Memberships {
@@ -62,6 +62,15 @@ func (a *atlas) node(v int32, all *chart, p page, shown func(*dataset.Column) bo
 		detail.Neighbours = append(detail.Neighbours, n)
 	}
 	return detail
+}
+
+// excerpt copies the start of a cell, since a whole book would stall the page.
+func excerpt(cell string) string {
+	const longest = 10_000
+	if len(cell) > longest {
+		return strings.ToValidUTF8(cell[:longest], "") + "…"
+	}
+	return strings.Clone(cell)
 }
 
 // leadingFeatures names the features of which v has most.
