@@ -31,6 +31,8 @@ const (
 	heatShare = 0.25
 	// A source with less than this share of the say is not worth running.
 	leastSay = 0.08
+	// Nor is one that lowers the held-back loss by less than this.
+	leastGain = 0.005
 )
 
 func (s *session) newContest() *contest {
@@ -177,17 +179,23 @@ func (c *contest) weigh() {
 		slices.MaxFunc(networks, func(a, b *entrant) int { return cmp.Compare(*a.Accuracy, *b.Accuracy) }).prior = 1
 	}
 	entrants := slices.Concat(networks, c.rules)
-	total := c.fitSay(entrants)
+	total, loss := c.fitSay(entrants)
 	leader := slices.MaxFunc(networks, bySay)
-	var kept []*entrant
-	for _, e := range entrants {
-		if e == leader || e.Say >= leastSay*total {
-			kept = append(kept, e)
+	leader.prior = max(leader.prior, 0.1)
+	kept := slices.DeleteFunc(slices.Clone(entrants), func(e *entrant) bool { return e != leader && e.Say < leastSay*total })
+	// Every source costs a pass over the graph, so one that was not expected to help must show that it does.
+	for _, e := range slices.SortedStableFunc(slices.Values(kept), bySay) {
+		if e != leader && e.prior == 0 {
+			others := slices.DeleteFunc(slices.Clone(kept), func(other *entrant) bool { return other == e })
+			if _, without := c.fitSay(others); without < loss+leastGain {
+				kept = others
+			}
 		}
+	}
+	for _, e := range entrants {
 		e.Say = 0
 	}
-	leader.prior = max(leader.prior, 0.1)
-	total = c.fitSay(kept)
+	total, _ = c.fitSay(kept)
 	// However little it is trusted, a network speaks for nodes that no link reaches.
 	leader.Say = max(leader.Say, 0.01*total, 0.01)
 
@@ -203,16 +211,17 @@ func (c *contest) weigh() {
 
 func bySay(a, b *entrant) int { return cmp.Compare(a.Say, b.Say) }
 
-func (c *contest) fitSay(entrants []*entrant) (total float64) {
+func (c *contest) fitSay(entrants []*entrant) (total, loss float64) {
 	var sources []*ranked
 	var prior []float64
 	for _, e := range entrants {
 		sources, prior = append(sources, e.evidence), append(prior, e.prior)
 	}
-	for i, say := range fitPool(sources, prior, c.held, c.truth) {
+	says, loss := fitPool(sources, prior, c.held, c.truth)
+	for i, say := range says {
 		entrants[i].Say, total = say, total+say
 	}
-	return total
+	return total, loss
 }
 
 // finish trains the networks that have a say on all the seeds, and returns the

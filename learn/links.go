@@ -28,11 +28,11 @@ const (
 var Rules = []Rule{Spread, Settle, Alternate}
 
 const (
-	linkWidth    = 4
-	spreadSteps  = 12
-	spreadCarry  = 0.9
-	settleSweeps = 6
-	nodeBlock    = 1024
+	linkWidth       = 4
+	mostSpreadSteps = 12
+	spreadCarry     = 0.9
+	settleSweeps    = 6
+	nodeBlock       = 1024
 )
 
 // linkJudge applies the rules to one graph.
@@ -106,12 +106,14 @@ func (w *linkWalk) eachNode(visit func(v int)) {
 	})
 }
 
-// gather hands finish, for each node, the weighted sum of its neighbours' rows.
+// gather hands finish, for each node, the weighted sum of its neighbours' rows, if there are any.
 func (w *linkWalk) gather(ctx context.Context, rows *ranked, finish func(v int, sums *tally)) {
 	_ = parallel.Try(ctx, w.threads, w.g.Nodes(), nodeBlock, func(worker, lo, hi int) error {
 		sums := &w.tallies[worker]
 		for v := lo; v < hi; v++ {
-			sums.addNeighbours(w.g, v, rows, w.unit)
+			if rows != nil {
+				sums.addNeighbours(w.g, v, rows, w.unit)
+			}
 			finish(v, sums)
 		}
 		return nil
@@ -127,9 +129,12 @@ func (w *linkWalk) spread(ctx context.Context, stride int) {
 	for c, members := range w.seeds.Members() {
 		pull[c] = float32(1 / math.Sqrt(float64(max(1, len(members)))))
 	}
-	clear(w.shares.slots)
-	for step := 0; step <= spreadSteps; step++ {
-		w.gather(ctx, w.shares, func(v int, sums *tally) {
+	for step := range w.steps() + 1 {
+		from := w.shares
+		if step == 0 {
+			from = nil
+		}
+		w.gather(ctx, from, func(v int, sums *tally) {
 			strength := max(w.strength[v], 1e-9)
 			if step%stride == 0 {
 				for _, c := range w.seeds.Of(int32(v)) {
@@ -144,6 +149,14 @@ func (w *linkWalk) spread(ctx context.Context, stride int) {
 	}
 	w.eachNode(func(v int) { toShares(w.shares.of(v)) })
 	w.reachTheRest()
+}
+
+// steps is how far to spread: twice as far as it takes the seeds to reach most
+// nodes. It is even, as Alternate needs.
+func (w *linkWalk) steps() int {
+	nodes, seeds := float64(w.g.Nodes()), float64(len(w.seeds.Communities))
+	fanOut := 1 + float64(w.g.Links())/nodes
+	return 2 * int(min(mostSpreadSteps/2, 1+math.Ceil(math.Log(max(1, nodes/max(1, seeds)))/math.Log(max(fanOut, 1.1)))))
 }
 
 // reachTheRest gives the nodes beyond the walk's reach the shares of the
@@ -171,15 +184,22 @@ func (w *linkWalk) reachTheRest() {
 // random. A whole step would swing to and fro on trees.
 func (w *linkWalk) settle(ctx context.Context) {
 	volume := make([]float64, len(w.seeds.Names))
-	for range settleSweeps {
+	labels := make([]int32, w.g.Nodes())
+	for sweep := range settleSweeps {
 		clear(volume)
-		var total float64
+		total, moved := 0.0, 0
 		for v, strength := range w.strength {
 			w.holdSeed(v)
+			if label := w.shares.of(v)[0].community; label != labels[v] {
+				labels[v], moved = label, moved+1
+			}
 			for _, s := range w.shares.of(v) {
 				volume[s.community] += float64(s.value * strength)
 				total += float64(s.value * strength)
 			}
+		}
+		if sweep > 1 && moved < len(labels)/200 {
+			return
 		}
 		w.eachNode(func(v int) {
 			for i, s := range w.shares.of(v) {

@@ -34,7 +34,7 @@ func TestSpreadAgreesWithDenseLabelSpreading(t *testing.T) {
 	labels[0], labels[10], labels[20] = 0, 1, 2
 
 	var f [n][classes]float64
-	for range spreadSteps + 1 {
+	for range (&linkWalk{linkJudge: &linkJudge{g: g}, seeds: cover.FromLabels(labels, nil)}).steps() + 1 {
 		var next [n][classes]float64
 		for l := range g.All() {
 			w := spreadCarry * float64(l.Weight) / math.Sqrt(g.Strength(l.Source)*g.Strength(l.Target))

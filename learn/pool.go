@@ -29,13 +29,14 @@ const (
 	scalePull = 1
 )
 
-// fitPool weighs sources, each with a row for each of nodes.
-func fitPool(sources []*ranked, prior []float64, nodes []int32, truth *cover.Cover) []float64 {
+// fitPool weighs sources, each with a row for each of nodes. The loss is the
+// mean negative log-likelihood, with the prior's pull.
+func fitPool(sources []*ranked, prior []float64, nodes []int32, truth *cover.Cover) (weights []float64, loss float64) {
 	p := &pool{prior: prior, classes: len(truth.Names)}
 	for i, v := range nodes {
 		p.cases = append(p.cases, newPoolCase(sources, i, truth.Of(v)))
 	}
-	weights := slices.Clone(prior)
+	weights = slices.Clone(prior)
 	at := p.measure(weights)
 	for range 25 {
 		next := at.minimum(weights)
@@ -51,7 +52,7 @@ func fitPool(sources []*ranked, prior []float64, nodes []int32, truth *cover.Cov
 		}
 		weights, at = next, there
 	}
-	return weights
+	return weights, at.loss / float64(len(nodes))
 }
 
 func newPoolCase(sources []*ranked, row int, labels []int32) poolCase {

@@ -39,7 +39,7 @@ func drawnFrom(weights []float64, cases int) (sources []*ranked, nodes []int32, 
 
 func TestPoolRecoversTheWeightsThatMadeTheLabels(t *testing.T) {
 	sources, nodes, truth := drawnFrom([]float64{0.3, 1.5, -0.2}, 4000)
-	got := fitPool(sources, []float64{1, 0, 0}, nodes, truth)
+	got, _ := fitPool(sources, []float64{1, 0, 0}, nodes, truth)
 	for s, want := range []float64{0.3, 1.5, 0} {
 		if math.Abs(got[s]-want) > 0.08 || got[s] < 0 {
 			t.Errorf("weights %v; source %d should have about %g", got, s, want)

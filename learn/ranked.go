@@ -1,6 +1,7 @@
 package learn
 
 import (
+	"math"
 	"slices"
 
 	"github.com/kith/kith/cover"
@@ -87,27 +88,22 @@ func (t *tally) add(row []slot, scale float32) {
 // addNeighbours adds the rows of v's neighbours to an empty tally, each times
 // scale and its link's weight.
 func (t *tally) addNeighbours(g *graph.Graph, v int, rows *ranked, scale float32) {
-	lo, hi, sums := g.Offsets[v], g.Offsets[v+1], t.sums
-	if int(hi-lo) < len(sums) {
-		for at := lo; at < hi; at++ {
-			t.add(rows.of(int(g.Targets[at])), g.Weight(at)*scale)
-		}
-		return
-	}
-	// With more links than communities, finding the touched ones afterwards
-	// costs less than the branches of add.
-	for at := lo; at < hi; at++ {
+	// Without branches on the rows' contents, their cache misses overlap.
+	sums, touched, count := t.sums, t.touched[:cap(t.touched)], 0
+	for at := g.Offsets[v]; at < g.Offsets[v+1]; at++ {
 		weight := g.Weight(at) * scale
 		for _, s := range rows.of(int(g.Targets[at])) {
-			sums[s.community] += s.value * weight
+			before := sums[s.community]
+			after := before + s.value*weight
+			sums[s.community], touched[count] = after, s.community
+			count += isZero(before) &^ isZero(after)
 		}
 	}
-	for c, sum := range sums {
-		if sum != 0 {
-			t.touched = append(t.touched, int32(c))
-		}
-	}
+	t.touched = touched[:count]
 }
+
+// isZero is 1 for 0, and 0 for a positive number.
+func isZero(x float32) int { return int((uint64(math.Float32bits(x)) - 1) >> 63) }
 
 // drain moves the largest sums into row and empties the tally.
 func (t *tally) drain(row []slot) {
