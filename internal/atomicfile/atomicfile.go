@@ -4,6 +4,7 @@ package atomicfile
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -49,10 +50,11 @@ func writeFile(ctx context.Context, path string, write func(*os.File) error) err
 		return errors.Join(write(f), f.Close())
 	}
 	return replace(path, func(f *os.File) error {
-		if err := write(f); err != nil {
-			return err
-		}
-		return ctx.Err()
+		// The process may end before write notices.
+		keep := context.AfterFunc(ctx, func() { _ = os.Remove(f.Name()) })
+		err := write(f)
+		keep()
+		return cmp.Or(err, ctx.Err())
 	})
 }
 

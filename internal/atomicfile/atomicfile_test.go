@@ -7,7 +7,9 @@ import (
 	"os"
 	"path/filepath"
 	"syscall"
+	"runtime"
 	"testing"
+	"time"
 )
 
 func TestAFailedWriteLeavesTheEarlierFile(t *testing.T) {
@@ -33,5 +35,26 @@ func TestAFailedWriteLeavesTheEarlierFile(t *testing.T) {
 	left, _ := os.ReadDir(dir)
 	if string(got) != "earlier" || len(left) != 1 {
 		t.Errorf("file holds %q, beside %d others", got, len(left)-1)
+	}
+}
+
+func TestCancellingRemovesTheDraftWhileWriteIsBusy(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("an open file cannot be removed")
+	}
+	dir := t.TempDir()
+	ctx, cancel := context.WithCancel(t.Context())
+	err := Write(ctx, filepath.Join(dir, "out"), func(io.Writer) error {
+		cancel()
+		for range 1000 {
+			if left, _ := os.ReadDir(dir); len(left) == 0 {
+				return nil
+			}
+			time.Sleep(10 * time.Millisecond)
+		}
+		return errors.New("the draft is still there")
+	})
+	if !errors.Is(err, context.Canceled) {
+		t.Error(err)
 	}
 }

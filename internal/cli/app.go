@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 )
@@ -17,6 +18,7 @@ import (
 type app struct {
 	stdout, stderr io.Writer
 	bars           bars
+	abandons       bool // whether an interrupted command may be cut short
 
 	json    bool
 	quiet   bool
@@ -39,13 +41,16 @@ func (a *app) execute(root *cobra.Command) int {
 	flags.IntVar(&a.threads, "threads", 0, "threads to use (default: every core)")
 	root.SilenceErrors, root.SilenceUsage = true, true
 
-	parsed := false
+	parsed, stay := false, func() bool { return true }
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
 		if a.threads < 0 || a.threads > maxThreads {
 			return usagef("--threads must be from 1 to %d, not %d", maxThreads, a.threads)
 		}
 		err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
 		parsed = err == nil
+		if a.abandons && cmd.Annotations[windsDown] == "" {
+			stay = context.AfterFunc(cmd.Context(), func() { a.abandon(root.Name()) })
+		}
 		return err
 	}
 
@@ -53,6 +58,7 @@ func (a *app) execute(root *cobra.Command) int {
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second Ctrl-C kills at once
 	cmd, err := root.ExecuteContextC(ctx)
+	stay()
 	a.bars.clear()
 
 	switch {
@@ -68,6 +74,18 @@ func (a *app) execute(root *cobra.Command) int {
 		fmt.Fprintf(a.stderr, "%s: %v\n", root.Name(), err)
 		return 1
 	}
+}
+
+// windsDown is the annotation of a command that must not be cut short.
+const windsDown = "winds down"
+
+// abandon ends the process if an interrupted command has not done so soon, as
+// when it waits on a pipe or is deep in a sort. Unfinished files are gone by then.
+func (a *app) abandon(name string) {
+	time.Sleep(500 * time.Millisecond)
+	a.bars.clear()
+	fmt.Fprintf(a.stderr, "%s: interrupted\n", name)
+	os.Exit(1)
 }
 
 // usageError is a wrong flag or argument, as opposed to a failure at work.

@@ -3,6 +3,7 @@
 package cli
 
 import (
+	"runtime"
 	"runtime/debug"
 
 	"github.com/spf13/cobra"
@@ -11,6 +12,7 @@ import (
 // Main runs kith on the process's arguments and returns its exit status.
 func Main() int {
 	a := newApp()
+	a.abandons = runtime.GOOS != "windows" // where open files cannot be removed
 	return a.execute(newRoot(a))
 }
 

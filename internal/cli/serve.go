@@ -18,8 +18,9 @@ import (
 
 func serveCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "serve MODEL|DATA [FOUND]",
-		Short: "Explore and search the communities in a browser",
+		Use:         "serve MODEL|DATA [FOUND]",
+		Short:       "Explore and search the communities in a browser",
+		Annotations: map[string]string{windsDown: "yes"},
 		Long: `Serve the explorer, and the JSON API under it, until Ctrl-C.
 
 The map shows the communities of FOUND, a node,community file such as
