@@ -144,8 +144,6 @@ func (s *Session) openStore(ctx context.Context) error {
 	if s.store, err = location.open(ctx); err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeout(ctx, requestTime)
-	defer cancel()
 	if err = s.store.probe(ctx); err != nil {
 		_ = s.store.bucket.Close()
 	}

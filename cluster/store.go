@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"gocloud.dev/blob"
 	"gocloud.dev/blob/fileblob"
@@ -91,6 +92,9 @@ type store struct {
 	bucket *blob.Bucket
 }
 
+// A transfer that takes longer has stalled, and would hold up a fit for ever.
+const transferTime = 20 * time.Minute
+
 // storeError is a failure that trying again may cure.
 type storeError struct{ error }
 
@@ -121,7 +125,7 @@ func (s *store) failure(verb string, err error) error {
 }
 
 func (s *store) Put(ctx context.Context, key string, write func(io.Writer) error) error {
-	ctx, abandon := context.WithCancel(ctx)
+	ctx, abandon := context.WithTimeout(ctx, transferTime)
 	defer abandon()
 	w, err := s.bucket.NewWriter(ctx, s.Prefix+"/"+key, &blob.WriterOptions{ContentType: "application/octet-stream"})
 	if err != nil {
@@ -138,7 +142,9 @@ func (s *store) Put(ctx context.Context, key string, write func(io.Writer) error
 // probe leaves an object by which workers can tell that they see the same store.
 func (s *store) probe(ctx context.Context) error {
 	// Some stores would make a mistyped bucket rather than refuse to write to it.
-	if _, _, err := s.bucket.ListPage(ctx, blob.FirstPageToken, 1, &blob.ListOptions{Prefix: s.Prefix + "/"}); err != nil {
+	hasty, cancel := context.WithTimeout(ctx, requestTime)
+	defer cancel()
+	if _, _, err := s.bucket.ListPage(hasty, blob.FirstPageToken, 1, &blob.ListOptions{Prefix: s.Prefix + "/"}); err != nil {
 		return s.failure("reach", err)
 	}
 	return s.Put(ctx, probeKey, func(w io.Writer) error {
@@ -148,6 +154,8 @@ func (s *store) probe(ctx context.Context) error {
 }
 
 func (s *store) Get(ctx context.Context, key string) ([]byte, error) {
+	ctx, cancel := context.WithTimeout(ctx, transferTime)
+	defer cancel()
 	r, err := s.bucket.NewReader(ctx, s.Prefix+"/"+key, nil)
 	if err != nil {
 		return nil, s.failure("read "+key+" from", err)
@@ -164,6 +172,8 @@ func (s *store) Remove(ctx context.Context, folder string) error {
 	if s.Dir != "" { // the bucket would leave the folders behind
 		return s.failure("clean", os.RemoveAll(filepath.Join(s.Dir, filepath.FromSlash(prefix))))
 	}
+	ctx, cancel := context.WithTimeout(ctx, transferTime)
+	defer cancel()
 	const pageSize, atOnce = 1000, 16
 	for page := blob.FirstPageToken; page != nil; {
 		objects, next, err := s.bucket.ListPage(ctx, page, pageSize, &blob.ListOptions{Prefix: prefix})

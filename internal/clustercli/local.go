@@ -38,11 +38,11 @@ func startLocal(ctx context.Context, workers int, r kith.Resources, tempDir stri
 	undo.add(func() { _ = os.RemoveAll(folder) })
 
 	r.Progress.Report("starting Temporal", 0, 0)
-	ports, err := freePorts(1)
+	ports, err := freePorts(3)
 	if err != nil {
 		return nil, "", err
 	}
-	dev, err := startChild(program, devServerArgs(ports[0])...)
+	dev, err := startChild(program, devServerArgs(ports)...)
 	if err != nil {
 		return nil, "", err
 	}
@@ -70,10 +70,12 @@ func startLocal(ctx context.Context, workers int, r kith.Resources, tempDir stri
 	return server, folder, nil
 }
 
-// devServerArgs start a server that only this machine reaches, and that calls no other.
-func devServerArgs(port string) []string {
+// devServerArgs start a server that only this machine reaches, and that calls no
+// other. Of the three ports, the first is for clients.
+func devServerArgs(ports []string) []string {
 	return []string{
-		"server", "start-dev", "--ip", loopback, "--port", port, "--headless", "--log-level", "error", "--disable-config-file",
+		"server", "start-dev", "--ip", loopback, "--port", ports[0], "--http-port", ports[1], "--metrics-port", ports[2],
+		"--headless", "--log-level", "error", "--disable-config-file",
 		"--dynamic-config-value", "frontend.enableServerVersionCheck=false",
 		// At the usual 20 a second, every step would wait some 50 ms to be handed out.
 		"--dynamic-config-value", "history.transferProcessorMaxPollRPS=1000",

@@ -3,12 +3,10 @@ package shard
 import (
 	"context"
 	"fmt"
-	"math"
 	"slices"
 	"sync/atomic"
 
 	"github.com/kith/kith/gnn"
-	"github.com/kith/kith/internal/parallel"
 	"github.com/kith/kith/learn"
 	"github.com/kith/kith/matrix"
 	"github.com/kith/kith/progress"
@@ -52,33 +50,9 @@ func (c *Coordinator) Distribute(ctx context.Context, task *learn.Task, parts in
 	return scatter(ctx, c.Store, task.Features.Dense, nodes, func(done int) { c.Progress.Report("storing features", done, task.Graph.Nodes()) })
 }
 
-const (
-	// Shards drift apart with each step between averagings. A round is about so
-	// many steps, and at least an epoch.
-	roundSteps  = 4
-	leastRounds = 25
-	mostBoost   = 3
-)
-
-// schedule is how the shards train to match one machine. Where they have fewer
-// batches than it has, each of its epochs is repeated to make up the steps.
-func (c *Coordinator) schedule(lesson learn.Lesson) (job Job, repeats int) {
-	config := lesson.Config
-	steps, wholeSteps := parallel.Blocks(c.layout.parts, config.Batch), parallel.Blocks(c.layout.wholeParts, config.Batch)
-	repeats = min((wholeSteps+steps/2)/steps, gnn.MaxEpochs/config.Epochs)
-	config.Epochs *= repeats
-	return Job{
-		Folder: fmt.Sprintf("run-%d", lesson.Run), Shards: c.Shards,
-		From: lesson.From * repeats, Until: lesson.Until * repeats, Stride: max(1, min(roundSteps/steps, config.Epochs/leastRounds)),
-		// Adam scales a step by the spread of one shard's gradients, and the mean
-		// of n such steps is about √n times too short until they come to agree.
-		Training: &Training{Config: config, Seed: lesson.Seed, FirstBoost: min(mostBoost, math.Sqrt(float64(c.Shards))), LastBoost: 1},
-	}, repeats
-}
-
 // Train implements learn.Remote.
 func (c *Coordinator) Train(ctx context.Context, lesson learn.Lesson, tick func(epochs int)) (gnn.Network, []float64, error) {
-	job, repeats := c.schedule(lesson)
+	job, repeats := c.layout.schedule(lesson, c.Shards)
 	if err := put(ctx, c.Store, job.nodesKey(), &array[int32]{lesson.Held}); err != nil {
 		return gnn.Network{}, nil, err
 	}

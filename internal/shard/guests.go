@@ -49,4 +49,4 @@ func borrow(g *graph.Graph, seeds []int32, isOwn func(int32) bool, most int, pla
 
 // mostGuests keeps a large shard's work close to its share. A small one, in which
 // more seeds lie near an edge, may double, but never comes to hold the graph.
-func mostGuests(own, nodes int) int { return min(max(own/8, 4096), own, (nodes-own)/2) }
+func mostGuests(own, nodes int) int { return min(max(own/16, 4096), own, (nodes-own)/2) }

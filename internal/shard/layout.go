@@ -51,6 +51,9 @@ func newLayout(task *learn.Task, shards, wholeParts int, split func(int) ([]int3
 		piece = make([]int32, nodes)
 	}
 	hand := deal(piece, task.Seeds, shards*l.parts, pieces)
+	if shards == 1 {
+		slices.Sort(hand) // as on one machine
+	}
 	l.owner, l.part = piece, make([]int32, nodes)
 	for v, p := range piece {
 		shard := hand[p] % shards

@@ -18,9 +18,10 @@ import (
 type Training struct {
 	Config gnn.Config
 	Seed   uint64
-	// The learning rate is Config's times a factor that goes evenly from
-	// FirstBoost to LastBoost.
-	FirstBoost, LastBoost float64
+	// The learning rate starts at Boost times Config's, and falls evenly to
+	// Config's over so many epochs.
+	Boost       float64
+	BoostEpochs int
 }
 
 // notes go with a state.
@@ -55,14 +56,6 @@ func getState(ctx context.Context, store Store, key string) (s *gnn.State, n not
 		return nil, n, fmt.Errorf("%s in the store: %w", key, err)
 	}
 	return s, n, nil
-}
-
-func (t *Training) configAt(epoch int) gnn.Config {
-	const mostLR = 10 // that a Config takes
-	c := t.Config
-	gone := float64(epoch) / float64(c.Epochs)
-	c.LR = min(mostLR, c.LR*(t.FirstBoost+gone*(t.LastBoost-t.FirstBoost)))
-	return c
 }
 
 func (j Job) train(ctx context.Context, store Store, step int, s *loaded, threads int) error {
