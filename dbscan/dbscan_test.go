@@ -166,7 +166,7 @@ func TestSpanningTreeGivesTheClusters(t *testing.T) {
 
 func TestClusterChosenAgreesWithCluster(t *testing.T) {
 	for _, shape := range []string{"uniform", "blobs", "copies"} {
-		for _, size := range []struct{ rows, width, k int }{{1, 3, 1}, {5, 3, 5}, {3, 3, 5}, {300, 4, 1}, {700, 40, 5}, {300, 70, 32}, {300, 4, 33}} {
+		for _, size := range []struct{ rows, width, k int }{{1, 3, 1}, {5, 3, 5}, {3, 3, 5}, {300, 4, 1}, {700, 40, 5}, {301, 70, 8}, {300, 4, 9}} {
 			points := generate(shape, rand.New(rand.NewPCG(7, 8)), size.rows, size.width)
 			for _, share := range []float64{0.2, 0.6, 0.95} {
 				got, err := dbscan.ClusterChosen(t.Context(), points, dbscan.Options{K: size.k}, func(merges []dbscan.Merge) float64 {

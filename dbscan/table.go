@@ -6,8 +6,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/tphakala/simd/f32"
-
 	"github.com/kith/kith/internal/kernel"
 	"github.com/kith/kith/internal/parallel"
 	"github.com/kith/kith/matrix"
@@ -16,7 +14,7 @@ import (
 // Within these limits a table of all distances beats the tree, in 16 MB at most.
 const (
 	mostTabulated  = 2048
-	mostTabulatedK = 32
+	mostTabulatedK = 8
 )
 
 // ClusterChosen runs DBSCAN at the radius that choose picks from the points'
@@ -73,36 +71,43 @@ func (t *table) fill(ctx context.Context, points *matrix.Dense, k, threads int) 
 	}
 	return parallel.Try(ctx, threads, n, batchRows, func(_, lo, hi int) error {
 		kernel.Mul(t.Slice(lo, hi), left.Slice(lo, hi), right, kernel.Set())
-		var nearest [mostTabulatedK]float32
+		var spare [mostTabulated]int32
 		for p := lo; p < hi; p++ {
 			t.Row(p)[p] = 0
-			t.core[p] = ordered(max(0, kthLeast(t.Row(p), nearest[:k])))
+			t.core[p] = kthLeast(t.Row(p), k, spare[:])
 		}
 		return nil
 	})
 }
 
-// kthLeast fills least with the smallest values in order, and returns the last.
-func kthLeast(values, least []float32) float32 {
-	// The minima of k stretches are k values, so their greatest is a bar that few pass.
-	k, bar := len(least), float32(0)
-	for i := range k {
-		bar = max(bar, f32.Min(values[i*len(values)/k:(i+1)*len(values)/k]))
+// kthLeast is the k-th least of some squared distances, as ordered gives it. It
+// overwrites spare, which is at least as long.
+func kthLeast(values []float32, k int, spare []int32) int32 {
+	// The minima of interleaved strands are so many values, which sets a bar that few pass.
+	const strands, far = mostTabulatedK, int32(math.MaxInt32)
+	a, b, c, d, e, f, g, h := far, far, far, far, far, far, far, far
+	for x := values; len(x) >= strands; x = x[strands:] {
+		a, b, c, d = min(a, ordered(x[0])), min(b, ordered(x[1])), min(c, ordered(x[2])), min(d, ordered(x[3]))
+		e, f, g, h = min(e, ordered(x[4])), min(f, ordered(x[5])), min(g, ordered(x[6])), min(h, ordered(x[7]))
 	}
-	for i := range least {
-		least[i] = bar
-	}
+	bar, passed := sift([]int32{a, b, c, d, e, f, g, h}, k), 0
 	for _, x := range values {
-		if x < bar {
-			i := k - 1
-			for ; i > 0 && least[i-1] > x; i-- {
-				least[i] = least[i-1]
-			}
-			least[i] = x
-			bar = least[k-1]
+		spare[passed] = ordered(x)
+		passed += int(uint64(int64(ordered(x))-int64(bar)-1) >> 63) // without a branch
+	}
+	return max(0, sift(spare[:passed], k))
+}
+
+// sift gives the k-th least value by carrying the least to the front k times,
+// which for so few beats any method that branches.
+func sift(values []int32, k int) (least int32) {
+	for ; k > 0; k, values = k-1, values[1:] {
+		least = values[0]
+		for i, x := range values[1:] {
+			least, values[i+1] = min(least, x), max(least, x)
 		}
 	}
-	return bar
+	return least
 }
 
 // path visits the points in the order of Prim's algorithm, from point 0. At any

@@ -7,10 +7,12 @@ func (g *Graph) Induced(nodes []int32) *Graph { return g.InducedWith(nodes, make
 // InducedWith is Induced at a cost that follows only the nodes' own links. It
 // borrows place, which must have a zero for each of g's nodes, and leaves it so.
 func (g *Graph) InducedWith(nodes, place []int32) *Graph {
+	ends := 0
 	for i, v := range nodes {
 		place[v] = int32(i) + 1 // 0 is a node left out
+		ends += min(g.Degree(v), 8)
 	}
-	sub := &Graph{Offsets: make([]int64, len(nodes)+1)}
+	sub := &Graph{Offsets: make([]int64, len(nodes)+1), Targets: make([]int32, 0, ends)}
 	for i, v := range nodes {
 		for at := g.Offsets[v]; at < g.Offsets[v+1]; at++ {
 			if p := place[g.Targets[at]]; p != 0 {

@@ -79,7 +79,7 @@ func (e *Engine) keywordShares(s *scratch, nodes []int32) (shares scores) {
 	for _, v := range sample {
 		e.addKeywords(&s.keywords, v, 1)
 	}
-	shares = newScores(min(4*len(sample), 1024))
+	shares = newScores(min(2*len(sample), 512))
 	s.keywords.drain(func(keyword int32, count float32) {
 		if count > 1 || len(sample) == 1 {
 			shares.append(keyword, count/float32(len(sample)))
