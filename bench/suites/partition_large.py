@@ -13,7 +13,7 @@ def rows(bench: Bench) -> Iterator[list[object]]:
             bench.kith("generate", "attributed", "--nodes", nodes, "--degree", 50.8, "--features", 1, "-o", folder)
         graph = metis_file(bench, folder)
         for parts in part_counts:
-            theirs, ours = gpmetis(graph, parts), bench.kith("partition", graph, "-k", parts)
+            theirs, ours = gpmetis(graph, parts), bench.kith("partition", folder / "edges.csv", "-k", parts)
             yield [nodes, parts, theirs.seconds, ours["seconds"], ours["cut"] / theirs.cut,
                    theirs.peak_mb, ours.peak_mb]
 

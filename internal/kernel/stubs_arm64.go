@@ -91,10 +91,48 @@ var spmmsNEON = []spmmFunc{
 }
 
 //go:noescape
+func scatterNEONx4(a *float32, aStride int, rows int, tail int, start *int64, end *int64, index *int32, x *float32, xStride int, value *float32)
+
+//go:noescape
+func scatterNEONx8(a *float32, aStride int, rows int, tail int, start *int64, end *int64, index *int32, x *float32, xStride int, value *float32)
+
+//go:noescape
+func scatterNEONx12(a *float32, aStride int, rows int, tail int, start *int64, end *int64, index *int32, x *float32, xStride int, value *float32)
+
+//go:noescape
+func scatterNEONx16(a *float32, aStride int, rows int, tail int, start *int64, end *int64, index *int32, x *float32, xStride int, value *float32)
+
+//go:noescape
+func scatterNEONx20(a *float32, aStride int, rows int, tail int, start *int64, end *int64, index *int32, x *float32, xStride int, value *float32)
+
+//go:noescape
+func scatterNEONx24(a *float32, aStride int, rows int, tail int, start *int64, end *int64, index *int32, x *float32, xStride int, value *float32)
+
+//go:noescape
+func scatterNEONx28(a *float32, aStride int, rows int, tail int, start *int64, end *int64, index *int32, x *float32, xStride int, value *float32)
+
+//go:noescape
+func scatterNEONx32(a *float32, aStride int, rows int, tail int, start *int64, end *int64, index *int32, x *float32, xStride int, value *float32)
+
+var scattersNEON = []scatterFunc{
+	scatterNEONx4,
+	scatterNEONx8,
+	scatterNEONx12,
+	scatterNEONx16,
+	scatterNEONx20,
+	scatterNEONx24,
+	scatterNEONx28,
+	scatterNEONx32,
+}
+
+//go:noescape
 func dotsNEON(dst *float32, a *float32, aStride int, rows int, full int, tail int, start *int64, end *int64, index *int32, x *float32, xStride int)
 
 //go:noescape
 func softmaxNEON(x *float32, stride int, rows int, full int, tail int)
+
+//go:noescape
+func agreeNEON(p *float32, belief *float32, full int, tail int, own float32, pull float32) float32
 
 //go:noescape
 func randomNEON(dst *byte, n int, counter uint32, key uint32)

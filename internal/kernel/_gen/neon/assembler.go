@@ -24,8 +24,18 @@ var (
 func emit(format string, args ...any) { fmt.Fprintf(&code, "\t"+format+"\n", args...) }
 
 // routine declares and writes a function. Each parameter is "name type".
-func routine(name, parameters string, body func()) {
-	fmt.Fprintf(&stubs, "\n//go:noescape\nfunc %s(%s)\n", name, parameters)
+func routine(name, parameters string, body func()) { declare(name, parameters, "", body) }
+
+// floatRoutine is routine for a function that returns the first lane of result.
+func floatRoutine(name, parameters string, result vector, body func()) {
+	declare(name, parameters, " float32", func() {
+		body()
+		emit("FMOVS F%d, ret+%d(FP)", int(result), offsets["ret"])
+	})
+}
+
+func declare(name, parameters, result string, body func()) {
+	fmt.Fprintf(&stubs, "\n//go:noescape\nfunc %s(%s)%s\n", name, parameters, result)
 	offsets, labels = map[string]int{}, 0
 	end := 0
 	for parameter := range strings.SplitSeq(parameters, ", ") {
@@ -36,6 +46,10 @@ func routine(name, parameters string, body func()) {
 		}
 		offsets[argument] = (end + size - 1) / size * size
 		end = offsets[argument] + size
+	}
+	if result != "" {
+		offsets["ret"] = (end + 7) / 8 * 8
+		end = offsets["ret"] + 4
 	}
 	fmt.Fprintf(&code, "\nTEXT ·%s(SB), NOSPLIT, $0-%d\n", name, end)
 	body()
@@ -71,6 +85,14 @@ func constant(x float32, v vector) vector { return integer(math.Float32bits(x), 
 // laneNumbers sets v to 0, 1, 2, 3.
 func laneNumbers(v vector) vector {
 	emit("VMOVQ $0x100000000, $0x300000002, V%d", int(v))
+	return v
+}
+
+// tailMask sets the first lanes of v, as many as the register tail says. It
+// overwrites V0.
+func tailMask(tail string, v vector) vector {
+	emit("VDUP %s, %v", tail, v)
+	greaterInteger(v, laneNumbers(0), v)
 	return v
 }
 
@@ -135,11 +157,12 @@ var (
 	greaterInteger  = opcode{"cmgt", 0x4ea03400}.binary
 )
 
-func addProduct(a, b, dst vector) { emit("VFMLA %v, %v, %v", a, b, dst) }
-func and(a, b, dst vector)        { emit("VAND %s, %s, %s", a.bytes(), b.bytes(), dst.bytes()) }
-func xor(a, b, dst vector)        { emit("VEOR %s, %s, %s", a.bytes(), b.bytes(), dst.bytes()) }
-func move(src, dst vector)        { emit("VMOV %s, %s", src.bytes(), dst.bytes()) }
-func zero(v vector)               { emit("VMOVI $0, %s", v.bytes()) }
+func addProduct(a, b, dst vector)      { emit("VFMLA %v, %v, %v", a, b, dst) }
+func subtractProduct(a, b, dst vector) { emit("VFMLS %v, %v, %v", a, b, dst) }
+func and(a, b, dst vector)             { emit("VAND %s, %s, %s", a.bytes(), b.bytes(), dst.bytes()) }
+func xor(a, b, dst vector)             { emit("VEOR %s, %s, %s", a.bytes(), b.bytes(), dst.bytes()) }
+func move(src, dst vector)             { emit("VMOV %s, %s", src.bytes(), dst.bytes()) }
+func zero(v vector)                    { emit("VMOVI $0, %s", v.bytes()) }
 
 // reduce leaves the combination of v's lanes in all of them.
 func reduce(pairs func(a, b, dst vector), v vector) {

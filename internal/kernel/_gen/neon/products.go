@@ -95,6 +95,12 @@ func rowAddress(r map[string]string, index, entry, dst string) {
 	emit("MADD %s, %s, %s, %s", r["xStride"], r["x"], dst, dst)
 }
 
+// spreadValue fills factor with an entry's value.
+func spreadValue(r map[string]string, entry string) {
+	emit("ADD %s<<2, %s, %s", entry, r["value"], scratch)
+	emit("VLD1R (%s), [%v]", scratch, factor)
+}
+
 func spmm(name string, count int) {
 	routine(name, blendParameters+", "+entryParameters+", value *float32, ahead *int32", func() {
 		r := arguments(blendArguments + " " + entryArguments + " value ahead")
@@ -107,8 +113,7 @@ func spmm(name string, count int) {
 						emit("PRFM %d(%s), PLDL1KEEP", line, scratch)
 					}
 				})
-				emit("ADD %s<<2, %s, %s", entry, r["value"], scratch)
-				emit("VLD1R (%s), [%v]", scratch, factor)
+				spreadValue(r, entry)
 				for j := range count {
 					x := spmmVectors + vector(j%8)
 					load.ofRow(row, j, count, r["tail"], x)
@@ -116,6 +121,28 @@ func spmm(name string, count int) {
 				}
 			})
 			storeSums(r, 1, count)
+		})
+	})
+}
+
+// scatter holds a row of a in registers and adds it to the rows of x.
+func scatter(name string, count int) {
+	routine(name, "a *float32, aStride int, rows int, tail int, "+entryParameters+", value *float32", func() {
+		r := arguments("a aStride rows tail " + entryArguments + " value")
+		countDown(r["rows"], 1, func() {
+			for j := range count {
+				load.ofRow(r["a"], j, count, r["tail"], vector(j))
+			}
+			eachEntry(r, func(entry, row string) {
+				spreadValue(r, entry)
+				for j := range count {
+					sum := scatterVectors + vector(j)
+					load.ofRow(row, j, count, r["tail"], sum)
+					addProduct(factor, vector(j), sum)
+					store.ofRow(row, j, count, r["tail"], sum)
+				}
+			})
+			emit("ADD %s, %s", r["aStride"], r["a"])
 		})
 	})
 }

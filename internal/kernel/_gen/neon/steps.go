@@ -1,41 +1,60 @@
 package main
 
-import "math"
+import (
+	"fmt"
+	"math"
+)
+
+const readOnly, writeBack = false, true
+
+// pass runs body on each vector of some rows, loaded into V0, V1 and so on, and
+// can store them again. The rows have full bytes and then tail values.
+func pass(r map[string]string, rows []string, writes bool, body func(last bool)) {
+	const left = "R19"
+	at := func(i int) string { return fmt.Sprint("R", 20+i) }
+	step := func(last bool) {
+		transfer := func(a access) {
+			for i := range rows {
+				if last {
+					a.partial(at(i), 0, r["tail"], vector(i))
+				} else {
+					a.whole(at(i), 0, vector(i))
+				}
+			}
+		}
+		transfer(load)
+		if body(last); writes {
+			transfer(store)
+		}
+	}
+	for i, row := range rows {
+		emit("MOVD %s, %s", r[row], at(i))
+	}
+	emit("MOVD %s, %s", r["full"], left)
+	countDown(left, 16, func() {
+		step(false)
+		for i := range rows {
+			emit("ADD $16, %s", at(i))
+		}
+	})
+	step(true)
+}
 
 // softmax finds each exponential as 2^n·2^f, with n whole and |f| at most 1/2.
 func softmax() {
-	const at, left = "R19", "R20"
-	const top, sum, value, whole, power, step vector = 0, 1, 2, 3, 4, 5
+	const value, top, sum, whole, power, step vector = 0, 1, 2, 3, 4, 5
 	routine("softmaxNEON", "x *float32, stride int, rows int, full int, tail int", func() {
 		r := arguments("x stride rows full tail")
-		inTail := vector(6)
-		emit("VDUP %s, %v", r["tail"], inTail)
-		greaterInteger(inTail, laneNumbers(value), inTail)
+		inTail, row := tailMask(r["tail"], 6), []string{"x"}
 		log2e, floor := constant(math.Log2E, 7), constant(-40, 8)
 		var terms []vector // of the Taylor series of 2^f
 		for i, term := 0, 1.0; i <= 7; i, term = i+1, term*math.Ln2/float64(i+1) {
 			terms = append(terms, constant(float32(term), 16+vector(i)))
 		}
 		one := terms[0]
-		// pass runs body on each vector of the row, and can store the result.
-		pass := func(writes bool, body func(last bool)) {
-			emit("MOVD %s, %s", r["x"], at)
-			emit("MOVD %s, %s", r["full"], left)
-			countDown(left, 16, func() {
-				load.whole(at, 0, value)
-				if body(false); writes {
-					store.whole(at, 0, value)
-				}
-				emit("ADD $16, %s", at)
-			})
-			load.partial(at, 0, r["tail"], value)
-			if body(true); writes {
-				store.partial(at, 0, r["tail"], value)
-			}
-		}
 		countDown(r["rows"], 1, func() {
 			emit("VLD1R (%s), [%v]", r["x"], top)
-			pass(false, func(last bool) {
+			pass(r, row, readOnly, func(last bool) {
 				if last {
 					emit("VBIF %s, %s, %s", inTail.bytes(), top.bytes(), value.bytes())
 				}
@@ -43,7 +62,7 @@ func softmax() {
 			})
 			reduce(maximumOfPairs, top)
 			zero(sum)
-			pass(true, func(last bool) {
+			pass(r, row, writeBack, func(last bool) {
 				subtract(value, top, value)
 				maximum(value, floor, value)
 				multiply(value, log2e, value)
@@ -66,8 +85,55 @@ func softmax() {
 			})
 			reduce(addPairs, sum)
 			divide(one, sum, sum)
-			pass(true, func(bool) { multiply(value, sum, value) })
+			pass(r, row, writeBack, func(bool) { multiply(value, sum, value) })
 			emit("ADD %s, %s", r["stride"], r["x"])
+		})
+	})
+}
+
+func agree() {
+	const p, belief, t, total, pp, pt, tt, along, distance vector = 0, 1, 2, 3, 4, 5, 6, 7, 8
+	floatRoutine("agreeNEON", "p *float32, belief *float32, full int, tail int, own float32, pull float32", distance, func() {
+		r, rows := arguments("p belief full tail"), []string{"p", "belief"}
+		inTail, own, pull := tailMask(r["tail"], 16), spread("own", 17), spread("pull", 18)
+		least, fifth, scale := constant(1e-12, 19), constant(0.2, 20), constant(1, 21)
+		sums := []vector{total, pp, pt, tt}
+		target := func() {
+			move(least, t)
+			addProduct(belief, belief, t)
+		}
+		for _, sum := range sums {
+			zero(sum)
+		}
+		pass(r, rows, readOnly, func(last bool) {
+			if target(); last {
+				and(t, inTail, t)
+			}
+			add(total, t, total)
+			addProduct(p, p, pp)
+			addProduct(p, t, pt)
+			addProduct(t, t, tt)
+		})
+		for _, sum := range sums {
+			reduce(addPairs, sum)
+		}
+		divide(scale, total, scale)
+		move(pp, along)
+		subtractProduct(pt, scale, along)
+		move(along, distance)
+		subtractProduct(pt, scale, distance)
+		multiply(tt, scale, tt)
+		addProduct(tt, scale, distance)
+		pass(r, rows, writeBack, func(bool) {
+			const apart = total
+			target()
+			subtract(p, along, apart)
+			subtractProduct(t, scale, apart)
+			subtract(p, belief, t)
+			addProduct(fifth, t, belief)
+			move(own, t)
+			addProduct(pull, apart, t)
+			multiply(p, t, p)
 		})
 	})
 }
@@ -159,7 +225,7 @@ func adam() {
 			squareRoot(square, t)
 			add(t, epsilon, t)
 			divide(mean, t, t)
-			emit("VFMLS %v, %v, %v", rate, t, weights)
+			subtractProduct(rate, t, weights)
 			flush(weights)
 			store.next(r["weights"], weights)
 			store.next(r["mean"], mean)
