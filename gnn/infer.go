@@ -118,6 +118,7 @@ func (f *inference) run(wanted sweep) error {
 		label = "classifying"
 	}
 	nodes := f.tables.nodes
+	f.tables.reserve(f.chunkRows)
 	for s, stage := range f.plan.stages[:last+1] {
 		if err := f.tables.open(s); err != nil {
 			return err

@@ -1,6 +1,7 @@
 package gnn
 
 import (
+	"runtime"
 	"slices"
 
 	"github.com/kith/kith/internal/kernel"
@@ -148,6 +149,20 @@ func (ts *tables) spans(chunkRows int) (sums, source int) {
 	spare := int(min(third, int64(ts.nodes))) / chunkRows * chunkRows
 	least := leastSpan(ts.nodes, chunkRows)
 	return least + 2*spare, least + spare
+}
+
+// reserve makes room within the memory allowed. What earlier work left must be
+// collected first, and the buffers for spreading must never grow, or the old
+// and the new would be held at once.
+func (ts *tables) reserve(chunkRows int) {
+	if ts.opts.Scratch != nil && !ts.opts.holds(8*int64(ts.nodes)*int64(widest(ts.plan.tensors))) {
+		runtime.GC()
+	}
+	if ts.streamed {
+		sums, source := ts.spans(chunkRows)
+		exactly(&ts.sums, min(sums, ts.nodes)*ts.plan.widestSpread())
+		exactly(&ts.sources, min(source, ts.nodes)*ts.plan.widestSpread())
+	}
 }
 
 // window is where t's rows lo to hi-1 are to be computed: in its table if that
