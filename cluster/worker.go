@@ -38,6 +38,7 @@ func Work(ctx context.Context, server client.Client, o WorkerOptions) error {
 	name := fmt.Sprintf("%s%s:%d:%s", workerPrefix, host, os.Getpid(), randomName())
 	h := &hand{options: o, turn: make(chan struct{}, 1)}
 	h.idle = time.AfterFunc(idleTime, h.rest)
+	defer h.rest()
 	defer h.idle.Stop()
 
 	// It polls the common queue only to be listed there. Work comes on a queue
@@ -159,6 +160,7 @@ func (h *hand) turnTo(ctx context.Context, l location) error {
 
 func (h *hand) release() {
 	if h.store != nil {
+		h.shards.Retain(nil)
 		_ = h.store.bucket.Close()
 	}
 	h.store, h.shards = nil, nil

@@ -39,4 +39,4 @@ at any time: other workers take over its shards, and the model is the same.`,
 }
 
 // Each step leaves its buffers behind, so kith's eager collector would never rest.
-const gcPercent = 100
+const gcPercent = 30

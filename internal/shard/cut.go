@@ -36,7 +36,7 @@ func newCutter(task *learn.Task, l *layout, threads int) *cutter {
 }
 
 func (c *cutter) cut(shard int) *contents {
-	s := &contents{Classes: len(c.Seeds.Names), MeanWeight: c.meanWeight}
+	s := &contents{Nodes: c.Graph.Nodes(), Classes: len(c.Seeds.Names), MeanWeight: c.meanWeight}
 	c.gather(s, shard)
 	s.graph = *c.Graph.Induced(s.nodes)
 	var seeds []cover.Membership

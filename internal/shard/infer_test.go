@@ -59,6 +59,7 @@ func randomTask(nodes, classes, sparseCols, denseCols int, weighted bool) *learn
 
 func distribute(t *testing.T, task *learn.Task, shards int, worker *Worker) *Coordinator {
 	t.Helper()
+	t.Cleanup(func() { worker.Retain(nil) })
 	c := inProcess(shards, 1, worker)
 	check(t, c.Distribute(t.Context(), task, 1, func(parts int) ([]int32, error) {
 		return partition.Split(t.Context(), task.Graph, parts, partition.Options{Threads: 1})
@@ -129,7 +130,8 @@ func TestShardedInferenceCutsNoLink(t *testing.T) {
 	}
 }
 
-// These shards are stored in several pieces, and their halos read in several ranges.
+// These shards are stored in several pieces and kept on disk, and their halos are
+// read in several ranges.
 func TestShardedInferenceOnWideRows(t *testing.T) {
 	task := randomTask(9000, 4, 0, 250, false)
 	c := distribute(t, task, 2, &Worker{Threads: 2})

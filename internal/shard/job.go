@@ -3,7 +3,6 @@ package shard
 import (
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 	"sync"
 )
@@ -54,12 +53,13 @@ func (w *Worker) Do(ctx context.Context, store Store, job Job, step, shard int) 
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	s, err := w.load(ctx, store, shard)
-	switch {
-	case err != nil:
-	case job.Training != nil:
-		err = job.train(ctx, store, step, s, w.Threads)
-	default:
-		err = job.infer(ctx, store, step, s, w.Threads)
+	if err == nil {
+		defer w.keep(s)
+		do := job.infer
+		if job.Training != nil {
+			do = job.train
+		}
+		err = do(ctx, store, step, s, w.Threads)
 	}
 	if err != nil {
 		return fmt.Errorf("shard %d: %w", shard, err)
@@ -69,31 +69,42 @@ func (w *Worker) Do(ctx context.Context, store Store, job Job, step, shard int) 
 
 func (w *Worker) load(ctx context.Context, store Store, shard int) (*loaded, error) {
 	if s := w.shards[shard]; s != nil {
-		return s, ctx.Err()
+		delete(w.shards, shard)
+		return s, nil
 	}
 	s, err := load(ctx, store, shard, w.Threads)
-	if err != nil {
-		return nil, err
-	}
-	if w.Loaded != nil {
+	if err == nil && w.Loaded != nil {
 		w.Loaded(shard, len(s.nodes))
 	}
+	return s, err
+}
+
+// keep holds on to s if there is room. Shards are used in turn, so to put out an
+// earlier one would only have each be gone when it is next needed.
+func (w *Worker) keep(s *loaded) {
 	total := s.bytes()
 	for _, kept := range w.shards {
 		total += kept.bytes()
 	}
+	if w.Keep > 0 && total > w.Keep {
+		s.close()
+		return
+	}
 	if w.shards == nil {
 		w.shards = map[int]*loaded{}
 	}
-	if w.Keep == 0 || total <= w.Keep {
-		w.shards[shard] = s
-	}
-	return s, nil
+	w.shards[s.number] = s
 }
 
-// Retain lets go of all shards but the given ones.
+// Retain lets go of all shards but the given ones. With none, it frees all that
+// the worker holds.
 func (w *Worker) Retain(shards []int) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	maps.DeleteFunc(w.shards, func(shard int, _ *loaded) bool { return !slices.Contains(shards, shard) })
+	for number, s := range w.shards {
+		if !slices.Contains(shards, number) {
+			s.close()
+			delete(w.shards, number)
+		}
+	}
 }

@@ -114,10 +114,15 @@ func (p picked) Shape() (rows, cols int) {
 
 func (p picked) ReadRows(dst []float32, lo, hi int) error {
 	_, cols := p.from.Shape()
-	for i, row := range p.rows[lo:hi] {
-		if err := p.from.ReadRows(dst[i*cols:], int(row), int(row)+1); err != nil {
+	for rows := p.rows[lo:hi]; len(rows) > 0; {
+		run := 1
+		for run < len(rows) && rows[run] == rows[0]+int32(run) {
+			run++
+		}
+		if err := p.from.ReadRows(dst, int(rows[0]), int(rows[0])+run); err != nil {
 			return err
 		}
+		rows, dst = rows[run:], dst[run*cols:]
 	}
 	return nil
 }

@@ -10,17 +10,20 @@ package shard
 import (
 	"context"
 	"fmt"
+	"io"
 	"slices"
 
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/gnn"
 	"github.com/kith/kith/graph"
 	"github.com/kith/kith/internal/modelfile"
+	"github.com/kith/kith/internal/scratch"
 	"github.com/kith/kith/matrix"
 )
 
 // contents is a shard as it is stored, but for its dense features.
 type contents struct {
+	Nodes                          int // of the whole graph
 	Classes, SparseCols, DenseCols int
 	MeanWeight                     float64
 
@@ -57,36 +60,62 @@ func (c *contents) bind(b *modelfile.Binder) {
 func contentsKey(shard int) string { return fmt.Sprintf("shards/%d/contents", shard) }
 func denseFolder(shard int) string { return fmt.Sprintf("shards/%d/dense", shard) }
 
-// loaded is a shard in a worker's memory.
+// loaded is a shard that a worker holds.
 type loaded struct {
 	contents
 	number    int
 	training  *gnn.Data
 	inference gnn.Shard
 	sends     [][]int32 // by shard: the own nodes that are in its halo
+	files     []io.Closer
 }
+
+// If the whole graph's dense features are larger than this, they stay on the
+// workers' disks, so that not even a lone worker comes to hold them.
+const mostDenseBytes = 8 << 20
 
 func load(ctx context.Context, store Store, number, threads int) (*loaded, error) {
 	s := &loaded{number: number}
-	err := get(ctx, store, contentsKey(number), &s.contents)
-	if err != nil {
+	if err := get(ctx, store, contentsKey(number), &s.contents); err != nil {
 		return nil, err
 	}
 	s.seeds.Names, s.sparse.Cols = make([]string, s.Classes), s.SparseCols
 	s.inference = gnn.Shard{Links: &s.links, Strengths: s.strengths, MeanWeight: s.MeanWeight}
+	s.findSends()
+	if err := s.loadFeatures(ctx, store, gnn.Options{Threads: threads}); err != nil {
+		s.close()
+		return nil, err
+	}
+	return s, nil
+}
+
+func (s *loaded) loadFeatures(ctx context.Context, store Store, options gnn.Options) (err error) {
 	var features gnn.Features
 	if s.SparseCols > 0 {
 		features.Sparse, s.inference.Features.Sparse = &s.sparse, s.sparse.Pick(s.own)
 	}
 	if s.DenseCols > 0 {
-		if features.Dense, err = matrix.Load(newRowReader(ctx, store, denseFolder(number), len(s.nodes), s.DenseCols)); err != nil {
-			return nil, err
+		stored := newRowReader(ctx, store, denseFolder(s.number), len(s.nodes), s.DenseCols)
+		if 4*int64(s.Nodes)*int64(s.DenseCols) <= mostDenseBytes {
+			features.Dense, err = matrix.Load(stored)
+		} else {
+			byNode, byPart := scratch.NewMatrix("", len(s.nodes), s.DenseCols), scratch.New("")
+			s.files, features.Dense, options.Scratch = []io.Closer{byNode, byPart}, byNode, byPart
+			err = matrix.Scan(stored, byNode.WriteRows)
+		}
+		if err != nil {
+			return err
 		}
 		s.inference.Features.Dense = picked{features.Dense, s.own}
 	}
-	s.findSends()
-	s.training, err = gnn.Prepare(ctx, &s.graph, features, s.part, gnn.Options{Threads: threads})
-	return s, err
+	s.training, err = gnn.Prepare(ctx, &s.graph, features, s.part, options)
+	return err
+}
+
+func (s *loaded) close() {
+	for _, file := range s.files {
+		_ = file.Close() // it is scratch
+	}
 }
 
 // findSends needs no word from the other shards, since links run both ways.
@@ -111,5 +140,5 @@ func (s *loaded) findSends() {
 func (s *loaded) bytes() int64 {
 	const perNode, perEntry = 72, 8
 	entries := 2*len(s.graph.Targets) + len(s.links.Targets) + 3*len(s.sparse.Indices)
-	return int64(len(s.nodes))*int64(perNode+4*s.DenseCols) + perEntry*int64(entries+len(s.strengths))
+	return int64(len(s.nodes))*perNode + perEntry*int64(entries+len(s.strengths))
 }
