@@ -2,12 +2,15 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-Nodes = NDArray[np.int64]
+Nodes: TypeAlias = NDArray[np.int64]
+Shape = Callable[[Path, int], None]
+
 TOPICS = np.array(["amber", "basalt", "cobalt", "dolomite"])
 WORDS = np.array([a + b + c + "x" for a in "bcdfgklmnprtvz" for b in ("ano", "eli", "iru", "ota") for c in "aeiou"])
 
@@ -86,10 +89,10 @@ def no_links(folder: Path, n: int) -> None:
     write(folder, n, np.arange(0), np.arange(0))
 
 
-SHAPES: list[Callable[[Path, int], None]] = [star, chain, triangles, dense, wide_sparse, wide_dense, huge_cell, no_links]
+SHAPES: list[Shape] = [star, chain, triangles, dense, wide_sparse, wide_dense, huge_cell, no_links]
 
 
-def folder_of(work: Path, shape: Callable[[Path, int], None], n: int) -> Path:
+def folder_of(work: Path, shape: Shape, n: int) -> Path:
     """The shape's folder, made on first use."""
     folder = work / f"{shape.__name__}-{n}"
     if not folder.exists():

@@ -1,6 +1,7 @@
 package formats
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"slices"
@@ -51,6 +52,9 @@ func ReadAssignment(ctx context.Context, path string, o Options) (*Assignment, e
 // On renumbers the assignment to follow ids, such as a dataset's or another
 // assignment's. Unknown counts the nodes that are not among them, which it leaves out.
 func (a *Assignment) On(ids dataset.Strings) (aligned *Assignment, unknown dataset.Tally) {
+	if bytes.Equal(a.IDs.Bytes, ids.Bytes) && slices.Equal(a.IDs.Ends, ids.Ends) {
+		return a, unknown
+	}
 	index := dataset.NewIndex(ids)
 	aligned = &Assignment{IDs: ids, Listed: make([]bool, ids.Len()), Seeds: make([]bool, ids.Len()), Notes: a.Notes}
 	var memberships []cover.Membership

@@ -50,7 +50,8 @@ def through_cli(command: str) -> Way:
 
 
 def through_library(benchmark: str) -> Way:
-    return lambda bench, folder: bench.library(benchmark, f"-data={folder}", f"-model={folder}.kith", "-test.benchtime=1x")
+    return lambda bench, folder: bench.library(
+        benchmark, f"-data={folder}", f"-model={folder}.kith", "-test.benchtime=1x")
 
 
 def through_http(suffix: str, **query: str) -> Way:
@@ -117,5 +118,5 @@ def run(bench: Bench) -> None:
     table(f"Whole processes on the shapes of bench/shapes.py at n = {LARGE:,}: seconds / peak MB / "
           f"seconds as a multiple of those at n = {SMALL:,}, where {LARGE // SMALL} is linear",
           ["", *(shape.__name__.replace("_", " ") for shape in SHAPES)], times(bench))
-    table(f"From Ctrl-C to the end of the process at n = {4 * LARGE:,} (the worst of three moments in the first second)",
+    table(f"From Ctrl-C to the end of the process at n = {4 * LARGE:,} (the worst of three moments early on)",
           ["command", "shape", "seconds"], interruptions(bench))

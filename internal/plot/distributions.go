@@ -22,8 +22,8 @@ func Sizes(c *cover.Cover) (*Figure, error) {
 		figure = r.sizeCurve()
 	}
 	size := func(place int) int { return r.sizes[r.order[place]] }
-	figure.Note = sprintf("%d communities of %d to %d members; median %d, mean %.1f.",
-		len(r.order), size(len(r.order)-1), size(0), size(len(r.order)/2), float64(len(c.Communities))/float64(len(r.order)))
+	figure.Note = sprintf("%s of %d to %d members; median %d, mean %.1f.",
+		countCommunities(len(r.order)), size(len(r.order)-1), size(0), size(len(r.order)/2), float64(len(c.Communities))/float64(len(r.order)))
 	return figure, nil
 }
 

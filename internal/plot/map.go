@@ -45,7 +45,7 @@ func (n *Network) communityMap(ctx context.Context, o NetworkOptions) (*Figure, 
 	for link := range g.All() {
 		wires = append(wires, wire{link.Source, link.Target, noLook, thickness(float64(link.Weight), float64(slices.Max(g.Weights))/16)})
 	}
-	note := sprintf("%d nodes in %d communities", n.Graph.Nodes(), len(r.order))
+	note := sprintf("%d nodes in %s", n.Graph.Nodes(), countCommunities(len(r.order)))
 	if len(mapped) < len(r.order) {
 		note += sprintf(", of which the %d largest are drawn", len(mapped))
 	}

@@ -27,7 +27,7 @@ func Matrix(g *graph.Graph, outer, inner *cover.Cover) (*Figure, error) {
 		return nil, errNoCommunities
 	}
 	figure := &Figure{body: m.draw, height: func(width vg.Length) vg.Length { return width - m.gutter(width) }}
-	figure.legend = []entry{outlineEntry(sprintf("%d communities", len(m.outer.order)), outerLine)}
+	figure.legend = []entry{outlineEntry(countCommunities(len(m.outer.order)), outerLine)}
 	if inner != nil {
 		m.inner = rank(cover.FromLabels(inner.Labels(), inner.Names))
 		figure.legend = append(figure.legend, outlineEntry("finer communities", innerLine))

@@ -40,6 +40,13 @@ func sprintf(format string, args ...any) string {
 	return message.NewPrinter(language.English).Sprintf(format, args...)
 }
 
+func countCommunities(n int) string {
+	if n == 1 {
+		return "1 community"
+	}
+	return sprintf("%d communities", n)
+}
+
 // clean makes users' text one line of characters that XML allows.
 func clean(s string) string {
 	return strings.Map(func(r rune) rune {
