@@ -1,6 +1,7 @@
 package formats
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"iter"
@@ -35,20 +36,21 @@ func (m *sparseEntries) add(row, col int32, value float64) {
 	}
 }
 
-// isSymmetric compares the two triangles by a sum of hashes, which needs no order.
+// imbalance is a hash that its twin across the diagonal cancels, so the sum over
+// a symmetric matrix is 0, in any order.
+func (e entry) imbalance() uint64 {
+	h := (uint64(min(e.row, e.col))<<32 | uint64(max(e.row, e.col))) * 0x9e3779b97f4a7c15
+	h = (h ^ h>>29 + uint64(math.Float32bits(e.value))) * 0xbf58476d1ce4e5b9
+	h = (h ^ h>>32) * 0x94d049bb133111eb
+	return (h ^ h>>31) * uint64(cmp.Compare(e.row, e.col))
+}
+
 func (m *sparseEntries) isSymmetric() bool {
-	var balance uint64
+	var sum uint64
 	for _, e := range m.entries {
-		h := (uint64(min(e.row, e.col))<<32 | uint64(max(e.row, e.col))) * 0x9e3779b97f4a7c15
-		h = (h ^ h>>29 + uint64(math.Float32bits(e.value))) * 0xbf58476d1ce4e5b9
-		h = (h ^ h>>32) * 0x94d049bb133111eb
-		if h ^= h >> 31; e.row < e.col {
-			balance += h
-		} else if e.row > e.col {
-			balance -= h
-		}
+		sum += e.imbalance()
 	}
-	return balance == 0
+	return sum == 0
 }
 
 // A header may claim freeClaim nodes, and claimPerEntry more for each entry that

@@ -65,6 +65,7 @@ node [ id 0 label "A&amp;B" graphics [ x 1 a [ ] ] tags "x" tags "y" ] node[id 1
 	{name: "not square", files: files{"g.mtx": "%%MatrixMarket matrix coordinate pattern general\n2 3 1\n1 3\n"}, err: "must be square"},
 	{name: "METIS with all weights", files: files{"g.graph": "% note\n4 2 111 2\n1 5 5 2 7\n1 5 5 1 7 3 2\n1 5 5 2 2\n1 5 5\n"}, want: "1-2:7 2-3:2 4"},
 	{name: "METIS without its last blank line", files: files{"g.graph": "3 1\n2\n1"}, want: "1-2 3"},
+	{name: "METIS one way", files: files{"g.graph": "3 1\n2 3\n\n\n"}, err: "under both its ends"},
 	{name: "METIS cut short", files: files{"g.graph": "3 2\n2\n"}, err: "after 1 of 3 nodes"},
 	{name: "citations", files: files{"g.cites": "p\tq\n"}, want: "p-q"},
 	{name: "LINQS", files: files{"g.content": "p\t0\t1\tx\nq\t1\t0\ty\n", "g.cites": "p\tq\np\tr\n"}, want: "p-q | sparse p=f1:1 q=f0:1 | labels p=x q=y", note: `1 ("r")`},

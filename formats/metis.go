@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"strconv"
 	"strings"
 
 	"github.com/kith/kith/dataset"
@@ -42,50 +41,67 @@ func parseMETISHeader(words []string) (*metisHeader, error) {
 	return h, checkClaim(h.nodes, dataset.MaxNodes, "nodes")
 }
 
+// metisParser links nodes by number as it goes, and names them once the file has
+// proved its header.
+type metisParser struct {
+	*weigher
+	*metisHeader
+	row       int32
+	ends      int
+	imbalance uint64
+}
+
 // readMETIS reads a line of neighbours for each of the nodes 1 to n.
 func (r *reader) readMETIS(s *text.Scanner) error {
-	var h *metisHeader
-	m := &sparseEntries{}
-	listed := 0
-	err := eachLine(s, "%", func(words []string) (err error) {
-		switch {
-		case len(words) == 0 && (h == nil || m.rows == h.nodes):
-			return nil
-		case h == nil:
-			h, err = parseMETISHeader(words)
-			return err
-		case m.rows == h.nodes:
-			return fmt.Errorf("there are more lines than the header's %d nodes; for a list of links, use --format txt", h.nodes)
-		case len(words) > 0 && (len(words) < h.skip || (len(words)-h.skip)%h.stride != 0):
-			return errors.New("the line lacks a weight that the header's format asks for")
-		}
-		for i := h.skip; i < len(words); i += h.stride {
-			u, err := parseNode(words[i], 1, h.nodes)
-			weight := 1.0
-			if err == nil && h.stride == 2 {
-				if weight, err = strconv.ParseFloat(words[i+1], 64); err != nil {
-					err = fmt.Errorf("weight %s is not a number", dataset.Quote(words[i+1]))
-				}
-			}
-			if err != nil {
-				return err
-			}
-			m.entries = append(m.entries, entry{int32(m.rows), u, float32(weight)})
-			listed++
-		}
-		m.rows++
-		return nil
-	})
-	switch {
+	p := &metisParser{weigher: r.newWeigher()}
+	switch err := eachLine(s, "%", p.readLine); {
 	case err != nil:
 		return err
-	case h == nil:
+	case p.metisHeader == nil:
 		return fmt.Errorf("%s is empty", s.Name)
-	case m.rows < h.nodes && listed != 2*h.links: // editors drop the blank lines of last nodes without links
-		return s.Errorf("the file ends after %d of %d nodes; it may have been cut short", m.rows, h.nodes)
-	case listed != 2*h.links:
-		r.notef("%s: the header gives %d links, but the lines list %d ends.", s.Name, h.links, listed)
+	case int(p.row) < p.nodes && p.ends != 2*p.links: // editors drop the blank lines of last nodes without links
+		return s.Errorf("the file ends after %d of %d nodes; it may have been cut short", p.row, p.nodes)
+	case p.imbalance != 0:
+		return fmt.Errorf("%s: a METIS graph lists each link under both its ends, with one weight, and this does not; for a list of links, use --format txt", s.Name)
+	case p.ends != 2*p.links:
+		r.notef("%s: the header gives %d links, but the lines list %d ends.", s.Name, p.links, p.ends)
 	}
-	m.rows, m.cols = h.nodes, h.nodes
-	return r.addAdjacency(s.Name, m, countFrom(1))
+	if err := checkClaim(p.nodes, p.ends+int(p.row), "nodes"); err != nil {
+		return text.Plain(s.Name, err)
+	}
+	p.finish(s.Name)
+	return r.addNumbered(s.Name, p.nodes, countFrom(1))
+}
+
+func (p *metisParser) readLine(words []string) (err error) {
+	switch {
+	case len(words) == 0 && (p.metisHeader == nil || int(p.row) == p.nodes):
+		return nil
+	case p.metisHeader == nil:
+		p.metisHeader, err = parseMETISHeader(words)
+		return err
+	case int(p.row) == p.nodes:
+		return fmt.Errorf("there are more lines than the header's %d nodes; for a list of links, use --format txt", p.nodes)
+	case len(words) > 0 && (len(words) < p.skip || (len(words)-p.skip)%p.stride != 0):
+		return errors.New("the line lacks a weight that the header's format asks for")
+	}
+	for i := p.skip; i < len(words); i += p.stride {
+		u, err := parseNode(words[i], 1, p.nodes)
+		weight, keep := float32(0), true
+		if err == nil && p.stride == 2 {
+			weight, keep, err = p.parse(words[i+1])
+		}
+		if err != nil {
+			return err
+		}
+		p.ends++
+		p.imbalance += entry{p.row, u, weight}.imbalance()
+		if keep && p.row <= u {
+			p.b.Connect(p.row, u, weight)
+		} else if !keep && p.row > u {
+			p.dropped-- // it was counted at its other end
+		}
+	}
+	p.row++
+	return nil
 }

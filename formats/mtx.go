@@ -14,7 +14,7 @@ import (
 
 // readMatrixMarket reads a square matrix as a graph on the nodes 1 to n.
 func (r *reader) readMatrixMarket(s *text.Scanner) error {
-	m, err := parseMatrixMarket(s)
+	m, err := parseMatrixMarket(s, false)
 	if err != nil {
 		return err
 	}
@@ -25,6 +25,7 @@ func (r *reader) readMatrixMarket(s *text.Scanner) error {
 // Remington (1996), in coordinate or array form.
 type marketParser struct {
 	sparseEntries
+	whole          bool
 	array, pattern bool
 	mirror         float64 // what turns an entry into its twin across the diagonal; 0 if general
 	sized          bool
@@ -32,7 +33,8 @@ type marketParser struct {
 	row, col       int // of an array's next value
 }
 
-func parseMatrixMarket(s *text.Scanner) (*sparseEntries, error) {
+// parseMatrixMarket gives only the stored triangle of a symmetric matrix, unless whole is set.
+func parseMatrixMarket(s *text.Scanner, whole bool) (*sparseEntries, error) {
 	line, _ := s.ReadLine()
 	banner := strings.Fields(strings.ToLower(line))
 	if len(banner) < 5 || strings.TrimLeft(banner[0], "%") != "matrixmarket" || banner[1] != "matrix" {
@@ -41,7 +43,7 @@ func parseMatrixMarket(s *text.Scanner) (*sparseEntries, error) {
 	if !slices.Contains([]string{"real", "double", "integer", "unsigned-integer", "pattern"}, banner[3]) {
 		return nil, s.Errorf("kith reads real, integer and pattern matrices, not %s", dataset.Quote(banner[3]))
 	}
-	p := &marketParser{array: banner[2] == "array", pattern: banner[3] == "pattern"}
+	p := &marketParser{whole: whole, array: banner[2] == "array", pattern: banner[3] == "pattern"}
 	p.mirror = map[string]float64{"symmetric": 1, "hermitian": 1, "skew-symmetric": -1}[banner[4]]
 	err := eachLine(s, "%", func(words []string) error {
 		switch {
@@ -112,7 +114,10 @@ func (p *marketParser) readEntry(words []string) error {
 			return fmt.Errorf("%s is not a number", dataset.Quote(words[0]))
 		}
 	}
-	if p.add(row, col, value); row != col && p.mirror != 0 {
+	if n := len(p.entries); n == cap(p.entries) && !p.array { // few steps, each backed by entries read
+		p.entries = slices.Grow(p.entries, min(15*n, p.want-p.got)+1)
+	}
+	if p.add(row, col, value); row != col && p.mirror != 0 && p.whole {
 		p.add(col, row, p.mirror*value)
 	}
 	return nil

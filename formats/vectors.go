@@ -82,7 +82,7 @@ func (r *reader) readFeatureMatrix(path string) (*sparseEntries, error) {
 			return nil, err
 		}
 		defer s.Close()
-		return parseMatrixMarket(s)
+		return parseMatrixMarket(s, true)
 	case "npz":
 		return r.readFeatureArchive(path)
 	}
