@@ -113,24 +113,34 @@ func sift(values []int32, k int) (least int32) {
 // path visits the points in the order of Prim's algorithm, from point 0. At any
 // radius, the clusters are the stretches of it between longer steps.
 func (t *table) path() []Merge {
-	type waiting struct{ point, core, reach int32 }
 	rest := make([]waiting, t.Rows-1)
 	for i := range rest {
 		rest[i] = waiting{int32(i + 1), t.core[i+1], math.MaxInt32}
 	}
 	path := make([]Merge, 0, len(rest))
 	for at := int32(0); len(rest) > 0; {
-		distances, own, nearest := t.Row(int(at)), t.core[at], int64(math.MaxInt64)
-		for i := range rest {
-			w := &rest[i]
-			w.reach = min(w.reach, max(ordered(distances[w.point]), w.core, own))
-			nearest = min(nearest, int64(w.reach)<<32|int64(i))
-		}
-		next := &rest[int32(nearest)]
+		next := &rest[approach(rest, t.Row(int(at)), t.core[at])]
 		path = append(path, Merge{at, next.point, root(next.reach)})
 		at, *next, rest = next.point, rest[len(rest)-1], rest[:len(rest)-1]
 	}
 	return path
+}
+
+// waiting is a point off the path, and the squared radius at which it joins it.
+type waiting struct{ point, core, reach int32 }
+
+// approach lets the points join by way of one more, and gives the place of the
+// nearest. Inlined, its minimum would compile to a branch.
+//
+//go:noinline
+func approach(rest []waiting, distances []float32, core int32) int32 {
+	nearest := int64(math.MaxInt64)
+	for i := range rest {
+		w := &rest[i]
+		w.reach = min(w.reach, max(ordered(distances[w.point]), w.core, core))
+		nearest = min(nearest, int64(w.reach)<<32|int64(i))
+	}
+	return int32(nearest)
 }
 
 func (t *table) cluster(path []Merge, radius float64) *Result {

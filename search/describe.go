@@ -17,7 +17,7 @@ const (
 
 // describeWithTeams describes g, and the leading teams inside it if it is large.
 func (s *searcher) describeWithTeams(pool *candidates, g group) (Community, error) {
-	c, shares := s.describe(pool, g, scores{})
+	c, shares := s.describe(pool, g, s.members(pool, g.members), scores{})
 	if s.options.Method == Groups || c.Size < leastDivided {
 		return c, s.ctx.Err()
 	}
@@ -41,7 +41,7 @@ func (s *searcher) describeWithTeams(pool *candidates, g group) (Community, erro
 	}
 	for i, team := range teams {
 		team.members = pick(members, team.members)
-		described, _ := s.describe(pool, team, shares)
+		described, _ := s.describe(pool, team, s.among(c.Members, pool, team.members), shares)
 		described.Rank, described.Core = i+1, 0
 		c.Groups = append(c.Groups, described)
 	}
@@ -50,8 +50,8 @@ func (s *searcher) describeWithTeams(pool *candidates, g group) (Community, erro
 
 // describe also returns the shares of the community's keywords. Those of an
 // enclosing community make the keywords tell how this one differs from it.
-func (s *searcher) describe(pool *candidates, g group, enclosing scores) (c Community, shares scores) {
-	c = Community{Influence: g.influence, Size: len(g.members), Members: s.members(pool, g.members)}
+func (s *searcher) describe(pool *candidates, g group, members []Member, enclosing scores) (c Community, shares scores) {
+	c = Community{Influence: g.influence, Size: len(g.members), Members: members}
 	nodes := make([]int32, c.Size)
 	for i, m := range c.Members {
 		nodes[i] = m.Node
@@ -97,6 +97,20 @@ func (s *searcher) members(pool *candidates, positions []int32) []Member {
 		}
 	}
 	return members
+}
+
+// among picks, in their order, the members that are the given candidates.
+func (s *searcher) among(members []Member, pool *candidates, positions []int32) []Member {
+	picked, marks := make([]Member, 0, len(positions)), s.scratch.places
+	for _, at := range positions {
+		marks[pool.node(at)] = 1
+	}
+	for _, m := range members {
+		if marks[m.Node] != 0 {
+			picked, marks[m.Node] = append(picked, m), 0
+		}
+	}
+	return picked
 }
 
 func linksWithin(g *graph.Graph, members []int32, marks []int32) (links, leastDegree int) {

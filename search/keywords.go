@@ -106,21 +106,29 @@ func (e *Engine) distinctive(shares, enclosing scores, n int) []string {
 // text or each other, as "matter" does after "dark matter".
 func (e *Engine) bestKeywords(scored []scoredKeyword, n int, known string) []string {
 	words, said := []string{}, map[string]bool{}
-	say := func(text string) (isNew bool) {
+	sayTerm := func(term string) (isNew bool) {
+		isNew, said[term] = !said[term], true
+		return isNew
+	}
+	sayText := func(text string) (isNew bool) {
 		for token := range dataset.Tokens(text) {
-			if term := dataset.Term(token); !said[term] {
-				said[term], isNew = true, true
-			}
+			isNew = sayTerm(dataset.Term(token)) || isNew
 		}
 		return isNew
 	}
-	say(known)
+	say := func(keyword int32) (isNew bool) {
+		if terms := &e.corpus.Index.Terms; int(keyword) < terms.Len() {
+			return sayTerm(terms.View(int(keyword)))
+		}
+		return sayText(e.keywordView(keyword))
+	}
+	sayText(known)
 	for keyword := range descending(scored) {
 		if len(words) >= n {
 			break
 		}
-		if word := e.keywordView(keyword); e.isTelling(keyword) && say(word) {
-			words = append(words, strings.Clone(word))
+		if e.isTelling(keyword) && say(keyword) {
+			words = append(words, strings.Clone(e.keywordView(keyword)))
 		}
 	}
 	return words

@@ -189,7 +189,8 @@ func (s *searcher) lenders(linked scores) (lenders []scoredKeyword) {
 	}
 	chance := total / float64(s.Data.Nodes())
 	s.scratch.keywords.drain(func(keyword int32, sum float32) {
-		if s.scratch.support.sums[keyword] < 2 {
+		// Its supporters are among its users, which rules most out before a look-up.
+		if support := s.scratch.support.sums[keyword]; support < 2 || sum < 0.99*least*(support+doubt) {
 			return
 		}
 		users := float64(len(s.postings(keyword)))

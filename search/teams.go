@@ -45,17 +45,21 @@ func (s *searcher) teamLabels(g *graph.Graph) (labels []int32, err error) {
 // as the best one of a random graph (Reichardt and Bornholdt, 2006). Leiden cuts
 // up even a single team so.
 func isArbitrary(g *graph.Graph, labels []int32) bool {
-	var linked float64
+	var linked, inside, total float64
 	for v := range int32(g.Nodes()) {
 		if g.Degree(v) > 0 {
 			linked++
 		}
+		for at := g.Offsets[v]; at < g.Offsets[v+1]; at++ {
+			if total += float64(g.Weight(at)); labels[g.Targets[at]] == labels[v] {
+				inside += float64(g.Weight(at))
+			}
+		}
 	}
-	if linked == 0 {
+	if inside >= 0.6*total {
 		return false
 	}
 	degree := 2 * float64(g.Links()) / linked
 	byChance := 0.97 * math.Sqrt((1-degree/linked)/degree)
-	quality := score.Assess(g, cover.FromLabels(labels, nil))
-	return quality.Coverage < 0.6 && quality.Modularity < 1.1*byChance
+	return score.Modularity(g, cover.FromLabels(labels, nil)) < 1.1*byChance
 }
