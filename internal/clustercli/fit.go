@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/spf13/cobra"
 	"go.temporal.io/sdk/client"
@@ -90,6 +91,7 @@ func (f *fitFlags) connect(ctx context.Context, resources kith.Resources, tempDi
 		var folder string
 		server, folder, err = startLocal(ctx, f.local, resources, tempDir, &undo)
 		o.Workers, o.Store = f.local, cmp.Or(o.Store, folder)
+		o.Patience = cmp.Or(o.Patience, time.Minute) // nothing here comes back once it is gone
 	} else {
 		server, err = f.temporal.dial(ctx)
 	}
