@@ -6,8 +6,8 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"syscall"
 	"runtime"
+	"syscall"
 	"testing"
 	"time"
 )
