@@ -81,6 +81,10 @@ type Config struct {
 	Consistency float64 `json:"consistency,omitempty"`
 	// LR is Adam's learning rate.
 	LR float64 `json:"lr"`
+	// Cooldown is the last share of Epochs, over which the rate falls toward 0.
+	// Batches of parts have skewed labels, so at a constant rate the result
+	// swings with whichever came last.
+	Cooldown float64 `json:"cooldown,omitempty"`
 	// Decay is the L2 penalty on the weights.
 	Decay float64 `json:"decay"`
 }
@@ -88,7 +92,7 @@ type Config struct {
 // Default is a sound configuration for a model. That of GCN is the one of the
 // InfACom-GCN paper.
 func Default(model Model) Config {
-	c := Config{Model: model, Layers: 2, Hidden: 128, Epochs: 50, Batch: 2, Dropout: 0.5, LR: 0.01, Decay: 5e-4}
+	c := Config{Model: model, Layers: 2, Hidden: 128, Epochs: 50, Batch: 2, Dropout: 0.5, LR: 0.01, Cooldown: 0.25, Decay: 5e-4}
 	switch model {
 	case SAGE:
 		c.Neighbours = 25
@@ -124,6 +128,7 @@ func (c Config) Validate() error {
 		{"node dropout", c.NodeDropout, 0, 0.99},
 		{"consistency", c.Consistency, 0, 100},
 		{"lr", c.LR, 1e-9, 10},
+		{"cooldown", c.Cooldown, 0, 1},
 		{"decay", c.Decay, 0, 10},
 	} {
 		if !(s.low <= s.value && s.value <= s.high) { // so that NaN fails too
@@ -134,6 +139,13 @@ func (c Config) Validate() error {
 		return fmt.Errorf("heads is %d; it must divide hidden, which is %d", c.Heads, c.Hidden)
 	}
 	return nil
+}
+
+// rate is the learning rate after the given number of epochs. Any beyond Epochs
+// keep that of the last.
+func (c *Config) rate(epochs int64) float64 {
+	left := float64(max(1, int64(c.Epochs)-epochs))
+	return c.LR * min(1, left/max(1, c.Cooldown*float64(c.Epochs)))
 }
 
 // EmbeddingWidth is the number of values in a node's embedding: those of the

@@ -40,11 +40,12 @@ func (o *optimiser) update(c *Config) {
 		o.sparse.prepare()
 	}
 	o.state.Steps++
-	step := kernel.NewAdamStep(o.state.Steps, c.LR, c.Decay)
+	rate := c.rate(o.state.Epochs)
+	step := kernel.NewAdamStep(o.state.Steps, rate, c.Decay)
 	for _, w := range l.plan.params {
 		o.steps[w.id] = step
 		if w.decay != 1 {
-			o.steps[w.id] = kernel.NewAdamStep(o.state.Steps, c.LR, c.Decay*w.decay)
+			o.steps[w.id] = kernel.NewAdamStep(o.state.Steps, rate, c.Decay*w.decay)
 		}
 	}
 	l.crew.run(len(o.pieces), o.body)

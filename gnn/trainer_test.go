@@ -256,3 +256,12 @@ func TestCancelling(t *testing.T) {
 		t.Errorf("Infer: %v after %d calls", err, calls)
 	}
 }
+
+func TestTheRateFallsOverTheCooldown(t *testing.T) {
+	c := Config{LR: 1, Epochs: 16, Cooldown: 0.25}
+	for epochs, want := range map[int64]float64{0: 1, 12: 1, 13: 0.75, 15: 0.25, 99: 0.25} {
+		if got := c.rate(epochs); got != want {
+			t.Errorf("after %d epochs the rate is %g, want %g", epochs, got, want)
+		}
+	}
+}
