@@ -21,7 +21,8 @@ METHODS = {
 }
 LAYERS = [2, 3, 4]
 
-# Tables 2 to 10, by graph and then in the order of METHODS: at 2, 3 and 4 layers. The paper has no memory for GraphSAGE.
+# Tables 2 to 10, by graph and then in the order of METHODS: at 2, 3 and 4 layers.
+# The paper has no memory for GraphSAGE.
 PUBLISHED_MB = {
     "cora": [(92.67, 146.27, 209.12), (43.46, 46.5, 51.12), (), (33.54, 37.22, 38.6)],
     "citeseer": [(108.64, 161.76, 210.41), (45.86, 46.5, 52.71), (), (34.71, 38.68, 39.07)],
@@ -91,8 +92,10 @@ def depth(bench: Bench, out: Path) -> None:
         for model in ["gcn", "gcnii"]:
             seeds = range(1 if graph == "pubmed" else 3)
             curves[model] = [
-                100 * statistics.mean(fit(bench, graph, "--model", model, "--layers", layers, "--seed", seed)["accuracy"]
-                                      for seed in seeds)
+                100 * statistics.mean(
+                    fit(bench, graph, f"--model={model}", f"--layers={layers}", f"--seed={seed}")["accuracy"]
+                    for seed in seeds
+                )
                 for layers in depths
             ]
         table(f"Test accuracy by layers on {graph}, %, mean of {len(seeds)}", ["", *map(str, depths)],

@@ -7,12 +7,13 @@ from pathlib import Path
 from harness import Bench, Run, table
 
 THREE_LAYERS = ["--model", "gcn", "--layers", "3", "--epochs", "3"]
+LIMIT = ["--memory", "2GiB"]
 
 
 def generated(bench: Bench, nodes: int, degree: float, features: int) -> Path:
     folder = bench.work / f"scale-{nodes}"
     bench.kith("generate", "attributed", "--nodes", nodes, "--degree", degree, "--features", features,
-               "--words", 0, "--topics", 47, "--labelled", 0.08, "-o", folder)
+               "--topics", 47, "--labelled", 0.08, "-o", folder)
     return folder
 
 
@@ -20,9 +21,9 @@ def tasks(bench: Bench, nodes: int) -> dict[str, Run]:
     folder, model = generated(bench, nodes, 50.8, 100), bench.work / "scale.kith"
     runs = {
         "info": bench.kith("info", folder),
-        "fit, 3-layer GCN, 3 epochs, --memory 2GB": bench.kith("fit", folder, *THREE_LAYERS, "--memory", "2GB", "-o", model),
+        "fit, 3-layer GCN, 3 epochs": bench.kith("fit", folder, *THREE_LAYERS, *LIMIT, "-o", model),
         "search, no query": bench.kith("search", model),
-        "fit, the default, --memory 2GB": bench.kith("fit", folder, "--memory", "2GB", "-o", model),
+        "fit, the default": bench.kith("fit", folder, *LIMIT, "-o", model),
         "overlap": bench.kith("overlap", folder),
     }
     shutil.rmtree(folder)
@@ -48,7 +49,7 @@ def wide(bench: Bench) -> Iterator[Sequence[object]]:
 
 
 def run(bench: Bench) -> None:
-    table("240,000 nodes beside 2,400,000 (61 million links, 100 features, 47 communities, 8% seeds); whole process",
+    table("240,000 nodes beside 2,400,000 (61 million links, 100 features, 8% seeds); fit under --memory 2GiB",
           ["command", "small s", "large s", "ratio", "small MiB", "large MiB", "ratio", "accuracy %"], growth(bench))
     table("1,200,000 nodes with 256 features (1.2 GB) under --memory 1GiB",
           ["fit", "seconds", "peak MiB", "accuracy %"], wide(bench))
