@@ -104,8 +104,8 @@ func bucketURL(bucket, port string) string {
 	return fmt.Sprintf("s3://%s?endpoint=http://%s:%s&region=test&use_path_style=true", bucket, loopback, port)
 }
 
-// startS3 starts SeaweedFS with an empty bucket named kith, and gives its port.
-func startS3(t testing.TB) (*blob.Bucket, string) {
+// startWeed starts SeaweedFS and gives its S3 port, or what it said as it ended.
+func startWeed(t testing.TB) (port string, err error) {
 	t.Helper()
 	dir, err := os.MkdirTemp("", "weed") // short enough for sockets
 	check(t, err)
@@ -119,15 +119,33 @@ func startS3(t testing.TB) (*blob.Bucket, string) {
 	for i, service := range []string{"s3", "master", "volume", "filer"} {
 		args = append(args, fmt.Sprintf("-%s.port=%s", service, ports[2*i]), fmt.Sprintf("-%s.port.grpc=%s", service, ports[2*i+1]))
 	}
-	start(t, fixture.Program(t, "weed"), args...)
-	eventually(t, func() error {
-		connection, err := net.Dial("tcp", net.JoinHostPort(loopback, ports[0]))
-		if err != nil {
-			return err
+	weed := start(t, fixture.Program(t, "weed"), args...)
+	for timeout := time.After(40 * time.Second); ; {
+		select {
+		case <-timeout:
+			weed.kill()
+		case <-weed.ended:
+			said := weed.output.Bytes()
+			return "", fmt.Errorf("SeaweedFS did not start: %s", said[max(0, len(said)-2000):])
+		case <-time.After(100 * time.Millisecond):
+			if connection, err := net.Dial("tcp", net.JoinHostPort(loopback, ports[0])); err == nil {
+				return ports[0], connection.Close()
+			}
 		}
-		return connection.Close()
-	})
-	bucket, err := blob.OpenBucket(context.Background(), bucketURL("kith", ports[0]))
+	}
+}
+
+// startS3 gives a bucket named kith with one object in it, and its server's port.
+func startS3(t testing.TB) (*blob.Bucket, string) {
+	t.Helper()
+	// It opens its ports over some seconds, in which a connection may take one.
+	port, err := startWeed(t)
+	for tries := 1; err != nil && tries < 3; tries++ {
+		t.Log(err)
+		port, err = startWeed(t)
+	}
+	check(t, err)
+	bucket, err := blob.OpenBucket(context.Background(), bucketURL("kith", port))
 	check(t, err)
 	t.Cleanup(func() { _ = bucket.Close() })
 	var service *s3.Client
@@ -135,7 +153,7 @@ func startS3(t testing.TB) (*blob.Bucket, string) {
 	_, err = service.CreateBucket(t.Context(), &s3.CreateBucketInput{Bucket: new("kith")})
 	check(t, err)
 	eventually(t, func() error { return bucket.WriteAll(t.Context(), "other", []byte("somebody else's"), nil) })
-	return bucket, ports[0]
+	return bucket, port
 }
 
 // startTLS stands before a server and lets in only clients that have a

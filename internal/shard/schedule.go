@@ -23,7 +23,7 @@ const (
 
 	// A training of one batch that is this short is still climbing when it ends,
 	// and the links that shards lose would show. A small graph can afford double.
-	shortSteps, smallNodes = 150, 1 << 16
+	shortSteps, smallNodes = 200, 1 << 16
 )
 
 // schedule is how the shards train to match one machine. Each of its epochs is
