@@ -57,16 +57,17 @@ func (r *reader) readXML(s *text.Scanner) error {
 	var token markup.Token
 	for {
 		err := token.Read(s)
-		if errors.Is(err, io.EOF) && len(p.open) == 0 {
+		if errors.Is(err, io.EOF) {
 			break
-		} else if errors.Is(err, io.EOF) {
-			return text.Plain(s.Name, io.ErrUnexpectedEOF)
 		} else if err != nil {
 			return err
 		}
 		if err := p.handle(&token); err != nil {
 			return s.Errorf("%w", err)
 		}
+	}
+	if len(p.open) > 0 {
+		return text.Plain(s.Name, io.ErrUnexpectedEOF)
 	}
 	if p.graphs > 1 {
 		r.notef("%s has %d graphs; the first was read.", s.Name, p.graphs)
