@@ -68,6 +68,8 @@ func (r *reader) readGraph(files sources) error {
 		head, _ := s.Head(1 << 12)
 		if evident := sniff(head[:min(len(head), 1<<16)]); evident != "" {
 			format = evident
+		} else if name := foreignFormat(head[:min(len(head), 1<<16)]); name != "" {
+			return fmt.Errorf("%s is a %s file, which kith does not read; save its links as CSV or GraphML", files.graph, name)
 		}
 	}
 	if read, ok := textFormats[format]; ok {
@@ -112,6 +114,27 @@ func sniff(head string) string {
 	}
 	return ""
 }
+
+// foreignFormat names a graph format that kith does not read, and whose lines
+// could pass for a table of links.
+func foreignFormat(head string) string {
+	switch {
+	case dimacsStart().MatchString(head):
+		return "DIMACS"
+	case dotStart().MatchString(head):
+		return "Graphviz"
+	}
+	return ""
+}
+
+var (
+	dimacsStart = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`\A(\s*c( [^\r\n]*)?[\r\n])*\s*p +(edges?|col|sp|max|min|tw) +\d+ +\d+\s`)
+	})
+	dotStart = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`\A(\s*(//|#)[^\r\n]*[\r\n])*\s*(strict\s+)?(di)?graph(\s+(\w+|"[^"]*"))?\s*\{`)
+	})
+)
 
 // scan opens a text file.
 func (r *reader) scan(path string) (*text.Scanner, error) {
