@@ -21,6 +21,8 @@ export class SearchBox {
   private readonly list = byId("offers", HTMLElement);
   private offers: Offer[] = [];
   private active = -1;
+  /** The query last submitted or shown. */
+  private query = "";
   private pending?: AbortController;
 
   constructor(private readonly source: Source) {
@@ -58,7 +60,8 @@ export class SearchBox {
   }
 
   show(state: State): void {
-    this.input.value = state.q ?? "";
+    // The URL follows a submit late, by when the user may be typing the next query.
+    if ((state.q ?? "") !== this.query) this.input.value = this.query = state.q ?? "";
     for (const name of settings) {
       const field = this.field(name);
       field.value = state[name] ?? "";
@@ -79,7 +82,7 @@ export class SearchBox {
 
   private submit(): void {
     this.close();
-    const q = this.input.value.trim();
+    const q = (this.query = this.input.value.trim());
     const { around } = current();
     const state: State = q === "" && around !== undefined ? { around } : { q };
     for (const name of settings) state[name] = this.field(name).value || undefined;
