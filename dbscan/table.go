@@ -71,7 +71,7 @@ func (t *table) fill(ctx context.Context, points *matrix.Dense, k, threads int) 
 	}
 	return parallel.Try(ctx, threads, n, batchRows, func(_, lo, hi int) error {
 		kernel.Mul(t.Slice(lo, hi), left.Slice(lo, hi), right, kernel.Set())
-		var spare [mostTabulated]int32
+		var spare [2 * strands]int32
 		for p := lo; p < hi; p++ {
 			t.Row(p)[p] = 0
 			t.core[p] = kthLeast(t.Row(p), k, spare[:])
@@ -81,21 +81,24 @@ func (t *table) fill(ctx context.Context, points *matrix.Dense, k, threads int) 
 }
 
 // kthLeast is the k-th least of some squared distances, as ordered gives it. It
-// overwrites spare, which is at least as long.
+// overwrites spare.
 func kthLeast(values []float32, k int, spare []int32) int32 {
-	// The minima of interleaved strands are so many values, which sets a bar that few pass.
-	const strands, far = mostTabulatedK, int32(math.MaxInt32)
-	a, b, c, d, e, f, g, h := far, far, far, far, far, far, far, far
-	for x := values; len(x) >= strands; x = x[strands:] {
-		a, b, c, d = min(a, ordered(x[0])), min(b, ordered(x[1])), min(c, ordered(x[2])), min(d, ordered(x[3]))
-		e, f, g, h = min(e, ordered(x[4])), min(f, ordered(x[5])), min(g, ordered(x[6])), min(h, ordered(x[7]))
+	// The minima of the strands are so many values, which sets a bar that few strands pass.
+	var minima [strands]int32
+	for s := range minima {
+		minima[s] = far
 	}
-	bar, passed := sift([]int32{a, b, c, d, e, f, g, h}, k), 0
-	for _, x := range values {
-		spare[passed] = ordered(x)
-		passed += int(uint64(int64(ordered(x))-int64(bar)-1) >> 63) // without a branch
+	lowerMinima(&minima, values)
+	sifted := minima
+	bar, passed := sift(sifted[:], k), spare[:0]
+	for s, least := range minima {
+		for i := s; least <= bar && i < len(values); i += strands {
+			if x := ordered(values[i]); x <= bar {
+				passed = append(passed, x)
+			}
+		}
 	}
-	return max(0, sift(spare[:passed], k))
+	return max(0, sift(passed, k))
 }
 
 // sift gives the k-th least value by carrying the least to the front k times,
@@ -113,34 +116,15 @@ func sift(values []int32, k int) (least int32) {
 // path visits the points in the order of Prim's algorithm, from point 0. At any
 // radius, the clusters are the stretches of it between longer steps.
 func (t *table) path() []Merge {
-	rest := make([]waiting, t.Rows-1)
-	for i := range rest {
-		rest[i] = waiting{int32(i + 1), t.core[i+1], math.MaxInt32}
-	}
-	path := make([]Merge, 0, len(rest))
-	for at := int32(0); len(rest) > 0; {
-		next := &rest[approach(rest, t.Row(int(at)), t.core[at])]
-		path = append(path, Merge{at, next.point, root(next.reach)})
-		at, *next, rest = next.point, rest[len(rest)-1], rest[:len(rest)-1]
+	reach, cores := slices.Repeat([]int32{far}, t.Rows), slices.Clone(t.core)
+	path := make([]Merge, t.Rows-1)
+	at := int32(0)
+	for step := range path {
+		reach[at], cores[at] = far, far
+		next := approach(reach, cores, t.Row(int(at)), t.core[at])
+		path[step], at = Merge{at, next, root(reach[next])}, next
 	}
 	return path
-}
-
-// waiting is a point off the path, and the squared radius at which it joins it.
-type waiting struct{ point, core, reach int32 }
-
-// approach lets the points join by way of one more, and gives the place of the
-// nearest. Inlined, its minimum would compile to a branch.
-//
-//go:noinline
-func approach(rest []waiting, distances []float32, core int32) int32 {
-	nearest := int64(math.MaxInt64)
-	for i := range rest {
-		w := &rest[i]
-		w.reach = min(w.reach, max(ordered(distances[w.point]), w.core, core))
-		nearest = min(nearest, int64(w.reach)<<32|int64(i))
-	}
-	return int32(nearest)
 }
 
 func (t *table) cluster(path []Merge, radius float64) *Result {

@@ -3,9 +3,11 @@ package search
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/graph"
+	"github.com/kith/kith/internal/parallel"
 )
 
 const (
@@ -17,17 +19,23 @@ const (
 
 // describeWithTeams describes g, and the leading teams inside it if it is large.
 func (s *searcher) describeWithTeams(pool *candidates, g group) (Community, error) {
+	var labels []int32
+	var err error
+	var dividing sync.WaitGroup
+	members := s.dividedMembers(pool, g)
+	if members != nil {
+		links := pool.graph.InducedWith(members, s.scratch.places)
+		divide := func() { labels, err = s.teamLabels(links) }
+		if parallel.Workers(s.options.Threads) > 1 {
+			dividing.Go(divide)
+		} else {
+			divide()
+		}
+	}
 	c, shares := s.describe(pool, g, s.members(pool, g.members), scores{})
-	if s.options.Method == Groups || c.Size < leastDivided {
+	if dividing.Wait(); members == nil {
 		return c, s.ctx.Err()
 	}
-	members := g.members
-	if c.Size > mostDivided {
-		members = pick(members, greatest(c.Size, mostDivided, func(a, b int32) int { return pool.compare(g.members[a], g.members[b]) }))
-		slices.Sort(members)
-		s.notef("Groups inside a community are drawn from its %d most influential members.", mostDivided)
-	}
-	labels, err := s.teamLabels(pool.graph.InducedWith(members, s.scratch.places))
 	if err != nil {
 		return c, err
 	}
@@ -46,6 +54,20 @@ func (s *searcher) describeWithTeams(pool *candidates, g group) (Community, erro
 		c.Groups = append(c.Groups, described)
 	}
 	return c, nil
+}
+
+// dividedMembers are those of g to find teams among, or nil if it is left whole.
+func (s *searcher) dividedMembers(pool *candidates, g group) []int32 {
+	switch size := len(g.members); {
+	case s.options.Method == Groups || size < leastDivided:
+		return nil
+	case size > mostDivided:
+		members := pick(g.members, greatest(size, mostDivided, func(a, b int32) int { return pool.compare(g.members[a], g.members[b]) }))
+		slices.Sort(members)
+		s.notef("Groups inside a community are drawn from its %d most influential members.", mostDivided)
+		return members
+	}
+	return g.members
 }
 
 // describe also returns the shares of the community's keywords. Those of an
