@@ -2,6 +2,7 @@ package overlap
 
 import (
 	"context"
+	"fmt"
 )
 
 // lineGraph multiplies by the weight matrix of the line graph, in which two
@@ -37,6 +38,10 @@ type worker struct {
 
 func newLineGraph(ctx context.Context, net network, labels int, s settings) (*lineGraph, error) {
 	l := &lineGraph{network: net, limit: s.exactLimit(net), scales: make([]float32, net.Nodes()), workers: make([]worker, s.Threads)}
+	if need := l.bytes(labels, s); s.Memory > 0 && need > s.Memory {
+		return nil, fmt.Errorf("spreading labels over these links needs %d MiB of memory, and the limit is %d MiB; "+
+			"fit, or overlap without seeds, needs far less", need>>20, s.Memory>>20)
+	}
 	tallies := newTallies(s.Threads, labels)
 	for i := range l.workers {
 		l.workers[i] = worker{tally: &tallies[i], rowOf: make([]int32, labels, labels+16)}
@@ -56,6 +61,23 @@ func newLineGraph(ctx context.Context, net network, labels int, s settings) (*li
 	}
 	l.sketches, err = newSketches(ctx, net, l.limit, s.Seed, s.Threads)
 	return l, err
+}
+
+// bytes estimates what propagation will hold: the graph and its ends, the
+// similarities, and three rows of labels for each link.
+func (l *lineGraph) bytes(labels int, s settings) int64 {
+	const perLink = 40
+	var total int64
+	sketched := false
+	for v := range int32(l.Nodes()) {
+		if d := int64(l.Degree(v)); d > int64(l.limit) {
+			total, sketched = total+d*(4*orders+1), true
+		} else {
+			total += 4 * d * d
+		}
+	}
+	width, whole := s.labelsPerLink(l.Links(), labels, sketched)
+	return total + int64(l.Links())*int64(perLink+3*width*(8-4*bit(whole)))
 }
 
 // star gives the links of k.

@@ -35,6 +35,10 @@ type Options struct {
 	// IgnoreWeights makes every link weigh the same.
 	IgnoreWeights bool
 
+	// Memory has Find refuse at once to spread labels if that would take more
+	// bytes; 0 is no limit.
+	Memory int64
+
 	Seed     uint64
 	Threads  int // 0 means every core
 	Progress progress.Func
@@ -90,16 +94,23 @@ func (s settings) exactLimit(net network) int {
 	return exactLimit(net, partial, partial)
 }
 
-// field makes room for F, and says how many labels it keeps for a link. That is
-// all if nothing is sketched and there are up to 16 or, for the paper's method,
-// they fit in 200 MB.
-func (s settings) field(l *lineGraph, labels int) (f field, width int) {
-	if len(l.sketches) == 0 && (labels <= 16 || s.Paper && labels*l.Links() <= 16<<20) {
-		return newDense(l.Links(), labels), labels
+// labelsPerLink is how many labels a link keeps. That is the whole row if nothing
+// is sketched and there are up to 16 or, for the paper's method, they fit in 200 MB.
+func (s settings) labelsPerLink(links, labels int, sketched bool) (width int, whole bool) {
+	switch {
+	case !sketched && (labels <= 16 || s.Paper && labels*links <= 16<<20):
+		return labels, true
+	case s.Paper:
+		return min(labels, 8), false
 	}
-	width = min(labels, 4)
-	if s.Paper {
-		width = min(labels, 8)
+	return min(labels, 4), false
+}
+
+// field makes room for F, and says how many labels it keeps for a link.
+func (s settings) field(l *lineGraph, labels int) (f field, width int) {
+	width, whole := s.labelsPerLink(l.Links(), labels, len(l.sketches) > 0)
+	if whole {
+		return newDense(l.Links(), width), width
 	}
 	return newSparse(l.Links(), width), width
 }

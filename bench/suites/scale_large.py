@@ -24,7 +24,7 @@ def tasks(bench: Bench, nodes: int) -> dict[str, Run]:
         "fit, 3-layer GCN, 3 epochs": bench.kith("fit", folder, *THREE_LAYERS, *LIMIT, "-o", model),
         "search, no query": bench.kith("search", model),
         "fit, the default": bench.kith("fit", folder, *LIMIT, "-o", model),
-        "overlap": bench.kith("overlap", folder),
+        "overlap --seeds none": bench.kith("overlap", folder, "--seeds", "none"),
     }
     shutil.rmtree(folder)
     model.unlink()

@@ -5,10 +5,10 @@ import (
 	"math"
 	"runtime/debug"
 
-	"github.com/KimMachineGun/automemlimit/memlimit"
 	"github.com/dustin/go-humanize"
 
 	"github.com/kith/kith"
+	"github.com/kith/kith/internal/machine"
 )
 
 const memoryUsage = "hold at most `SIZE` in memory, such as 2GiB (default: 90% of the machine's or container's)"
@@ -39,8 +39,7 @@ func (*byteSize) Type() string { return "SIZE" }
 // collector to it.
 func (a *app) resources(memory byteSize) kith.Resources {
 	if memory == 0 {
-		limit, _ := memlimit.ApplyFallback(memlimit.FromCgroup, memlimit.FromSystem)()
-		memory = byteSize(min(limit, math.MaxInt64) / 10 * 9)
+		memory = byteSize(machine.Memory())
 	}
 	if memory > 0 {
 		debug.SetMemoryLimit(int64(memory) / 16 * 15) // the program's own pages are not the collector's
