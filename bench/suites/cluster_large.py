@@ -57,4 +57,4 @@ def run(bench: Bench) -> None:
     speed(bench)
     graphs = [bench.planted(), few_seeds(bench), *(bench.data / name for name in ("cora", "citeseer", "debian-apps"))]
     table("Accuracy on shards with other settings: % of the test nodes (or of all but the seeds), one seed", HEADER,
-          chain(accuracies(bench, graphs, "--preset paper", 1), accuracies(bench, graphs, "", 1)))
+          chain(accuracies(bench, graphs, "--preset paper", 1), accuracies(bench, graphs[:-1], "", 1)))
