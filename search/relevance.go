@@ -179,6 +179,11 @@ func (s *searcher) lenders(linked scores) (lenders []scoredKeyword) {
 		least = 0.1 // of a node's relevance to support a keyword, and of a keyword's score
 		doubt = 2   // irrelevant users that every keyword is assumed to have as well
 	)
+	for _, v := range linked.nodes { // a loop of its own, so that the cache misses overlap
+		if terms, _ := s.keywordsOf(v); len(terms) > 0 {
+			s.scratch.warmed += terms[0]
+		}
+	}
 	var total float64
 	for i, v := range linked.nodes {
 		r := linked.values[i]

@@ -168,12 +168,13 @@ func (a *accumulator) drainScores() scores {
 	return s
 }
 
-// scratch is the memory that searches hand on. All but points is zero between uses.
+// scratch is the memory that searches hand on. All but points and warmed is zero between uses.
 type scratch struct {
 	nodes             accumulator
 	keywords, support accumulator
 	places            []int32 // by node
 	points            []float32
+	warmed            int32 // keeps reads that only fill the cache from being optimised away
 }
 
 // matrices gives two matrices of one shape, with any values in them.
