@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"net"
 	"os"
 	"os/exec"
@@ -42,15 +43,12 @@ func startLocal(ctx context.Context, workers int, r kith.Resources, tempDir stri
 	if err != nil {
 		return nil, "", err
 	}
-	dev, err := startChild(program, devServerArgs(ports)...)
+	address := net.JoinHostPort(loopback, ports[0])
+	dev, server, err := startDevServer(ctx, program, address, devServerArgs(ports))
 	if err != nil {
 		return nil, "", err
 	}
 	undo.add(dev.kill)
-	address := net.JoinHostPort(loopback, ports[0])
-	if server, err = awaitServer(ctx, address, dev); err != nil {
-		return nil, "", err
-	}
 	threads := r.Threads
 	if threads == 0 {
 		threads = max(1, parallel.Workers(0)/workers)
@@ -82,17 +80,38 @@ func devServerArgs(ports []string) []string {
 	}
 }
 
-// freePorts finds ports on which nothing listens.
+// freePorts finds ports on which nothing listens. They lie below the range that
+// systems deal to outgoing connections, one of which could take them first.
 func freePorts(count int) (ports []string, err error) {
-	for range count {
-		listener, err := net.Listen("tcp", net.JoinHostPort(loopback, "0"))
-		if err != nil {
+	for tries := 0; len(ports) < count; tries++ {
+		port := strconv.Itoa(20_000 + rand.IntN(12_000))
+		listener, err := net.Listen("tcp", net.JoinHostPort(loopback, port))
+		if err == nil {
+			defer listener.Close()
+			ports = append(ports, port)
+		} else if tries > 100 {
 			return nil, err
 		}
-		defer listener.Close()
-		ports = append(ports, strconv.Itoa(listener.Addr().(*net.TCPAddr).Port))
 	}
 	return ports, nil
+}
+
+// startDevServer tries more than once, as the server picks further ports by
+// itself and ends if it loses one.
+func startDevServer(ctx context.Context, program, address string, args []string) (*child, client.Client, error) {
+	for attempt := 1; ; attempt++ {
+		dev, err := startChild(program, args...)
+		if err != nil {
+			return nil, nil, err
+		}
+		server, err := awaitServer(ctx, address, dev)
+		if err == nil {
+			return dev, server, nil
+		}
+		if dev.kill(); attempt == 3 || ctx.Err() != nil {
+			return nil, nil, err
+		}
+	}
 }
 
 func awaitServer(ctx context.Context, address string, dev *child) (client.Client, error) {

@@ -94,9 +94,10 @@ func startTemporal(t testing.TB, args ...string) *temporalServer {
 
 func (s *temporalServer) start(t testing.TB) {
 	t.Helper()
-	s.child = start(t, fixture.Program(t, "temporal"), s.args...)
-	server, err := awaitServer(t.Context(), s.address, s.child)
+	dev, server, err := startDevServer(t.Context(), fixture.Program(t, "temporal"), s.address, s.args)
 	check(t, err)
+	t.Cleanup(dev.kill)
+	s.child = dev
 	server.Close()
 }
 
