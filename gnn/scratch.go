@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"unsafe"
 
+	"github.com/kith/kith/internal/raw"
 	"github.com/kith/kith/matrix"
 )
 
@@ -29,7 +29,7 @@ func (s scratchRows) Shape() (rows, cols int) { return s.rows, s.cols }
 func (s scratchRows) offset(row int) int64 { return 4 * (s.at + int64(row)*int64(s.cols)) }
 
 func (s scratchRows) ReadRows(dst []float32, lo, hi int) error {
-	want := asBytes(dst[:(hi-lo)*s.cols])
+	want := raw.As[byte](dst[:(hi-lo)*s.cols])
 	if n, err := s.scratch.ReadAt(want, s.offset(lo)); n < len(want) {
 		return fmt.Errorf("reading scratch storage: %w", err)
 	}
@@ -37,15 +37,10 @@ func (s scratchRows) ReadRows(dst []float32, lo, hi int) error {
 }
 
 func (s scratchRows) writeRows(src []float32, lo int) error {
-	if _, err := s.scratch.WriteAt(asBytes(src), s.offset(lo)); err != nil {
+	if _, err := s.scratch.WriteAt(raw.As[byte](src), s.offset(lo)); err != nil {
 		return fmt.Errorf("writing scratch storage: %w", err)
 	}
 	return nil
-}
-
-// asBytes is in the machine's byte order: only this process reads it back.
-func asBytes(x []float32) []byte {
-	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(x))), 4*len(x))
 }
 
 // stagingFloats is how much of the features stage reads at a time.

@@ -5,7 +5,8 @@ package modelfile
 
 import (
 	"hash/crc32"
-	"unsafe"
+
+	"github.com/kith/kith/internal/raw"
 )
 
 // Version is the newest format that this package reads, and the one it writes.
@@ -24,9 +25,7 @@ var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 
 // Element is a type that a tensor can hold. Tensors are little-endian, as is
 // every CPU that kith is released for.
-type Element interface {
-	uint8 | uint16 | int32 | uint32 | int64 | uint64 | float32 | float64
-}
+type Element = raw.Number
 
 var elementSizes = map[string]int64{"U8": 1, "U16": 2, "I32": 4, "U32": 4, "F32": 4, "I64": 8, "U64": 8, "F64": 8}
 
@@ -63,13 +62,4 @@ type metadata struct {
 	Format      string `json:"format"`
 	Version     string `json:"version"`
 	Description string `json:"description"`
-}
-
-// recast views a slice's memory as elements of another type.
-func recast[To, From Element](s []From) []To {
-	size := len(s) * int(unsafe.Sizeof(*new(From))) / int(unsafe.Sizeof(*new(To)))
-	if size == 0 {
-		return []To{}
-	}
-	return unsafe.Slice((*To)(unsafe.Pointer(unsafe.SliceData(s))), size)
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/edsrzf/mmap-go"
 
 	"github.com/kith/kith/internal/parallel"
+	"github.com/kith/kith/internal/raw"
 	"github.com/kith/kith/matrix"
 )
 
@@ -187,7 +188,7 @@ func Get[T Element](f *File, name string) ([]T, error) {
 	if f.entries[name].DType != dtype[T]() {
 		return nil, fmt.Errorf("it has no %s tensor %q", dtype[T](), name)
 	}
-	return recast[T](f.bytes(name)), nil
+	return raw.As[T](f.bytes(name)), nil
 }
 
 // Matrix is the named tensor of two dimensions, which must not be changed.

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/kith/kith/internal/raw"
 	"github.com/kith/kith/matrix"
 )
 
@@ -33,7 +34,7 @@ func (t Tensor) size() int64 {
 func Slice[T Element](name string, values []T) Tensor {
 	return Tensor{name, dtype[T](), []int64{int64(len(values))}, func(w io.Writer) error {
 		// In pieces, so that each is checksummed while it is still in the cache.
-		for piece := range slices.Chunk(recast[byte](values), pieceBytes) {
+		for piece := range slices.Chunk(raw.As[byte](values), pieceBytes) {
 			if _, err := w.Write(piece); err != nil {
 				return err
 			}
@@ -47,7 +48,7 @@ func Matrix(name string, m matrix.Rows) Tensor {
 	rows, cols := m.Shape()
 	return Tensor{name, dtype[float32](), []int64{int64(rows), int64(cols)}, func(w io.Writer) error {
 		return matrix.Scan(m, func(_ int, block *matrix.Dense) error {
-			_, err := w.Write(recast[byte](block.Data))
+			_, err := w.Write(raw.As[byte](block.Data))
 			return err
 		})
 	}}

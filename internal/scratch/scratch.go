@@ -6,10 +6,10 @@ import (
 	"errors"
 	"os"
 	"sync"
-	"unsafe"
 
 	"github.com/edsrzf/mmap-go"
 
+	"github.com/kith/kith/internal/raw"
 	"github.com/kith/kith/matrix"
 )
 
@@ -81,13 +81,13 @@ func (m *Matrix) Shape() (rows, cols int) { return m.rows, m.cols }
 
 // ReadRows implements matrix.Rows.
 func (m *Matrix) ReadRows(dst []float32, lo, hi int) error {
-	_, err := m.file.ReadAt(asBytes(dst[:(hi-lo)*m.cols]), m.offset(lo))
+	_, err := m.file.ReadAt(raw.As[byte](dst[:(hi-lo)*m.cols]), m.offset(lo))
 	return err
 }
 
 // WriteRows stores block from row lo on.
 func (m *Matrix) WriteRows(lo int, block *matrix.Dense) error {
-	_, err := m.file.WriteAt(asBytes(block.Data[:block.Rows*m.cols]), m.offset(lo))
+	_, err := m.file.WriteAt(raw.As[byte](block.Data[:block.Rows*m.cols]), m.offset(lo))
 	return err
 }
 
@@ -98,7 +98,7 @@ func (m *Matrix) Map() (*matrix.Dense, error) {
 	if m.mapping, err = mmap.Map(m.file.file, mmap.RDONLY, 0); err != nil {
 		return nil, err
 	}
-	values := unsafe.Slice((*float32)(unsafe.Pointer(unsafe.SliceData(m.mapping))), len(m.mapping)/4)
+	values := raw.As[float32]([]byte(m.mapping))
 	return &matrix.Dense{Rows: m.rows, Cols: m.cols, Data: values}, nil
 }
 
@@ -112,7 +112,3 @@ func (m *Matrix) Close() error {
 }
 
 func (m *Matrix) offset(row int) int64 { return 4 * int64(row) * int64(m.cols) }
-
-func asBytes(values []float32) []byte {
-	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), 4*len(values))
-}

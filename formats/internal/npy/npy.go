@@ -11,7 +11,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
-	"unsafe"
+
+	"github.com/kith/kith/internal/raw"
 )
 
 // Magic starts every npy file.
@@ -170,7 +171,7 @@ func (h *Header) isNative() bool {
 }
 
 func bytesOf(values []float32) []byte {
-	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), 4*len(values))
+	return raw.As[byte](values)
 }
 
 // WriteHeader starts a float32 matrix, whose rows WriteValues then adds.
