@@ -14,9 +14,9 @@ import (
 
 	"github.com/kith/kith/internal/atomicfile"
 	"github.com/kith/kith/internal/kernel"
+	"github.com/kith/kith/internal/learn"
 	"github.com/kith/kith/internal/modelfile"
 	"github.com/kith/kith/internal/statefile"
-	"github.com/kith/kith/learn"
 )
 
 // checkpointFolder is a learn.Store. Its files are named by a hash of all that

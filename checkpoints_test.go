@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/kith/kith/formats"
-	"github.com/kith/kith/learn"
+	"github.com/kith/kith/internal/learn"
 )
 
 func TestCheckpointsServeOnlyTheFitThatSavedThem(t *testing.T) {

@@ -7,8 +7,8 @@ import (
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/gnn"
 	"github.com/kith/kith/graph"
+	"github.com/kith/kith/internal/learn"
 	"github.com/kith/kith/internal/modelfile"
-	"github.com/kith/kith/learn"
 	"github.com/kith/kith/matrix"
 	"github.com/kith/kith/search"
 )

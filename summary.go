@@ -3,7 +3,7 @@ package kith
 import (
 	"slices"
 
-	"github.com/kith/kith/learn"
+	"github.com/kith/kith/internal/learn"
 	"github.com/kith/kith/score"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/gnn"
-	"github.com/kith/kith/learn"
+	"github.com/kith/kith/internal/learn"
 )
 
 // Trial is how one choice of settings did on held-back known members.

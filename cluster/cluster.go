@@ -23,8 +23,8 @@ import (
 	"go.temporal.io/sdk/worker"
 	"go.temporal.io/sdk/workflow"
 
+	"github.com/kith/kith/internal/learn"
 	"github.com/kith/kith/internal/shard"
-	"github.com/kith/kith/learn"
 	"github.com/kith/kith/progress"
 )
 

@@ -10,7 +10,7 @@ import (
 
 	"github.com/kith/kith"
 	"github.com/kith/kith/gnn"
-	"github.com/kith/kith/learn"
+	"github.com/kith/kith/internal/learn"
 )
 
 func (a *app) reportFit(s *kith.Summary, path string, took time.Duration, cluster *Cluster) error {

@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/kith/kith"
-	"github.com/kith/kith/learn"
+	"github.com/kith/kith/internal/learn"
 )
 
 // Frame lends kith's global flags, messages and fit command to kith-cluster.

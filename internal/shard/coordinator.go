@@ -7,7 +7,7 @@ import (
 	"sync/atomic"
 
 	"github.com/kith/kith/gnn"
-	"github.com/kith/kith/learn"
+	"github.com/kith/kith/internal/learn"
 	"github.com/kith/kith/matrix"
 	"github.com/kith/kith/progress"
 )

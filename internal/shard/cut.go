@@ -8,8 +8,8 @@ import (
 
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/graph"
+	"github.com/kith/kith/internal/learn"
 	"github.com/kith/kith/internal/parallel"
-	"github.com/kith/kith/learn"
 	"github.com/kith/kith/matrix"
 )
 

@@ -15,7 +15,7 @@ import (
 	"github.com/kith/kith/generate"
 	"github.com/kith/kith/gnn"
 	"github.com/kith/kith/internal/fixture"
-	"github.com/kith/kith/learn"
+	"github.com/kith/kith/internal/learn"
 )
 
 func planted(t *testing.T, o generate.AttributedOptions, labelled float64) *dataset.Dataset {

@@ -10,7 +10,7 @@ import (
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/gnn"
 	"github.com/kith/kith/graph"
-	"github.com/kith/kith/learn"
+	"github.com/kith/kith/internal/learn"
 	"github.com/kith/kith/matrix"
 	"github.com/kith/kith/partition"
 )

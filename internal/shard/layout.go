@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/kith/kith/cover"
-	"github.com/kith/kith/learn"
+	"github.com/kith/kith/internal/learn"
 )
 
 // layout says where each node is trained.

@@ -5,8 +5,8 @@ import (
 	"math"
 
 	"github.com/kith/kith/gnn"
+	"github.com/kith/kith/internal/learn"
 	"github.com/kith/kith/internal/parallel"
-	"github.com/kith/kith/learn"
 )
 
 const (
