@@ -7,6 +7,7 @@ import (
 	"unsafe"
 
 	"github.com/kith/kith/internal/kernel"
+	"github.com/kith/kith/internal/list"
 )
 
 const (
@@ -53,7 +54,7 @@ func (s *scanner) pack() {
 		s.columns[c].length = float64(length)
 	}
 	depth, stride := s.offsets.Stride, (len(points)+lanes-1)/lanes*lanes
-	s.right = kernel.View(resize(s.right.Data, depth*stride), depth, stride)
+	s.right = kernel.View(list.Resize(s.right.Data, depth*stride), depth, stride)
 	clear(s.right.Data)
 	s.offsets.asColumns(s.right.Columns(0, len(points)))
 	s.readBounds()
@@ -103,7 +104,7 @@ func (s *scanner) flush() {
 	}
 	s.offsets.measure(s.points, s.rows, s.leaf.centre)
 	s.dropFarRows()
-	s.products = resize(s.products, len(s.rows)*s.right.Cols)
+	s.products = list.Resize(s.products, len(s.rows)*s.right.Cols)
 	kernel.Mul(kernel.View(s.products, len(s.rows), s.right.Cols), s.offsets.asRows(float32(1-s.slack)), s.right, kernel.Set())
 	s.collect()
 	s.rows = s.rows[:0]

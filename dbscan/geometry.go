@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/kith/kith/internal/kernel"
+	"github.com/kith/kith/internal/list"
 	"github.com/kith/kith/matrix"
 )
 
@@ -59,21 +60,13 @@ type offsets struct {
 
 var (
 	ones               = slices.Repeat([]float32{1}, maxLeafSize)
-	counting, diagonal = countTo[int64](maxLeafSize + 1), countTo[int32](maxLeafSize)
+	counting, diagonal = list.Indices[int64](maxLeafSize + 1), list.Indices[int32](maxLeafSize)
 )
-
-func countTo[T int32 | int64](n int) []T {
-	list := make([]T, n)
-	for i := range list {
-		list[i] = T(i)
-	}
-	return list
-}
 
 func (o *offsets) measure(m *matrix.Dense, rows []int32, centre []float32) {
 	n := len(rows)
-	o.Mat = kernel.Mat{Data: resize(o.Data, n*(m.Cols+2)), Rows: n, Cols: m.Cols, Stride: m.Cols + 2}
-	o.lengths = resize(o.lengths, n)
+	o.Mat = kernel.Mat{Data: list.Resize(o.Data, n*(m.Cols+2)), Rows: n, Cols: m.Cols, Stride: m.Cols + 2}
+	o.lengths = list.Resize(o.lengths, n)
 	each := kernel.Sparse{Start: counting[:n], End: counting[1 : n+1], Index: rows, Value: ones}
 	kernel.SpMM(o.Mat, each, view(m), kernel.Blend{Alpha: 1, Beta: -1, Base: kernel.Repeat(centre, n)})
 	each.Index, each.Value = diagonal, o.lengths
@@ -98,5 +91,3 @@ func (o *offsets) asColumns(dst kernel.Mat) {
 	copy(dst.Row(o.Cols), ones)
 	copy(dst.Row(o.Cols+1), o.lengths)
 }
-
-func resize(s []float32, n int) []float32 { return slices.Grow(s[:0], n)[:n] }

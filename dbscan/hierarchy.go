@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/kith/kith/internal/kernel"
+	"github.com/kith/kith/internal/list"
 	"github.com/kith/kith/internal/parallel"
 )
 
@@ -64,7 +65,7 @@ func (ix *Index) eachEarlier(ctx context.Context, yield func(distances []float32
 	const rows, columns = 2 * batchRows, 256
 	var batch offsets
 	right := kernel.View(make([]float32, (width+2)*n), width+2, n)
-	points, products := countTo[int32](n), make([]float32, min(rows, n)*n)
+	points, products := list.Indices[int32](n), make([]float32, min(rows, n)*n)
 	for lo := 0; lo < n; lo += rows {
 		hi := min(n, lo+rows)
 		batch.measure(ix.points, points[lo:hi], mean)

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/kith/kith/internal/kernel"
+	"github.com/kith/kith/internal/list"
 	"github.com/kith/kith/internal/parallel"
 	"github.com/kith/kith/matrix"
 )
@@ -56,10 +57,10 @@ var tables = sync.Pool{New: func() any { return new(table) }}
 
 func (t *table) fill(ctx context.Context, points *matrix.Dense, k, threads int) error {
 	n, depth := points.Rows, points.Cols+2
-	t.Mat, t.core = kernel.View(resize(t.Data, n*n), n, n), make([]int32, n)
-	t.left, t.right = resize(t.left, n*depth), resize(t.right, n*depth)
+	t.Mat, t.core = kernel.View(list.Resize(t.Data, n*n), n, n), make([]int32, n)
+	t.left, t.right = list.Resize(t.left, n*depth), list.Resize(t.right, n*depth)
 	left, right := kernel.View(t.left, n, depth), kernel.View(t.right, depth, n)
-	rows := countTo[int32](n)
+	rows := list.Indices[int32](n)
 	for lo := 0; lo < n; lo += maxLeafSize {
 		hi := min(n, lo+maxLeafSize)
 		t.batch.measure(points, rows[lo:hi], points.Row(0))

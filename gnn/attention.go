@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/kith/kith/internal/kernel"
+	"github.com/kith/kith/internal/list"
 )
 
 // leak is the slope of LeakyReLU below zero.
@@ -16,7 +17,7 @@ type attended struct {
 }
 
 func (a *attended) resize(heads, links int) {
-	a.share, a.slope, a.links = resize(a.share, heads*links), resize(a.slope, heads*links), links
+	a.share, a.slope, a.links = list.Resize(a.share, heads*links), list.Resize(a.slope, heads*links), links
 }
 
 // shares is links with a head's shares as its values.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/kith/kith/graph"
 	"github.com/kith/kith/internal/kernel"
+	"github.com/kith/kith/internal/list"
 	"github.com/kith/kith/internal/parallel"
 )
 
@@ -83,8 +84,8 @@ func (b *batch) build(parts []int32, isTarget []bool, sample int, key uint64) er
 			b.row[v] = state
 		}
 	}
-	b.nodes, b.places, b.reach = resize(b.nodes, size+1)[:0], resize(b.places, size+1)[:0], b.reach[:0]
-	b.links.Start, b.links.End, b.scale = resize(b.links.Start, size), resize(b.links.End, size), resize(b.scale, size)
+	b.nodes, b.places, b.reach = list.Resize(b.nodes, size+1)[:0], list.Resize(b.places, size+1)[:0], b.reach[:0]
+	b.links.Start, b.links.End, b.scale = list.Resize(b.links.Start, size), list.Resize(b.links.End, size), list.Resize(b.scale, size)
 	b.sample, b.key, b.entries, b.last = sample, key, 0, 0
 
 	hops := b.plan.hops(0)
@@ -138,14 +139,14 @@ func (b *batch) lists() (graph.Graph, []int32) {
 
 // reserve makes room for all the links of the new rows, and a self-loop each.
 func (b *batch) reserve() {
-	g, list := b.lists()
+	g, nodes := b.lists()
 	used := b.entries
 	for i := b.first; i < b.last; i++ {
 		b.links.Start[i] = b.entries
-		b.entries += int64(g.Degree(list[i])) + 1
+		b.entries += int64(g.Degree(nodes[i])) + 1
 	}
 	if b.entries > int64(len(b.links.Index)) {
-		index, value := resize([]int32(nil), int(b.entries)), resize([]float32(nil), int(b.entries))
+		index, value := list.Resize([]int32(nil), int(b.entries)), list.Resize([]float32(nil), int(b.entries))
 		copy(index, b.links.Index[:used])
 		copy(value, b.links.Value[:used])
 		b.links.Index, b.links.Value = index[:cap(index)], value[:cap(value)]
@@ -281,8 +282,8 @@ func entries(s kernel.Sparse, i int) ([]int32, []float32) {
 // readStaged reads the dense features of the parts, which have size nodes.
 func (b *batch) readStaged(size int) error {
 	d, cols := b.data, b.data.shape.denseCols
-	b.dense = kernel.View(resize(b.dense.Data, size*cols), size, cols)
-	b.stagedRows = resize(b.stagedRows, len(b.nodes))
+	b.dense = kernel.View(list.Resize(b.dense.Data, size*cols), size, cols)
+	b.stagedRows = list.Resize(b.stagedRows, len(b.nodes))
 	b.denseRows = b.stagedRows
 	before := 0
 	for _, p := range b.parts {

@@ -104,15 +104,6 @@ func (c *crew) work(worker int) {
 // share is the range of the n things that falls to one of count items.
 func share(n, count, item int) (lo, hi int) { return item * n / count, (item + 1) * n / count }
 
-// resize gives s the length n and unspecified contents. It reallocates with room
-// to spare, so that batches of a like size allocate nothing.
-func resize[T any](s []T, n int) []T {
-	if n > cap(s) {
-		return make([]T, n, n+n/8+64)
-	}
-	return s[:n]
-}
-
 // mix derives a well-mixed key from a key and a number (SplitMix64).
 func mix(key uint64, n int) uint64 {
 	x := key + uint64(n+1)*0x9e3779b97f4a7c15

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/kith/kith/internal/kernel"
+	"github.com/kith/kith/internal/list"
 )
 
 // placeSparse finds room for the sparse features of the batch's rows.
@@ -13,13 +14,13 @@ func (p *pass) placeSparse() {
 		return
 	}
 	s := &p.sparse
-	s.Start, s.End = resize(s.Start, len(places)), resize(s.End, len(places))
+	s.Start, s.End = list.Resize(s.Start, len(places)), list.Resize(s.End, len(places))
 	var total int64
 	for i, v := range places {
 		s.Start[i] = total
 		total += m.Offsets[v+1] - m.Offsets[v]
 	}
-	s.Index, s.Value = resize(s.Index, int(total)), resize(s.Value, int(total))
+	s.Index, s.Value = list.Resize(s.Index, int(total)), list.Resize(s.Value, int(total))
 }
 
 // readFeatures fetches the features of a tile of the first stage, and drops
@@ -49,7 +50,7 @@ func (p *pass) readSparse(w *workspace, lo int, scales []float32) {
 	for i, v := range places {
 		most += int(m.Offsets[v+1]-m.Offsets[v]) * int(min(math.Float32bits(scales[i]), 1))
 	}
-	w.draws = resize(w.draws, most+kernel.Slack)
+	w.draws = list.Resize(w.draws, most+kernel.Slack)
 	random, dropout := w.draws, p.noise.values
 	if dropout > 0 {
 		p.noise.fill(random, sparseStream, lo)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/kith/kith/internal/kernel"
+	"github.com/kith/kith/internal/list"
 	"github.com/kith/kith/internal/parallel"
 )
 
@@ -125,7 +126,7 @@ func (p *pass) forward(ctx context.Context, b *batch, n noise) error {
 	p.ctx, p.batch, p.noise = ctx, b, n
 	for _, t := range p.plan.tensors {
 		rows := b.rows(t.stage)
-		p.mats[t.id] = kernel.Mat{Data: resize(p.mats[t.id].Data, rows*t.stride), Rows: rows, Cols: t.width, Stride: t.stride}
+		p.mats[t.id] = kernel.Mat{Data: list.Resize(p.mats[t.id].Data, rows*t.stride), Rows: rows, Cols: t.width, Stride: t.stride}
 		if t.scores != nil {
 			p.attention[t.stage].resize(t.heads(), int(b.links.End[rows-1]))
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/kith/kith/graph"
 	"github.com/kith/kith/internal/kernel"
+	"github.com/kith/kith/internal/list"
 	"github.com/kith/kith/internal/parallel"
 	"github.com/kith/kith/matrix"
 )
@@ -261,7 +262,7 @@ func (f *inference) emit(to func(int, *matrix.Dense) error, rows kernel.Mat, lo 
 	if to == nil {
 		return nil
 	}
-	f.emitted = matrix.Dense{Rows: rows.Rows, Cols: rows.Cols, Data: resize(f.emitted.Data, rows.Rows*rows.Cols)}
+	f.emitted = matrix.Dense{Rows: rows.Rows, Cols: rows.Cols, Data: list.Resize(f.emitted.Data, rows.Rows*rows.Cols)}
 	for i := range rows.Rows {
 		copy(f.emitted.Row(i), rows.Row(i))
 	}

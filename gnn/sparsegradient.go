@@ -1,6 +1,9 @@
 package gnn
 
-import "github.com/kith/kith/internal/kernel"
+import (
+	"github.com/kith/kith/internal/kernel"
+	"github.com/kith/kith/internal/list"
+)
 
 // sparseGradient finds Xᵀ·G, the gradient of weights that multiply the sparse
 // features X. Usually it transposes X, and then makes rows as they are wanted.
@@ -42,7 +45,7 @@ func (g *sparseGradient) prepare() {
 	}
 	for _, w := range p.plan.params {
 		if size := w.rows * w.cols; w.sparse() {
-			g.partials[w.id] = kernel.View(resize(g.partials[w.id].Data, g.pieces*size), g.pieces, size)
+			g.partials[w.id] = kernel.View(list.Resize(g.partials[w.id].Data, g.pieces*size), g.pieces, size)
 		}
 	}
 	p.crew.run(g.pieces, g.scatterBody)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/kith/kith/graph"
 	"github.com/kith/kith/internal/kernel"
+	"github.com/kith/kith/internal/list"
 	"github.com/kith/kith/internal/parallel"
 )
 
@@ -56,7 +57,7 @@ func (s *spreader) spread(worker int, t *tensor, dst kernel.Mat, first int, sour
 	}
 	// A link's share depends on all the links of its row.
 	links := s.list(tile, first, dst.Rows, 0, int32(len(s.scale)))
-	tile.shares, tile.shifted = resize(tile.shares, len(links.Value)), resize(tile.shifted, len(links.Index))
+	tile.shares, tile.shifted = list.Resize(tile.shares, len(links.Value)), list.Resize(tile.shifted, len(links.Index))
 	shares := kernel.Sparse{Start: links.Start, End: links.End, Index: links.Index, Value: tile.shares}
 	ranged := kernel.Sparse{Start: tile.from[:dst.Rows], End: tile.to[:dst.Rows], Index: tile.shifted, Value: tile.shares}
 	for i, start := range links.Start {
@@ -87,7 +88,7 @@ func between(nodes []int32, lo, hi int32) (from, to int64) {
 func (s *spreader) list(tile *linkTile, first, rows int, lo, hi int32) kernel.Sparse {
 	g := s.graph
 	most := int(g.Offsets[first+rows]-g.Offsets[first]) + rows
-	tile.index, tile.value = resize(tile.index, most), resize(tile.value, most)
+	tile.index, tile.value = list.Resize(tile.index, most), list.Resize(tile.value, most)
 	index, value := tile.index[:0], tile.value[:0]
 	for i := range rows {
 		v := int32(first + i)

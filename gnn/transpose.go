@@ -1,6 +1,9 @@
 package gnn
 
-import "github.com/kith/kith/internal/kernel"
+import (
+	"github.com/kith/kith/internal/kernel"
+	"github.com/kith/kith/internal/list"
+)
 
 // A transpose is a sparse matrix turned over, for gradients to flow back
 // through. Its rows are in ascending order, so that the transpose of the
@@ -31,7 +34,7 @@ func (t *transpose) set(crew *crew, s kernel.Sparse, cols int) {
 	const leastPiece = 8192 // entries
 	t.of, t.cols = s, cols
 	t.pieces = min(crew.size(), 1+int(s.End[len(s.End)-1])/max(cols, leastPiece))
-	t.offsets, t.next = resize(t.offsets, cols+1), resize(t.next, t.pieces*cols)
+	t.offsets, t.next = list.Resize(t.offsets, cols+1), list.Resize(t.next, t.pieces*cols)
 	crew.run(t.pieces, t.countBody)
 	var total int64
 	for col := range cols {
@@ -41,9 +44,9 @@ func (t *transpose) set(crew *crew, s kernel.Sparse, cols int) {
 		}
 	}
 	t.offsets[cols] = total
-	t.Sparse = kernel.Sparse{Start: t.offsets[:cols], End: t.offsets[1:], Index: resize(t.Index, int(total)), Value: resize(t.Value, int(total))}
+	t.Sparse = kernel.Sparse{Start: t.offsets[:cols], End: t.offsets[1:], Index: list.Resize(t.Index, int(total)), Value: list.Resize(t.Value, int(total))}
 	if t.traced {
-		t.origin = resize(t.origin, int(total))
+		t.origin = list.Resize(t.origin, int(total))
 	}
 	crew.run(t.pieces, t.fillBody)
 }

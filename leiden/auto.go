@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/kith/kith/graph"
+	"github.com/kith/kith/internal/list"
 )
 
 // FindAuto is Find at a resolution estimated from the graph, which it also
@@ -22,7 +23,7 @@ func FindAuto(ctx context.Context, g *graph.Graph, options Options) (labels []in
 	s, best := newSolver(g, options), 0.0
 	for round := range rounds {
 		options.Progress.Report(stage, round, rounds)
-		tried, found := next, identity(make([]int32, g.Nodes()))
+		tried, found := next, list.Indices[int32](g.Nodes())
 		if err := s.improve(ctx, found, tried, max(options.passes(g)-1, 1), nil); err != nil {
 			return nil, 0, 0, err
 		}

@@ -13,6 +13,7 @@ import (
 	"slices"
 
 	"github.com/kith/kith/graph"
+	"github.com/kith/kith/internal/list"
 	"github.com/kith/kith/progress"
 )
 
@@ -44,7 +45,7 @@ func Find(ctx context.Context, g *graph.Graph, options Options) (labels []int32,
 	if err != nil {
 		return nil, 0, err
 	}
-	labels = identity(make([]int32, g.Nodes()))
+	labels = list.Indices[int32](g.Nodes())
 	if err := newSolver(g, options).improve(ctx, labels, resolution, options.passes(g), options.Progress); err != nil {
 		return nil, 0, err
 	}
@@ -90,7 +91,7 @@ func (s *solver) improve(ctx context.Context, labels []int32, resolution float64
 // connected pieces, makes each piece one node, and repeats on the smaller graph.
 func (s *solver) pass(ctx context.Context, labels []int32) (moved bool, err error) {
 	l, community := s.base, slices.Clone(labels)
-	identity(labels) // from here on, the node of l that stands for each node of the base
+	list.Number(labels) // from here on, the node of l that stands for each node of the base
 	for {
 		order := s.shuffled(l.Nodes())
 		moves, err := s.move(ctx, l, community, order)

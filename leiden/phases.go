@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/kith/kith/graph"
+	"github.com/kith/kith/internal/list"
 	"github.com/kith/kith/internal/parallel"
 )
 
@@ -83,7 +84,7 @@ func (s *solver) refine(ctx context.Context, l *level, community, order []int32)
 	n := l.Nodes()
 	communities := s.compact(community, order)
 	starts := s.groupBy(order, community, communities)
-	piece = identity(s.piece[:n])
+	piece = list.Number(s.piece[:n])
 	totals, joined := s.totals[:n], s.queued[:n]
 	copy(totals, l.volumes)
 	clear(joined)
@@ -128,7 +129,7 @@ func blockOf(l *level, groups int) int {
 // contract makes each piece one node, which starts in its members' community.
 // The result may overwrite l, unless l is the base.
 func (s *solver) contract(ctx context.Context, l *level, community, piece []int32, pieces int) (*level, []int32, error) {
-	starts := s.groupBy(identity(s.order[:l.Nodes()]), piece, pieces)
+	starts := s.groupBy(list.Number(s.order[:l.Nodes()]), piece, pieces)
 	volumes, next := make([]float64, pieces), make([]int32, pieces)
 	room := make([]int64, pieces+1) // where each piece's links would start if none merged
 	for v, p := range piece {

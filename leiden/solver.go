@@ -149,10 +149,3 @@ func (s *solver) compact(group, order []int32) int {
 	}
 	return int(count)
 }
-
-func identity(nodes []int32) []int32 {
-	for v := range nodes {
-		nodes[v] = int32(v)
-	}
-	return nodes
-}

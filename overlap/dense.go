@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/kith/kith/internal/kernel"
+	"github.com/kith/kith/internal/list"
 	"github.com/kith/kith/internal/parallel"
 )
 
@@ -41,7 +42,7 @@ func (d *dense) multiply(ctx context.Context, l *lineGraph) error {
 	k := d.labels
 	return parallel.Try(ctx, len(l.workers), l.Nodes(), l.block()/(1+k/16)+1, func(worker, lo, hi int) error {
 		w, ends := &l.workers[worker], l.ends[l.Offsets[lo]:l.Offsets[hi]]
-		w.sums = resized(w.sums, 2*len(ends)*k)
+		w.sums = list.Resize(w.sums, 2*len(ends)*k)
 		in, out := w.sums[:len(ends)*k], w.sums[len(ends)*k:]
 		for i, end := range ends {
 			copy(in[i*k:][:k], d.f[int(end>>1)*k:][:k])

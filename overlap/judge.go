@@ -4,6 +4,8 @@ import (
 	"math"
 	"math/bits"
 	"slices"
+
+	"github.com/kith/kith/internal/list"
 )
 
 // exhaustive is the number of a node's best candidates of which every subset
@@ -64,7 +66,7 @@ func (j *judge) weigh(v int32, row []share, e *evidence) {
 	}
 	degree, sets := j.Degree(v), setWith(len(j.candidates))
 	j.measurePulls(v, own, sets)
-	j.odds = resized(j.odds, sets)
+	j.odds = list.Resize(j.odds, sets)
 	for s := range sets {
 		set := setOf(s)
 		size := len(own) + bits.OnesCount64(set)
@@ -115,7 +117,7 @@ func (j *judge) nominate(v int32, own []int32) {
 	for _, label := range own {
 		j.tally.sums[label] = 0
 	}
-	j.candidates = j.tally.drainRanked(resized(j.candidates, j.width-len(own)))
+	j.candidates = j.tally.drainRanked(list.Resize(j.candidates, j.width-len(own)))
 	if j.Weights != nil {
 		j.weights = j.Weights[j.Offsets[v]:j.Offsets[v+1]]
 	}
@@ -123,7 +125,7 @@ func (j *judge) nominate(v int32, own []int32) {
 
 func (j *judge) measurePulls(v int32, own []int32, sets int) {
 	degree := j.Degree(v)
-	j.pulls = resized(j.pulls, (sets+1)*degree)
+	j.pulls = list.Resize(j.pulls, (sets+1)*degree)
 	clear(j.pulls)
 	// For now the tally's sums hold 1 + the set that each label goes to first;
 	// other labels fall in a spare row before the sets.

@@ -124,11 +124,3 @@ func bit(b bool) int {
 	}
 	return 0
 }
-
-// resized is a slice of length n with any contents, in s's memory if it fits.
-func resized[T any](s []T, n int) []T {
-	if cap(s) < n {
-		return make([]T, n, n+n/4+16)
-	}
-	return s[:n]
-}

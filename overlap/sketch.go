@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/kith/kith/internal/kernel"
+	"github.com/kith/kith/internal/list"
 	"github.com/kith/kith/internal/parallel"
 )
 
@@ -153,7 +154,7 @@ func (s *sketch) spread(w *worker, st star, halves, f table) {
 		}
 	}
 	width := (len(labels) + lanes - 1) &^ (lanes - 1)
-	k.buckets = resized(k.buckets, int(s.buckets)*width)
+	k.buckets = list.Resize(k.buckets, int(s.buckets)*width)
 	clear(k.buckets)
 	buckets := kernel.View(k.buckets, int(s.buckets), width)
 	for lo := 0; lo < len(st.ends); lo += sketchBlock {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"math/bits"
 
+	"github.com/kith/kith/internal/list"
 	"github.com/kith/kith/internal/parallel"
 )
 
@@ -57,12 +58,12 @@ func warmUp(ends []int32, halves, f table) (sum int32) {
 func (w *worker) spreadExactly(similar []float32, st star, halves, f table) {
 	degree, width := len(st.ends), f.width
 	stride := (degree + lanes - 1) &^ (lanes - 1)
-	w.terms = resized(w.terms, degree*width)
+	w.terms = list.Resize(w.terms, degree*width)
 	terms, labels := w.sparseTerms(st, f, int32(stride))
 	if len(terms) == 0 {
 		return // no label has come this far, and halves start empty
 	}
-	w.sums = resized(w.sums, len(labels)*stride)
+	w.sums = list.Resize(w.sums, len(labels)*stride)
 	sums := w.sums
 	clear(sums)
 	addRows(sums, similar, terms, degree)
@@ -81,7 +82,7 @@ func (w *worker) spreadExactly(similar []float32, st star, halves, f table) {
 		}
 		return
 	}
-	w.top = resized(w.top, width*stride)
+	w.top = list.Resize(w.top, width*stride)
 	top, mask := w.top, uint32(1)<<bits.Len(uint(len(labels)))-1
 	rankRows(top, sums, stride, mask)
 	for place, end := range st.ends {
@@ -95,7 +96,7 @@ func (w *worker) spreadExactly(similar []float32, st star, halves, f table) {
 
 // sparseTerms makes a term for each share, with rows for only the labels present.
 func (w *worker) sparseTerms(st star, f table, stride int32) ([]term, []int32) {
-	w.labels = resized(w.labels, len(w.terms))
+	w.labels = list.Resize(w.labels, len(w.terms))
 	terms, labels, rowOf := w.terms, w.labels, w.rowOf
 	count, rows := 0, int32(0)
 	for place, end := range st.ends {

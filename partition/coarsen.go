@@ -3,6 +3,8 @@ package partition
 import (
 	"math/bits"
 	"slices"
+
+	"github.com/kith/kith/internal/list"
 )
 
 const (
@@ -67,7 +69,7 @@ func (j *job) cluster(l *level, limit int32) (*clustering, error) {
 	n := l.Nodes()
 	c := &clustering{
 		level: l, pairs: j.coarsening == Matching, limit: limit, count: n,
-		label: identity(n), load: slices.Clone(l.sizes), favourite: make([]int32, n),
+		label: list.Indices[int32](n), load: slices.Clone(l.sizes), favourite: make([]int32, n),
 	}
 	order := byDegree(l, uint32(j.draw()))
 	for range sweeps {

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"runtime"
 
+	"github.com/kith/kith/internal/list"
 	"github.com/kith/kith/internal/parallel"
 )
 
@@ -26,7 +27,7 @@ func (j *job) bisectRepeatedly(l *level, k int) ([]int32, error) {
 	l = &level{Graph: l.Graph, sizes: l.sizes, total: l.total} // bisecting gives it parents of its own
 	if l.Weights == nil || len(l.Targets) > keptDegree*n {
 		var err error
-		if l, err = j.contract(l, identity(n), n, len(l.Targets)/4); err != nil { // weighs and thins the links
+		if l, err = j.contract(l, list.Indices[int32](n), n, len(l.Targets)/4); err != nil { // weighs and thins the links
 			return nil, err
 		}
 	}
@@ -36,7 +37,7 @@ func (j *job) bisectRepeatedly(l *level, k int) ([]int32, error) {
 		workers[w] = &job{ctx: j.ctx, coarsening: j.coarsening, tallies: j.tallies[w : w+1], pieces: j.pieces[w : w+1]}
 	}
 	limit := sizeLimit(l.total, k)
-	for regions := []region{{l, identity(n), 0, k, j.draw()}}; len(regions) > 0; {
+	for regions := []region{{l, list.Indices[int32](n), 0, k, j.draw()}}; len(regions) > 0; {
 		halves := make([]region, 2*len(regions))
 		err := parallel.Try(j.ctx, len(workers), len(regions), 1, func(w, i, _ int) error {
 			r := regions[i]

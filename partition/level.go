@@ -53,15 +53,6 @@ func (l *level) block(links int) int {
 	return 1 + links*l.Nodes()/(len(l.Targets)+4*l.Nodes())
 }
 
-// identity lists 0 to n-1.
-func identity(n int) []int32 {
-	list := make([]int32, n)
-	for v := range list {
-		list[v] = int32(v)
-	}
-	return list
-}
-
 // groupBy sorts 0 to len(key)-1 by key; group c is items[start[c]:start[c+1]].
 func groupBy(key []int32, groups int) (items, start []int32) {
 	next := make([]int32, groups+2)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/graph"
+	"github.com/kith/kith/internal/list"
 )
 
 // findNode looks a node up by its id, or else by its name.
@@ -38,9 +39,9 @@ func (s *searcher) surroundings(origin int32) relevance {
 	const largestCluster = 500
 	g := s.Data.Graph
 	closeness := s.walkFrom(origin)
-	order := identity(len(closeness.nodes))
+	order := list.Indices[int32](len(closeness.nodes))
 	slices.SortStableFunc(order, func(a, b int32) int { return cmp.Compare(closeness.values[b], closeness.values[a]) })
-	closest := pick(closeness.nodes, order[:min(len(order), largestCluster)])
+	closest := list.Pick(closeness.nodes, order[:min(len(order), largestCluster)])
 
 	nodes := slices.Concat(closest[:bestCut(g, closest, s.options.K+1)], g.Neighbours(origin))
 	slices.Sort(nodes)

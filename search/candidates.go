@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/kith/kith/graph"
+	"github.com/kith/kith/internal/list"
 )
 
 // candidates are the nodes that communities are formed from. Methods know them
@@ -43,7 +44,7 @@ func (c *candidates) matches(i int32) bool { return c.nodes == nil || c.matched[
 // list is the candidates' nodes.
 func (c *candidates) list() []int32 {
 	if c.nodes == nil {
-		return identity(c.size())
+		return list.Indices[int32](c.size())
 	}
 	return c.nodes
 }
@@ -89,7 +90,7 @@ func (s *searcher) relevantNodes(query *expression) (*candidates, error) {
 		slices.Sort(kept)
 		s.result.Limited = true
 		s.notef("Only the %d most relevant and central of %d candidates were searched; narrow the query or raise the limit.", limit, len(chosen.nodes))
-		chosen = scores{pick(chosen.nodes, kept), pick(chosen.values, kept)}
+		chosen = scores{list.Pick(chosen.nodes, kept), list.Pick(chosen.values, kept)}
 	}
 	return &candidates{
 		graph: s.Data.Graph.InducedWith(chosen.nodes, s.scratch.places), nodes: chosen.nodes,
@@ -168,23 +169,6 @@ func (s *searcher) weigh(pool *candidates, weights []float64) error {
 	return nil
 }
 
-func identity(n int) []int32 {
-	positions := make([]int32, n)
-	for i := range positions {
-		positions[i] = int32(i)
-	}
-	return positions
-}
-
-// pick lists the values at the given positions.
-func pick[T any](values []T, positions []int32) []T {
-	picked := make([]T, len(positions))
-	for i, at := range positions {
-		picked[i] = values[at]
-	}
-	return picked
-}
-
 // greatest lists the count positions below n that compare highest, from the top
 // down. No two may compare equal. A sample sets a bar that about count of them
 // pass, so that only those are sorted.
@@ -209,7 +193,7 @@ func greatest(n, count int, compare func(a, b int32) int) []int32 {
 // evenly lists up to count positions below n, in ascending order: one from each
 // of count equal stretches, at an offset that no regular pattern lines up with.
 func evenly(n, count int) []int32 {
-	positions := identity(min(n, count))
+	positions := list.Indices[int32](min(n, count))
 	for i := range positions {
 		lo, hi := i*n/len(positions), (i+1)*n/len(positions)
 		positions[i] = int32(lo + int(uint64(i)*0x9e3779b97f4a7c15>>33)%(hi-lo))

@@ -6,6 +6,7 @@ import (
 
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/graph"
+	"github.com/kith/kith/internal/list"
 )
 
 // coreLabels numbers the connected parts of g's k-core.
@@ -104,7 +105,7 @@ type forest struct {
 }
 
 func newForest(n int, weight func(v int32) float64) *forest {
-	f := &forest{identity(n), slices.Repeat([]int32{1}, n), make([]float64, n)}
+	f := &forest{list.Indices[int32](n), slices.Repeat([]int32{1}, n), make([]float64, n)}
 	for v := range int32(n) {
 		f.weight[v] = weight(v)
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/graph"
+	"github.com/kith/kith/internal/list"
 )
 
 // randomData has shuffled numbers as ids, weights with many ties, and the word
@@ -170,7 +171,7 @@ func TestTheHeaviestNodesGiveTheSameCoresAsAll(t *testing.T) {
 	cores := (&peeler{k: 2}).admit(&whole.Links, data.Nodes())
 	slices.Reverse(cores)
 	if !slices.EqualFunc(all, cores, func(c Community, core []int32) bool {
-		return slices.Equal(nodesOf(c), slices.Sorted(slices.Values(pick(whole.Nodes, core))))
+		return slices.Equal(nodesOf(c), slices.Sorted(slices.Values(list.Pick(whole.Nodes, core))))
 	}) {
 		t.Fatal("batches give other communities than one pass")
 	}

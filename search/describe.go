@@ -7,6 +7,7 @@ import (
 
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/graph"
+	"github.com/kith/kith/internal/list"
 	"github.com/kith/kith/internal/parallel"
 )
 
@@ -43,12 +44,12 @@ func (s *searcher) describeWithTeams(pool *candidates, g group) (Community, erro
 	if rank == KICQ {
 		rank = Sum
 	}
-	teams, found := rankGroups(labels, pick(pool.influence, members), rank, teamsShown)
+	teams, found := rankGroups(labels, list.Pick(pool.influence, members), rank, teamsShown)
 	if found < 2 {
 		return c, nil
 	}
 	for i, team := range teams {
-		team.members = pick(members, team.members)
+		team.members = list.Pick(members, team.members)
 		described, _ := s.describe(pool, team, s.among(c.Members, pool, team.members), shares)
 		described.Rank, described.Core = i+1, 0
 		c.Groups = append(c.Groups, described)
@@ -62,7 +63,7 @@ func (s *searcher) dividedMembers(pool *candidates, g group) []int32 {
 	case s.options.Method == Groups || size < leastDivided:
 		return nil
 	case size > mostDivided:
-		members := pick(g.members, greatest(size, mostDivided, func(a, b int32) int { return pool.compare(g.members[a], g.members[b]) }))
+		members := list.Pick(g.members, greatest(size, mostDivided, func(a, b int32) int { return pool.compare(g.members[a], g.members[b]) }))
 		slices.Sort(members)
 		s.notef("Groups inside a community are drawn from its %d most influential members.", mostDivided)
 		return members

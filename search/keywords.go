@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/kith/kith/dataset"
+	"github.com/kith/kith/internal/list"
 )
 
 // A keyword is a term or a named feature. Terms are numbered first.
@@ -75,7 +76,7 @@ func (e *Engine) Keywords(nodes []int32, n int) []string {
 // keywordShares is the share of the nodes that has each keyword, leaving out
 // what only one of several has. A large set is judged by a sample.
 func (e *Engine) keywordShares(s *scratch, nodes []int32) (shares scores) {
-	sample := pick(nodes, evenly(len(nodes), 2000))
+	sample := list.Pick(nodes, evenly(len(nodes), 2000))
 	for _, v := range sample {
 		e.addKeywords(&s.keywords, v, 1)
 	}

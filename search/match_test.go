@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/kith/kith/internal/list"
 )
 
 // everyCandidate lists a query's candidates, as the outliers of a core that none is in.
@@ -71,9 +73,9 @@ func TestSpreadFollowsItsFormula(t *testing.T) {
 		for v := int32(0); v < 30; v += 1 + rng.Int32N(10) {
 			matched.append(v, 0.3+0.7*rng.Float32())
 		}
-		want := matched.at(identity(30))
+		want := matched.at(list.Indices[int32](30))
 		for range spreadRounds {
-			next := matched.at(identity(30))
+			next := matched.at(list.Indices[int32](30))
 			for v := range int32(30) {
 				var sum, total float64
 				for at := g.Offsets[v]; at < g.Offsets[v+1]; at++ {
@@ -87,7 +89,7 @@ func TestSpreadFollowsItsFormula(t *testing.T) {
 			want = next
 		}
 		s := must(NewEngine(corpusOf(t, data))).newSearcher(t.Context(), "", Options{})
-		for v, got := range s.spread(matched).at(identity(30)) {
+		for v, got := range s.spread(matched).at(list.Indices[int32](30)) {
 			if got > want[v]+1e-5 || got < want[v]-spreadRounds*negligible {
 				t.Fatalf("trial %d: node %d has relevance %g, want %g", trial, v, got, want[v])
 			}

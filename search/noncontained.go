@@ -9,6 +9,7 @@ import (
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/graph"
 	"github.com/kith/kith/internal/bounds"
+	"github.com/kith/kith/internal/list"
 	"github.com/kith/kith/matrix"
 )
 
@@ -30,7 +31,7 @@ func (s *searcher) nonContainedCores(pool *candidates) (top []group, err error) 
 			leaders = newLeaders(pool.graph, nodes)
 		}
 		for _, core := range slices.Backward(p.admit(&leaders.Links, min(max(1024, 2*admitted), len(leaders.Nodes)))) {
-			members := pick(leaders.Nodes, core)
+			members := list.Pick(leaders.Nodes, core)
 			top = append(top, group{members, pool.influence[members[0]]})
 			slices.Sort(members)
 		}

@@ -183,8 +183,8 @@ func (p *parser) accept(kind symbolKind) bool {
 	return true
 }
 
-// list reads one operand, and then another for as long as more says so.
-func list(operand func() (*expression, error), more func() bool) (operands []*expression, err error) {
+// sequence reads one operand, and then another for as long as more says so.
+func sequence(operand func() (*expression, error), more func() bool) (operands []*expression, err error) {
 	for first := true; first || more(); first = false {
 		e, err := operand()
 		if err != nil {
@@ -196,17 +196,17 @@ func list(operand func() (*expression, error), more func() bool) (operands []*ex
 }
 
 func (p *parser) any(column symbol) (*expression, error) {
-	operands, err := list(func() (*expression, error) { return p.all(column) }, func() bool { return p.accept(orSign) })
+	operands, err := sequence(func() (*expression, error) { return p.all(column) }, func() bool { return p.accept(orSign) })
 	return join(or, operands), err
 }
 
 func (p *parser) all(column symbol) (*expression, error) {
-	operands, err := list(func() (*expression, error) { return p.row(column) }, func() bool { return p.accept(andSign) })
+	operands, err := sequence(func() (*expression, error) { return p.row(column) }, func() bool { return p.accept(andSign) })
 	return join(and, operands), err
 }
 
 func (p *parser) row(column symbol) (*expression, error) {
-	operands, err := list(func() (*expression, error) { return p.operand(column) }, func() bool { return p.peek().kind.startsOperand() })
+	operands, err := sequence(func() (*expression, error) { return p.operand(column) }, func() bool { return p.peek().kind.startsOperand() })
 	if telling := slices.DeleteFunc(slices.Clone(operands), (*expression).isFiller); slices.ContainsFunc(telling, (*expression).isTopic) {
 		operands = telling
 	}

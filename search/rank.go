@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/kith/kith/cover"
+	"github.com/kith/kith/internal/list"
 )
 
 // group is a community before it is described.
@@ -32,7 +33,7 @@ func rankGroups(labels []int32, influence []float64, rank Rank, top int) (best [
 			scores[label] = math.Min(scores[label], influence[i])
 		}
 	}
-	order := slices.DeleteFunc(identity(int(count)), func(label int32) bool { return sizes[label] == 0 })
+	order := slices.DeleteFunc(list.Indices[int32](int(count)), func(label int32) bool { return sizes[label] == 0 })
 	if rank == Mean {
 		for _, label := range order {
 			scores[label] /= float64(sizes[label])

@@ -1,0 +1,23 @@
+package list
+
+import (
+	"slices"
+	"testing"
+)
+
+func TestPickingIndicesCopies(t *testing.T) {
+	words := []string{"a", "b", "c"}
+	if got := Pick(words, Indices[int32](3)); !slices.Equal(got, words) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestResizeKeepsMemoryThatFits(t *testing.T) {
+	s := Resize([]int(nil), 100)
+	if grown := Resize(s, 110); len(grown) != 110 || &grown[0] != &s[0] {
+		t.Error("a slightly longer slice was reallocated")
+	}
+	if grown := Resize(s, 1000); len(grown) != 1000 {
+		t.Errorf("length %d", len(grown))
+	}
+}
