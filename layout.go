@@ -177,7 +177,7 @@ func bindCover(b *modelfile.Binder, name string, c **cover.Cover) {
 	modelfile.Bind(b, name+".offsets", &(*c).Offsets)
 	modelfile.Bind(b, name+".indices", &(*c).Communities)
 	modelfile.BindOptional(b, name+".strengths", &(*c).Strengths)
-	if b.Reading() && validStrings(&names) {
+	if b.Reading() && names.Valid() {
 		for i := range names.Len() {
 			(*c).Names = append((*c).Names, names.At(i))
 		}

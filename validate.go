@@ -20,17 +20,17 @@ func (m *Model) validate() error {
 		name  string
 		valid bool
 	}{
-		{"ids", validStrings(&data.IDs)},
+		{"ids", data.IDs.Valid()},
 		{"links", data.Graph.Nodes() == nodes && data.Graph.Valid()},
 		{"columns", !slices.ContainsFunc(data.Columns, func(c dataset.Column) bool { return !validColumn(&c, nodes) })},
-		{"features", data.Sparse == nil || validStrings(&data.SparseNames) && validSparse(data.Sparse, nodes)},
+		{"features", data.Sparse == nil || data.SparseNames.Valid() && data.Sparse.Valid(nodes, data.SparseNames.Len())},
 		{"vectors", data.Dense == nil || hasRows(data.Dense, nodes)},
 		{"labels", data.Labels == nil || validCover(data.Labels, nodes)},
 		{"communities", validCover(c.Communities, nodes) && len(c.Confidence) == nodes},
 		{"seeds", validCover(m.teachers, nodes) && slices.Equal(m.teachers.Names, c.Communities.Names)},
 		{"embeddings", hasRows(c.Embeddings, nodes)},
 		{"topics", m.topics == nil || m.topics.Valid(e.Terms.Names.Len()+e.Features.Names.Len())},
-		{"vocabularies", validStrings(&e.Terms.Names) && validStrings(&e.Features.Names) && validStrings(&e.NumberNames)},
+		{"vocabularies", e.Terms.Names.Valid() && e.Features.Names.Valid() && e.NumberNames.Valid()},
 	} {
 		if !part.valid {
 			return fmt.Errorf("its %s do not fit its %d nodes", part.name, nodes)
@@ -39,14 +39,8 @@ func (m *Model) validate() error {
 	return errors.Join(e.Validate(), m.recipe.Validate(len(c.Communities.Names)), c.Index.Validate(nodes))
 }
 
-func validStrings(s *dataset.Strings) bool { return bounds.AscendsTo(s.Ends, len(s.Bytes)) }
-
 func validColumn(c *dataset.Column, nodes int) bool {
-	return c.Cells.Len() == nodes && validStrings(&c.Cells) && (len(c.Numbers) == nodes || c.Numbers == nil && c.Role != dataset.Number)
-}
-
-func validSparse(m *matrix.Sparse, rows int) bool {
-	return len(m.Values) == len(m.Indices) && bounds.Rows(m.Offsets, m.Indices, rows, m.Cols)
+	return c.Cells.Len() == nodes && c.Cells.Valid() && (len(c.Numbers) == nodes || c.Numbers == nil && c.Role != dataset.Number)
 }
 
 func validCover(c *cover.Cover, nodes int) bool {

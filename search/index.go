@@ -91,18 +91,12 @@ func (x *Index) Validate(nodes int) error {
 	terms, features := x.Terms.Len(), x.FeatureNodes.Rows()
 	if x.Words.Len() != terms || len(x.SpellingTerms) != x.Spellings.Len() || !bounds.Below(x.SpellingTerms, terms) ||
 		len(x.PageRank) != nodes || len(x.Inflow) != nodes || !x.Leaders.valid(nodes) ||
-		!validStrings(&x.Terms) || !validStrings(&x.Words) || !validStrings(&x.Spellings) ||
-		!validSparse(&x.NodeTerms, nodes, terms) || !validSparse(&x.TermNodes, terms, nodes) ||
-		!validSparse(&x.FeatureNodes, features, nodes) || !validSparse(&x.TermFeatures, terms, features) {
+		!x.Terms.Valid() || !x.Words.Valid() || !x.Spellings.Valid() ||
+		!x.NodeTerms.Valid(nodes, terms) || !x.TermNodes.Valid(terms, nodes) ||
+		!x.FeatureNodes.Valid(features, nodes) || !x.TermFeatures.Valid(terms, features) {
 		return errors.New("the keyword index is damaged")
 	}
 	return nil
-}
-
-func validStrings(s *dataset.Strings) bool { return bounds.AscendsTo(s.Ends, len(s.Bytes)) }
-
-func validSparse(m *matrix.Sparse, rows, cols int) bool {
-	return m.Cols == cols && len(m.Values) == len(m.Indices) && bounds.Rows(m.Offsets, m.Indices, rows, cols)
 }
 
 // nameColumns are the ids and the Name columns. Ids that are plain numbers are

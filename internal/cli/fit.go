@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -97,7 +96,6 @@ func (a *app) makeFit(cmd *cobra.Command, connect Connect) {
 // trainingFlags are those that fit and tune share.
 type trainingFlags struct {
 	options kith.FitOptions
-	preset  string
 	split   []float64
 	memory  byteSize
 	data    *dataFlags
@@ -110,17 +108,15 @@ func addTrainingFlags(cmd *cobra.Command) *trainingFlags {
 	flags.Float64SliceVar(&f.split, "split", nil, "deal the labels at random into `TRAIN,VAL,TEST` shares, such as 0.6,0.2,0.2")
 	flags.Float64Var(&f.options.Resolution, "resolution", 1, "without seeds, a higher `NUMBER` gives smaller communities")
 	flags.Var(&f.memory, "memory", memoryUsage)
-	flags.StringVar(&f.preset, "preset", "", "`paper`: InfACom-GCN's pipeline, a 2-layer GCN on 10 parts for 50 epochs")
+	addPresetFlag(cmd, &f.options.Paper, "InfACom-GCN's pipeline, a 2-layer GCN on 10 parts for 50 epochs")
 	flags.Lookup("split").DefValue = ""
 	return f
 }
 
 func (f *trainingFlags) check() error {
 	o := &f.options
-	o.Paper, o.IgnoreSeeds = strings.EqualFold(f.preset, "paper"), f.data.noSeeds()
+	o.IgnoreSeeds = f.data.noSeeds()
 	switch {
-	case f.preset != "" && !o.Paper:
-		return usagef("there is no preset %q; the only one is paper", f.preset)
 	case f.split != nil && len(f.split) != 3:
 		return usagef("--split takes three shares, such as 0.6,0.2,0.2")
 	case f.split != nil && f.data.options.Seeds != "":

@@ -17,7 +17,6 @@ import (
 
 type overlapFlags struct {
 	options    kith.OverlapOptions
-	preset     string
 	show       []string
 	top        int
 	data       *dataFlags
@@ -46,7 +45,7 @@ summary to stderr.`,
 	}
 	var f overlapFlags
 	o, flags := &f.options, cmd.Flags()
-	flags.StringVar(&f.preset, "preset", "default", "`NAME` of the method: default, or paper for the published one")
+	addPresetFlag(cmd, &o.Paper, "the published method")
 	flags.Float64Var(&o.Alpha, "alpha", 0, "how far labels spread, between 0 and 1 (default 0.85; paper 0.5)")
 	flags.BoolVar(&o.NoRefine, "no-refine", false, "take memberships straight from the links' labels")
 	flags.IntVar(&o.MaxCommunities, "max-communities", 0, "most communities for one node (default 4; unrefined, no limit)")
@@ -69,7 +68,7 @@ summary to stderr.`,
 
 func (f *overlapFlags) check(cmd *cobra.Command, path string) error {
 	o := &f.options
-	o.Paper, o.IgnoreSeeds = f.preset == "paper", f.data.noSeeds()
+	o.IgnoreSeeds = f.data.noSeeds()
 	for name, value := range map[string]float64{"alpha": o.Alpha, "resolution": o.Resolution, "max-communities": float64(o.MaxCommunities)} {
 		if value == 0 && cmd.Flags().Changed(name) {
 			return usagef("--%s must be above 0", name)
@@ -78,8 +77,6 @@ func (f *overlapFlags) check(cmd *cobra.Command, path string) error {
 	switch err := o.Validate(); {
 	case err != nil:
 		return usageError{err}
-	case !o.Paper && f.preset != "default":
-		return usagef("--preset must be default or paper, not %q", f.preset)
 	case f.top < 0:
 		return usagef("--top must be 0 or more, not %d", f.top)
 	case f.links.path == "-" && !f.out.isFile():

@@ -19,9 +19,9 @@ import (
 
 // searchFlags are the flags of the search command that are its own.
 type searchFlags struct {
-	options         search.Options
-	preset, queries string
-	show            int
+	options search.Options
+	queries string
+	show    int
 }
 
 func searchCommand(a *app) *cobra.Command {
@@ -119,7 +119,7 @@ func addSearchFlags(cmd *cobra.Command) *searchFlags {
 	flags.BoolVar(&o.ListOutliers, "outliers", false, "also list the candidates that are in no community")
 	flags.BoolVar(&o.MatchesOnly, "matches-only", false, "leave out the nodes that do not match the query themselves")
 	flags.Float64Var(&o.Radius, "radius", 0, "density: DBSCAN's radius `R` (default: chosen for each query)")
-	flags.StringVar(&f.preset, "preset", "", "the `NAME` paper gives density on the unaltered last layer of all nodes, as in InfACom-GCN")
+	addPresetFlag(cmd, &o.Paper, "density on the unaltered last layer of all nodes, as in InfACom-GCN")
 	flags.Float64Var(&o.Resolution, "resolution", 0, "groups: a higher `NUMBER` gives smaller groups (default: estimated)")
 	o.Beta = flags.Float64("beta", 0.5, "kicq: the weight of cohesion against relevance, from 0 to 1")
 	flags.IntVar(&o.MaxCandidates, "max-candidates", 0, "search the `N` most relevant nodes at most (default: density 100,000, groups 500,000, core all)")
@@ -128,10 +128,8 @@ func addSearchFlags(cmd *cobra.Command) *searchFlags {
 
 func (f *searchFlags) resolve(a *app) (search.Options, error) {
 	o := f.options
-	o.Seed, o.Threads, o.Paper = a.seed, a.threads, strings.EqualFold(f.preset, "paper")
+	o.Seed, o.Threads = a.seed, a.threads
 	switch {
-	case f.preset != "" && !o.Paper:
-		return o, usagef("there is no preset %q; the only one is paper", f.preset)
 	case o.Top < 1 || o.K < 1:
 		return o, usagef("-r and -k must be at least 1")
 	case f.show < 0:
