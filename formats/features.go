@@ -36,6 +36,8 @@ func (r *reader) readFeatures(path string) (attributes *nodeTable, err error) {
 	switch {
 	case len(rest) == 0:
 		err = fmt.Errorf("%s: want a column of nodes and at least one of features, and %s", t.Name, t.Describe())
+	case r.LinksOnly && (len(rest) > fewColumns || isLong(t, id, rest)):
+		err = r.readFeatureIDs(t, id)
 	case isLong(t, id, rest):
 		err = r.readLongFeatures(t, id, rest)
 	case len(rest) > fewColumns && !slices.ContainsFunc(rest, func(c int) bool { return !t.Numeric(c) }):
@@ -45,6 +47,16 @@ func (r *reader) readFeatures(path string) (attributes *nodeTable, err error) {
 		attributes.features = true
 	}
 	return attributes, r.finish(t, err)
+}
+
+// readFeatureIDs adds the nodes that a table names, and none of its values.
+func (r *reader) readFeatureIDs(t *table.Table, id int) error {
+	return t.Each(func(row []string) error {
+		if row[id] != "" {
+			r.b.Features.AddAt(row[id], 0, 0)
+		}
+		return nil
+	})
 }
 
 // isLong tells rows of node, feature and perhaps value from a row for each node.

@@ -106,6 +106,9 @@ func (p *paperReader) readContent(cells []string) error {
 	if len(cells) == 0 {
 		return nil
 	}
+	if p.LinksOnly && len(cells) > 2 {
+		cells = []string{cells[0], cells[len(cells)-1]}
+	}
 	for p.b.Nodes() == 0 && len(p.words) < len(cells)-2 {
 		p.words = append(p.words, p.b.Features.Column("f"+strconv.Itoa(len(p.words))))
 	}
@@ -134,10 +137,10 @@ func (p *paperReader) readPubmed(line int, cells []string) error {
 	}
 	p.b.AddNode(cells[0])
 	for _, cell := range cells[1:] {
-		switch name, value, _ := strings.Cut(cell, "="); name {
-		case "label":
+		switch name, value, _ := strings.Cut(cell, "="); {
+		case name == "label":
 			p.b.Labels.Add(cells[0], value)
-		case "summary":
+		case name == "summary" || p.LinksOnly:
 		default:
 			x, err := featureValue(&p.numbers, value)
 			if err != nil {

@@ -16,6 +16,7 @@ import (
 type nodeTable struct {
 	*table.Table
 	columns  []dataset.Strings
+	held     []int   // the columns that were read; the others are empty
 	features bool    // whether all its numbers are meant as features
 	added    []int32 // the node of each row, once they are added
 }
@@ -26,24 +27,60 @@ func (r *reader) readNodeTable(path string) (*nodeTable, error) {
 		return nil, err
 	}
 	t.HoldsIDs(max(t.Find(nodeKeys...), t.Used()[0]))
-	n, err := holdTable(t)
+	n, err := holdTable(t, r.unwantedColumns(t)...)
 	return n, r.finish(t, err)
 }
 
-func holdTable(t *table.Table) (*nodeTable, error) {
+// unwantedColumns lists, under LinksOnly, those that neither a flag nor their
+// name marks out, and whose sample could not be ids.
+func (r *reader) unwantedColumns(t *table.Table) []int {
+	if !r.LinksOnly || t.Header == nil {
+		return nil
+	}
+	named := slices.Concat(nodeKeys, labelKeys, []string{"name", "displayname", "fullname"})
+	for _, name := range slices.Concat(r.Ignore, []string{r.Label, r.Name}) {
+		named = append(named, table.Key(name))
+	}
+	id, err := t.Named("--id", r.ID)
+	if err != nil {
+		id = t.Used()[0]
+	}
+	idKnown := r.ID != "" || t.Find(nodeKeys...) >= 0
+	return slices.DeleteFunc(t.Used(id), func(c int) bool {
+		var distinct dataset.Index
+		var spaces, fractions int
+		for _, row := range t.Sample {
+			distinct.Add(row[c])
+			spaces += strings.Count(row[c], " ")
+			if number.Is(row[c]) && strings.ContainsAny(strings.TrimSuffix(row[c], ".0"), ".,") {
+				fractions++
+			}
+		}
+		rows := len(t.Sample)
+		return slices.Contains(named, t.Keys[c]) || 2*distinct.Len() > rows && 2*fractions < rows && (spaces < 3*rows || !idKnown)
+	})
+}
+
+// holdTable reads the rows, without the cells of the given columns.
+func holdTable(t *table.Table, except ...int) (*nodeTable, error) {
 	n := &nodeTable{Table: t, columns: make([]dataset.Strings, t.Width)}
 	if t.Width > dataset.MaxColumns {
 		return n, errors.New(english.Sprintf("%s has more than %d columns, which is the limit; give numbers with --features", t.Name, dataset.MaxColumns))
 	}
+	for c := range t.Width {
+		if !slices.Contains(except, c) {
+			n.held = append(n.held, c)
+		}
+	}
 	return n, t.Each(func(row []string) error {
-		for c, cell := range row {
-			n.columns[c].Append(cell)
+		for _, c := range n.held {
+			n.columns[c].Append(row[c])
 		}
 		return nil
 	})
 }
 
-func (n *nodeTable) rows() int { return n.columns[0].Len() }
+func (n *nodeTable) rows() int { return n.columns[n.held[0]].Len() }
 
 // addNodeTable adds the table's nodes and their attributes.
 func (r *reader) addNodeTable(n *nodeTable, idName string) error {
@@ -71,13 +108,13 @@ func (r *reader) addNodeTable(n *nodeTable, idName string) error {
 			n.added = append(n.added, nodes[row])
 		}
 	}
-	for c, title := range titles {
+	for _, c := range n.held {
 		if c == id || n.Header != nil && n.Header[c] == "" && len(n.columns[c].Bytes) == 0 {
 			continue
 		}
 		for row, v := range nodes {
 			if v >= 0 {
-				r.b.SetAttribute(v, title, n.columns[c].View(row))
+				r.b.SetAttribute(v, titles[c], n.columns[c].View(row))
 			}
 		}
 	}
@@ -131,7 +168,7 @@ func (r *reader) idColumn(n *nodeTable, name string) (int, error) {
 	if name != "" {
 		return n.Named("--id", name)
 	}
-	used := n.Used()
+	used := slices.DeleteFunc(n.Used(), func(c int) bool { return n.columns[c].Len() < n.rows() })
 	usual := n.Find(nodeKeys...)
 	if r.b.Nodes() == 0 || n.rows() == 0 {
 		return max(usual, used[0]), nil

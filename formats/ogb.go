@@ -116,7 +116,7 @@ func (r *reader) readOGBLinks(path string, n int) error {
 }
 
 func (r *reader) readOGBFeatures(path string, n int) error {
-	if r.Features != "" {
+	if r.Features != "" || r.LinksOnly {
 		return nil
 	}
 	m, numbers := &matrix.Dense{}, number.Parser{Mark: '.'}

@@ -50,6 +50,12 @@ type Options struct {
 	// MergeIDs makes one node of ids that differ only in case or Unicode form.
 	MergeIDs bool
 
+	// LinksOnly saves time and memory where only links, ids and labels are used.
+	// It leaves out features, and the node table's columns but for those that
+	// may hold labels or tell nodes apart. A table of features is not opened if
+	// there is a node table to list the nodes.
+	LinksOnly bool
+
 	// About the main file only.
 	Format           string // an extension, such as "gml"
 	Sheet            string // of a workbook

@@ -105,6 +105,9 @@ func (r *reader) readAll(files sources) error {
 	if files.features != "" || files.vectors != "" {
 		r.b.Features, r.b.Vectors = dataset.Features{}, nil
 	}
+	if r.LinksOnly && files.nodes != "" && r.Label == "" {
+		files.features, files.vectors = "", ""
+	}
 	add(files.features, func(r *reader) (err error) { attributes, err = r.readFeatures(files.features); return err })
 	add(files.nodes, func(r *reader) (err error) { nodes, err = r.readNodeTable(files.nodes); return err })
 	add(files.vectors, func(r *reader) (err error) { byRow, err = r.readFeatureMatrix(files.vectors); return err })
@@ -124,6 +127,11 @@ func (r *reader) readAll(files sources) error {
 		return fmt.Errorf("%s has no nodes or links", text.Name(files.graph))
 	}
 	r.setRoles()
+	if r.LinksOnly && r.b.Vectors != nil {
+		err := (&dataset.Dataset{Dense: r.b.Vectors}).Close()
+		r.b.Vectors = nil
+		return err
+	}
 	return nil
 }
 

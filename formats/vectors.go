@@ -94,7 +94,9 @@ func (r *reader) readFeatureMatrix(path string) (*sparseEntries, error) {
 }
 
 func (r *reader) setVectors(name string, m *npy.Matrix) error {
-	r.b.Vectors = m
+	if r.b.Vectors = m; r.LinksOnly {
+		return nil
+	}
 	gaps, row, err := m.FillGaps(r.ctx)
 	if gaps > 0 {
 		r.notef("%s: values that are NaN or infinite, replaced by their column's mean: %d, the first in row %s.", name, gaps, strconv.Itoa(row))
@@ -116,6 +118,9 @@ func (r *reader) matchRows(files sources, nodes *nodeTable, sparse *sparseEntrie
 
 // addSparseFeatures names the columns f0, f1 and so on if names is nil.
 func (r *reader) addSparseFeatures(name string, m *sparseEntries, names []string) error {
+	if r.LinksOnly {
+		return nil
+	}
 	listed := r.b.Listed()
 	if m.rows != len(listed) {
 		return fmt.Errorf("%s has features in %d rows for %d nodes", name, m.rows, len(listed))

@@ -71,6 +71,14 @@ func (f *dataFlags) withSeeds(cmd *cobra.Command) *dataFlags {
 	return f
 }
 
+// linksOnly skips features and text, for a command that uses neither. Call it
+// once the flags are parsed, and not if the output is a graph file, which has
+// the nodes' columns.
+func (f *dataFlags) linksOnly() *dataFlags {
+	f.options.LinksOnly = true
+	return f
+}
+
 // noSeeds reports --seeds none, which also rules out seeding from Labels.
 func (f *dataFlags) noSeeds() bool { return f.options.Seeds == formats.None }
 
