@@ -1,6 +1,10 @@
 package partition
 
-import "math"
+import (
+	"math"
+
+	"github.com/kith/kith/internal/tally"
+)
 
 // followerDegree is the highest degree at which a node is looked at again each
 // time rebalancing evicts a neighbour. For a hub that would take quadratic time.
@@ -39,7 +43,7 @@ func (r *refiner) rebalance() {
 	if r.excess() == 0 {
 		return
 	}
-	t := r.tallies[0].reserve(len(r.load))
+	t := r.tallies[0].Reserve(len(r.load))
 	roomiest := heap{place: make([]int32, len(r.load))}
 	for p, load := range r.load {
 		roomiest.set(int32(p), float32(r.limit-load))
@@ -122,15 +126,15 @@ func (r *refiner) shortlist(breadth int) (all bool) {
 
 // refuge finds the part with room to which v is most heavily linked, or else
 // spare, and the gain for each input node in v. It is v's own if none has room.
-func (r *refiner) refuge(t *tally, v, spare int32) (to int32, gain float32) {
-	t.add(r.level, v, r.part)
+func (r *refiner) refuge(t *tally.Tally, v, spare int32) (to int32, gain float32) {
+	r.addLinks(t, v, r.part)
 	to, size := r.part[v], int(r.sizes[v])
-	inside, best := t.take(to), float32(0)
+	inside, best := t.Take(to), float32(0)
 	if r.load[spare]+size <= r.limit {
 		to = spare
 	}
-	for _, p := range t.drain() {
-		if w := t.take(p); w > best && r.load[p]+size <= r.limit {
+	for _, p := range t.Release() {
+		if w := t.Take(p); w > best && r.load[p]+size <= r.limit {
 			to, best = p, w
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/kith/kith/internal/list"
+	"github.com/kith/kith/internal/tally"
 )
 
 const (
@@ -105,7 +106,7 @@ func byDegree(l *level, salt uint32) []int32 {
 func (c *clustering) sweep(j *job, order []int32) (moved int, err error) {
 	n := len(order)
 	if len(c.Targets) < serialLinks {
-		t := j.tallies[0].reserve(n)
+		t := j.tallies[0].Reserve(n)
 		for _, v := range order {
 			moved += c.join(v, c.choose(t, v))
 		}
@@ -115,7 +116,7 @@ func (c *clustering) sweep(j *job, order []int32) (moved int, err error) {
 	for len(order) > 0 {
 		batch := order[:min(len(order), len(choices))]
 		order = order[len(batch):]
-		err := j.each(len(batch), 1+len(batch)/64, n, func(t *tally, lo, hi int) {
+		err := j.each(len(batch), 1+len(batch)/64, n, func(t *tally.Tally, lo, hi int) {
 			for i := lo; i < hi; i++ {
 				choices[i] = c.choose(t, batch[i])
 			}
@@ -133,17 +134,17 @@ func (c *clustering) sweep(j *job, order []int32) (moved int, err error) {
 func (c *clustering) alone(v int32) bool { return c.load[c.label[v]] == c.sizes[v] }
 
 // choose finds the cluster with room to which v is most heavily linked.
-func (c *clustering) choose(t *tally, v int32) int32 {
+func (c *clustering) choose(t *tally.Tally, v int32) int32 {
 	own := c.label[v]
 	if c.pairs && !c.alone(v) {
 		return own
 	}
-	t.add(c.level, v, c.label)
+	c.addLinks(t, v, c.label)
 	room, salt := c.limit-c.sizes[v], c.salt+uint32(v)*0x632be5ab
-	best, bestRank := own, rank(t.take(own), 1<<32-1)
+	best, bestRank := own, rank(t.Take(own), 1<<32-1)
 	favourite, favouriteRank := int32(-1), uint64(0)
-	for _, other := range t.drain() {
-		r := rank(t.take(other), scramble(other, salt))
+	for _, other := range t.Release() {
+		r := rank(t.Take(other), scramble(other, salt))
 		if r > favouriteRank {
 			favourite, favouriteRank = other, r
 		}

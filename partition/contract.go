@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/kith/kith/internal/parallel"
+	"github.com/kith/kith/internal/tally"
 )
 
 // keptDegree is the mean degree below which a level is never thinned.
@@ -33,7 +34,7 @@ func (j *job) contract(fine *level, parent []int32, n, budget int) (*level, erro
 	for p, size := range coarse.sizes {
 		c.share[p] = 1 / float32(size)
 	}
-	ends := c.fitInto(j.tallies[0].reserve(n), max(budget, keptDegree*n, 1<<12))
+	ends := c.fitInto(j.tallies[0].Reserve(n), max(budget, keptDegree*n, 1<<12))
 	coarse.thinned = c.threshold > 0
 	coarse.Offsets, coarse.Targets, coarse.Weights = make([]int64, n+1), make([]int32, 0, ends), make([]float32, 0, ends)
 
@@ -42,7 +43,7 @@ func (j *job) contract(fine *level, parent []int32, n, budget int) (*level, erro
 	wave := block * len(j.pieces)
 	for first := 0; first < n; first += wave {
 		count := min(wave, n-first)
-		err := j.each(count, block, n, func(t *tally, lo, hi int) {
+		err := j.each(count, block, n, func(t *tally.Tally, lo, hi int) {
 			c.merge(t, int32(first+lo), coarse.Offsets[first+lo+1:first+hi+1], &j.pieces[lo/block])
 		})
 		if err != nil {
@@ -65,12 +66,12 @@ type piece struct {
 }
 
 // merge finds the links and degrees of the parents from first on.
-func (c *contraction) merge(t *tally, first int32, degrees []int64, into *piece) {
+func (c *contraction) merge(t *tally.Tally, first int32, degrees []int64, into *piece) {
 	targets, weights := into.targets[:0], into.weights[:0]
 	for i := range degrees {
 		p, before := first+int32(i), len(targets)
 		for _, q := range c.count(t, p) {
-			if w := t.take(q); q != p && (c.threshold == 0 || c.importance(p, q, w) >= c.threshold) {
+			if w := t.Take(q); q != p && (c.threshold == 0 || c.importance(p, q, w) >= c.threshold) {
 				targets, weights = append(targets, q), append(weights, w)
 			}
 		}
@@ -80,11 +81,11 @@ func (c *contraction) merge(t *tally, first int32, degrees []int64, into *piece)
 }
 
 // count tallies the links of p's members by parent.
-func (c *contraction) count(t *tally, p int32) []int32 {
+func (c *contraction) count(t *tally.Tally, p int32) []int32 {
 	for _, v := range c.members[c.start[p]:c.start[p+1]] {
-		t.add(c.fine, v, c.parent)
+		c.fine.addLinks(t, v, c.parent)
 	}
-	return t.drain()
+	return t.Release()
 }
 
 // importance ranks a link by its weight for each input node at its ends, so
@@ -95,7 +96,7 @@ func (c *contraction) importance(p, q int32, weight float32) uint64 {
 
 // fitInto sets the threshold, from a sample of parents, so that about budget
 // link ends are kept. It returns a generous estimate of their number.
-func (c *contraction) fitInto(t *tally, budget int) int {
+func (c *contraction) fitInto(t *tally.Tally, budget int) int {
 	if len(c.fine.Targets) <= budget {
 		return len(c.fine.Targets)
 	}
@@ -104,7 +105,7 @@ func (c *contraction) fitInto(t *tally, budget int) int {
 	var sample []uint64
 	for p := int32(0); int(p) < n; p += int32(stride) {
 		for _, q := range c.count(t, p) {
-			if w := t.take(q); q != p {
+			if w := t.Take(q); q != p {
 				sample = append(sample, c.importance(p, q, w))
 			}
 		}

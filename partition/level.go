@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/kith/kith/graph"
+	"github.com/kith/kith/internal/list"
+	"github.com/kith/kith/internal/tally"
 )
 
 // level is the input graph or a shrunken form of it. Neighbours are in no
@@ -48,6 +50,15 @@ func (l *level) project(coarse []int32) []int32 {
 // levels restore it cheaply. It is 0 on the input graph.
 func (l *level) leeway() int { return l.total/l.Nodes() - 1 }
 
+// addLinks counts v's links towards the labels of their far ends.
+func (l *level) addLinks(t *tally.Tally, v int32, labels []int32) {
+	var weights []float32
+	if l.Weights != nil {
+		weights = l.Weights[l.Offsets[v]:l.Offsets[v+1]]
+	}
+	t.AddLabels(labels, l.Neighbours(v), weights)
+}
+
 // block is a number of nodes that makes a worthwhile task for one thread.
 func (l *level) block(links int) int {
 	return 1 + links*l.Nodes()/(len(l.Targets)+4*l.Nodes())
@@ -55,17 +66,6 @@ func (l *level) block(links int) int {
 
 // groupBy sorts 0 to len(key)-1 by key; group c is items[start[c]:start[c+1]].
 func groupBy(key []int32, groups int) (items, start []int32) {
-	next := make([]int32, groups+2)
-	for _, c := range key {
-		next[c+2]++
-	}
-	for c := range groups {
-		next[c+2] += next[c+1]
-	}
 	items = make([]int32, len(key))
-	for v, c := range key {
-		items[next[c+1]] = int32(v)
-		next[c+1]++
-	}
-	return items, next[:groups+1]
+	return items, list.GroupBy(items, list.Indices[int32](len(key)), key, groups)
 }

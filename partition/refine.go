@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/kith/kith/internal/parallel"
+	"github.com/kith/kith/internal/tally"
 )
 
 const (
@@ -102,7 +103,7 @@ func (r *refiner) survey() (float64, error) {
 	}
 	block := r.block(1 << 15)
 	cuts := make([]float64, parallel.Blocks(r.Nodes(), block))
-	err := r.each(r.Nodes(), block, len(r.load), func(t *tally, lo, hi int) {
+	err := r.each(r.Nodes(), block, len(r.load), func(t *tally.Tally, lo, hi int) {
 		var cut float64
 		for v := lo; v < hi; v++ {
 			cut += float64(r.measure(t, int32(v)))
@@ -117,12 +118,12 @@ func (r *refiner) survey() (float64, error) {
 }
 
 // measure makes v's pull exact and returns the weight of its cut links.
-func (r *refiner) measure(t *tally, v int32) (cut float32) {
-	t.add(r.level, v, r.part)
+func (r *refiner) measure(t *tally.Tally, v int32) (cut float32) {
+	r.addLinks(t, v, r.part)
 	to, salt := r.part[v], r.salt+uint32(v)*0x632be5ab
-	inside, best := t.take(to), rank(0, 1<<32-1)
-	for _, p := range t.drain() {
-		w := t.take(p)
+	inside, best := t.Take(to), rank(0, 1<<32-1)
+	for _, p := range t.Release() {
+		w := t.Take(p)
 		cut += w
 		if now := rank(w, scramble(p, salt)); now > best {
 			to, best = p, now
@@ -133,13 +134,13 @@ func (r *refiner) measure(t *tally, v int32) (cut float32) {
 }
 
 // propose picks a round's moves. A node considers moving if that loses little,
-// and goes ahead if it loses nothing
-// once all neighbours with more to gain have moved.
+// and goes ahead if it loses nothing once all neighbours with more to gain have
+// moved.
 func (r *refiner) propose(round uint8) ([]move, error) {
 	n, block := r.Nodes(), r.block(1<<15)
 	lists := make([][]move, parallel.Blocks(n, block))
-	err := r.each(n, block, len(r.load), func(t *tally, lo, hi int) {
-		list := t.moves[:0]
+	err := r.each(n, block, len(r.load), func(t *tally.Tally, lo, hi int) {
+		var moves []move
 		for v := int32(lo); v < int32(hi); v++ {
 			r.plans[v] = noPlan
 			p := &r.pulls[v]
@@ -151,15 +152,15 @@ func (r *refiner) propose(round uint8) ([]move, error) {
 			}
 			if p.rival > (1-tolerance)*p.inside {
 				r.plans[v] = plan{p.rival - p.inside, p.to}
-				list = append(list, move{v, p.to})
+				moves = append(moves, move{v, p.to})
 			}
 		}
-		t.moves, lists[lo/block] = list, slices.Clone(list)
+		lists[lo/block] = moves
 	})
 	if err != nil {
 		return nil, err
 	}
-	err = r.each(len(lists), 1, 0, func(_ *tally, b, _ int) {
+	err = r.each(len(lists), 1, 0, func(_ *tally.Tally, b, _ int) {
 		lists[b] = slices.DeleteFunc(lists[b], r.loses)
 	})
 	return slices.Concat(lists...), err
