@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/kith/kith/graph"
+	"github.com/kith/kith/internal/english"
 	"github.com/kith/kith/matrix"
 )
 

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kith/kith/internal/english"
 	"github.com/kith/kith/internal/number"
 )
 

@@ -4,11 +4,8 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/text/language"
-	"golang.org/x/text/message"
+	"github.com/kith/kith/internal/english"
 )
-
-var english = message.NewPrinter(language.English)
 
 type notes []string
 

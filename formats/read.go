@@ -7,11 +7,9 @@ import (
 	"fmt"
 	"slices"
 
-	"golang.org/x/text/language"
-	"golang.org/x/text/message"
-
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/formats/internal/text"
+	"github.com/kith/kith/internal/english"
 	"github.com/kith/kith/internal/parallel"
 )
 
@@ -74,8 +72,6 @@ type reader struct {
 	notes  []string
 	sheets []string // of the last workbook, if it had several
 }
-
-var english = message.NewPrinter(language.English)
 
 func (r *reader) notef(format string, args ...any) {
 	r.notes = append(r.notes, english.Sprintf(format, args...))

@@ -21,11 +21,9 @@ import (
 	"sync/atomic"
 	"time"
 
-	"golang.org/x/text/language"
-	"golang.org/x/text/message"
-
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/dataset"
+	"github.com/kith/kith/internal/english"
 	"github.com/kith/kith/matrix"
 )
 
@@ -171,8 +169,6 @@ func (s *searcher) topGroups(pool *candidates) ([]group, error) {
 	top, s.result.Found = rankGroups(labels, pool.influence, s.options.Rank, s.options.Top)
 	return top, nil
 }
-
-var english = message.NewPrinter(language.English)
 
 func (s *searcher) notef(format string, args ...any) {
 	if note := english.Sprintf(format, args...); !slices.Contains(s.result.Notes, note) {

@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+
+	"github.com/kith/kith/internal/english"
 )
 
 // app is what every command shares: the global flags and the two streams.
@@ -97,14 +99,14 @@ func usagef(format string, args ...any) error { return usageError{fmt.Errorf(for
 func (a *app) notef(format string, args ...any) {
 	if !a.quiet {
 		a.bars.clear()
-		fmt.Fprintln(a.stderr, printable(numbers.Sprintf(format, args...)))
+		fmt.Fprintln(a.stderr, printable(english.Sprintf(format, args...)))
 	}
 }
 
 // printf writes a line of the result.
 func (a *app) printf(format string, args ...any) {
 	a.bars.clear()
-	fmt.Fprintln(a.stdout, printable(numbers.Sprintf(format, args...)))
+	fmt.Fprintln(a.stdout, printable(english.Sprintf(format, args...)))
 }
 
 func (a *app) printJSON(v any) error {

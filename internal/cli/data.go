@@ -12,6 +12,7 @@ import (
 	"github.com/kith/kith/formats"
 	_ "github.com/kith/kith/formats/parquet" // registers the format
 	_ "github.com/kith/kith/formats/xlsx"    // registers the format
+	"github.com/kith/kith/internal/english"
 )
 
 // dataFlags say how to read a command's DATA.
@@ -128,7 +129,7 @@ func (a *app) load(ctx context.Context, path string, f *dataFlags) (*dataset.Dat
 	if err != nil {
 		return nil, err
 	}
-	summary := fmt.Sprintf("Read %s and %s", count(d.Nodes(), "node"), count(d.Graph.Links(), linkNoun(d)))
+	summary := fmt.Sprintf("Read %s and %s", english.Count(d.Nodes(), "node"), english.Count(d.Graph.Links(), linkNoun(d)))
 	if cleanup := describeCleanup(d); cleanup != "" {
 		summary += " (" + cleanup + ")"
 	}
@@ -154,14 +155,6 @@ func (a *app) noteAll(notes []string) {
 	}
 }
 
-// count gives a number with its noun, such as "1 node" or "2,708 nodes".
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return numbers.Sprintf("%d %s", n, noun)
-}
-
 func linkNoun(d *dataset.Dataset) string {
 	if d.Graph.Weights != nil {
 		return "weighted link"
@@ -172,10 +165,10 @@ func linkNoun(d *dataset.Dataset) string {
 func describeCleanup(d *dataset.Dataset) string {
 	var parts []string
 	if d.Report.Repeats > 0 {
-		parts = append(parts, count(d.Report.Repeats, "repeat")+" merged")
+		parts = append(parts, english.Count(d.Report.Repeats, "repeat")+" merged")
 	}
 	if d.Report.Loops > 0 {
-		parts = append(parts, count(d.Report.Loops, "loop")+" dropped")
+		parts = append(parts, english.Count(d.Report.Loops, "loop")+" dropped")
 	}
 	return strings.Join(parts, ", ")
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/dbscan"
 	"github.com/kith/kith/formats"
+	"github.com/kith/kith/internal/english"
 	"github.com/kith/kith/matrix"
 )
 
@@ -91,7 +92,7 @@ func (a *app) writeClusters(ctx context.Context, out *outputFlag, r *dbscan.Resu
 		})
 	}
 	a.notef("Found %s and %s among %s at radius %.6g, in %.2f s.",
-		count(r.Clusters, "cluster"), count(r.Outliers, "outlier"), count(len(r.Labels), "point"), r.Radius, seconds)
+		english.Count(r.Clusters, "cluster"), english.Count(r.Outliers, "outlier"), english.Count(len(r.Labels), "point"), r.Radius, seconds)
 	if r.Clusters == 0 && len(r.Labels) > 0 {
 		a.notef("No point is a core point. Try a larger --radius or a smaller -k.")
 	}

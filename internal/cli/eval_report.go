@@ -1,6 +1,9 @@
 package cli
 
-import "github.com/kith/kith/cover"
+import (
+	"github.com/kith/kith/cover"
+	"github.com/kith/kith/internal/english"
+)
 
 // evaluation is what eval prints. Either set of scores may be nil.
 type evaluation struct {
@@ -61,9 +64,9 @@ func (a *app) printEvaluation(e *evaluation) {
 		}
 		a.printf("  %-22s %7.4f%s", name, value, remark)
 	}
-	a.printf("%s in %s: %d in several, %d unassigned.", count(e.Nodes, "node"), communities(e.Communities), e.Overlapping, e.Unassigned)
+	a.printf("%s in %s: %d in several, %d unassigned.", english.Count(e.Nodes, "node"), english.Count(e.Communities, "community"), e.Overlapping, e.Unassigned)
 	if s := e.truthScores; s != nil {
-		a.printf("\nAgainst the truth, on %s:", count(s.Scored, "node"))
+		a.printf("\nAgainst the truth, on %s:", english.Count(s.Scored, "node"))
 		how := "communities matched by name"
 		if s.Match == "best" {
 			how = "communities paired one to one for the best fit"
@@ -77,26 +80,26 @@ func (a *app) printEvaluation(e *evaluation) {
 		line("Omega", s.Omega, "")
 		line("best-match F1", s.BestMatchF1, "")
 		if s.Seeds > 0 {
-			a.printf("Left out: %s.", count(s.Seeds, "seed"))
+			a.printf("Left out: %s.", english.Count(s.Seeds, "seed"))
 		}
 		if s.Unknown > 0 {
-			a.printf("Left out: %s with no true community; the truth covers %.1f%%.", count(s.Unknown, "node"), 100*s.TruthCoverage)
+			a.printf("Left out: %s with no true community; the truth covers %.1f%%.", english.Count(s.Unknown, "node"), 100*s.TruthCoverage)
 		}
 		if s.ScoredUnassigned > 0 {
-			a.printf("Unassigned: %s, counted as wrong, and in NMI and ARI as one more group.", count(s.ScoredUnassigned, "scored node"))
+			a.printf("Unassigned: %s, counted as wrong, and in NMI and ARI as one more group.", english.Count(s.ScoredUnassigned, "scored node"))
 		}
 		if s.Missing > 0 {
 			a.printf("Of those, the found file has no row for %d.", s.Missing)
 		}
 	}
 	if s := e.linkScores; s != nil {
-		a.printf("\nAgainst the links, on %s:", count(s.GraphNodes, "node"))
+		a.printf("\nAgainst the links, on %s:", english.Count(s.GraphNodes, "node"))
 		line("modularity", s.Modularity, "")
 		line("overlapping modularity", s.OverlappingModularity, "")
 		line("conductance", s.Conductance, "mean of the communities; lower is better")
 		line("coverage", s.Coverage, "share of the links inside a community")
 		if s.GraphUnassigned > 0 {
-			a.printf("Unassigned: %s, each a community of its own in modularity.", count(s.GraphUnassigned, "node"))
+			a.printf("Unassigned: %s, each a community of its own in modularity.", english.Count(s.GraphUnassigned, "node"))
 		}
 	}
 }

@@ -10,12 +10,13 @@ import (
 
 	"github.com/kith/kith"
 	"github.com/kith/kith/gnn"
+	"github.com/kith/kith/internal/english"
 	"github.com/kith/kith/internal/learn"
 )
 
 func (a *app) reportFit(s *kith.Summary, path string, took time.Duration, cluster *Cluster) error {
 	var stats any
-	division := count(s.Parts, "part")
+	division := english.Count(s.Parts, "part")
 	if cluster != nil {
 		stats, division = cluster.Describe()
 	}
@@ -29,16 +30,16 @@ func (a *app) reportFit(s *kith.Summary, path string, took time.Duration, cluste
 	}
 	from := "with no seeds"
 	if s.Seeds > 0 {
-		from = "from " + count(s.Seeds, "seed")
+		from = "from " + english.Count(s.Seeds, "seed")
 	}
-	a.printf("Fitted %s %s in %.1f s (%s).", communities(s.Communities), from, took.Seconds(), division)
+	a.printf("Fitted %s %s in %.1f s (%s).", english.Count(s.Communities, "community"), from, took.Seconds(), division)
 	if s.Seeds > 0 {
 		a.printSources(s.Sources)
 	}
 	if s.ExpectedAccuracy != nil {
 		low, high := wilson(*s.ExpectedAccuracy, float64(s.HeldBack))
 		a.printf("Expected accuracy: %s (likely %.0f to %.0f), from %s held back.",
-			percent(s.ExpectedAccuracy), 100*low, 100*high, count(s.HeldBack, "known member"))
+			percent(s.ExpectedAccuracy), 100*low, 100*high, english.Count(s.HeldBack, "known member"))
 	} else if s.Seeds > 0 {
 		a.printf("No seeds were held back, so confidence is not calibrated.")
 	}
@@ -51,14 +52,14 @@ func (a *app) reportFit(s *kith.Summary, path string, took time.Duration, cluste
 func (a *app) printOutcome(s *kith.Summary) {
 	if s.Score != nil {
 		a.printf("Accuracy: %s (macro F1 %.3f, NMI %.3f), on %s not learned from.",
-			percent(&s.Accuracy), s.MacroF1, s.NMI, count(s.Scored, "labelled node"))
+			percent(&s.Accuracy), s.MacroF1, s.NMI, english.Count(s.Scored, "labelled node"))
 	}
 	switch {
 	case s.Unassigned == 0:
 	case s.Seeds == 0:
-		a.printf("Unassigned: %s, with no path to these communities; 'kith overlap' also finds the small ones.", count(s.Unassigned, "node"))
+		a.printf("Unassigned: %s, with no path to these communities; 'kith overlap' also finds the small ones.", english.Count(s.Unassigned, "node"))
 	default:
-		a.printf("Unassigned: %s, with no attributes and no path to a seed.", count(s.Unassigned, "node"))
+		a.printf("Unassigned: %s, with no attributes and no path to a seed.", english.Count(s.Unassigned, "node"))
 	}
 }
 
@@ -89,7 +90,7 @@ func (a *app) printSources(sources []learn.Source) {
 }
 
 func describeNetwork(c *gnn.Config) string {
-	return fmt.Sprintf("%s of %d, %s, dropout %g, decay %.2g", count(c.Layers, "layer"), c.Hidden, count(c.Epochs, "epoch"), c.Dropout, c.Decay)
+	return fmt.Sprintf("%s of %d, %s, dropout %g, decay %.2g", english.Count(c.Layers, "layer"), c.Hidden, english.Count(c.Epochs, "epoch"), c.Dropout, c.Decay)
 }
 
 // wilson is the 95% interval of a share that was seen in n trials.

@@ -28,9 +28,6 @@ func (f Frame) Notef(format string, args ...any) { f.app.notef(format, args...) 
 // Usagef is the error for a wrong flag or argument.
 func Usagef(format string, args ...any) error { return usagef(format, args...) }
 
-// Count gives a number with its noun.
-func Count(n int, noun string) string { return count(n, noun) }
-
 // ListApart has --help show some of cmd's flags under their own heading.
 func ListApart(cmd *cobra.Command, heading string, flags *pflag.FlagSet) {
 	listApart(cmd, heading, flags)

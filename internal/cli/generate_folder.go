@@ -13,6 +13,7 @@ import (
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/formats"
 	"github.com/kith/kith/generate"
+	"github.com/kith/kith/internal/english"
 )
 
 // recipeFile holds the command that made a folder, and so marks its data as
@@ -144,13 +145,13 @@ func (a *app) generatedLinks(p *generate.Planted, groups *cover.Cover, made *gen
 }
 
 func (a *app) printGenerated(dir string, made *generated) {
-	groups := communities(made.Communities)
+	groups := english.Count(made.Communities, "community")
 	if made.Teams > 0 {
-		groups = numbers.Sprintf("%d teams on %d topics", made.Teams, made.Communities)
+		groups = english.Sprintf("%d teams on %d topics", made.Teams, made.Communities)
 	}
 	if made.Overlapping > 0 {
-		groups += numbers.Sprintf(" (%s in several)", count(made.Overlapping, "node"))
+		groups += english.Sprintf(" (%s in several)", english.Count(made.Overlapping, "node"))
 	}
-	a.printf("%s and %s in %s; mean degree %.1f, mixing %.3f.", count(made.Nodes, "node"), count(made.Edges, "link"), groups, made.Degree, made.Mixing)
+	a.printf("%s and %s in %s; mean degree %.1f, mixing %.3f.", english.Count(made.Nodes, "node"), english.Count(made.Edges, "link"), groups, made.Degree, made.Mixing)
 	a.printf("Wrote %s to %s.", strings.Join(made.Files, ", "), dir)
 }

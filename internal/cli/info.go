@@ -11,6 +11,7 @@ import (
 
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/dataset"
+	"github.com/kith/kith/internal/english"
 )
 
 func infoCommand(a *app) *cobra.Command {
@@ -102,7 +103,7 @@ func describeData(ctx context.Context, d *dataset.Dataset, threads int) (*dataIn
 	add := func(n int, noun string) {
 		if n > 0 {
 			info.Features += n
-			info.featureKinds = append(info.featureKinds, count(n, noun))
+			info.featureKinds = append(info.featureKinds, english.Count(n, noun))
 		}
 	}
 	add(keywords.Terms.Len(), "keyword")
@@ -117,17 +118,17 @@ func describeData(ctx context.Context, d *dataset.Dataset, threads int) (*dataIn
 
 func (a *app) printInfo(d *dataset.Dataset, info *dataInfo) {
 	line := func(name string, n int, details ...string) {
-		a.printf("%s", strings.TrimRight(numbers.Sprintf("%-9s %11d  %s", name, n, joinDetails(details)), " "))
+		a.printf("%s", strings.TrimRight(english.Sprintf("%-9s %11d  %s", name, n, joinDetails(details)), " "))
 	}
 	some := func(n int, what string) string {
 		if n == 0 {
 			return ""
 		}
-		return numbers.Sprintf("%d %s", n, what)
+		return english.Sprintf("%d %s", n, what)
 	}
 	weights := ""
 	if info.Weighted {
-		weights = numbers.Sprintf("weighing %v in all", number.Decimal(info.Weight, number.MaxFractionDigits(3)))
+		weights = english.Sprintf("weighing %v in all", number.Decimal(info.Weight, number.MaxFractionDigits(3)))
 	}
 	line("nodes", info.Nodes, some(info.Isolated, "without links"))
 	line("links", info.Edges, weights, describeCleanup(d))

@@ -8,6 +8,7 @@ import (
 
 	"github.com/kith/kith"
 	"github.com/kith/kith/dataset"
+	"github.com/kith/kith/internal/english"
 )
 
 const modelExtension = ".kith"
@@ -46,7 +47,7 @@ func (a *app) openOrFit(ctx context.Context, path string, f *dataFlags, train bo
 		return m, errors.Join(err, m.data.Close())
 	}
 	if train {
-		a.notef("Fitted %s. To fit once for many searches: kith fit %s -o model.kith", communities(m.Summary().Communities), path)
+		a.notef("Fitted %s. To fit once for many searches: kith fit %s -o model.kith", english.Count(m.Summary().Communities, "community"), path)
 	}
 	return m, nil
 }

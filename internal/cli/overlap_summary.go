@@ -12,6 +12,7 @@ import (
 
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/dataset"
+	"github.com/kith/kith/internal/english"
 	"github.com/kith/kith/overlap"
 )
 
@@ -172,11 +173,11 @@ func (a *app) printOverlap(s *overlapSummary) {
 	if s.Communities == 1 {
 		noun = "community"
 	}
-	origin := "from " + count(s.Seeds, "seed")
+	origin := "from " + english.Count(s.Seeds, "seed")
 	if s.Seeds == 0 {
 		origin = fmt.Sprintf("without seeds, at resolution %.3g,", s.Resolution)
 	}
-	a.printf("Found %d %s %s in %.2f s. In more than one: %d of %s.", s.Communities, noun, origin, s.Seconds, s.Overlapping, count(s.Nodes, "node"))
+	a.printf("Found %d %s %s in %.2f s. In more than one: %d of %s.", s.Communities, noun, origin, s.Seconds, s.Overlapping, english.Count(s.Nodes, "node"))
 	a.printOverlapCaveats(s)
 	for _, node := range s.Shown {
 		a.printShownNode(node)
@@ -191,25 +192,25 @@ func (a *app) printOverlap(s *overlapSummary) {
 func (a *app) printOverlapCaveats(s *overlapSummary) {
 	switch {
 	case !s.Converged:
-		a.printf("The labels had not converged after %s, so distant nodes may be wrong or unassigned; try more seeds or a lower --alpha.", count(s.Steps, "step"))
+		a.printf("The labels had not converged after %s, so distant nodes may be wrong or unassigned; try more seeds or a lower --alpha.", english.Count(s.Steps, "step"))
 	case s.Steps > 0:
-		a.printf("The labels converged in %s.", count(s.Steps, "step"))
+		a.printf("The labels converged in %s.", english.Count(s.Steps, "step"))
 	}
 	var unassigned []string
 	if unreached := s.Unassigned - s.Isolated; unreached > 0 {
-		unassigned = append(unassigned, count(unreached, "node")+" that no seed reaches")
+		unassigned = append(unassigned, english.Count(unreached, "node")+" that no seed reaches")
 	}
 	if s.Isolated > 0 {
-		unassigned = append(unassigned, count(s.Isolated, "node")+" without links")
+		unassigned = append(unassigned, english.Count(s.Isolated, "node")+" without links")
 	}
 	if len(unassigned) > 0 {
 		a.printf("Unassigned: %s.", strings.Join(unassigned, " and "))
 	}
 	if s.AtCap > 0 {
-		a.printf("%s hit the cap of %d for one node; --max-communities raises it.", count(s.AtCap, "node"), s.Cap)
+		a.printf("%s hit the cap of %d for one node; --max-communities raises it.", english.Count(s.AtCap, "node"), s.Cap)
 	}
 	if s.SketchedHubs > 0 {
-		a.printf("The links of %s were sketched: their similarities are estimates.", count(s.SketchedHubs, "hub"))
+		a.printf("The links of %s were sketched: their similarities are estimates.", english.Count(s.SketchedHubs, "hub"))
 	}
 	if s.LabelsPerLink > 0 {
 		a.printf("With so many communities, each link kept only its %d strongest labels as they spread.", s.LabelsPerLink)
@@ -243,15 +244,15 @@ func (a *app) printBridges(bridges []overlapNode) {
 			switch {
 			case side.Links == 0:
 			case i < examples || i == len(node.Sides)-1 && others == 0:
-				sides = append(sides, numbers.Sprintf("%d to %s", side.Links, sideName(side.Community)))
+				sides = append(sides, english.Sprintf("%d to %s", side.Links, sideName(side.Community)))
 			default:
 				rest, others = rest+side.Links, others+1
 			}
 		}
 		if others > 0 {
-			sides = append(sides, numbers.Sprintf("%d to %s", rest, count(others, "other")))
+			sides = append(sides, english.Sprintf("%d to %s", rest, english.Count(others, "other")))
 		}
-		rows = append(rows, table.Row{node.String(), numbers.Sprintf("%.1f", node.Bridge), strings.Join(sides, ", ")})
+		rows = append(rows, table.Row{node.String(), english.Sprintf("%.1f", node.Bridge), strings.Join(sides, ", ")})
 	}
 	a.printf("")
 	a.printTable(table.Row{"bridge", "score", "links to each side"}, rows, table.ColumnConfig{Number: 2, Align: text.AlignRight})
@@ -269,7 +270,7 @@ func (a *app) printMissing(s *overlapSummary) {
 	if len(s.Missing) == 0 {
 		return
 	}
-	a.printf("\nLikely missing communities: %s with no seed. Give one a seed to find it.", count(len(s.Missing), "cohesive region"))
+	a.printf("\nLikely missing communities: %s with no seed. Give one a seed to find it.", english.Count(len(s.Missing), "cohesive region"))
 	var rows []table.Row
 	for _, region := range s.Missing[:min(len(s.Missing), s.top)] {
 		rows = append(rows, table.Row{region.Size, fmt.Sprintf("%.0f%%", 100*region.Inside), cmp.Or(region.Joined, "(unassigned)"), joinMentions(region.Central, region.Size)})

@@ -7,6 +7,7 @@ import (
 	"golang.org/x/text/number"
 
 	"github.com/kith/kith/formats"
+	"github.com/kith/kith/internal/english"
 	"github.com/kith/kith/partition"
 )
 
@@ -75,7 +76,7 @@ from 0. None is empty, and none has more than 1.03 x ceil(nodes/k) nodes.`,
 		if a.json {
 			return a.printJSON(map[string]any{"parts": *k, "cut": cut, "imbalance": imbalance, "seconds": seconds})
 		}
-		a.notef("Made %s in %.2f s: cut %v, imbalance %.3f.", count(*k, "part"), seconds, number.Decimal(cut), imbalance)
+		a.notef("Made %s in %.2f s: cut %v, imbalance %.3f.", english.Count(*k, "part"), seconds, number.Decimal(cut), imbalance)
 		return nil
 	}
 	return cmd

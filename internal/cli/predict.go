@@ -8,6 +8,7 @@ import (
 
 	"github.com/kith/kith"
 	"github.com/kith/kith/formats"
+	"github.com/kith/kith/internal/english"
 )
 
 func predictCommand(a *app) *cobra.Command {
@@ -63,7 +64,7 @@ which the new nodes and words can be searched.`,
 			case a.json:
 				return a.printCounts(c)
 			case out.isFile():
-				a.printf("Placed %s in %s.", count(len(c.Communities.Communities), "node"), communities(c.Summary.Communities))
+				a.printf("Placed %s in %s.", english.Count(len(c.Communities.Communities), "node"), english.Count(c.Summary.Communities, "community"))
 				a.printOutcome(c.Summary)
 			}
 			return nil

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/kith/kith/internal/atomicfile"
+	"github.com/kith/kith/internal/english"
 	"github.com/kith/kith/internal/explorer"
 	"github.com/kith/kith/search"
 )
@@ -82,7 +83,7 @@ attributes of those drawn, except for ignored columns.`,
 			return err
 		}
 		a.noteAll(summary.Notes)
-		a.notef("Wrote %s, with %s and %s. Open it in a browser.", out.path, communities(summary.Communities), count(summary.Nodes, "node"))
+		a.notef("Wrote %s, with %s and %s. Open it in a browser.", out.path, english.Count(summary.Communities, "community"), english.Count(summary.Nodes, "node"))
 		if a.json {
 			return a.printJSON(summary)
 		}

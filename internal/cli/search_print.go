@@ -12,6 +12,7 @@ import (
 	"github.com/mattn/go-runewidth"
 	"golang.org/x/term"
 
+	"github.com/kith/kith/internal/english"
 	"github.com/kith/kith/search"
 )
 
@@ -49,29 +50,22 @@ func searchSummary(r *search.Result) string {
 	found := "no communities"
 	switch shown := len(r.Communities); {
 	case shown > 0 && r.Found == 0:
-		found = "the top " + communities(shown)
+		found = "the top " + english.Count(shown, "community")
 	case shown < r.Found:
-		found = numbers.Sprintf("the top %d of %s", shown, communities(r.Found))
+		found = english.Sprintf("the top %d of %s", shown, english.Count(r.Found, "community"))
 	case shown > 0:
-		found = communities(shown)
+		found = english.Count(shown, "community")
 	}
-	summary := found + " among " + count(r.Candidates, "candidate")
+	summary := found + " among " + english.Count(r.Candidates, "candidate")
 	if r.Query == "" {
 		summary = strings.ToUpper(summary[:1]) + summary[1:]
 	} else {
-		summary = numbers.Sprintf("%s: %s (%d matched)", r.Query, summary, r.Matches)
+		summary = english.Sprintf("%s: %s (%d matched)", r.Query, summary, r.Matches)
 	}
 	if r.Outliers > 0 && len(r.Communities) > 0 {
-		summary += ", " + count(r.Outliers, "outlier")
+		summary += ", " + english.Count(r.Outliers, "outlier")
 	}
 	return summary
-}
-
-func communities(n int) string {
-	if n == 1 {
-		return "1 community"
-	}
-	return numbers.Sprintf("%d communities", n)
 }
 
 func communityRow(number string, c search.Community, rank search.Rank, width int, indent string) table.Row {
@@ -89,7 +83,7 @@ func communityRow(number string, c search.Community, rank search.Rank, width int
 	}
 	lines = append(lines, fitList(indent+"> ", names, width))
 	return table.Row{
-		number, formatInfluence(c.Influence, rank), numbers.Sprint(c.Size), numbers.Sprint(c.Matched),
+		number, formatInfluence(c.Influence, rank), english.Sprintf("%d", c.Size), english.Sprintf("%d", c.Matched),
 		formatDensity(c.Density), strings.Join(lines, "\n"),
 	}
 }
@@ -118,7 +112,7 @@ func (a *app) printMembers(title string, members []search.Member, limit int) {
 		rows = append(rows, table.Row{fmt.Sprintf("%.3g", m.Influence), fmt.Sprintf("%.2f", m.Relevance), matched, shorten(m.ID+"  "+m.Name, width)})
 	}
 	if len(rows) < len(members) {
-		title = numbers.Sprintf("%s: the leading %d of %d", title, len(rows), len(members))
+		title = english.Sprintf("%s: the leading %d of %d", title, len(rows), len(members))
 	}
 	a.printf("\n%s", title)
 	a.printTable(table.Row{"influence", "relevance", "matched", "node"}, rows, alignRight(1, 2)...)

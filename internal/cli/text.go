@@ -6,12 +6,7 @@ import (
 	"unicode"
 
 	"github.com/jedib0t/go-pretty/v6/table"
-	"golang.org/x/text/language"
-	"golang.org/x/text/message"
 )
-
-// numbers formats counts with thousands separators.
-var numbers = message.NewPrinter(language.English)
 
 // printable keeps users' text from steering the terminal.
 func printable(s string) string {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/kith/kith"
 	"github.com/kith/kith/formats"
+	"github.com/kith/kith/internal/english"
 	"github.com/kith/kith/internal/plot"
 )
 
@@ -171,7 +172,7 @@ func (a *app) printSweep(s *sweep, stdoutTaken bool) error {
 	for i, name := range s.names {
 		flags += " --" + name + " " + s.values[best][i]
 	}
-	a.notef("Best on %s held back:%s", count(s.trials[best].HeldBack, "known member"), flags)
+	a.notef("Best on %s held back:%s", english.Count(s.trials[best].HeldBack, "known member"), flags)
 	return nil
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/kith/kith"
 	"github.com/kith/kith/cluster"
 	"github.com/kith/kith/internal/cli"
+	"github.com/kith/kith/internal/english"
 )
 
 // fitFlags are those that kith fit does not have.
@@ -108,10 +109,10 @@ func (f *fitFlags) connect(ctx context.Context, resources kith.Resources, tempDi
 			f.frame.Notef("Warning: %v.", err)
 		}
 	})
-	f.frame.Notef("Found %s.", cli.Count(session.Stats().Workers, "worker"))
+	f.frame.Notef("Found %s.", english.Count(session.Stats().Workers, "worker"))
 	return &cli.Cluster{Remote: session.Remote(), Close: undo.run, Describe: func() (any, string) {
 		s := session.Stats()
-		return s, fmt.Sprintf("%s on %s, %s", cli.Count(s.Shards, "shard"), cli.Count(s.Workers, "worker"), cli.Count(s.Rounds, "round"))
+		return s, fmt.Sprintf("%s on %s, %s", english.Count(s.Shards, "shard"), english.Count(s.Workers, "worker"), english.Count(s.Rounds, "round"))
 	}}, nil
 }
 

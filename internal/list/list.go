@@ -1,6 +1,11 @@
 // Package list has the few operations on slices that package slices lacks.
 package list
 
+import (
+	"cmp"
+	"slices"
+)
+
 // Indices lists 0 to n-1.
 func Indices[T int | int32 | int64](n int) []T { return Number(make([]T, n)) }
 
@@ -28,4 +33,19 @@ func Pick[T any](values []T, positions []int32) []T {
 		picked[i] = values[at]
 	}
 	return picked
+}
+
+// First is the first n elements of s, or all if it has fewer.
+func First[T any](s []T, n int) []T { return slices.Clip(s[:min(n, len(s))]) }
+
+// SortDown sorts items by falling key, and those with equal keys by their own
+// value. It returns items.
+func SortDown[T int | int32 | int64, K cmp.Ordered](items []T, key func(T) K) []T {
+	slices.SortFunc(items, func(a, b T) int { return cmp.Or(cmp.Compare(key(b), key(a)), cmp.Compare(a, b)) })
+	return items
+}
+
+// Ranked lists the positions of keys, that of the largest first and equal ones in order.
+func Ranked[K cmp.Ordered](keys []K) []int32 {
+	return SortDown(Indices[int32](len(keys)), func(i int32) K { return keys[i] })
 }

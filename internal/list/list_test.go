@@ -21,3 +21,10 @@ func TestResizeKeepsMemoryThatFits(t *testing.T) {
 		t.Errorf("length %d", len(grown))
 	}
 }
+
+func TestRankedPutsTheLargestFirstAndKeepsTiesInOrder(t *testing.T) {
+	ranked := Ranked([]float64{1, 3, 2, 3})
+	if !slices.Equal(ranked, []int32{1, 3, 2, 0}) || len(First(ranked, 9)) != 4 || !slices.Equal(First(ranked, 1), []int32{1}) {
+		t.Errorf("got %v", ranked)
+	}
+}

@@ -8,6 +8,8 @@ import (
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/kith/kith/internal/english"
 )
 
 // chart is a pair of axes in the figures' own lettering.
@@ -121,7 +123,7 @@ func (r roundTicks) Ticks(lo, hi float64) (ticks []plot.Tick) {
 	}
 	format := "%." + strconv.Itoa(max(0, -int(math.Floor(math.Log10(step)+1e-9)))) + "f"
 	for i := math.Ceil(lo/step - 1e-9); i <= hi/step+1e-9 && len(ticks) < 10; i++ {
-		ticks = append(ticks, plot.Tick{Value: max(lo, min(hi, i*step)), Label: sprintf(format, i*step+0)})
+		ticks = append(ticks, plot.Tick{Value: max(lo, min(hi, i*step)), Label: english.Sprintf(format, i*step+0)})
 	}
 	return ticks
 }
@@ -135,7 +137,7 @@ func logarithmic(axis *plot.Axis) {
 		for digit := 1.0; digit < 10 && hi == 0; digit++ {
 			tick, round := plot.Tick{Value: digit * decade}, digit == 1 || digit == 2 || digit == 5
 			if digit == 1 || round && labelAll {
-				tick.Label = sprintf("%.0f", tick.Value)
+				tick.Label = english.Sprintf("%.0f", tick.Value)
 			}
 			if round && tick.Value <= axis.Min {
 				lo, ticks = tick.Value, nil

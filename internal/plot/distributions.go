@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/plot/vg"
 
 	"github.com/kith/kith/cover"
+	"github.com/kith/kith/internal/english"
 )
 
 // Sizes draws how large the communities are: a bar for each of a few, and for
@@ -22,8 +23,8 @@ func Sizes(c *cover.Cover) (*Figure, error) {
 		figure = r.sizeCurve()
 	}
 	size := func(place int) int { return r.sizes[r.order[place]] }
-	figure.Note = sprintf("%s of %d to %d members; median %d, mean %.1f.",
-		countCommunities(len(r.order)), size(len(r.order)-1), size(0), size(len(r.order)/2), float64(len(c.Communities))/float64(len(r.order)))
+	figure.Note = english.Sprintf("%s of %d to %d members; median %d, mean %.1f.",
+		english.Count(len(r.order), "community"), size(len(r.order)-1), size(0), size(len(r.order)/2), float64(len(c.Communities))/float64(len(r.order)))
 	return figure, nil
 }
 
@@ -37,7 +38,7 @@ func (r *ranking) sizeBars() *Figure {
 				gutter = min(p.Size().X/3, max(gutter, measure(r.name(community), plainText)+5))
 			}
 			largest := r.sizes[r.order[0]]
-			p = p.crop(gutter, measure(sprintf("%d", largest), labelText)+4, 0, 0)
+			p = p.crop(gutter, measure(english.Sprintf("%d", largest), labelText)+4, 0, 0)
 			for place, community := range r.order {
 				y, end := p.Max.Y-pitch*(vg.Length(place)+0.5), p.X(float64(r.sizes[community])/float64(largest))
 				ink := p.ink(look(place))
@@ -46,7 +47,7 @@ func (r *ranking) sizeBars() *Figure {
 				}
 				p.fill(ink, box(vg.Point{X: (p.Min.X + end) / 2, Y: y}, end-p.Min.X, pitch-3.5).Path())
 				p.text(plainText, vg.Point{X: p.Min.X - 4, Y: y}, 1, shorten(r.name(community), plainText, gutter-4))
-				p.text(labelText, vg.Point{X: end + 3, Y: y}, 0, sprintf("%d", r.sizes[community]))
+				p.text(labelText, vg.Point{X: end + 3, Y: y}, 0, english.Sprintf("%d", r.sizes[community]))
 			}
 		},
 	}
@@ -106,13 +107,13 @@ func Memberships(c *cover.Cover) (*Figure, error) {
 					ink = p.ink(noLook)
 				}
 				p.fill(ink, vg.Rectangle{Min: at(bar.X-0.38, 0), Max: at(bar.X+0.38, bar.Y)}.Path())
-				p.text(labelText, at(bar.X, bar.Y).Add(vg.Point{Y: 5}), 0.5, sprintf("%.0f", bar.Y))
+				p.text(labelText, at(bar.X, bar.Y).Add(vg.Point{Y: 5}), 0.5, english.Sprintf("%.0f", bar.Y))
 			}
 		})
 		chart.X.Min, chart.X.Max, chart.X.Tick.Marker, chart.X.Padding = bars[0].X-0.5, float64(last)+0.5, ticks, 0
 		chart.Y.Min, chart.Y.Max, chart.Y.Tick.Marker = 0, chart.Y.Max*1.1, roundTicks{whole: true}
 		return chart
 	})
-	figure.Note = sprintf("%d of %d nodes are in several communities; the most is %d.", several, c.Nodes(), most)
+	figure.Note = english.Sprintf("%d of %d nodes are in several communities; the most is %d.", several, c.Nodes(), most)
 	return figure, nil
 }

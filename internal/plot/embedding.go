@@ -11,6 +11,7 @@ import (
 
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/graph"
+	"github.com/kith/kith/internal/english"
 	"github.com/kith/kith/internal/kernel"
 	"github.com/kith/kith/internal/layout"
 	"github.com/kith/kith/internal/parallel"
@@ -55,7 +56,7 @@ func Embedding(ctx context.Context, vectors matrix.Rows, c *cover.Cover, o Embed
 		return nil, err
 	}
 	if len(nodes) < rows {
-		note += sprintf(" An even sample of %d of %d nodes.", len(nodes), rows)
+		note += english.Sprintf(" An even sample of %d of %d nodes.", len(nodes), rows)
 	}
 
 	r := rank(cover.FromLabels(c.Labels(), c.Names))
@@ -131,7 +132,7 @@ func flatten(ctx context.Context, sample *matrix.Dense, o EmbeddingOptions) (s s
 	}
 	s.radii = slices.Repeat([]float64{1}, sample.Rows)
 	s.points, err = layout.Place(ctx, g, layout.Options{Fill: 0.14, Pull: 12, Seed: o.Seed, Threads: o.Threads})
-	return s, sprintf("Laid out by each point's %d nearest neighbours; longer distances mean little.", k), err
+	return s, english.Sprintf("Laid out by each point's %d nearest neighbours; longer distances mean little.", k), err
 }
 
 func nearestNeighbours(ctx context.Context, points *matrix.Dense, k, threads int) (*graph.Graph, error) {

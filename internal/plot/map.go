@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/kith/kith/graph"
+	"github.com/kith/kith/internal/english"
 	"github.com/kith/kith/internal/layout"
 	"github.com/kith/kith/internal/palette"
 )
@@ -45,11 +46,11 @@ func (n *Network) communityMap(ctx context.Context, o NetworkOptions) (*Figure, 
 	for link := range g.All() {
 		wires = append(wires, wire{link.Source, link.Target, noLook, thickness(float64(link.Weight), float64(slices.Max(g.Weights))/16)})
 	}
-	note := sprintf("%d nodes in %s", n.Graph.Nodes(), countCommunities(len(r.order)))
+	note := english.Sprintf("%d nodes in %s", n.Graph.Nodes(), english.Count(len(r.order), "community"))
 	if len(mapped) < len(r.order) {
-		note += sprintf(", of which the %d largest are drawn", len(mapped))
+		note += english.Sprintf(", of which the %d largest are drawn", len(mapped))
 	}
-	note += sprintf(". Area shows members (%d to %d); lines join each to the %d it has most links with.",
+	note += english.Sprintf(". Area shows members (%d to %d); lines join each to the %d it has most links with.",
 		r.sizes[mapped[len(mapped)-1]], r.sizes[mapped[0]], linksPerDisc)
 	return &Figure{Note: note, height: s.height, body: func(p page) {
 		discs := s.fit(p, p.Size().X/8)

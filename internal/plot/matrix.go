@@ -11,6 +11,7 @@ import (
 
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/graph"
+	"github.com/kith/kith/internal/english"
 	"github.com/kith/kith/internal/palette"
 )
 
@@ -27,19 +28,19 @@ func Matrix(g *graph.Graph, outer, inner *cover.Cover) (*Figure, error) {
 		return nil, errNoCommunities
 	}
 	figure := &Figure{body: m.draw, height: func(width vg.Length) vg.Length { return width - m.gutter(width) }}
-	figure.legend = []entry{outlineEntry(countCommunities(len(m.outer.order)), outerLine)}
+	figure.legend = []entry{outlineEntry(english.Count(len(m.outer.order), "community"), outerLine)}
 	if inner != nil {
 		m.inner = rank(cover.FromLabels(inner.Labels(), inner.Names))
 		figure.legend = append(figure.legend, outlineEntry("finer communities", innerLine))
 	}
 	m.cells = min(len(m.order), maxCells)
 	m.sortNodes(g)
-	figure.Note = sprintf("%d nodes and %d links.", len(m.order), m.count(g))
+	figure.Note = english.Sprintf("%d nodes and %d links.", len(m.order), m.count(g))
 	if left := g.Nodes() - len(m.order); left > 0 {
-		figure.Note += sprintf(" Nodes in no community, left out: %d.", left)
+		figure.Note += english.Sprintf(" Nodes in no community, left out: %d.", left)
 	}
 	if len(m.order) >= 2*m.cells {
-		figure.Note += sprintf(" A cell is about %.0f nodes a side, and the darker the more links it holds.", float64(len(m.order))/float64(m.cells))
+		figure.Note += english.Sprintf(" A cell is about %.0f nodes a side, and the darker the more links it holds.", float64(len(m.order))/float64(m.cells))
 	}
 	return figure, nil
 }

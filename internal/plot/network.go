@@ -11,6 +11,7 @@ import (
 
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/graph"
+	"github.com/kith/kith/internal/english"
 	"github.com/kith/kith/internal/layout"
 )
 
@@ -57,7 +58,7 @@ func (n *Network) Figure(ctx context.Context, o NetworkOptions) (*Figure, error)
 	figure := &Figure{body: v.draw}
 	v.choose(nodes, o.MaxNodes)
 	if len(v.nodes) < len(nodes) {
-		figure.Note = sprintf("The %d best-linked of %d nodes. ", len(v.nodes), len(nodes))
+		figure.Note = english.Sprintf("The %d best-linked of %d nodes. ", len(v.nodes), len(nodes))
 	}
 	groups := make([]int32, len(v.nodes))
 	for i, node := range v.nodes {
@@ -71,7 +72,7 @@ func (n *Network) Figure(ctx context.Context, o NetworkOptions) (*Figure, error)
 		return nil, err
 	}
 	if v.connect(); len(v.wires) < v.graph.Links() {
-		figure.Note += sprintf("An even sample of %d of %d links.", len(v.wires), v.graph.Links())
+		figure.Note += english.Sprintf("An even sample of %d of %d links.", len(v.wires), v.graph.Links())
 	}
 	v.name(o.Labels)
 	figure.height, figure.legend = v.height, v.legend()

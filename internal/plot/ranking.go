@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/kith/kith/cover"
+	"github.com/kith/kith/internal/english"
 )
 
 var errNoCommunities = errors.New("no node is in a community, so there is nothing to draw")
@@ -45,10 +46,10 @@ func (r *ranking) name(community int32) string { return shorten(r.Names[communit
 
 func (r *ranking) legend() (entries []entry) {
 	for place, community := range r.order[:min(distinct, len(r.order))] {
-		entries = append(entries, markEntry(sprintf("%s (%d)", r.name(community), r.sizes[community]), look(place)))
+		entries = append(entries, markEntry(english.Sprintf("%s (%d)", r.name(community), r.sizes[community]), look(place)))
 	}
 	if rest := len(r.order) - distinct; rest > 0 {
-		entries = append(entries, markEntry(sprintf("%d more, paler", rest), distinct))
+		entries = append(entries, markEntry(english.Sprintf("%d more, paler", rest), distinct))
 	}
 	return entries
 }

@@ -6,8 +6,6 @@ import (
 	"unicode"
 
 	xfont "golang.org/x/image/font"
-	"golang.org/x/text/language"
-	"golang.org/x/text/message"
 	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/vg"
 )
@@ -33,18 +31,6 @@ func (l lettering) font() font.Font {
 		f.Style = xfont.StyleItalic
 	}
 	return f
-}
-
-// sprintf writes counts with thousands separators.
-func sprintf(format string, args ...any) string {
-	return message.NewPrinter(language.English).Sprintf(format, args...)
-}
-
-func countCommunities(n int) string {
-	if n == 1 {
-		return "1 community"
-	}
-	return sprintf("%d communities", n)
 }
 
 // clean makes users' text one line of characters that XML allows.
