@@ -6,6 +6,7 @@ import (
 
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/internal/parallel"
+	"github.com/kith/kith/internal/tally"
 )
 
 // Side is the links of one node that lead into one community.
@@ -69,22 +70,22 @@ func (r *Result) TopBridges(n int) []int32 {
 
 func (r *Result) scoreBridges(net network, threads int) {
 	r.Bridges = make([]float32, net.Nodes())
-	tallies := newTallies(threads, len(r.Cover.Names))
+	tallies := tally.ForWorkers(threads, len(r.Cover.Names))
 	parallel.For(threads, net.Nodes(), net.block(), func(worker, lo, hi int) {
 		t := &tallies[worker]
 		for v := int32(lo); v < int32(hi); v++ {
 			var all float32
 			for at := net.Offsets[v]; at < net.Offsets[v+1]; at++ {
 				if c := r.side(v, net.Targets[at]); c != cover.None {
-					t.add(c, net.Weight(at))
+					t.Add(c, net.Weight(at))
 					all += net.Weight(at)
 				}
 			}
-			sides := t.seen
+			sides := len(t.Seen())
 			var main [1]share
-			if t.drainRanked(main[:]); sides > 1 {
-				away := max(all-main[0].amount, 0)
-				r.Bridges[v] = float32(net.Degree(v)) * away / all * min(away/main[0].amount, 1)
+			if t.Drain(main[:]); sides > 1 {
+				away := max(all-main[0].Amount, 0)
+				r.Bridges[v] = float32(net.Degree(v)) * away / all * min(away/main[0].Amount, 1)
 			}
 		}
 	})

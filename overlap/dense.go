@@ -6,6 +6,7 @@ import (
 	"github.com/kith/kith/internal/kernel"
 	"github.com/kith/kith/internal/list"
 	"github.com/kith/kith/internal/parallel"
+	"github.com/kith/kith/internal/tally"
 )
 
 // dense is a field with a column for every label. It is exact, and the faster
@@ -21,14 +22,14 @@ func newDense(links, labels int) *dense {
 
 func (d *dense) set(link int, row []share) {
 	for _, s := range row {
-		d.f[link*d.labels+int(s.label)] = s.amount
+		d.f[link*d.labels+int(s.Label)] = s.Amount
 	}
 }
 
 func (d *dense) largest(link int) (best share) {
 	for label, amount := range d.f[link*d.labels:][:d.labels] {
-		if amount > best.amount {
-			best = share{int32(label), amount}
+		if amount > best.Amount {
+			best = share{Label: int32(label), Amount: amount}
 		}
 	}
 	return best
@@ -67,9 +68,9 @@ func (d *dense) multiply(ctx context.Context, l *lineGraph) error {
 	})
 }
 
-func (d *dense) join(p *propagation, t *tally, lo, hi int) (c change) {
+func (d *dense) join(p *propagation, t *tally.Tally, lo, hi int) (c change) {
 	k := d.labels
-	y := t.sums[:k]
+	y := t.Sums[:k]
 	for link := lo; link < hi; link++ {
 		var scale, before, moved, after float32
 		if sum := p.rowSums[link]; sum > 0 {
@@ -77,7 +78,7 @@ func (d *dense) join(p *propagation, t *tally, lo, hi int) (c change) {
 		}
 		seeded := p.yRow(link)
 		for _, s := range seeded {
-			y[s.label] = (1 - p.alpha) * s.amount
+			y[s.Label] = (1 - p.alpha) * s.Amount
 		}
 		row, a, b := d.f[link*k:][:k], d.halves[2*link*k:][:k], d.halves[(2*link+1)*k:][:k]
 		for label, was := range row {
@@ -86,7 +87,7 @@ func (d *dense) join(p *propagation, t *tally, lo, hi int) (c change) {
 			before, moved, after = before+was, moved+abs(now-was), after+now
 		}
 		for _, s := range seeded {
-			y[s.label] = 0
+			y[s.Label] = 0
 		}
 		c.moved += float64(moved)
 		c.total += float64(after)

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/kith/kith/internal/list"
+	"github.com/kith/kith/internal/tally"
 )
 
 // exhaustive is the number of a node's best candidates of which every subset
@@ -18,7 +19,7 @@ const exhaustive = 4
 // candidates in the bits of s or, from 1<<exhaustive on, one more each.
 type judge struct {
 	*model
-	tally *tally
+	tally *tally.Tally
 
 	candidates []share
 	weights    []float32 // of the links
@@ -47,10 +48,10 @@ func setWith(i int) int {
 // warmUp reads the rows of some nodes' neighbours, for the same reason as the
 // function warmUp.
 func (j *judge) warmUp(nodes []int32) {
-	slots, width, sum := j.state.slots, j.state.width, j.warmed
+	slots, width, sum := j.state.Slots, j.state.Width, j.warmed
 	for _, v := range nodes {
 		for _, u := range j.Neighbours(v) {
-			sum += slots[int(u)*width].label
+			sum += slots[int(u)*width].Label
 		}
 	}
 	j.warmed = sum
@@ -76,7 +77,7 @@ func (j *judge) weigh(v int32, row []share, e *evidence) {
 		}
 		j.odds[s] = j.logCounts[size] + j.logLikelihood(j.pulls[s*degree:][:degree], size)
 		for ; set != 0; set &= set - 1 {
-			j.odds[s] += j.logSize[j.candidates[bits.TrailingZeros64(set)].label]
+			j.odds[s] += j.logSize[j.candidates[bits.TrailingZeros64(set)].Label]
 		}
 	}
 	softmax(j.odds)
@@ -84,10 +85,10 @@ func (j *judge) weigh(v int32, row []share, e *evidence) {
 	chances := j.chances[int(v)*len(row):][:len(row)]
 	clear(chances)
 	for i, label := range own {
-		row[i].label, chances[i] = label, 1
+		row[i].Label, chances[i] = label, 1
 	}
 	for i, c := range j.candidates {
-		row[len(own)+i].label = c.label
+		row[len(own)+i].Label = c.Label
 	}
 	for s, chance := range j.odds {
 		if chance == 0 {
@@ -96,11 +97,11 @@ func (j *judge) weigh(v int32, row []share, e *evidence) {
 		set := setOf(s)
 		size := len(own) + bits.OnesCount64(set)
 		for i := range own {
-			row[i].amount += float32(chance) / float32(size)
+			row[i].Amount += float32(chance) / float32(size)
 		}
 		for ; set != 0; set &= set - 1 {
 			i := len(own) + bits.TrailingZeros64(set)
-			row[i].amount += float32(chance) / float32(size)
+			row[i].Amount += float32(chance) / float32(size)
 			chances[i] += float32(chance)
 		}
 		e.counts[size] += chance
@@ -115,9 +116,9 @@ func (j *judge) weigh(v int32, row []share, e *evidence) {
 func (j *judge) nominate(v int32, own []int32) {
 	j.tallyNeighbours(v, j.tally)
 	for _, label := range own {
-		j.tally.sums[label] = 0
+		j.tally.Sums[label] = 0
 	}
-	j.candidates = j.tally.drainRanked(list.Resize(j.candidates, j.width-len(own)))
+	j.candidates = j.tally.Drain(list.Resize(j.candidates, j.width-len(own)))
 	if j.Weights != nil {
 		j.weights = j.Weights[j.Offsets[v]:j.Offsets[v+1]]
 	}
@@ -129,26 +130,26 @@ func (j *judge) measurePulls(v int32, own []int32, sets int) {
 	clear(j.pulls)
 	// For now the tally's sums hold 1 + the set that each label goes to first;
 	// other labels fall in a spare row before the sets.
-	first := j.tally.sums
+	first := j.tally.Sums
 	for _, label := range own {
 		first[label] = 1
 	}
 	for i, c := range j.candidates {
-		first[c.label] = float32(1 + setWith(i))
+		first[c.Label] = float32(1 + setWith(i))
 	}
 	for place, u := range j.Neighbours(v) {
 		for _, s := range j.shares(u) {
-			j.pulls[int(first[s.label])*degree+place] += s.amount * j.draws[s.label].now
+			j.pulls[int(first[s.Label])*degree+place] += s.Amount * j.draws[s.Label].now
 		}
 		for _, s := range j.starts(u) {
-			j.pulls[int(first[s.label])*degree+place] += s.amount * j.draws[s.label].start
+			j.pulls[int(first[s.Label])*degree+place] += s.Amount * j.draws[s.Label].start
 		}
 	}
 	for _, label := range own {
 		first[label] = 0
 	}
 	for _, c := range j.candidates {
-		first[c.label] = 0
+		first[c.Label] = 0
 	}
 	copy(j.pulls, j.pulls[degree:])
 	pulls := func(s int) []float32 { return j.pulls[s*degree:][:degree] }

@@ -3,6 +3,8 @@ package overlap
 import (
 	"context"
 	"fmt"
+
+	"github.com/kith/kith/internal/tally"
 )
 
 // lineGraph multiplies by the weight matrix of the line graph, in which two
@@ -20,7 +22,7 @@ type lineGraph struct {
 
 // worker is one thread's scratch space.
 type worker struct {
-	tally *tally
+	tally *tally.Tally
 
 	warmed int32 // keeps warmUp from being optimised away
 
@@ -42,7 +44,7 @@ func newLineGraph(ctx context.Context, net network, labels int, s settings) (*li
 		return nil, fmt.Errorf("spreading labels over these links needs %d MiB of memory, and the limit is %d MiB; "+
 			"fit, or overlap without seeds, needs far less", need>>20, s.Memory>>20)
 	}
-	tallies := newTallies(s.Threads, labels)
+	tallies := tally.ForWorkers(s.Threads, labels)
 	for i := range l.workers {
 		l.workers[i] = worker{tally: &tallies[i], rowOf: make([]int32, labels, labels+16)}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/graph"
+	"github.com/kith/kith/internal/tally"
 )
 
 // skewed draws a graph whose low nodes are hubs.
@@ -115,10 +116,10 @@ func TestDefaultProductKeepsTheLargestLabels(t *testing.T) {
 		t.Fatal(err)
 	}
 	p := propagation{lineGraph: l}
-	f, halves := newTable(g.Links(), width), newTable(2*g.Links(), width)
+	f, halves := tally.NewTable(g.Links(), width), tally.NewTable(2*g.Links(), width)
 	for link := range g.Links() {
 		for i, label := range rng.Perm(labels)[:rng.IntN(width+1)] {
-			f.row(link)[i] = share{int32(label), rng.Float32()}
+			f.Row(link)[i] = share{Label: int32(label), Amount: rng.Float32()}
 		}
 	}
 	if p.sumRows(t.Context()) != nil || (&sparse{f, halves}).multiply(t.Context(), l) != nil {
@@ -129,15 +130,15 @@ func TestDefaultProductKeepsTheLargestLabels(t *testing.T) {
 		a, want := end/2, make([]float64, labels)
 		k := [2]int32{links[a].Source, links[a].Target}[end%2]
 		for b, other := range links {
-			for _, s := range f.row(b) {
-				want[s.label] += matrix[a][b] * float64(s.amount) * float64(bit(k == other.Source || k == other.Target))
+			for _, s := range f.Row(b) {
+				want[s.Label] += matrix[a][b] * float64(s.Amount) * float64(bit(k == other.Source || k == other.Target))
 			}
 		}
 		var kept, largest float64
-		for _, s := range halves.row(end) {
-			got := float64(s.amount / max(p.rowSums[a], 1e-30))
-			if kept += got; got > 0 && math.Abs(got-want[s.label]) > 1e-5 {
-				t.Fatalf("end %d, label %d: %v, want %v", end, s.label, got, want[s.label])
+		for _, s := range halves.Row(end) {
+			got := float64(s.Amount / max(p.rowSums[a], 1e-30))
+			if kept += got; got > 0 && math.Abs(got-want[s.Label]) > 1e-5 {
+				t.Fatalf("end %d, label %d: %v, want %v", end, s.Label, got, want[s.Label])
 			}
 		}
 		slices.Sort(want)
@@ -175,24 +176,24 @@ func TestSketchesAverageToTheExactProduct(t *testing.T) {
 	net := newNetwork(skewed(rng, 40, 200, true))
 	s, _ := Options{}.settings()
 	l, _ := newLineGraph(t.Context(), net, 2, s)
-	f, exact, halves := newTable(net.Links(), 2), newTable(2*net.Links(), 2), newTable(2*net.Links(), 2)
-	for i := range f.slots {
-		f.slots[i] = share{int32(i % 2), rng.Float32()}
+	f, exact, halves := tally.NewTable(net.Links(), 2), tally.NewTable(2*net.Links(), 2), tally.NewTable(2*net.Links(), 2)
+	for i := range f.Slots {
+		f.Slots[i] = share{Label: int32(i % 2), Amount: rng.Float32()}
 	}
-	mean := make([]float32, len(exact.slots))
+	mean := make([]float32, len(exact.Slots))
 	err := (&sparse{f, exact}).multiply(t.Context(), l)
 	for seed := uint64(0); seed < sketches && err == nil; seed++ {
 		l.limit = 1
 		if l.sketches, err = newSketches(t.Context(), net, l.limit, seed, 1); err == nil {
 			err = (&sparse{f, halves}).multiply(t.Context(), l)
 		}
-		for i, s := range halves.slots {
-			mean[i&^1+int(s.label)] += s.amount / sketches
+		for i, s := range halves.Slots {
+			mean[i&^1+int(s.Label)] += s.Amount / sketches
 		}
 	}
-	for i, want := range exact.slots {
-		if got := mean[i&^1+int(want.label)]; err != nil || abs(got-want.amount) > 0.15*want.amount {
-			t.Fatalf("slot %d averages %v, want %v (%v)", i, got, want.amount, err)
+	for i, want := range exact.Slots {
+		if got := mean[i&^1+int(want.Label)]; err != nil || abs(got-want.Amount) > 0.15*want.Amount {
+			t.Fatalf("slot %d averages %v, want %v (%v)", i, got, want.Amount, err)
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/internal/parallel"
+	"github.com/kith/kith/internal/tally"
 )
 
 // members turns the model's chances into memberships.
@@ -13,12 +14,12 @@ func (m *model) members() *cover.Cover {
 	starters := make([]float32, len(m.size))
 	for v := range int32(m.Nodes()) {
 		for _, s := range m.starts(v) {
-			if !s.isEmpty() {
-				starters[s.label]++
+			if !s.IsEmpty() {
+				starters[s.Label]++
 			}
 		}
 	}
-	tallies, block := newTallies(m.Threads, len(m.size)), m.block()
+	tallies, block := tally.ForWorkers(m.Threads, len(m.size)), m.block()
 	found := make([][]cover.Membership, parallel.Blocks(m.Nodes(), block))
 	parallel.For(m.Threads, m.Nodes(), block, func(worker, lo, hi int) {
 		t, room := &tallies[worker], make([]share, m.MaxCommunities)
@@ -31,7 +32,7 @@ func (m *model) members() *cover.Cover {
 				}
 			} else {
 				for _, s := range m.surrounded(v, m.drawn(v, m.likely(v, room, t), t), starters, t) {
-					members = append(members, cover.Membership{Node: v, Community: s.label, Strength: s.amount})
+					members = append(members, cover.Membership{Node: v, Community: s.Label, Strength: s.Amount})
 				}
 			}
 			normalise(members[first:])
@@ -46,16 +47,16 @@ func (m *model) members() *cover.Cover {
 
 // likely fills room with v's likeliest community and each other that it has a
 // fair chance of being in.
-func (m *model) likely(v int32, room []share, t *tally) []share {
+func (m *model) likely(v int32, room []share, t *tally.Tally) []share {
 	const fairChance = 0.4
 	row, chances := m.shares(v), m.chances[int(v)*m.width:]
-	best := largest(row)
+	best := tally.Largest(row)
 	for i, s := range row {
-		if !s.isEmpty() && (s == best || chances[i] >= fairChance) {
-			t.add(s.label, s.amount)
+		if !s.IsEmpty() && (s == best || chances[i] >= fairChance) {
+			t.Add(s.Label, s.Amount)
 		}
 	}
-	return t.drainRanked(room)
+	return t.Drain(room)
 }
 
 // The model expects a node to divide its links evenly, so it misses a minor
@@ -64,34 +65,34 @@ func (m *model) likely(v int32, room []share, t *tally) []share {
 
 // drawn adds each community that takes about three of v's links, a twelfth of
 // them, and ten times as many as chance would give it.
-func (m *model) drawn(v int32, shares []share, t *tally) []share {
+func (m *model) drawn(v int32, shares []share, t *tally.Tally) []share {
 	const minLinks, minPart, minLift = 2.5, 1.0 / 12, 10
 	for _, u := range m.Neighbours(v) {
-		t.addRow(m.shares(u), 1)
+		t.AddRow(m.shares(u), 1)
 	}
 	degree, room := float64(m.Degree(v)), [12]share{}
-	for _, s := range t.drainRanked(room[:]) {
-		if float64(s.amount) >= max(minLinks, degree*minPart, degree*minLift*m.volumes[s.label]/m.volume) {
-			shares = withToken(shares, s.label)
+	for _, s := range t.Drain(room[:]) {
+		if float64(s.Amount) >= max(minLinks, degree*minPart, degree*minLift*m.volumes[s.Label]/m.volume) {
+			shares = withToken(shares, s.Label)
 		}
 	}
 	return shares
 }
 
 // surrounded adds each community in which nearly all who started are v's neighbours.
-func (m *model) surrounded(v int32, shares []share, starters []float32, t *tally) []share {
+func (m *model) surrounded(v int32, shares []share, starters []float32, t *tally.Tally) []share {
 	const nearlyAll = 0.9
 	for _, u := range m.Neighbours(v) {
 		for _, s := range m.starts(u) {
-			t.add(s.label, float32(bit(!s.isEmpty())))
+			t.Add(s.Label, float32(bit(!s.IsEmpty())))
 		}
 	}
-	for _, label := range t.labels[:t.seen] {
-		if others := starters[label] - float32(bit(holds(m.starts(v), label))); t.sums[label] >= max(2, nearlyAll*others) {
+	for _, label := range t.Seen() {
+		if others := starters[label] - float32(bit(holds(m.starts(v), label))); t.Sums[label] >= max(2, nearlyAll*others) {
 			shares = withToken(shares, label)
 		}
 	}
-	t.drain(nil)
+	t.Clear()
 	return shares
 }
 
@@ -99,29 +100,29 @@ func withToken(shares []share, label int32) []share {
 	if len(shares) == cap(shares) || holds(shares, label) {
 		return shares
 	}
-	return append(shares, share{label, 0.01})
+	return append(shares, share{Label: label, Amount: 0.01})
 }
 
 func holds(row []share, label int32) bool {
-	return slices.ContainsFunc(row, func(s share) bool { return s.label == label && !s.isEmpty() })
+	return slices.ContainsFunc(row, func(s share) bool { return s.Label == label && !s.IsEmpty() })
 }
 
 // lean moves one node's strengths from the model's near-even split towards the
 // split of its links, the further the more links it has. As in the model, a link
 // into a small community tells more than one into a large one.
-func (m *model) lean(members []cover.Membership, t *tally) {
+func (m *model) lean(members []cover.Membership, t *tally.Tally) {
 	const modelLinks = 10 // how many links the model's split counts for
 	m.tallyNeighbours(members[0].Node, t)
 	var links, evidence float32
 	for _, member := range members {
 		c := member.Community
-		links += t.sums[c]
-		t.sums[c] *= float32(math.Log1p(float64(m.draws[c].now)))
-		evidence += t.sums[c]
+		links += t.Sums[c]
+		t.Sums[c] *= float32(math.Log1p(float64(m.draws[c].now)))
+		evidence += t.Sums[c]
 	}
 	for i, member := range members {
-		members[i].Strength = modelLinks*member.Strength + links*t.sums[member.Community]/max(evidence, 1e-30)
+		members[i].Strength = modelLinks*member.Strength + links*t.Sums[member.Community]/max(evidence, 1e-30)
 	}
-	t.drain(nil)
+	t.Clear()
 	normalise(members)
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/graph"
+	"github.com/kith/kith/internal/tally"
 	"github.com/kith/kith/leiden"
 )
 
@@ -53,7 +54,7 @@ func missingRegions(ctx context.Context, g *graph.Graph, seeds, found *cover.Cov
 	maxLeak := max(min(1.5*typical, (1+typical)/2), 0.2)
 
 	var regions []Region
-	t := &newTallies(1, len(found.Names))[0]
+	t := &tally.ForWorkers(1, len(found.Names))[0]
 	for c, nodes := range members {
 		large := len(nodes) >= minSize || len(nodes) >= 10 && joined[nodes[0]] == cover.None
 		if !large || leaks[c] > maxLeak {
@@ -63,11 +64,11 @@ func missingRegions(ctx context.Context, g *graph.Graph, seeds, found *cover.Cov
 		slices.SortStableFunc(nodes, func(a, b int32) int { return cmp.Compare(g.Degree(b), g.Degree(a)) })
 		for _, v := range nodes {
 			if joined[v] != cover.None {
-				t.add(joined[v], 1)
+				t.Add(joined[v], 1)
 			}
 		}
-		for _, most := range t.drainRanked(make([]share, 1)) {
-			region.Joined = most.label
+		for _, most := range t.Drain(make([]share, 1)) {
+			region.Joined = most.Label
 		}
 		regions = append(regions, region)
 	}

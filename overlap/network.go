@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/kith/kith/graph"
+	"github.com/kith/kith/internal/tally"
 )
 
 // network is the graph as the method sees it. The links of a node are its star.
@@ -56,3 +57,16 @@ func (net network) link(at int64) int { return int(net.ends[at] >> 1) }
 
 // block is how many nodes to hand a thread at once: about 4,096 link ends.
 func (net network) block() int { return net.Nodes()<<12/(len(net.Targets)+1) + 1 }
+
+type (
+	share = tally.Share
+	table = tally.Table
+)
+
+// bit compiles without a branch.
+func bit(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/internal/parallel"
+	"github.com/kith/kith/internal/tally"
 )
 
 const (
@@ -31,7 +32,7 @@ type field interface {
 	set(link int, row []share)
 	multiply(ctx context.Context, l *lineGraph) error
 	// join makes the new rows of F for a range of links from their halves.
-	join(p *propagation, t *tally, lo, hi int) change
+	join(p *propagation, t *tally.Tally, lo, hi int) change
 	largest(link int) share
 	first(end int) float32 // the first amount in a half
 }
@@ -84,7 +85,7 @@ func (p *propagation) sumRows(ctx context.Context) error {
 	if len(p.sketches) > 0 {
 		ones = newSparse(p.Links(), 1)
 	}
-	one := []share{{0, 1}}
+	one := []share{{Amount: 1}}
 	for link := range p.rowSums {
 		ones.set(link, one)
 	}
@@ -122,11 +123,11 @@ func (p *propagation) plant(seeds *cover.Cover, width int, balanced bool) {
 	for l := range p.All() {
 		for _, v := range [2]int32{l.Source, l.Target} {
 			for _, label := range seeds.Of(v) {
-				t.add(label, amounts[label])
+				t.Add(label, amounts[label])
 			}
 		}
-		if t.seen > 0 {
-			p.y = append(p.y, t.drainRanked(row[:min(t.seen, width)])...)
+		if len(t.Seen()) > 0 {
+			p.y = append(p.y, t.Drain(row[:min(len(t.Seen()), width)])...)
 		}
 		p.yStarts = append(p.yStarts, int64(len(p.y)))
 	}
@@ -173,14 +174,14 @@ func flood(net network, labels []share) {
 	strongest := func(v int32) (best share, gaps bool) {
 		for at := net.Offsets[v]; at < net.Offsets[v+1]; at++ {
 			s := labels[net.link(at)]
-			if gaps = gaps || s.amount == 0; s.outranks(best) {
+			if gaps = gaps || s.Amount == 0; s.Outranks(best) {
 				best = s
 			}
 		}
 		return best, gaps
 	}
 	for v := range int32(net.Nodes()) {
-		if best, gaps := strongest(v); gaps && best.amount > 0 {
+		if best, gaps := strongest(v); gaps && best.Amount > 0 {
 			queue, queued[v] = append(queue, v), true
 		}
 	}
@@ -188,8 +189,8 @@ func flood(net network, labels []share) {
 		v := queue[head]
 		best, _ := strongest(v)
 		for at := net.Offsets[v]; at < net.Offsets[v+1]; at++ {
-			if s := &labels[net.link(at)]; s.amount == 0 {
-				*s = share{best.label, max(best.amount/2, 1e-30)}
+			if s := &labels[net.link(at)]; s.Amount == 0 {
+				*s = share{Label: best.Label, Amount: max(best.Amount/2, 1e-30)}
 				if u := net.Targets[at]; !queued[u] {
 					queue, queued[u] = append(queue, u), true
 				}

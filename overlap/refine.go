@@ -6,6 +6,7 @@ import (
 
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/internal/parallel"
+	"github.com/kith/kith/internal/tally"
 )
 
 // More sweeps gain on planted graphs, which match the model, but lose on real ones.
@@ -56,7 +57,7 @@ func newModel(net network, seeds *cover.Cover, s settings) *model {
 		volumes:   make([]float64, labels), size: make([]float64, labels),
 		draws: make([]draw, labels), logSize: make([]float64, labels),
 	}
-	m.state, m.chances = newTable(net.Nodes(), 2*m.width), make([]float32, net.Nodes()*m.width)
+	m.state, m.chances = tally.NewTable(net.Nodes(), 2*m.width), make([]float32, net.Nodes()*m.width)
 	for v := range m.strengths {
 		m.strengths[v] = net.Strength(int32(v))
 		m.volume += m.strengths[v]
@@ -70,10 +71,10 @@ func newModel(net network, seeds *cover.Cover, s settings) *model {
 }
 
 // shares is the expected part of v's links in each of its communities.
-func (m *model) shares(v int32) []share { return m.state.row(int(v))[:m.width] }
+func (m *model) shares(v int32) []share { return m.state.Row(int(v))[:m.width] }
 
 // starts is what v's shares were before the first sweep.
-func (m *model) starts(v int32) []share { return m.state.row(int(v))[m.width:] }
+func (m *model) starts(v int32) []share { return m.state.Row(int(v))[m.width:] }
 
 // setCounts takes the relative numbers of nodes in 0, 1, 2... communities. A
 // set of r communities can be drawn in r! orders.
@@ -99,7 +100,7 @@ func (m *model) startFromLinks(links []share) {
 			sum += vote.weight
 		}
 		for i, vote := range votes {
-			m.shares(v)[i] = share{vote.label, float32(vote.weight / sum)}
+			m.shares(v)[i] = share{Label: vote.label, Amount: float32(vote.weight / sum)}
 		}
 	}
 	m.startFromMembers(m.seeds)
@@ -109,7 +110,7 @@ func (m *model) startFromMembers(members *cover.Cover) {
 	for _, v := range members.Assigned() {
 		row, own := m.shares(v), members.Of(v)
 		for i, label := range own[:min(len(own), len(row))] {
-			row[i] = share{label, 1 / float32(len(own))}
+			row[i] = share{Label: label, Amount: 1 / float32(len(own))}
 		}
 	}
 }
@@ -127,7 +128,7 @@ func (m *model) refine(ctx context.Context, sweeps int) (*cover.Cover, error) {
 			groups[1+v%rounds] = append(groups[1+v%rounds], v)
 		}
 	}
-	tallies, judges := newTallies(m.Threads, len(m.size)), make([]judge, m.Threads)
+	tallies, judges := tally.ForWorkers(m.Threads, len(m.size)), make([]judge, m.Threads)
 	for i := range judges {
 		judges[i] = judge{model: m, tally: &tallies[i]}
 	}
@@ -154,9 +155,9 @@ func (m *model) refine(ctx context.Context, sweeps int) (*cover.Cover, error) {
 // book adds v's shares to its communities' totals, or with sign -1 takes them off.
 func (m *model) book(v int32, sign float64) {
 	for _, s := range m.shares(v) {
-		if s.amount > 0 {
-			m.volumes[s.label] += sign * float64(s.amount) * m.strengths[v]
-			m.size[s.label] += sign * float64(s.amount)
+		if s.Amount > 0 {
+			m.volumes[s.Label] += sign * float64(s.Amount) * m.strengths[v]
+			m.size[s.Label] += sign * float64(s.Amount)
 		}
 	}
 }
@@ -174,7 +175,7 @@ func (m *model) update(ctx context.Context, nodes []int32, judges []judge, total
 		m.draws[c] = draw{(1 - anchor) * rarity, anchor * min(rarity, anchorLimit)}
 		m.logSize[c] = math.Log(max(m.size[c]/float64(m.Nodes()), 1e-9))
 	}
-	next, block := newTable(len(nodes), m.width), m.block()
+	next, block := tally.NewTable(len(nodes), m.width), m.block()
 	found := make([]evidence, parallel.Blocks(len(nodes), block))
 	err := parallel.Try(ctx, m.Threads, len(nodes), block, func(worker, lo, hi int) error {
 		e := evidence{counts: make([]float64, len(total.counts))}
@@ -182,7 +183,7 @@ func (m *model) update(ctx context.Context, nodes []int32, judges []judge, total
 			if (i-lo)%32 == 0 {
 				judges[worker].warmUp(nodes[i:min(i+32, hi)])
 			}
-			judges[worker].weigh(nodes[i], next.row(i), &e)
+			judges[worker].weigh(nodes[i], next.Row(i), &e)
 		}
 		found[lo/block] = e
 		return nil
@@ -192,7 +193,7 @@ func (m *model) update(ctx context.Context, nodes []int32, judges []judge, total
 	}
 	for i, v := range nodes {
 		m.book(v, -1)
-		copy(m.shares(v), next.row(i))
+		copy(m.shares(v), next.Row(i))
 		m.book(v, 1)
 	}
 	for _, e := range found {
@@ -205,8 +206,8 @@ func (m *model) update(ctx context.Context, nodes []int32, judges []judge, total
 	return nil
 }
 
-func (m *model) tallyNeighbours(v int32, t *tally) {
+func (m *model) tallyNeighbours(v int32, t *tally.Tally) {
 	for at := m.Offsets[v]; at < m.Offsets[v+1]; at++ {
-		t.addRow(m.shares(m.Targets[at]), m.Weight(at))
+		t.AddRow(m.shares(m.Targets[at]), m.Weight(at))
 	}
 }

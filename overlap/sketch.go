@@ -8,6 +8,7 @@ import (
 	"github.com/kith/kith/internal/kernel"
 	"github.com/kith/kith/internal/list"
 	"github.com/kith/kith/internal/parallel"
+	"github.com/kith/kith/internal/tally"
 )
 
 // orders is the number of random node orders in a sketch.
@@ -135,21 +136,21 @@ func (s *sketch) block(k *sketcher, lo, hi int) kernel.Sparse {
 func (s *sketch) spread(w *worker, st star, halves, f table) {
 	k, t := &w.sketcher, w.tally
 	for place, end := range st.ends {
-		t.addRow(f.row(int(end>>1)), st.factor(place))
+		t.AddRow(f.Row(int(end>>1)), st.factor(place))
 	}
-	labels := t.drainRanked(k.labels[:])
+	labels := t.Drain(k.labels[:])
 	if len(labels) == 0 {
 		return
 	}
 	for i, l := range labels {
-		w.rowOf[l.label] = int32(i + 1)
+		w.rowOf[l.Label] = int32(i + 1)
 	}
 	// addOwn adds a link's own shares, times scale, to a row of the hub's labels.
 	addOwn := func(row []float32, place int, scale float32) {
 		scale *= st.factor(place)
-		for _, own := range f.row(int(st.ends[place] >> 1)) {
-			if column := w.rowOf[own.label]; column > 0 {
-				row[column-1] += own.amount * scale
+		for _, own := range f.Row(int(st.ends[place] >> 1)) {
+			if column := w.rowOf[own.Label]; column > 0 {
+				row[column-1] += own.Amount * scale
 			}
 		}
 	}
@@ -172,16 +173,16 @@ func (s *sketch) spread(w *worker, st star, halves, f table) {
 		for place := lo; place < hi; place++ {
 			row := k.rows[(place-lo)*width:][:len(labels)]
 			addOwn(row, place, -float32(s.counts[place])/orders) // a link is not its own neighbour
-			half := halves.row(int(st.ends[place]))
+			half := halves.Row(int(st.ends[place]))
 			clear(half)
 			for i, amount := range row {
-				if amount > half[len(half)-1].amount {
-					insert(half, share{labels[i].label, amount})
+				if amount > half[len(half)-1].Amount {
+					tally.Offer(half, share{Label: labels[i].Label, Amount: amount})
 				}
 			}
 		}
 	}
 	for _, l := range labels {
-		w.rowOf[l.label] = 0
+		w.rowOf[l.Label] = 0
 	}
 }

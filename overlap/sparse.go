@@ -6,20 +6,21 @@ import (
 
 	"github.com/kith/kith/internal/list"
 	"github.com/kith/kith/internal/parallel"
+	"github.com/kith/kith/internal/tally"
 )
 
 // sparse is a field that keeps only the largest few labels of each link and half.
 type sparse struct{ f, halves table }
 
 func newSparse(links, width int) *sparse {
-	return &sparse{newTable(links, width), newTable(2*links, width)}
+	return &sparse{tally.NewTable(links, width), tally.NewTable(2*links, width)}
 }
 
-func (s *sparse) set(link int, row []share) { copy(s.f.row(link), row) }
+func (s *sparse) set(link int, row []share) { copy(s.f.Row(link), row) }
 
-func (s *sparse) largest(link int) share { return largest(s.f.row(link)) }
+func (s *sparse) largest(link int) share { return tally.Largest(s.f.Row(link)) }
 
-func (s *sparse) first(end int) float32 { return s.halves.row(end)[0].amount }
+func (s *sparse) first(end int) float32 { return s.halves.Row(end)[0].Amount }
 
 func (s *sparse) multiply(ctx context.Context, l *lineGraph) error {
 	return parallel.Try(ctx, len(l.workers), l.Nodes(), l.block(), func(worker, lo, hi int) error {
@@ -47,7 +48,7 @@ const warmEnds = 256
 // so short a loop the processor waits for many at once instead of one by one.
 func warmUp(ends []int32, halves, f table) (sum int32) {
 	for _, end := range ends {
-		sum += f.slots[int(end>>1)*f.width].label + halves.slots[int(end)*f.width].label
+		sum += f.Slots[int(end>>1)*f.Width].Label + halves.Slots[int(end)*f.Width].Label
 	}
 	return sum
 }
@@ -56,7 +57,7 @@ func warmUp(ends []int32, halves, f table) (sum int32) {
 // keeps a row of sums for each label, so that the work runs in vectors along
 // the star.
 func (w *worker) spreadExactly(similar []float32, st star, halves, f table) {
-	degree, width := len(st.ends), f.width
+	degree, width := len(st.ends), f.Width
 	stride := (degree + lanes - 1) &^ (lanes - 1)
 	w.terms = list.Resize(w.terms, degree*width)
 	terms, labels := w.sparseTerms(st, f, int32(stride))
@@ -70,13 +71,13 @@ func (w *worker) spreadExactly(similar []float32, st star, halves, f table) {
 
 	if len(labels) <= width {
 		for place, end := range st.ends {
-			half := halves.row(int(end))
+			half := halves.Row(int(end))
 			for i := len(labels); i < len(half); i++ {
-				half[i].amount = 0
+				half[i].Amount = 0
 			}
 			half = half[:len(labels)]
 			for r, label := range labels {
-				half[r] = share{label, sums[place]}
+				half[r] = share{Label: label, Amount: sums[place]}
 				place += stride
 			}
 		}
@@ -86,10 +87,10 @@ func (w *worker) spreadExactly(similar []float32, st star, halves, f table) {
 	top, mask := w.top, uint32(1)<<bits.Len(uint(len(labels)))-1
 	rankRows(top, sums, stride, mask)
 	for place, end := range st.ends {
-		half := halves.row(int(end))
+		half := halves.Row(int(end))
 		for i := range half {
 			r := int(top[i*stride+place] & mask)
-			half[i] = share{labels[r], sums[r*stride+place]}
+			half[i] = share{Label: labels[r], Amount: sums[r*stride+place]}
 		}
 	}
 }
@@ -101,17 +102,17 @@ func (w *worker) sparseTerms(st star, f table, stride int32) ([]term, []int32) {
 	count, rows := 0, int32(0)
 	for place, end := range st.ends {
 		from, factor := int32(place*len(st.ends)), st.factor(place)
-		for _, s := range f.row(int(end >> 1)) {
-			if s.isEmpty() {
+		for _, s := range f.Row(int(end >> 1)) {
+			if s.IsEmpty() {
 				continue
 			}
-			row := rowOf[s.label]
-			labels[rows] = s.label
+			row := rowOf[s.Label]
+			labels[rows] = s.Label
 			isNew := int32(bit(row == 0)) // too hard to predict for a branch
 			rows += isNew
 			row += isNew * rows
-			rowOf[s.label] = row
-			terms[count] = term{from, (row - 1) * stride, s.amount * factor}
+			rowOf[s.Label] = row
+			terms[count] = term{from, (row - 1) * stride, s.Amount * factor}
 			count++
 		}
 	}
@@ -121,29 +122,29 @@ func (w *worker) sparseTerms(st star, f table, stride int32) ([]term, []int32) {
 	return terms[:count], labels[:rows]
 }
 
-func (s *sparse) join(p *propagation, t *tally, lo, hi int) (c change) {
-	both := table{2 * s.f.width, s.halves.slots}
+func (s *sparse) join(p *propagation, t *tally.Tally, lo, hi int) (c change) {
+	both := table{Width: 2 * s.f.Width, Slots: s.halves.Slots}
 	for link := lo; link < hi; link++ {
 		if sum := p.rowSums[link]; sum > 0 {
-			t.addRow(both.row(link), p.alpha/sum)
+			t.AddRow(both.Row(link), p.alpha/sum)
 		}
-		t.addRow(p.yRow(link), 1-p.alpha)
-		if t.seen == 0 {
+		t.AddRow(p.yRow(link), 1-p.alpha)
+		if len(t.Seen()) == 0 {
 			continue
 		}
 		// Only the labels held before count as moved, so that two which take
 		// turns in the last slot do not put off convergence for ever.
-		row := s.f.row(link)
+		row := s.f.Row(link)
 		var before, kept, moved, after float32
 		for _, held := range row {
-			if held.amount > 0 {
-				now := t.sums[held.label]
-				before, kept, moved = before+held.amount, kept+now, moved+abs(now-held.amount)
+			if held.Amount > 0 {
+				now := t.Sums[held.Label]
+				before, kept, moved = before+held.Amount, kept+now, moved+abs(now-held.Amount)
 			}
 		}
-		t.drain(row)
+		t.DrainUnranked(row)
 		for _, held := range row {
-			after += held.amount
+			after += held.Amount
 		}
 		c.moved += float64(moved + max(after-kept, 0))
 		c.total += float64(after)

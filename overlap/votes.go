@@ -32,17 +32,17 @@ func (b *ballot) count(v int32) []vote {
 	b.votes = b.votes[:0]
 	for at := b.net.Offsets[v]; at < b.net.Offsets[v+1]; at++ {
 		s := b.links[b.net.link(at)]
-		if s.amount == 0 {
+		if s.Amount == 0 {
 			continue
 		}
-		if b.places[s.label] == 0 {
-			b.votes = append(b.votes, vote{label: s.label})
-			b.places[s.label] = int32(len(b.votes))
+		if b.places[s.Label] == 0 {
+			b.votes = append(b.votes, vote{label: s.Label})
+			b.places[s.Label] = int32(len(b.votes))
 		}
-		vote := &b.votes[b.places[s.label]-1]
+		vote := &b.votes[b.places[s.Label]-1]
 		vote.links++
 		vote.weight += float64(b.net.Weight(at))
-		vote.amount += float64(s.amount)
+		vote.amount += float64(s.Amount)
 	}
 	for _, vote := range b.votes {
 		b.places[vote.label] = 0
@@ -100,8 +100,8 @@ func normalise(members []cover.Membership) {
 func labelsOf(links []share) []int32 {
 	labels := make([]int32, len(links))
 	for link, s := range links {
-		labels[link] = s.label
-		if s.amount == 0 {
+		labels[link] = s.Label
+		if s.Amount == 0 {
 			labels[link] = cover.None
 		}
 	}
@@ -119,8 +119,8 @@ func linksOfMembers(net network, members *cover.Cover, spread []share) []int32 {
 			few, many = many, few
 		}
 		hint := int32(cover.None)
-		if spread != nil && spread[len(labels)].amount > 0 {
-			hint = spread[len(labels)].label
+		if spread != nil && spread[len(labels)].Amount > 0 {
+			hint = spread[len(labels)].Label
 		}
 		ours, theirs := members.Of(few), members.Of(many)
 		inOurs, inTheirs := slices.Contains(ours, hint), slices.Contains(theirs, hint)
