@@ -7,13 +7,14 @@ import (
 	"testing"
 
 	"github.com/kith/kith/formats"
+	"github.com/kith/kith/gnn"
 	"github.com/kith/kith/internal/learn"
 )
 
 func TestCheckpointsServeOnlyTheFitThatSavedThem(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "checkpoints")
 	// attempt saves after every epoch, and says whether it had to train.
-	attempt := func(read formats.Options) (recipe *learn.Recipe, history []learn.Epoch, trained bool) {
+	attempt := func(read formats.Options) (recipe *learn.Recipe, history []gnn.Epoch, trained bool) {
 		data, err := formats.Read(t.Context(), "testdata/club", read)
 		if err != nil {
 			t.Fatal(err)
@@ -23,7 +24,7 @@ func TestCheckpointsServeOnlyTheFitThatSavedThem(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		recipe, summary, err := learn.Fit(t.Context(), f.task, learn.Options{Settings: options.Settings, Checkpoints: newCheckpointFolder(dir, f.task)})
+		recipe, summary, err := learn.Fit(t.Context(), f.task, learn.Options{Pins: options.pins(), Checkpoints: newCheckpointFolder(dir, f.task)})
 		if err != nil {
 			t.Fatal(err)
 		}

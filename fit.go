@@ -13,8 +13,9 @@ import (
 	"github.com/kith/kith/leiden"
 )
 
-// Settings pins parts of the training. The zero value lets Fit choose all.
-type Settings = learn.Settings
+// Remote is a set of machines to train on. Package cluster's Session gives one,
+// and only Fit calls its methods.
+type Remote interface{ learn.Remote }
 
 // FitOptions steers Fit. The zero value is the default.
 type FitOptions struct {
@@ -27,9 +28,10 @@ type FitOptions struct {
 	// minute, and from which the same fit resumes. See [RemoveCheckpoints].
 	Checkpoints string
 	// Remote, if set, trains and runs the networks on other machines, and
-	// Checkpoints is not used. Package cluster provides one.
-	Remote learn.Remote
-	Seed   uint64
+	// Checkpoints is not used.
+	Remote Remote
+	// Seed decides every random choice: the same seed gives the same model.
+	Seed uint64
 	Resources
 }
 
@@ -76,8 +78,8 @@ func newFitting(ctx context.Context, data *dataset.Dataset, options FitOptions) 
 		return nil, err
 	}
 	sparse, dense := f.encoder.Widths()
-	f.structural = sparse+dense == 0 || sparse+dense < fewAttributes && options.Named() == ""
-	if sparse > 2*learn.TopicWidth && options.Named() == "" {
+	f.structural = sparse+dense == 0 || sparse+dense < fewAttributes && options.named() == ""
+	if sparse > 2*learn.TopicWidth && options.named() == "" {
 		f.topics = &learn.Topics{}
 	}
 	if f.task, err = f.newTask(f.keywords); err != nil {
@@ -87,7 +89,7 @@ func newFitting(ctx context.Context, data *dataset.Dataset, options FitOptions) 
 	if !f.task.Anchored {
 		f.task.Val = data.Val.Rename(f.teachers.Names)
 	}
-	if f.budget, err = f.newBudget(options.Resources, f.task, f.keywords, options.LeastMemory); err != nil {
+	if f.budget, err = f.newBudget(options.Resources, f.task, f.keywords, options.pins().LeastMemory); err != nil {
 		return nil, err
 	}
 	if f.topics != nil {
@@ -135,25 +137,27 @@ func seedsOf(data *dataset.Dataset) *cover.Cover {
 
 func (f *fitting) finish(ctx context.Context) (*Model, error) {
 	o := f.options
-	options := learn.Options{Settings: o.Settings, CheckpointEvery: time.Minute}
+	options := learn.Options{Pins: o.pins(), CheckpointEvery: time.Minute}
 	if o.Checkpoints != "" {
 		options.Checkpoints = newCheckpointFolder(o.Checkpoints, f.task)
 	}
-	var summary *learn.Summary
+	var outcome *learn.Outcome
 	err := f.budget.withScratch(func(allowed gnn.Options) (err error) {
 		options.Options, options.Seed = allowed, o.Seed
-		f.recipe, summary, err = learn.Fit(ctx, f.task, options)
+		f.recipe, outcome, err = learn.Fit(ctx, f.task, options)
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
-	f.contents.Summary = &Summary{Settings: o.Settings, Seed: o.Seed, Summary: *summary}
+	f.contents.Summary = newSummary(o, outcome)
 	if err := f.apply(ctx, f.task, f.keywords, f.budget); err != nil {
 		return nil, errors.Join(err, f.Close())
 	}
-	if f.task.Anchored {
+	if s := f.contents.Summary; f.task.Anchored { // agreeing with Leiden is no measure of being right
 		f.nameCommunities()
+	} else {
+		s.HeldBack, s.ExpectedAccuracy = outcome.HeldBack, outcome.Accuracy
 	}
 	f.summarise()
 	return f.Model, nil

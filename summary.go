@@ -3,6 +3,7 @@ package kith
 import (
 	"slices"
 
+	"github.com/kith/kith/gnn"
 	"github.com/kith/kith/internal/learn"
 	"github.com/kith/kith/score"
 )
@@ -11,13 +12,35 @@ import (
 type Summary struct {
 	Settings Settings `json:"settings"` // those that were pinned
 	Seed     uint64   `json:"seed"`
-	learn.Summary
+	Parts    int      `json:"parts"`   // that the graph was cut into for training
+	Sources  []Source `json:"sources"` // all that were tried
+	// HeldBack is the number of known members that the sources were judged on.
+	// With none, confidence is not calibrated and ExpectedAccuracy is nil.
+	HeldBack int `json:"held_back"`
+	// ExpectedAccuracy estimates, from those members, the share of the other
+	// nodes that are in the right community.
+	ExpectedAccuracy *float64 `json:"expected_accuracy,omitempty"`
+	// History is the training of the network that gives the embeddings.
+	History []gnn.Epoch `json:"history"`
+
+	// Times are not saved, so that the same fit gives the same file.
+	PartitionSeconds float64 `json:"-"`
+	EpochSeconds     float64 `json:"-"` // the median
 
 	Communities int `json:"communities"`
-	Seeds       int `json:"seeds"`
-	Unassigned  int `json:"unassigned"`
+	Seeds       int `json:"seeds"`      // known members that were learned from
+	Unassigned  int `json:"unassigned"` // nodes that nothing is known about
 	// Score is nil unless the dataset has labels that were not learned from.
 	*Score
+}
+
+// Source is a network, or a rule that uses links alone, that Fit considered.
+type Source struct {
+	Name     string      `json:"name"`
+	Config   *gnn.Config `json:"config,omitempty"`   // nil for a rule
+	Accuracy *float64    `json:"accuracy,omitempty"` // alone, on the held-back nodes
+	Stopped  bool        `json:"stopped,omitempty"`  // fell behind, and was not trained to the end
+	Say      float64     `json:"say"`                // the weight of its evidence; 0 if it was left out
 }
 
 // Score compares a Model with the dataset's Test or, failing that, with its
@@ -29,6 +52,17 @@ type Score struct {
 	MacroF1  float64 `json:"macro_f1"`
 	MicroF1  float64 `json:"micro_f1"`
 	NMI      float64 `json:"nmi"`
+}
+
+func newSummary(options FitOptions, o *learn.Outcome) *Summary {
+	s := &Summary{
+		Settings: options.Settings, Seed: options.Seed, Parts: o.Parts, History: o.History,
+		PartitionSeconds: o.PartitionSeconds, EpochSeconds: o.EpochSeconds,
+	}
+	for _, e := range o.Entrants {
+		s.Sources = append(s.Sources, Source{e.Name, e.Config, e.Accuracy, e.Stopped, e.Say})
+	}
+	return s
 }
 
 func (m *Model) summarise() {

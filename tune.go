@@ -45,7 +45,7 @@ func Tune(ctx context.Context, data *dataset.Dataset, choices []Settings, option
 		err := f.budget.withScratch(func(allowed gnn.Options) error {
 			allowed.Seed = options.Seed
 			t := &trials[i]
-			result, epochSeconds, err := learn.Judge(ctx, f.task, learn.Options{Settings: t.Settings, Options: allowed})
+			result, epochSeconds, err := learn.Judge(ctx, f.task, learn.Options{Pins: t.Settings.pins(), Options: allowed})
 			t.Accuracy, t.MacroF1, t.HeldBack, t.EpochSeconds = result.Accuracy, result.MacroF1, result.Nodes, epochSeconds
 			return err
 		})

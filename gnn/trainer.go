@@ -26,6 +26,13 @@ type Trainer struct {
 	whole    bool    // batch holds the whole graph, and will do for every step
 }
 
+// Epoch is a point on a training curve.
+type Epoch struct {
+	Loss float64 `json:"loss"` // as [Trainer.Epoch] returns it
+	// Accuracy is on nodes that were not learned from, and nil where it was not measured.
+	Accuracy *float64 `json:"accuracy,omitempty"`
+}
+
 // The streams of random numbers that come from Options.Seed.
 const (
 	weightStream = iota

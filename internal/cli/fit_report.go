@@ -11,7 +11,6 @@ import (
 	"github.com/kith/kith"
 	"github.com/kith/kith/gnn"
 	"github.com/kith/kith/internal/english"
-	"github.com/kith/kith/internal/learn"
 )
 
 func (a *app) reportFit(s *kith.Summary, path string, took time.Duration, cluster *Cluster) error {
@@ -63,7 +62,7 @@ func (a *app) printOutcome(s *kith.Summary) {
 	}
 }
 
-func (a *app) printSources(sources []learn.Source) {
+func (a *app) printSources(sources []kith.Source) {
 	var total float64
 	for _, source := range sources {
 		total += source.Say

@@ -19,7 +19,7 @@ type Store interface {
 // Snapshot is all that a network's training needs to go on.
 type Snapshot struct {
 	State   *gnn.State
-	History []Epoch
+	History []gnn.Epoch
 }
 
 // checkpointClock says when to save. A fit is deterministic, so one that was

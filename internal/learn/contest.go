@@ -5,6 +5,8 @@ import (
 	"context"
 	"math"
 	"slices"
+
+	"github.com/kith/kith/gnn"
 )
 
 // contest judges sources of evidence on held-back seeds.
@@ -12,14 +14,19 @@ type contest struct {
 	*session
 	folds    []fold
 	held     []int32 // of every fold in turn
-	networks []*entrant
-	rules    []*entrant
+	networks []*Entrant
+	rules    []*Entrant
 	accuracy *float64 // of the weighted sum
 }
 
-// entrant is a network or a rule in a contest.
-type entrant struct {
-	Source
+// Entrant is a network or a rule in a contest.
+type Entrant struct {
+	Name     string
+	Config   *gnn.Config // nil for a rule
+	Accuracy *float64    // nil if nothing was held back
+	Stopped  bool
+	Say      float64
+
 	prior    float64 // its say if the held-back seeds tell nothing
 	runs     []*run  // a network's, one for each fold
 	evidence *ranked // on contest.held
@@ -45,11 +52,11 @@ func (s *session) newContest() *contest {
 		c.held = append(c.held, f.held...)
 	}
 	for _, candidate := range s.plan.networks {
-		c.networks = append(c.networks, &entrant{Source: Source{Name: candidate.name, Config: &candidate.config}, prior: candidate.prior})
+		c.networks = append(c.networks, &Entrant{Name: candidate.name, Config: &candidate.config, prior: candidate.prior})
 	}
 	for _, rule := range Rules {
 		if prior, entered := s.plan.rules[rule]; entered {
-			c.rules = append(c.rules, &entrant{Source: Source{Name: string(rule)}, prior: prior})
+			c.rules = append(c.rules, &Entrant{Name: string(rule), prior: prior})
 		}
 	}
 	return c
@@ -136,11 +143,11 @@ func (c *contest) judgeNetworks(ctx context.Context, stage string, share float64
 	return nil
 }
 
-func (c *contest) running() []*entrant {
-	return slices.DeleteFunc(slices.Clone(c.networks), func(e *entrant) bool { return e.Stopped })
+func (c *contest) running() []*Entrant {
+	return slices.DeleteFunc(slices.Clone(c.networks), func(e *Entrant) bool { return e.Stopped })
 }
 
-func (c *contest) record(e *entrant, byFold []*ranked) {
+func (c *contest) record(e *Entrant, byFold []*ranked) {
 	e.evidence = &ranked{width: byFold[0].width}
 	for _, r := range byFold {
 		e.evidence.slots = append(e.evidence.slots, r.slots...)
@@ -156,13 +163,13 @@ func (c *contest) score(evidence *ranked) *float64 {
 // plan can afford. One that the plan favours starts a standard error ahead.
 func (c *contest) stopStragglers() {
 	noise := 0.5 / math.Sqrt(float64(len(c.held)))
-	standing := func(e *entrant) float64 {
+	standing := func(e *Entrant) float64 {
 		if e.prior > 0 {
 			return *e.Accuracy + noise + 0.01
 		}
 		return *e.Accuracy
 	}
-	order := slices.SortedStableFunc(slices.Values(c.networks), func(a, b *entrant) int {
+	order := slices.SortedStableFunc(slices.Values(c.networks), func(a, b *Entrant) int {
 		return cmp.Compare(standing(b), standing(a))
 	})
 	for place, e := range order {
@@ -175,18 +182,18 @@ func (c *contest) stopStragglers() {
 // weigh fits the entrants' say, leaves out those with little, and fits again.
 func (c *contest) weigh() {
 	networks := c.running()
-	if !slices.ContainsFunc(networks, func(e *entrant) bool { return e.prior > 0 }) {
-		slices.MaxFunc(networks, func(a, b *entrant) int { return cmp.Compare(*a.Accuracy, *b.Accuracy) }).prior = 1
+	if !slices.ContainsFunc(networks, func(e *Entrant) bool { return e.prior > 0 }) {
+		slices.MaxFunc(networks, func(a, b *Entrant) int { return cmp.Compare(*a.Accuracy, *b.Accuracy) }).prior = 1
 	}
 	entrants := slices.Concat(networks, c.rules)
 	total, loss := c.fitSay(entrants)
 	leader := slices.MaxFunc(networks, bySay)
 	leader.prior = max(leader.prior, 0.1)
-	kept := slices.DeleteFunc(slices.Clone(entrants), func(e *entrant) bool { return e != leader && e.Say < leastSay*total })
+	kept := slices.DeleteFunc(slices.Clone(entrants), func(e *Entrant) bool { return e != leader && e.Say < leastSay*total })
 	// Every source costs a pass over the graph, so one that was not expected to help must show that it does.
 	for _, e := range slices.SortedStableFunc(slices.Values(kept), bySay) {
 		if e != leader && e.prior == 0 {
-			others := slices.DeleteFunc(slices.Clone(kept), func(other *entrant) bool { return other == e })
+			others := slices.DeleteFunc(slices.Clone(kept), func(other *Entrant) bool { return other == e })
 			if _, without := c.fitSay(others); without < loss+leastGain {
 				kept = others
 			}
@@ -209,9 +216,9 @@ func (c *contest) weigh() {
 	c.accuracy = c.score(sum)
 }
 
-func bySay(a, b *entrant) int { return cmp.Compare(a.Say, b.Say) }
+func bySay(a, b *Entrant) int { return cmp.Compare(a.Say, b.Say) }
 
-func (c *contest) fitSay(entrants []*entrant) (total, loss float64) {
+func (c *contest) fitSay(entrants []*Entrant) (total, loss float64) {
 	var sources []*ranked
 	var prior []float64
 	for _, e := range entrants {
@@ -227,8 +234,8 @@ func (c *contest) fitSay(entrants []*entrant) (total, loss float64) {
 // finish trains the networks that have a say on all the seeds, and returns the
 // run that gives the embeddings with the recipe.
 func (c *contest) finish(ctx context.Context) (*Recipe, *run, error) {
-	chosen := slices.DeleteFunc(slices.Clone(c.networks), func(e *entrant) bool { return e.Say == 0 })
-	slices.SortStableFunc(chosen, func(a, b *entrant) int { return bySay(b, a) })
+	chosen := slices.DeleteFunc(slices.Clone(c.networks), func(e *Entrant) bool { return e.Say == 0 })
+	slices.SortStableFunc(chosen, func(a, b *Entrant) int { return bySay(b, a) })
 	var fresh []*run
 	for _, e := range chosen {
 		if c.needsRetraining() {
@@ -257,13 +264,4 @@ func (c *contest) finish(ctx context.Context) (*Recipe, *run, error) {
 		}
 	}
 	return recipe, chosen[0].runs[0], nil
-}
-
-func (c *contest) describe(summary *Summary) {
-	for _, e := range slices.Concat(c.networks, c.rules) {
-		summary.Sources = append(summary.Sources, e.Source)
-	}
-	if !c.task.Anchored { // agreeing with Leiden is no measure of being right
-		summary.HeldBack, summary.ExpectedAccuracy = len(c.held), c.accuracy
-	}
 }

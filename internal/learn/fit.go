@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"runtime"
+	"slices"
 	"time"
 
 	"github.com/kith/kith/cover"
@@ -15,37 +16,23 @@ import (
 
 // Options steers Fit.
 type Options struct {
-	Settings
-	// Here Memory is all that may be used besides the task; see [Settings.LeastMemory].
+	Pins
+	// Here Memory is all that may be used besides the task; see [Pins.LeastMemory].
 	gnn.Options
 
 	Checkpoints     Store // may be nil
 	CheckpointEvery time.Duration
 }
 
-// Summary says what Fit tried and chose.
-type Summary struct {
-	Parts   int      `json:"parts"`
-	Sources []Source `json:"sources"`
-	// HeldBack is the number of nodes that the sources were judged on. With
-	// none, confidence is not calibrated and there is no ExpectedAccuracy.
-	HeldBack         int      `json:"held_back"`
-	ExpectedAccuracy *float64 `json:"expected_accuracy,omitempty"`
-	// History is that of the network that gives the embeddings.
-	History []Epoch `json:"history"`
+// Outcome says what Fit tried and chose.
+type Outcome struct {
+	Parts    int
+	Entrants []*Entrant
+	HeldBack int
+	Accuracy *float64    // of the weighted sum on the held-back nodes
+	History  []gnn.Epoch // of the network that gives the embeddings
 
-	// Times are not stored, so that the same fit gives the same file.
-	PartitionSeconds float64 `json:"-"`
-	EpochSeconds     float64 `json:"-"` // the median
-}
-
-// Source is a network or a rule that Fit considered.
-type Source struct {
-	Name     string      `json:"name"`
-	Config   *gnn.Config `json:"config,omitempty"`   // nil for a rule
-	Accuracy *float64    `json:"accuracy,omitempty"` // alone, on the held-back nodes
-	Stopped  bool        `json:"stopped,omitempty"`  // fell behind, and was not trained to the end
-	Say      float64     `json:"say"`                // the weight of its evidence; 0 if it was left out
+	PartitionSeconds, EpochSeconds float64
 }
 
 // session is one call of Fit.
@@ -62,7 +49,7 @@ type session struct {
 
 func newSession(ctx context.Context, task *Task, options Options) (*session, error) {
 	size := task.Size(options.Threads)
-	s := &session{Options: options, task: task, plan: newPlan(size, options.Settings, options.Memory)}
+	s := &session{Options: options, task: task, plan: newPlan(size, options.Pins, options.Memory)}
 	s.Memory = max(0, s.Memory-s.plan.trainingBytes(size))
 	s.clock.started, s.clock.saved = time.Now(), time.Now()
 	if task.Remote != nil {
@@ -79,7 +66,7 @@ func newSession(ctx context.Context, task *Task, options Options) (*session, err
 }
 
 // Fit learns how to assign task's nodes.
-func Fit(ctx context.Context, task *Task, options Options) (*Recipe, *Summary, error) {
+func Fit(ctx context.Context, task *Task, options Options) (*Recipe, *Outcome, error) {
 	s, err := newSession(ctx, task, options)
 	if err != nil {
 		return nil, nil, err
@@ -92,11 +79,16 @@ func Fit(ctx context.Context, task *Task, options Options) (*Recipe, *Summary, e
 	if err != nil {
 		return nil, nil, err
 	}
-	summary := &Summary{Parts: s.plan.parts, History: leader.History, PartitionSeconds: s.partitionSeconds, EpochSeconds: leader.epochSeconds()}
-	contest.describe(summary)
+	outcome := &Outcome{
+		Parts: s.plan.parts, Entrants: slices.Concat(contest.networks, contest.rules), HeldBack: len(contest.held), Accuracy: contest.accuracy,
+		History: leader.History, PartitionSeconds: s.partitionSeconds, EpochSeconds: leader.epochSeconds(),
+	}
+	for _, e := range outcome.Entrants {
+		e.runs = nil
+	}
 	s.data = nil
 	s.freeGarbage()
-	return recipe, summary, nil
+	return recipe, outcome, nil
 }
 
 // Judge trains the one network that options name, and scores it on held-back

@@ -48,8 +48,11 @@ func (s *failingStore) Save(_ context.Context, key string, snapshot Snapshot) er
 }
 
 func TestAFitThatKeepsBeingStoppedEndsTheSame(t *testing.T) {
-	task, options := plantedTask(t), Options{Settings: Settings{Epochs: 20}}
-	wantRecipe, wantSummary, err := Fit(t.Context(), task, options)
+	task, options := plantedTask(t), Options{Pins: Pins{Override: func(c gnn.Config) gnn.Config {
+		c.Epochs = 20
+		return c
+	}}}
+	wantRecipe, wantOutcome, err := Fit(t.Context(), task, options)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -57,16 +60,16 @@ func TestAFitThatKeepsBeingStoppedEndsTheSame(t *testing.T) {
 	options.Checkpoints = store
 	for attempt := 1; attempt < 100; attempt++ {
 		store.saves = 0
-		recipe, summary, err := Fit(t.Context(), task, options)
+		recipe, outcome, err := Fit(t.Context(), task, options)
 		if errors.Is(err, errStopped) {
 			continue
 		}
 		if err != nil || attempt < 3 {
 			t.Fatalf("attempt %d: %v", attempt, err)
 		}
-		summary.EpochSeconds, summary.PartitionSeconds = wantSummary.EpochSeconds, wantSummary.PartitionSeconds
-		if !reflect.DeepEqual(recipe, wantRecipe) || !reflect.DeepEqual(summary, wantSummary) {
-			t.Errorf("resumed fit differs:\n%+v\n%+v", summary, wantSummary)
+		outcome.EpochSeconds, outcome.PartitionSeconds = wantOutcome.EpochSeconds, wantOutcome.PartitionSeconds
+		if !reflect.DeepEqual(recipe, wantRecipe) || !reflect.DeepEqual(outcome, wantOutcome) {
+			t.Errorf("resumed fit differs:\n%+v\n%+v", outcome, wantOutcome)
 		}
 		return
 	}
@@ -91,13 +94,13 @@ func TestFoldsHoldEachSeedOnceAndKeepEveryCommunity(t *testing.T) {
 func TestPlansAreValidAndFitTheirLeastMemory(t *testing.T) {
 	for _, nodes := range []int{1, 6, 3000, 70_000, 2_400_000} {
 		for _, seeds := range []int{1, 4, 1000, 100_000} {
-			for _, settings := range []Settings{{}, {Paper: true}, {Layers: 32}, {Parts: 7}} {
+			for _, pins := range []Pins{{}, {Paper: true, Only: new(gnn.Default(gnn.GCN))}, {Only: new(gnn.Default(gnn.GCNII))}, {Parts: 7}} {
 				size := Size{Size: gnn.Size{Nodes: nodes, Links: 5 * (nodes - 1), DenseCols: 100}, Seeds: min(seeds, nodes)}
 				size.Classes = min(size.Seeds, 500)
-				least := settings.LeastMemory(size)
-				p := newPlan(size, settings, least)
+				least := pins.LeastMemory(size)
+				p := newPlan(size, pins, least)
 				if p.parts < 1 || p.parts > nodes || p.trainingBytes(size) > least {
-					t.Errorf("%+v %+v: %d parts in %d of %d bytes", size, settings, p.parts, p.trainingBytes(size), least)
+					t.Errorf("%+v %+v: %d parts in %d of %d bytes", size, pins, p.parts, p.trainingBytes(size), least)
 				}
 				for _, network := range p.networks {
 					if err := network.config.Validate(); err != nil {

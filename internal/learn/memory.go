@@ -29,8 +29,8 @@ func (t *Task) Size(threads int) Size {
 
 // LeastMemory is the fewest bytes, besides the task itself, in which Fit and
 // then Recipe.Apply can run, given scratch storage.
-func (s Settings) LeastMemory(size Size) int64 {
-	p := newPlan(size, s, 1)
+func (pins Pins) LeastMemory(size Size) int64 {
+	p := newPlan(size, pins, 1)
 	least := p.trainingBytes(size)
 	if p.parts > 1 || size.Remote {
 		least = max(least, partitionBytes(size))

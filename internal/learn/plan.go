@@ -9,6 +9,15 @@ import (
 	"github.com/kith/kith/internal/parallel"
 )
 
+// Pins is what the user has decided. The zero value leaves all to the plan.
+type Pins struct {
+	Only       *gnn.Config // the one network to train, with no rivals and no rules
+	Paper      bool        // cut the graph as InfACom-GCN does
+	Parts      int
+	FixedBatch bool                        // Override sets Batch, which must not shrink to save memory
+	Override   func(gnn.Config) gnn.Config // has the last word on every network
+}
+
 // plan is what a fit will try. It follows from the sizes of the task, never
 // from the clock or the threads, so that a fit can be repeated.
 type plan struct {
@@ -32,6 +41,7 @@ type candidate struct {
 
 const (
 	partsPerBatch = 2
+	paperParts    = 10
 	// Larger batches learn no more from a step, and leave the cache.
 	mostBatchNodes = 1 << 16
 	// Parts smaller than this lose too many of their links.
@@ -43,18 +53,20 @@ const (
 )
 
 // newPlan plans within the given bytes, as far as more parts can; 0 is no limit.
-func newPlan(size Size, s Settings, memory int64) plan {
+func newPlan(size Size, pins Pins, memory int64) plan {
 	var p plan
-	if model := s.Named(); model != "" {
-		p = namedPlan(size, s, model)
+	if pins.Only != nil {
+		p = namedPlan(size, pins)
 	} else {
 		p = openPlan(size)
 	}
-	if s.Parts != 0 {
-		p.recut(s.Parts, partsPerBatch)
+	if pins.Parts != 0 {
+		p.recut(pins.Parts, partsPerBatch)
 	}
 	for i := range p.networks {
-		p.networks[i].config = s.pin(p.networks[i].config)
+		if pins.Override != nil {
+			p.networks[i].config = pins.Override(p.networks[i].config)
+		}
 	}
 	p.parts = min(p.parts, size.Nodes)
 
@@ -62,9 +74,9 @@ func newPlan(size Size, s Settings, memory int64) plan {
 		switch {
 		case p.sideBySide > 1:
 			p.sideBySide = 1
-		case s.Batch == 0 && p.mostBatch() > partsPerBatch:
+		case !pins.FixedBatch && p.mostBatch() > partsPerBatch:
 			p.recut(p.parts, p.mostBatch()/2)
-		case s.Parts == 0 && 2*p.parts*leastPartNodes <= size.Nodes:
+		case pins.Parts == 0 && 2*p.parts*leastPartNodes <= size.Nodes:
 			p.parts *= 2
 		default:
 			return p
@@ -89,12 +101,12 @@ func (p *plan) mostBatch() (most int) {
 	return most
 }
 
-func namedPlan(size Size, s Settings, model gnn.Model) plan {
+func namedPlan(size Size, pins Pins) plan {
 	p := plan{parts: partsFor(parallel.Blocks(size.Nodes, mostBatchNodes)), copies: 1, curvePoints: 50, sideBySide: 1}
-	if s.Paper {
+	if pins.Paper {
 		p.parts = paperParts
 	}
-	p.networks = []candidate{{string(model), s.start(model), 1}}
+	p.networks = []candidate{{string(pins.Only.Model), *pins.Only, 1}}
 	return p
 }
 

@@ -56,7 +56,7 @@ func (s *session) trainRemotely(ctx context.Context, r *run, until int, seed uin
 	}
 	each := time.Since(started).Seconds() / float64(len(losses))
 	for _, loss := range losses {
-		r.History, r.seconds = append(r.History, Epoch{Loss: loss}), append(r.seconds, each)
+		r.History, r.seconds = append(r.History, gnn.Epoch{Loss: loss}), append(r.seconds, each)
 	}
 	if r.network = network; len(r.fold.held) == 0 {
 		return nil

@@ -13,13 +13,6 @@ import (
 	"github.com/kith/kith/matrix"
 )
 
-// Epoch is a point on a training curve.
-type Epoch struct {
-	Loss float64 `json:"loss"`
-	// Accuracy is on held-back nodes, and nil where it was not measured.
-	Accuracy *float64 `json:"accuracy,omitempty"`
-}
-
 // run is the training of one network on one set of seeds.
 type run struct {
 	number int // in the order that runs were made, which fixes the random seed
@@ -101,7 +94,7 @@ func (s *session) train(ctx context.Context, r *run, until, threads int, tick fu
 			return errDiverged
 		}
 		r.seconds = append(r.seconds, time.Since(started).Seconds())
-		r.History = append(r.History, Epoch{Loss: loss})
+		r.History = append(r.History, gnn.Epoch{Loss: loss})
 		if epoch := len(r.History); epoch%every == 0 && epoch < until {
 			if err := judge(ctx); err != nil {
 				return err

@@ -1,44 +1,44 @@
-package learn
+package kith
 
 import (
 	"cmp"
 	"fmt"
 
 	"github.com/kith/kith/gnn"
+	"github.com/kith/kith/internal/learn"
 )
 
-// Settings pins parts of the training. Whatever is left zero or nil is chosen.
+// Settings pins parts of the training. Whatever is left zero or nil is chosen,
+// and the rest applies to every network that is tried.
 type Settings struct {
 	// Model trains that one network, with no rivals and no rules from links.
+	// Its other settings start from [gnn.Default].
 	Model gnn.Model `json:"model,omitempty"`
 	// Paper is InfACom-GCN's pipeline: heavy-edge matching into 10 parts, 2 a
 	// batch, and the paper's network. The other settings still apply.
 	Paper bool `json:"paper,omitempty"`
 
-	Layers     int      `json:"layers,omitempty"`
-	Hidden     int      `json:"hidden,omitempty"`
-	Heads      int      `json:"heads,omitempty"`      // GAT's
-	Neighbours *int     `json:"neighbours,omitempty"` // that SAGE samples; 0 takes all
-	Epochs     int      `json:"epochs,omitempty"`
-	Parts      int      `json:"parts,omitempty"` // 1 is full-batch
-	Batch      int      `json:"batch,omitempty"` // parts in a batch
-	Dropout    *float64 `json:"dropout,omitempty"`
-	LR         float64  `json:"lr,omitempty"`
-	Decay      *float64 `json:"decay,omitempty"`
+	Layers     int      `json:"layers,omitempty"`     // above 4, Model defaults to GCNII
+	Hidden     int      `json:"hidden,omitempty"`     // units in a hidden layer
+	Heads      int      `json:"heads,omitempty"`      // GAT's attention heads
+	Neighbours *int     `json:"neighbours,omitempty"` // of each node, that SAGE samples; 0 takes all
+	Epochs     int      `json:"epochs,omitempty"`     // passes over the graph
+	Parts      int      `json:"parts,omitempty"`      // to cut the graph into; 1 is full-batch
+	Batch      int      `json:"batch,omitempty"`      // parts in a batch
+	Dropout    *float64 `json:"dropout,omitempty"`    // the share of each layer's inputs to drop
+	LR         float64  `json:"lr,omitempty"`         // Adam's learning rate
+	Decay      *float64 `json:"decay,omitempty"`      // the L2 penalty on the weights
 }
 
-const (
-	paperParts = 10
-	// Past this depth only GCNII keeps its accuracy.
-	mostPlainLayers = 4
-)
+// Past this depth only GCNII keeps its accuracy.
+const mostPlainLayers = 4
 
 // Validate reports the first setting that is out of range.
 func (s Settings) Validate() error {
 	if s.Parts < 0 {
 		return fmt.Errorf("parts is %d; it must be at least 1", s.Parts)
 	}
-	model := s.Named()
+	model := s.named()
 	if s.Heads != 0 && model != gnn.GAT {
 		return fmt.Errorf("only the model %s has heads", gnn.GAT)
 	}
@@ -48,8 +48,8 @@ func (s Settings) Validate() error {
 	return s.pin(s.start(cmp.Or(model, gnn.APPNP))).Validate()
 }
 
-// Named is the one model that the settings ask for, or "" to leave the choice open.
-func (s Settings) Named() gnn.Model {
+// named is the one model that the settings ask for, or "" to leave the choice open.
+func (s Settings) named() gnn.Model {
 	switch {
 	case s.Model != "":
 		return s.Model
@@ -81,4 +81,12 @@ func (s Settings) pin(c gnn.Config) gnn.Config {
 	}
 	c.Heads = cmp.Or(s.Heads, c.Heads)
 	return c
+}
+
+func (s Settings) pins() learn.Pins {
+	pins := learn.Pins{Paper: s.Paper, Parts: s.Parts, FixedBatch: s.Batch != 0, Override: s.pin}
+	if model := s.named(); model != "" {
+		pins.Only = new(s.start(model))
+	}
+	return pins
 }
