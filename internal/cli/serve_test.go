@@ -42,6 +42,21 @@ func ringModel(t *testing.T, nodes int) []byte {
 	return contents
 }
 
+// fetch gives the body of a successful GET.
+func fetch(t *testing.T, url string) string {
+	t.Helper()
+	response, err := http.Get(url)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer response.Body.Close()
+	body, err := io.ReadAll(response.Body)
+	if err != nil || response.StatusCode != http.StatusOK {
+		t.Fatalf("%s: %s %s %v", url, response.Status, body, err)
+	}
+	return string(body)
+}
+
 func TestServeFollowsAModelThatIsWrittenOver(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "model.kith")
 	write := func(contents []byte) {
@@ -66,18 +81,7 @@ func TestServeFollowsAModelThatIsWrittenOver(t *testing.T) {
 	if err := json.NewDecoder(printed).Decode(&announced); err != nil || !strings.HasPrefix(announced.URL, "http://127.0.0.1:") {
 		t.Fatalf("announced %q: %v", announced.URL, err)
 	}
-	get := func(path string) string {
-		response, err := http.Get(announced.URL + path)
-		if err != nil {
-			t.Fatal(err)
-		}
-		defer response.Body.Close()
-		body, err := io.ReadAll(response.Body)
-		if err != nil || response.StatusCode != http.StatusOK {
-			t.Fatalf("%s: %s %s %v", path, response.Status, body, err)
-		}
-		return string(body)
-	}
+	get := func(path string) string { return fetch(t, announced.URL+path) }
 
 	write(nil)
 	if node := get("api/node?id=7"); !strings.Contains(node, `"degree":2`) || !strings.Contains(get("api/search?k=2"), `"method":"density"`) {
