@@ -375,3 +375,17 @@ func TestElementwise(t *testing.T) {
 		}
 	}
 }
+
+func TestToLength(t *testing.T) {
+	for _, c := range []struct{ x, want []float32 }{
+		{[]float32{3, -4}, []float32{1.5, -2}},
+		{[]float32{0, 1e-20}, []float32{0, 0}},
+		{[]float32{1e30, 1}, []float32{0, 0}},
+		{nil, nil},
+	} {
+		got := slices.Repeat([]float32{7}, len(c.x))
+		if ToLength(got, 2.5, c.x); !slices.Equal(got, c.want) {
+			t.Errorf("%v became %v", c.x, got)
+		}
+	}
+}

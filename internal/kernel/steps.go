@@ -99,5 +99,18 @@ func AddScaled(dst []float32, a float32, x []float32) { f32.AddScaled(dst, a, x[
 // Scale sets dst to a·x.
 func Scale(dst []float32, a float32, x []float32) { f32.Scale(dst, x[:len(dst):len(x)], a) }
 
+// Dot is the dot product of two vectors of one length.
+func Dot(a, b []float32) float32 { return f32.DotProduct(a, b[:len(a):len(b)]) }
+
+// ToLength sets dst to x, scaled to the given length. A vector too short or too
+// long for float32 to measure has no direction, and gives zeros.
+func ToLength(dst []float32, length float64, x []float32) {
+	if squares := Dot(x, x); squares > 1e-30 && squares <= math.MaxFloat32 {
+		Scale(dst, float32(length/math.Sqrt(float64(squares))), x)
+	} else {
+		clear(dst)
+	}
+}
+
 // Exp replaces each value of x by its exponential.
 func Exp(x []float32) { f32.ExpInPlace(x) }

@@ -2,7 +2,6 @@ package learn
 
 import (
 	"context"
-	"math"
 
 	"github.com/kith/kith/graph"
 	"github.com/kith/kith/internal/kernel"
@@ -40,19 +39,4 @@ func multiply(ctx context.Context, dst *matrix.Dense, s kernel.Sparse, x *matrix
 		}
 		return nil
 	})
-}
-
-func dot[T float32 | float64](a, b []T) (sum T) {
-	b = b[:len(a)]
-	for i, x := range a {
-		sum += x * b[i]
-	}
-	return sum
-}
-
-// toLength leaves a row of zeros as it is.
-func toLength(row []float32, length float64) {
-	if squares := dot(row, row); squares > 1e-30 {
-		kernel.Scale(row, float32(length/math.Sqrt(float64(squares))), row)
-	}
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/kith/kith/gnn"
+	"github.com/kith/kith/internal/tally"
 )
 
 // contest judges sources of evidence on held-back seeds.
@@ -27,9 +28,9 @@ type Entrant struct {
 	Stopped  bool
 	Say      float64
 
-	prior    float64 // its say if the held-back seeds tell nothing
-	runs     []*run  // a network's, one for each fold
-	evidence *ranked // on contest.held
+	prior    float64     // its say if the held-back seeds tell nothing
+	runs     []*run      // a network's, one for each fold
+	evidence tally.Table // on contest.held
 }
 
 const (
@@ -105,15 +106,15 @@ func (c *contest) judgeRules(ctx context.Context) error {
 		return nil
 	}
 	judge := newLinkJudge(c.task.Graph, c.Threads)
-	byFold := map[Rule][]*ranked{}
+	byFold := map[Rule][]tally.Table{}
 	wanted := func(rule Rule) bool {
 		_, entered := c.plan.rules[rule]
 		return entered
 	}
 	for i, f := range c.folds {
 		c.Progress.Report("following links", i, len(c.folds))
-		err := judge.judge(ctx, f.train, wanted, func(rule Rule, evidence *ranked) {
-			byFold[rule] = append(byFold[rule], evidence.pick(f.held))
+		err := judge.judge(ctx, f.train, wanted, func(rule Rule, evidence tally.Table) {
+			byFold[rule] = append(byFold[rule], pick(evidence, f.held))
 		})
 		if err != nil {
 			return err
@@ -134,7 +135,7 @@ func (c *contest) judgeNetworks(ctx context.Context, stage string, share float64
 		return err
 	}
 	for _, e := range c.running() {
-		var byFold []*ranked
+		var byFold []tally.Table
 		for _, r := range e.runs {
 			byFold = append(byFold, r.evidence)
 		}
@@ -147,16 +148,16 @@ func (c *contest) running() []*Entrant {
 	return slices.DeleteFunc(slices.Clone(c.networks), func(e *Entrant) bool { return e.Stopped })
 }
 
-func (c *contest) record(e *Entrant, byFold []*ranked) {
-	e.evidence = &ranked{width: byFold[0].width}
+func (c *contest) record(e *Entrant, byFold []tally.Table) {
+	e.evidence = tally.Table{Width: byFold[0].Width}
 	for _, r := range byFold {
-		e.evidence.slots = append(e.evidence.slots, r.slots...)
+		e.evidence.Slots = append(e.evidence.Slots, r.Slots...)
 	}
 	e.Accuracy = c.score(e.evidence)
 }
 
-func (c *contest) score(evidence *ranked) *float64 {
-	return new(float64(evidence.hits(c.held, c.truth)) / float64(len(c.held)))
+func (c *contest) score(evidence tally.Table) *float64 {
+	return new(accuracy(evidence, c.held, c.truth))
 }
 
 // stopStragglers keeps the networks that may yet be the best, as many as the
@@ -206,12 +207,12 @@ func (c *contest) weigh() {
 	// However little it is trusted, a network speaks for nodes that no link reaches.
 	leader.Say = max(leader.Say, 0.01*total, 0.01)
 
-	sum, tallies := newRanked(len(c.held), 1), newTallies(1, len(c.truth.Names))
+	sum, tallies := tally.NewTable(len(c.held), 1), tally.ForWorkers(1, len(c.truth.Names))
 	for i := range c.held {
 		for _, e := range kept {
-			tallies[0].add(e.evidence.of(i), float32(e.Say))
+			tallies[0].AddRow(e.evidence.Row(i), float32(e.Say))
 		}
-		tallies[0].drain(sum.of(i))
+		tallies[0].Drain(sum.Row(i))
 	}
 	c.accuracy = c.score(sum)
 }
@@ -219,7 +220,7 @@ func (c *contest) weigh() {
 func bySay(a, b *Entrant) int { return cmp.Compare(a.Say, b.Say) }
 
 func (c *contest) fitSay(entrants []*Entrant) (total, loss float64) {
-	var sources []*ranked
+	var sources []tally.Table
 	var prior []float64
 	for _, e := range entrants {
 		sources, prior = append(sources, e.evidence), append(prior, e.prior)

@@ -3,6 +3,9 @@ package learn
 import (
 	"math"
 	"slices"
+
+	"github.com/kith/kith/cover"
+	"github.com/kith/kith/internal/tally"
 )
 
 // Every source speaks in evidence: the log of how much likelier a community
@@ -14,11 +17,11 @@ import (
 const doubt = 0.01
 
 // sharesToEvidence converts a row of probabilities in place.
-func sharesToEvidence(row []slot, classes int) {
+func sharesToEvidence(row []tally.Share, classes int) {
 	left, unlisted := 1.0, classes
 	for _, s := range row {
-		if s.value > 0 {
-			left, unlisted = left-float64(s.value), unlisted-1
+		if s.Amount > 0 {
+			left, unlisted = left-float64(s.Amount), unlisted-1
 		}
 	}
 	floor := doubt / float64(classes)
@@ -27,12 +30,12 @@ func sharesToEvidence(row []slot, classes int) {
 		base += max(0, left) / float64(unlisted)
 	}
 	for i, s := range row {
-		row[i].value = float32(max(0, math.Log((float64(s.value)+floor)/base)))
+		row[i].Amount = float32(max(0, math.Log((float64(s.Amount)+floor)/base)))
 	}
 }
 
 // logitsToEvidence fills row from a network's output for one node.
-func logitsToEvidence(row []slot, logits []float32) {
+func logitsToEvidence(row []tally.Share, logits []float32) {
 	clear(row)
 	top := slices.Max(logits)
 	var total float32
@@ -41,7 +44,7 @@ func logitsToEvidence(row []slot, logits []float32) {
 		if gap := logit - top; gap > -14 {
 			odds := float32(math.Exp(float64(gap)))
 			total += odds
-			offer(row, slot{int32(c), odds})
+			tally.Offer(row, tally.Share{Label: int32(c), Amount: odds})
 		}
 	}
 	scale(row, 1/total)
@@ -49,43 +52,55 @@ func logitsToEvidence(row []slot, logits []float32) {
 }
 
 // softmax converts a row of evidence to probabilities in place.
-func softmax(row []slot, classes int) {
-	top := float64(row[0].value)
+func softmax(row []tally.Share, classes int) {
+	top := float64(row[0].Amount)
 	var total float64
 	for i, s := range row {
-		if s.value > 0 {
-			odds := math.Exp(float64(s.value) - top)
-			row[i].value = float32(odds)
+		if s.Amount > 0 {
+			odds := math.Exp(float64(s.Amount) - top)
+			row[i].Amount = float32(odds)
 			total, classes = total+odds, classes-1
 		}
 	}
 	scale(row, float32(1/(total+float64(classes)*math.Exp(-top))))
 }
 
-func toShares(row []slot) {
+func toShares(row []tally.Share) {
 	var total float64
 	for _, s := range row {
-		total += float64(s.value)
+		total += float64(s.Amount)
 	}
 	if total > 0 {
 		for i, s := range row {
-			row[i].value = float32(float64(s.value) / total)
+			row[i].Amount = float32(float64(s.Amount) / total)
 		}
 	}
 }
 
-func scale(row []slot, by float32) {
+func scale(row []tally.Share, by float32) {
 	for i, s := range row {
-		if s.value > 0 {
-			row[i].value *= by
+		if s.Amount > 0 {
+			row[i].Amount *= by
 		}
 	}
 }
 
-func sortRow(row []slot) {
-	for i := 1; i < len(row); i++ {
-		for j := i; j > 0 && row[j].value > row[j-1].value; j-- {
-			row[j], row[j-1] = row[j-1], row[j]
+// pick is a copy of the given nodes' rows.
+func pick(evidence tally.Table, nodes []int32) tally.Table {
+	picked := tally.NewTable(len(nodes), evidence.Width)
+	for i, v := range nodes {
+		copy(picked.Row(i), evidence.Row(int(v)))
+	}
+	return picked
+}
+
+// accuracy is the share of rows whose first community is true of the node beside it.
+func accuracy(evidence tally.Table, nodes []int32, truth *cover.Cover) float64 {
+	hits := 0
+	for i, v := range nodes {
+		if best := evidence.Row(i)[0]; !best.IsEmpty() && slices.Contains(truth.Of(v), best.Label) {
+			hits++
 		}
 	}
+	return float64(hits) / float64(len(nodes))
 }

@@ -109,7 +109,7 @@ func Judge(ctx context.Context, task *Task, options Options) (result score.Class
 	network := c.networks[0]
 	predicted := make([]int32, task.Graph.Nodes())
 	for i, v := range c.held {
-		predicted[v] = network.evidence.of(i)[0].community
+		predicted[v] = network.evidence.Row(i)[0].Label
 	}
 	return score.Classify(predicted, s.truth, c.held), network.runs[0].epochSeconds(), nil
 }

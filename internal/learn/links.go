@@ -7,6 +7,7 @@ import (
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/graph"
 	"github.com/kith/kith/internal/parallel"
+	"github.com/kith/kith/internal/tally"
 )
 
 // Rule is a way to tell a node's community from links and seeds alone.
@@ -60,17 +61,17 @@ func newLinkJudge(g *graph.Graph, threads int) *linkJudge {
 
 // judge gives use each wanted rule's evidence on every node. It is valid only
 // during the call.
-func (j *linkJudge) judge(ctx context.Context, seeds *cover.Cover, wanted func(Rule) bool, use func(Rule, *ranked)) error {
+func (j *linkJudge) judge(ctx context.Context, seeds *cover.Cover, wanted func(Rule) bool, use func(Rule, tally.Table)) error {
 	classes := len(seeds.Names)
 	if !wanted(Spread) && !wanted(Settle) && !wanted(Alternate) {
 		return nil
 	}
-	w := &linkWalk{linkJudge: j, seeds: seeds, tallies: newTallies(parallel.Workers(j.threads), classes)}
-	w.shares, w.spare = newRanked(j.g.Nodes(), min(classes, linkWidth)), newRanked(j.g.Nodes(), min(classes, linkWidth))
+	w := &linkWalk{linkJudge: j, seeds: seeds, tallies: tally.ForWorkers(parallel.Workers(j.threads), classes)}
+	w.shares, w.spare = tally.NewTable(j.g.Nodes(), min(classes, linkWidth)), tally.NewTable(j.g.Nodes(), min(classes, linkWidth))
 	publish := func(rule Rule) {
 		if wanted(rule) {
-			copy(w.spare.slots, w.shares.slots)
-			w.eachNode(func(v int) { sharesToEvidence(w.spare.of(v), classes) })
+			copy(w.spare.Slots, w.shares.Slots)
+			w.eachNode(func(v int) { sharesToEvidence(w.spare.Row(v), classes) })
 			use(rule, w.spare)
 		}
 	}
@@ -94,8 +95,8 @@ func (j *linkJudge) judge(ctx context.Context, seeds *cover.Cover, wanted func(R
 type linkWalk struct {
 	*linkJudge
 	seeds         *cover.Cover
-	shares, spare *ranked
-	tallies       []tally
+	shares, spare tally.Table
+	tallies       []tally.Tally
 }
 
 func (w *linkWalk) eachNode(visit func(v int)) {
@@ -107,12 +108,16 @@ func (w *linkWalk) eachNode(visit func(v int)) {
 }
 
 // gather hands finish, for each node, the weighted sum of its neighbours' rows, if there are any.
-func (w *linkWalk) gather(ctx context.Context, rows *ranked, finish func(v int, sums *tally)) {
+func (w *linkWalk) gather(ctx context.Context, rows tally.Table, finish func(v int, sums *tally.Tally)) {
 	_ = parallel.Try(ctx, w.threads, w.g.Nodes(), nodeBlock, func(worker, lo, hi int) error {
 		sums := &w.tallies[worker]
 		for v := lo; v < hi; v++ {
-			if rows != nil {
-				sums.addNeighbours(w.g, v, rows, w.unit)
+			var weights []float32
+			if w.g.Weights != nil {
+				weights = w.g.Weights[w.g.Offsets[v]:w.g.Offsets[v+1]]
+			}
+			if rows.Slots != nil {
+				sums.AddRows(rows, w.g.Neighbours(int32(v)), weights, w.unit)
 			}
 			finish(v, sums)
 		}
@@ -132,22 +137,22 @@ func (w *linkWalk) spread(ctx context.Context, stride int) {
 	for step := range w.steps() + 1 {
 		from := w.shares
 		if step == 0 {
-			from = nil
+			from = tally.Table{}
 		}
-		w.gather(ctx, from, func(v int, sums *tally) {
+		w.gather(ctx, from, func(v int, sums *tally.Tally) {
 			strength := max(w.strength[v], 1e-9)
 			if step%stride == 0 {
 				for _, c := range w.seeds.Of(int32(v)) {
-					sums.add([]slot{{c, pull[c]}}, float32(math.Sqrt(float64(strength))))
+					sums.Add(c, pull[c]*float32(math.Sqrt(float64(strength))))
 				}
 			}
-			row := w.spare.of(v)
-			sums.drain(row)
+			row := w.spare.Row(v)
+			sums.Drain(row)
 			scale(row, spreadCarry/strength)
 		})
 		w.shares, w.spare = w.spare, w.shares
 	}
-	w.eachNode(func(v int) { toShares(w.shares.of(v)) })
+	w.eachNode(func(v int) { toShares(w.shares.Row(v)) })
 	w.reachTheRest()
 }
 
@@ -162,7 +167,7 @@ func (w *linkWalk) steps() int {
 // reachTheRest gives the nodes beyond the walk's reach the shares of the
 // nearest node within it.
 func (w *linkWalk) reachTheRest() {
-	reached := func(v int32) bool { return w.shares.of(int(v))[0].value > 0 }
+	reached := func(v int32) bool { return w.shares.Row(int(v))[0].Amount > 0 }
 	var queue []int32
 	for v := range int32(w.g.Nodes()) {
 		if reached(v) {
@@ -172,7 +177,7 @@ func (w *linkWalk) reachTheRest() {
 	for i := 0; i < len(queue) && len(queue) < w.g.Nodes(); i++ {
 		for _, u := range w.g.Neighbours(queue[i]) {
 			if !reached(u) {
-				copy(w.shares.of(int(u)), w.shares.of(int(queue[i])))
+				copy(w.shares.Row(int(u)), w.shares.Row(int(queue[i])))
 				queue = append(queue, u)
 			}
 		}
@@ -190,41 +195,40 @@ func (w *linkWalk) settle(ctx context.Context) {
 		total, moved := 0.0, 0
 		for v, strength := range w.strength {
 			w.holdSeed(v)
-			if label := w.shares.of(v)[0].community; label != labels[v] {
+			if label := w.shares.Row(v)[0].Label; label != labels[v] {
 				labels[v], moved = label, moved+1
 			}
-			for _, s := range w.shares.of(v) {
-				volume[s.community] += float64(s.value * strength)
-				total += float64(s.value * strength)
+			for _, s := range w.shares.Row(v) {
+				volume[s.Label] += float64(s.Amount * strength)
+				total += float64(s.Amount * strength)
 			}
 		}
 		if sweep > 1 && moved < len(labels)/200 {
 			return
 		}
 		w.eachNode(func(v int) {
-			for i, s := range w.shares.of(v) {
-				gain := math.Log1p(float64(s.value) * total / max(volume[s.community], 1e-9))
-				w.spare.of(v)[i] = slot{s.community, float32(gain)}
+			for i, s := range w.shares.Row(v) {
+				gain := math.Log1p(float64(s.Amount) * total / max(volume[s.Label], 1e-9))
+				w.spare.Row(v)[i] = tally.Share{Label: s.Label, Amount: float32(gain)}
 			}
-			sortRow(w.spare.of(v))
 		})
-		w.gather(ctx, w.spare, func(v int, sums *tally) {
-			var likely [linkWidth]slot
-			sums.drain(likely[:])
+		w.gather(ctx, w.spare, func(v int, sums *tally.Tally) {
+			var likely [linkWidth]tally.Share
+			sums.Drain(likely[:])
 			softmax(likely[:], len(volume))
-			sums.add(likely[:], 0.5)
-			sums.add(w.shares.of(v), 0.5)
-			sums.drain(w.shares.of(v))
+			sums.AddRow(likely[:], 0.5)
+			sums.AddRow(w.shares.Row(v), 0.5)
+			sums.Drain(w.shares.Row(v))
 		})
 	}
 }
 
 func (w *linkWalk) holdSeed(v int) {
 	if labels := w.seeds.Of(int32(v)); len(labels) > 0 {
-		row := w.shares.of(v)
+		row := w.shares.Row(v)
 		clear(row)
 		for _, c := range labels {
-			offer(row, slot{c, 1 / float32(len(labels))})
+			tally.Offer(row, tally.Share{Label: c, Amount: 1 / float32(len(labels))})
 		}
 	}
 }

@@ -8,12 +8,13 @@ import (
 
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/graph"
+	"github.com/kith/kith/internal/tally"
 )
 
-func evidenceOf(t *testing.T, rule Rule, g *graph.Graph, seeds *cover.Cover) (evidence *ranked) {
+func evidenceOf(t *testing.T, rule Rule, g *graph.Graph, seeds *cover.Cover) (evidence tally.Table) {
 	t.Helper()
-	err := newLinkJudge(g, 2).judge(t.Context(), seeds, func(r Rule) bool { return r == rule }, func(_ Rule, r *ranked) {
-		evidence = &ranked{r.width, slices.Clone(r.slots)}
+	err := newLinkJudge(g, 2).judge(t.Context(), seeds, func(r Rule) bool { return r == rule }, func(_ Rule, r tally.Table) {
+		evidence = tally.Table{Width: r.Width, Slots: slices.Clone(r.Slots)}
 	})
 	if err != nil {
 		t.Fatal(err)
@@ -51,10 +52,10 @@ func TestSpreadAgreesWithDenseLabelSpreading(t *testing.T) {
 
 	evidence := evidenceOf(t, Spread, g, cover.FromLabels(labels, nil))
 	for v, row := range f {
-		for _, s := range evidence.of(v) {
-			want := math.Log1p(row[s.community] / (row[0] + row[1] + row[2]) * classes / doubt)
-			if math.Abs(want-float64(s.value)) > 1e-3 {
-				t.Fatalf("node %d, community %d: evidence %g, want %g", v, s.community, s.value, want)
+		for _, s := range evidence.Row(v) {
+			want := math.Log1p(row[s.Label] / (row[0] + row[1] + row[2]) * classes / doubt)
+			if math.Abs(want-float64(s.Amount)) > 1e-3 {
+				t.Fatalf("node %d, community %d: evidence %g, want %g", v, s.Label, s.Amount, want)
 			}
 		}
 	}
@@ -71,8 +72,8 @@ func TestEveryRuleReachesAlongAChainAndNoFurther(t *testing.T) {
 	labels[0], labels[n-1] = 0, 1
 	for _, rule := range Rules {
 		e := evidenceOf(t, rule, g, cover.FromLabels(labels, nil))
-		if near, far := e.of(200)[0], e.of(300)[0]; near.community != 0 || far.community != 1 || near.value == 0 || e.of(n)[0].value != 0 {
-			t.Errorf("%s says %v and %v along the chain, and %v off it", rule, near, far, e.of(n)[0])
+		if near, far := e.Row(200)[0], e.Row(300)[0]; near.Label != 0 || far.Label != 1 || near.Amount == 0 || e.Row(n)[0].Amount != 0 {
+			t.Errorf("%s says %v and %v along the chain, and %v off it", rule, near, far, e.Row(n)[0])
 		}
 	}
 }

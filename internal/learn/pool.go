@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/kith/kith/cover"
+	"github.com/kith/kith/internal/tally"
 )
 
 // pool fits the weights by which sources' evidence is added, to make the
@@ -31,7 +32,7 @@ const (
 
 // fitPool weighs sources, each with a row for each of nodes. The loss is the
 // mean negative log-likelihood, with the prior's pull.
-func fitPool(sources []*ranked, prior []float64, nodes []int32, truth *cover.Cover) (weights []float64, loss float64) {
+func fitPool(sources []tally.Table, prior []float64, nodes []int32, truth *cover.Cover) (weights []float64, loss float64) {
 	p := &pool{prior: prior, classes: len(truth.Names)}
 	for i, v := range nodes {
 		p.cases = append(p.cases, newPoolCase(sources, i, truth.Of(v)))
@@ -55,22 +56,22 @@ func fitPool(sources []*ranked, prior []float64, nodes []int32, truth *cover.Cov
 	return weights, at.loss / float64(len(nodes))
 }
 
-func newPoolCase(sources []*ranked, row int, labels []int32) poolCase {
+func newPoolCase(sources []tally.Table, row int, labels []int32) poolCase {
 	c := poolCase{truth: make([]float64, len(sources))}
 	var listed []int32
 	for source, r := range sources {
-		for _, s := range r.of(row) {
-			if s.value == 0 {
+		for _, s := range r.Row(row) {
+			if s.Amount == 0 {
 				break
 			}
-			i := slices.Index(listed, s.community)
+			i := slices.Index(listed, s.Label)
 			if i < 0 {
-				i, listed = len(listed), append(listed, s.community)
+				i, listed = len(listed), append(listed, s.Label)
 				c.evidence = append(c.evidence, make([]float64, len(sources)))
 			}
-			c.evidence[i][source] = float64(s.value)
-			if slices.Contains(labels, s.community) {
-				c.truth[source] += float64(s.value) / float64(len(labels))
+			c.evidence[i][source] = float64(s.Amount)
+			if slices.Contains(labels, s.Label) {
+				c.truth[source] += float64(s.Amount) / float64(len(labels))
 			}
 		}
 	}
@@ -152,4 +153,12 @@ func (q *quadratic) minimum(weights []float64) []float64 {
 		}
 	}
 	return next
+}
+
+func dot(a, b []float64) (sum float64) {
+	b = b[:len(a)]
+	for i, x := range a {
+		sum += x * b[i]
+	}
+	return sum
 }

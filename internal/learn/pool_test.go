@@ -6,15 +6,16 @@ import (
 	"testing"
 
 	"github.com/kith/kith/cover"
+	"github.com/kith/kith/internal/tally"
 )
 
 // drawnFrom makes sources of random evidence, and labels drawn from their sum
 // under the given weights.
-func drawnFrom(weights []float64, cases int) (sources []*ranked, nodes []int32, truth *cover.Cover) {
+func drawnFrom(weights []float64, cases int) (sources []tally.Table, nodes []int32, truth *cover.Cover) {
 	const classes = 6
 	rng := rand.New(rand.NewPCG(1, 2))
 	for range weights {
-		sources = append(sources, newRanked(cases, 3))
+		sources = append(sources, tally.NewTable(cases, 3))
 	}
 	labels := make([]int32, cases)
 	for v := range cases {
@@ -22,7 +23,7 @@ func drawnFrom(weights []float64, cases int) (sources []*ranked, nodes []int32, 
 		for s, source := range sources {
 			for _, c := range rng.Perm(classes)[:3] {
 				value := 3 * rng.Float32()
-				offer(source.of(v), slot{int32(c), value})
+				tally.Offer(source.Row(v), tally.Share{Label: int32(c), Amount: value})
 				sum[c] += weights[s] * float64(value)
 			}
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/gnn"
 	"github.com/kith/kith/internal/parallel"
+	"github.com/kith/kith/internal/tally"
 	"github.com/kith/kith/matrix"
 )
 
@@ -37,18 +38,18 @@ const networkWidth = 8
 func (r *Recipe) Apply(ctx context.Context, task *Task, embed func(lo int, rows *matrix.Dense) error, options gnn.Options) (*Assignment, error) {
 	options.Memory = max(0, options.Memory-r.LeastMemory(task.Size(options.Threads)))
 	nodes, classes := task.Graph.Nodes(), len(task.Seeds.Names)
-	sum := newRanked(nodes, min(classes, networkWidth))
-	tallies := newTallies(parallel.Workers(options.Threads), classes)
-	add := func(worker, v int, evidence []slot, say float64) {
-		tallies[worker].add(sum.of(v), 1)
-		tallies[worker].add(evidence, float32(say))
-		tallies[worker].drain(sum.of(v))
+	sum := tally.NewTable(nodes, min(classes, networkWidth))
+	tallies := tally.ForWorkers(parallel.Workers(options.Threads), classes)
+	add := func(worker, v int, evidence []tally.Share, say float64) {
+		tallies[worker].AddRow(sum.Row(v), 1)
+		tallies[worker].AddRow(evidence, float32(say))
+		tallies[worker].Drain(sum.Row(v))
 	}
 
 	for _, network := range r.Networks {
 		output := gnn.Output{Embeddings: embed, Logits: func(first int, logits *matrix.Dense) error {
 			parallel.For(options.Threads, logits.Rows, 256, func(worker, lo, hi int) {
-				var evidence [networkWidth]slot
+				var evidence [networkWidth]tally.Share
 				for i := lo; i < hi; i++ {
 					logitsToEvidence(evidence[:], logits.Row(i))
 					add(worker, first+i, evidence[:], network.Say)
@@ -62,10 +63,10 @@ func (r *Recipe) Apply(ctx context.Context, task *Task, embed func(lo int, rows 
 		embed = nil
 	}
 	wanted := func(rule Rule) bool { return r.Rules[rule] > 0 }
-	err := newLinkJudge(task.Graph, options.Threads).judge(ctx, task.Seeds, wanted, func(rule Rule, evidence *ranked) {
+	err := newLinkJudge(task.Graph, options.Threads).judge(ctx, task.Seeds, wanted, func(rule Rule, evidence tally.Table) {
 		parallel.For(options.Threads, nodes, nodeBlock, func(worker, lo, hi int) {
 			for v := lo; v < hi; v++ {
-				add(worker, v, evidence.of(v), r.Rules[rule])
+				add(worker, v, evidence.Row(v), r.Rules[rule])
 			}
 		})
 	})
@@ -75,20 +76,20 @@ func (r *Recipe) Apply(ctx context.Context, task *Task, embed func(lo int, rows 
 	return assign(task, sum, options.Threads), nil
 }
 
-func assign(task *Task, evidence *ranked, threads int) *Assignment {
+func assign(task *Task, evidence tally.Table, threads int) *Assignment {
 	nodes := task.Graph.Nodes()
 	a := &Assignment{Communities: make([]int32, nodes), Confidence: make([]float32, nodes)}
 	informed := task.informed()
 	parallel.For(threads, nodes, nodeBlock, func(_, lo, hi int) {
 		for v := lo; v < hi; v++ {
-			row := evidence.of(v)
+			row := evidence.Row(v)
 			softmax(row, len(task.Seeds.Names))
 			labels := task.Seeds.Of(int32(v))
 			switch {
 			case len(labels) > 0 && !task.Anchored:
 				a.Communities[v], a.Confidence[v] = likeliest(row, labels), 1
-			case informed(int32(v)) && row[0].value > 0:
-				a.Communities[v], a.Confidence[v] = row[0].community, min(1, row[0].value)
+			case informed(int32(v)) && row[0].Amount > 0:
+				a.Communities[v], a.Confidence[v] = row[0].Label, min(1, row[0].Amount)
 			default:
 				a.Communities[v] = cover.None
 			}
@@ -97,10 +98,10 @@ func assign(task *Task, evidence *ranked, threads int) *Assignment {
 	return a
 }
 
-func likeliest(row []slot, labels []int32) int32 {
+func likeliest(row []tally.Share, labels []int32) int32 {
 	for _, s := range row {
-		if s.value > 0 && slices.Contains(labels, s.community) {
-			return s.community
+		if s.Amount > 0 && slices.Contains(labels, s.Label) {
+			return s.Label
 		}
 	}
 	return labels[0]

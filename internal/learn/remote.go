@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/kith/kith/gnn"
+	"github.com/kith/kith/internal/parallel"
 	"github.com/kith/kith/matrix"
 )
 
@@ -42,6 +43,12 @@ func (s *session) distribute(ctx context.Context) error {
 	return s.task.Remote.Distribute(ctx, s.task, s.plan.parts, func(parts int) ([]int32, error) {
 		defer func(started time.Time) { s.partitionSeconds = time.Since(started).Seconds() }(time.Now())
 		return s.split(ctx, parts)
+	})
+}
+
+func (s *session) advanceRemotely(ctx context.Context, runs []*run, until func(*run) int, tick func(epochs int)) error {
+	return parallel.Try(ctx, remoteRuns, len(runs), 1, func(_, i, _ int) error {
+		return s.trainRemotely(ctx, runs[i], until(runs[i]), runs[i].seed, tick)
 	})
 }
 

@@ -10,18 +10,20 @@ import (
 
 	"github.com/kith/kith/gnn"
 	"github.com/kith/kith/internal/parallel"
+	"github.com/kith/kith/internal/tally"
 	"github.com/kith/kith/matrix"
 )
 
 // run is the training of one network on one set of seeds.
 type run struct {
-	number int // in the order that runs were made, which fixes the random seed
+	number int // in the order that runs were made
+	seed   uint64
 	config gnn.Config
 	fold   fold
 
 	Snapshot
 	network  gnn.Network // once it is finished
-	evidence *ranked     // on fold.held
+	evidence tally.Table // on fold.held
 	seconds  []float64   // of each epoch
 }
 
@@ -35,7 +37,7 @@ func (r *run) epochSeconds() float64 {
 
 func (s *session) newRun(config gnn.Config, f fold) *run {
 	s.runs++
-	return &run{number: s.runs, config: config, fold: f}
+	return &run{number: s.runs, seed: s.Seed + uint64(s.runs-1)<<32, config: config, fold: f}
 }
 
 // advance trains each run up to the given share of its epochs.
@@ -47,12 +49,12 @@ func (s *session) advance(ctx context.Context, stage string, runs []*run, share 
 	}
 	var done atomic.Int64
 	tick := func(epochs int) { s.Progress.Report(stage, int(done.Add(int64(epochs))), total) }
+	if s.task.Remote != nil {
+		return s.advanceRemotely(ctx, runs, until, tick)
+	}
 
 	side := max(1, min(s.plan.sideBySide, len(runs)))
 	threads := parallel.Workers(s.Threads) / side
-	if s.task.Remote != nil {
-		side = remoteRuns
-	}
 	return parallel.Try(ctx, side, len(runs), 1, func(_, i, _ int) error {
 		return s.train(ctx, runs[i], until(runs[i]), threads, tick)
 	})
@@ -62,10 +64,7 @@ var errDiverged = errors.New("training diverged; lower the learning rate, or sca
 
 func (s *session) train(ctx context.Context, r *run, until, threads int, tick func(epochs int)) error {
 	options := s.network()
-	options.Seed, options.Threads = s.Seed+uint64(r.number-1)<<32, threads
-	if s.task.Remote != nil {
-		return s.trainRemotely(ctx, r, until, options.Seed, tick)
-	}
+	options.Seed, options.Threads = r.seed, threads
 	trainer, err := gnn.NewTrainer(s.data, r.fold.train, r.config, options)
 	if err != nil {
 		return err
@@ -134,9 +133,9 @@ func (s *session) judge(trainer *gnn.Trainer, r *run) func(context.Context) erro
 // noteEvidence records what r's network says of its held-back nodes after its last epoch.
 func (s *session) noteEvidence(r *run, logits *matrix.Dense) {
 	held := r.fold.held
-	r.evidence = newRanked(len(held), networkWidth)
+	r.evidence = tally.NewTable(len(held), networkWidth)
 	for i := range held {
-		logitsToEvidence(r.evidence.of(i), logits.Row(i))
+		logitsToEvidence(r.evidence.Row(i), logits.Row(i))
 	}
-	r.History[len(r.History)-1].Accuracy = new(float64(r.evidence.hits(held, s.truth)) / float64(len(held)))
+	r.History[len(r.History)-1].Accuracy = new(accuracy(r.evidence, held, s.truth))
 }

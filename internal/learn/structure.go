@@ -37,12 +37,12 @@ func Structure(ctx context.Context, g *graph.Graph, ids *dataset.Strings, thread
 	})
 	for length := 1; length <= longestWalk; length++ {
 		multiply(ctx, next, step, at, threads, func(v int) {
-			toLength(next.Row(v), 1)
+			kernel.ToLength(next.Row(v), 1, next.Row(v))
 			if length%2 == 0 {
 				kernel.AddScaled(sum.Row(v), 1, next.Row(v))
 			}
 			if length == longestWalk {
-				toLength(sum.Row(v), 1)
+				kernel.ToLength(sum.Row(v), 1, sum.Row(v))
 			}
 		})
 		at, next = next, at

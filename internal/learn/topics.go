@@ -80,7 +80,7 @@ func (t topicRows) ReadRows(dst []float32, lo, hi int) error {
 	for v := lo; v < hi; v++ {
 		if row := out.Row(v - lo); t.words.Offsets[v+1] > t.words.Offsets[v] {
 			kernel.AddScaled(row, -1, t.Mean)
-			toLength(row, length)
+			kernel.ToLength(row, length, row)
 		}
 	}
 	return nil
@@ -109,14 +109,14 @@ func orthonormalise(m *matrix.Dense) {
 	kernel.Transpose(view(columns), view(m))
 	for i := range columns.Rows {
 		column := columns.Row(i)
-		toLength(column, 1)
+		kernel.ToLength(column, 1, column)
 		for j := range i {
-			kernel.AddScaled(column, -dot(column, columns.Row(j)), columns.Row(j))
+			kernel.AddScaled(column, -kernel.Dot(column, columns.Row(j)), columns.Row(j))
 		}
-		if dot(column, column) < 1e-8 {
+		if kernel.Dot(column, column) < 1e-8 {
 			clear(column)
 		}
-		toLength(column, 1)
+		kernel.ToLength(column, 1, column)
 	}
 	kernel.Transpose(view(m), view(columns))
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/kith/kith/graph"
+	"github.com/kith/kith/internal/kernel"
 	"github.com/kith/kith/matrix"
 )
 
@@ -31,7 +32,7 @@ func TestTheFirstTopicSeparatesTwoRegionsVocabularies(t *testing.T) {
 	rows, _ := matrix.Load(topics.Of(words))
 	for v := range n {
 		row := rows.Row(v)
-		if alike := row[0]*rows.Row(0)[0] > 0; alike != (v < n/2) || math.Abs(float64(dot(row, row))-0.25) > 1e-4 {
+		if alike := row[0]*rows.Row(0)[0] > 0; alike != (v < n/2) || math.Abs(float64(kernel.Dot(row, row))-0.25) > 1e-4 {
 			t.Fatalf("node %d has topics %v; node 0 starts with %g", v, row, rows.Row(0)[0])
 		}
 	}
