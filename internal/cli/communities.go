@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"strings"
 
 	"github.com/kith/kith"
 	"github.com/kith/kith/cover"
@@ -43,21 +42,17 @@ func (a *app) readCommunities(ctx context.Context, path string) (*formats.Assign
 }
 
 func readModelCommunities(path string) (found *formats.Assignment, err error) {
-	err = viewFitted(path, func(c *kith.Contents) error {
+	err = viewModel(path, func(c *kith.Contents) error {
 		// Copies, which outlive the mapped file.
 		ids := dataset.Strings{Ends: slices.Clone(c.Data.IDs.Ends), Bytes: slices.Clone(c.Data.IDs.Bytes)}
-		var names []string
-		for _, name := range c.Communities.Names {
-			names = append(names, strings.Clone(name))
-		}
-		found = newAssignment(ids, cover.FromLabels(c.Communities.Labels(), names), c.Seeds)
+		found = newAssignment(ids, cover.FromLabels(c.Communities.Labels(), c.Communities.Names), c.Seeds)
 		return nil
 	})
 	return found, err
 }
 
-// viewFitted hands read the contents of a saved model that has been trained.
-func viewFitted(path string, read func(*kith.Contents) error) error {
+// viewModel hands read the contents of a saved model.
+func viewModel(path string, read func(*kith.Contents) error) error {
 	if !isModel(path) {
 		return usagef("%s is not a model; make one with: kith fit %s -o model.kith", path, path)
 	}
@@ -66,12 +61,7 @@ func viewFitted(path string, read func(*kith.Contents) error) error {
 		return err
 	}
 	defer model.Close()
-	return model.View(func(c *kith.Contents) error {
-		if c.Embeddings == nil {
-			return fmt.Errorf("%s: %w", path, kith.ErrUntrained)
-		}
-		return read(c)
-	})
+	return model.View(read)
 }
 
 func newAssignment(ids dataset.Strings, communities, seeds *cover.Cover) *formats.Assignment {

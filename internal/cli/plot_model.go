@@ -51,7 +51,7 @@ the points that DBSCAN leaves in no cluster.`,
 			}
 			return outliers, err
 		}
-		return viewFitted(args[0], func(c *kith.Contents) error {
+		return viewModel(args[0], func(c *kith.Contents) error {
 			found, err := a.modelCommunities(ctx, c, args)
 			if err != nil {
 				return err
@@ -76,7 +76,7 @@ func trainingPlotCommand(a *app) *cobra.Command {
 			if filepath.Dir(path) == filepath.Dir(args[0]) {
 				run.Name = filepath.Base(run.Name)
 			}
-			err := viewFitted(path, func(c *kith.Contents) error {
+			err := viewModel(path, func(c *kith.Contents) error {
 				if len(c.Summary.History) == 0 {
 					return fmt.Errorf("%s has no training history", path)
 				}

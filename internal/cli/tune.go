@@ -37,8 +37,8 @@ fit chooses its own settings, so this is for studying them.`,
 	for i, s := range settings {
 		cmd.Flags().StringSliceVar(&lists[i], s.name, nil, s.usage)
 	}
-	out := addOutputFlag(cmd, "the table", append(formats.TableExtensions(), figureExtensions...)...)
-	figure := addFileFlag(cmd, "plot", "", "a figure of the accuracies", figureExtensions...)
+	out := addOutputFlag(cmd, "the table", append(formats.TableExtensions(), plot.Extensions...)...)
+	figure := addFileFlag(cmd, "plot", "", "a figure of the accuracies", plot.Extensions...)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		ctx := cmd.Context()
 		if err := f.check(); err != nil {
@@ -114,7 +114,7 @@ func (a *app) writeSweep(ctx context.Context, o *outputFlag, s *sweep) error {
 	switch {
 	case o.path == "":
 		return nil
-	case !slices.Contains(figureExtensions, formats.Extension(o.path)):
+	case !slices.Contains(plot.Extensions, formats.Extension(o.path)):
 		return a.writeTable(ctx, o, s.table())
 	}
 	var rows [][]string

@@ -3,6 +3,7 @@ package explorer
 import (
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/formats"
+	"github.com/kith/kith/internal/list"
 	"github.com/kith/kith/internal/palette"
 	"github.com/kith/kith/search"
 )
@@ -19,7 +20,7 @@ const (
 	rowsPerPage  = 100
 )
 
-func pageOf[T any](list []T, p page) []T { return first(list[min(p.Offset, len(list)):], p.Limit) }
+func pageOf[T any](all []T, p page) []T { return list.First(all[min(p.Offset, len(all)):], p.Limit) }
 
 type info struct {
 	Title   string              `json:"title"`
@@ -70,7 +71,7 @@ func (l *listing) cards(p page) cardPage {
 	for _, c := range pageOf(l.communities, p) {
 		cards = append(cards, c.card)
 	}
-	return cardPage{len(l.communities), p, cards, orEmpty(l.notes), l.chart, l.search}
+	return cardPage{len(l.communities), p, cards, orEmpty(l.notes), l.mapFacts, l.search}
 }
 
 type memberPage struct {

@@ -1,7 +1,6 @@
 package explorer
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strconv"
@@ -9,6 +8,7 @@ import (
 
 	"github.com/kith/kith"
 	"github.com/kith/kith/cover"
+	"github.com/kith/kith/internal/list"
 )
 
 // chart is the map of all communities.
@@ -62,7 +62,7 @@ func (a *atlas) newChart(ctx context.Context) (*chart, error) {
 	}
 
 	communities := a.gather(c)
-	order := sortedRange(0, len(communities), func(i, j int) int { return cmp.Compare(communities[j].Influence, communities[i].Influence) })
+	order := list.SortDown(list.Indices[int](len(communities)), func(i int) float64 { return communities[i].Influence })
 	c.ranks = make([]int, len(communities))
 
 	for _, i := range order {
@@ -96,15 +96,15 @@ func (a *atlas) gather(c *chart) []community {
 	communities := make([]community, len(c.cover.Names))
 	linkEnds := make([]int, len(communities))
 	lastMember := make([]int32, len(communities)) // 1 + the node, so that 0 is nobody
-	c.chart = &mapFacts{}
+	c.mapFacts = &mapFacts{}
 	for v := range int32(c.cover.Nodes()) {
 		own, at := c.cover.Of(v), c.cover.Offsets[v]
 		if len(own) == 0 {
-			c.chart.Unassigned++
+			c.mapFacts.Unassigned++
 			continue
 		}
 		shared := min(len(own)-1, 1)
-		c.chart.Overlapping += shared
+		c.mapFacts.Overlapping += shared
 		var total float64
 		for i := range own {
 			total += float64(c.cover.Strength(at + int64(i)))

@@ -2,10 +2,10 @@ package explorer
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/kith/kith/dataset"
+	"github.com/kith/kith/internal/list"
 	"github.com/kith/kith/search"
 )
 
@@ -15,7 +15,7 @@ type listing struct {
 	communities []community
 	notes       []string
 	search      *searchFacts // one of these two is set
-	chart       *mapFacts
+	mapFacts    *mapFacts
 }
 
 type searchFacts struct {
@@ -83,11 +83,11 @@ const (
 func (c *community) finish(data *dataset.Dataset) {
 	c.Size, c.Keywords = len(c.members), orEmpty(c.Keywords)
 	var leaders []string
-	for _, m := range first(c.members, leadersShown) {
+	for _, m := range list.First(c.members, leadersShown) {
 		leader := nameOf(data, m.node)
 		c.Leaders, leaders = append(c.Leaders, leader), append(leaders, cmp.Or(leader.Name, leader.ID))
 	}
-	c.Label = cmp.Or(c.Name, strings.Join(first(c.Keywords, wordsInLabel), ", "), strings.Join(first(leaders, wordsInLabel), ", "))
+	c.Label = cmp.Or(c.Name, strings.Join(list.First(c.Keywords, wordsInLabel), ", "), strings.Join(list.First(leaders, wordsInLabel), ", "))
 }
 
 func listResult(data *dataset.Dataset, result *search.Result) *listing {
@@ -128,13 +128,10 @@ func byInfluence(a, b member) int {
 	return cmp.Or(cmp.Compare(b.influence, a.influence), cmp.Compare(a.node, b.node))
 }
 
-// first is list's first n items, or all if it has fewer.
-func first[T any](list []T, n int) []T { return slices.Clip(list[:min(n, len(list))]) }
-
 // orEmpty makes JSON show a nil list as [].
-func orEmpty[T any](list []T) []T {
-	if list == nil {
+func orEmpty[T any](s []T) []T {
+	if s == nil {
 		return []T{}
 	}
-	return list
+	return s
 }

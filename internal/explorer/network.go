@@ -10,6 +10,7 @@ import (
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/graph"
 	"github.com/kith/kith/internal/layout"
+	"github.com/kith/kith/internal/list"
 	"github.com/kith/kith/leiden"
 	"github.com/kith/kith/score"
 )
@@ -96,7 +97,7 @@ func (a *atlas) newDrawing(members []member, groupOf map[int32]int32, largest fl
 
 // drawCommunity lays out the leading members of one community.
 func (a *atlas) drawCommunity(ctx context.Context, c *community, all *chart, most int) (*network, error) {
-	drawn := first(c.members, most)
+	drawn := list.First(c.members, most)
 	teams, err := a.divide(ctx, c, drawn)
 	if err != nil {
 		return nil, err
@@ -112,7 +113,7 @@ func (a *atlas) drawCommunity(ctx context.Context, c *community, all *chart, mos
 		} else if i >= firstAlike(c.Rank) {
 			groups[i].Colour++
 		}
-		for _, m := range first(team.members, most) {
+		for _, m := range list.First(team.members, most) {
 			groupOf[m.node] = int32(i)
 		}
 	}
@@ -148,7 +149,7 @@ func (a *atlas) divide(ctx context.Context, c *community, members []member) ([]c
 		team := &teams[i]
 		slices.SortFunc(team.members, byInfluence)
 		team.Keywords = slices.DeleteFunc(a.Engine.Keywords(nodesOf(team.members), keywordsShown), func(word string) bool {
-			return slices.Contains(first(c.Keywords, wordsInLabel), word)
+			return slices.Contains(list.First(c.Keywords, wordsInLabel), word)
 		})
 		team.finish(a.Data)
 	}

@@ -1,13 +1,12 @@
 package explorer
 
 import (
-	"cmp"
 	"context"
 	"math"
-	"slices"
 
 	"github.com/kith/kith/graph"
 	"github.com/kith/kith/internal/layout"
+	"github.com/kith/kith/internal/list"
 )
 
 const (
@@ -39,7 +38,7 @@ func (a *atlas) drawOverview(ctx context.Context, l *listing, page []community, 
 		if whole {
 			quota = mostWhole
 		}
-		for _, m := range first(residents[g], quota) {
+		for _, m := range list.First(residents[g], quota) {
 			if l.search == nil { // a pie stands for the whole node
 				m.influence = float32(a.Index.PageRank[m.node])
 			}
@@ -59,7 +58,8 @@ func (a *atlas) drawOverview(ctx context.Context, l *listing, page []community, 
 		return a.finish(d, all, groups, len(drawn)), nil
 	}
 
-	d, ties := a.newDrawing(drawn, groupOf, 4.5), strongestTies(a.Data.Graph, residents, homes)
+	d := a.newDrawing(drawn, groupOf, 4.5)
+	ties := layout.StrongestTies(weightsBetween(a.Data.Graph, residents, homes), bandsPerDisc)
 	if err := a.placeInDiscs(ctx, d, groups, ties); err != nil {
 		return nil, err
 	}
@@ -98,34 +98,19 @@ func quotas(residents [][]member) []int {
 	return quotas
 }
 
-// strongestTies is a graph of communities, in which each is linked to the few
-// that most of its outward links lead to.
-func strongestTies(g *graph.Graph, residents [][]member, homes []int32) *graph.Graph {
-	var ties graph.Builder
-	kept := map[[2]int32]bool{}
-	weights, others := make([]float64, len(residents)+1), make([]int32, len(residents))
-	for own := range int32(len(residents)) {
-		clear(weights)
-		for _, m := range residents[own] {
+// weightsBetween sums the links from each community's residents to each other's.
+func weightsBetween(g *graph.Graph, residents [][]member, homes []int32) [][]float64 {
+	between := make([][]float64, len(residents))
+	for own, members := range residents {
+		byHome := make([]float64, 1+len(residents))
+		for _, m := range members {
 			for at := g.Offsets[m.node]; at < g.Offsets[m.node+1]; at++ {
-				weights[homes[g.Targets[at]]] += float64(g.Weight(at))
+				byHome[homes[g.Targets[at]]] += float64(g.Weight(at))
 			}
 		}
-		toward := weights[1:]
-		toward[own] = 0
-		for i := range others {
-			others[i] = int32(i)
-		}
-		slices.SortStableFunc(others, func(a, b int32) int { return cmp.Compare(toward[b], toward[a]) })
-		for _, other := range first(others, bandsPerDisc) {
-			if pair := [2]int32{min(own, other), max(own, other)}; toward[other] > 0 && !kept[pair] {
-				kept[pair] = true
-				ties.AddWeighted(own, other, float32(min(toward[other], math.MaxFloat32)))
-			}
-		}
+		between[own] = byHome[1:]
 	}
-	built, _ := ties.Build(len(residents), 1)
-	return built
+	return between
 }
 
 // placeInDiscs lays each group out in a disc of its own, and the discs by their ties.
@@ -139,10 +124,7 @@ func (a *atlas) placeInDiscs(ctx context.Context, d *drawing, groups []group, ti
 	d.points = make([]layout.Point, len(d.members))
 	discRadii := make([]float64, len(groups))
 	for g, nodes := range inside {
-		radii := make([]float64, len(nodes))
-		for j, i := range nodes {
-			radii[j] = d.radii[i]
-		}
+		radii := list.Pick(d.radii, nodes)
 		points, err := layout.Place(ctx, d.graph.Induced(nodes), layout.Options{Radii: radii, Seed: a.options.Seed, Threads: 1})
 		if err != nil {
 			return err

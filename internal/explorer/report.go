@@ -16,6 +16,7 @@ import (
 
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/formats"
+	"github.com/kith/kith/internal/list"
 	"github.com/kith/kith/internal/parallel"
 	"github.com/kith/kith/search"
 )
@@ -99,7 +100,7 @@ func (r *recording) recordList(ctx context.Context, a *atlas, q question) error 
 		return err
 	}
 	path, title, params := "communities", "All communities", map[string]string{}
-	kept := first(l.communities, mostReported)
+	kept := list.First(l.communities, mostReported)
 	if q.isSearch {
 		path, title, params["q"] = "search", cmp.Or(q.query, "Leading communities"), q.query
 		l.search.Seconds = 0 // the same input gives the same file

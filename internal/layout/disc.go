@@ -1,12 +1,14 @@
 package layout
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/kith/kith/graph"
+	"github.com/kith/kith/internal/list"
 )
 
 // FillDisc spreads the points of a layout until their discs cover about the
@@ -31,12 +33,8 @@ func FillDisc(ctx context.Context, points []Point, radii []float64, fill float64
 // areaBefore sums, for each disc, the squared radii of those with a lower key
 // and half its own. It also returns the sum of all.
 func areaBefore(points []Point, radii []float64, key func(Point) float64) (before []float64, total float64) {
-	order, before := make([]int, len(points)), make([]float64, len(points))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(key(points[a]), key(points[b])) })
-	for _, i := range order {
+	before = make([]float64, len(points))
+	for _, i := range list.SortDown(list.Indices[int](len(points)), func(i int) float64 { return -key(points[i]) }) {
 		before[i] = total + radii[i]*radii[i]/2
 		total += radii[i] * radii[i]
 	}
@@ -48,15 +46,11 @@ func areaBefore(points []Point, radii []float64, key func(Point) float64) (befor
 // spot nearest to the middle and to the discs that it is linked with.
 func PackDiscs(ctx context.Context, g *graph.Graph, radii []float64) ([]Point, error) {
 	const directions, flatness = 48, 1.55
-	order, area := make([]int32, len(radii)), 0.0
-	for i, r := range radii {
-		order[i], area = int32(i), area+r*r
-	}
-	slices.SortStableFunc(order, func(a, b int32) int { return cmp.Compare(radii[b], radii[a]) })
-	gap := math.Sqrt(area) * (0.04 + 0.2/float64(len(radii)+1))
+	order := list.Ranked(radii)
+	gap := floats.Norm(radii, 2) * (0.04 + 0.2/float64(len(radii)+1))
 	centres, placed := make([]Point, len(radii)), make([]bool, len(radii))
 	var middle Point // of the area placed so far
-	area = 0
+	var area float64
 	for n, v := range order {
 		goal, pull := middle, 1.0
 		for at := g.Offsets[v]; at < g.Offsets[v+1]; at++ {

@@ -9,6 +9,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/kith/kith/graph"
 )
 
@@ -144,10 +146,7 @@ func (c *component) arrange(ctx context.Context, rng *rand.Rand, fill float64, o
 	if err := c.relax(ctx, cmp.Or(o.Pull, 1), o.Threads); err != nil {
 		return err
 	}
-	area := 0.0
-	for _, r := range c.radii {
-		area += r * r
-	}
+	area := floats.Dot(c.radii, c.radii)
 	spreadTo(c.points, math.Sqrt(area/max(fill, 1/float64(len(c.nodes)))/2))
 	if err := separate(ctx, c.points, c.radii, 1.2); err != nil {
 		return err

@@ -4,6 +4,8 @@ import (
 	"math"
 	"math/rand/v2"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/kith/kith/matrix"
 )
 
@@ -27,7 +29,7 @@ func Principal(m *matrix.Dense) []Point {
 func project(rng *rand.Rand, columns [][]float64) []Point {
 	x := mainAxis(rng, columns)
 	for _, column := range columns {
-		addScaled(column, x, -dot(column, x))
+		floats.AddScaled(column, -floats.Dot(column, x), x)
 	}
 	y := mainAxis(rng, columns)
 	points := make([]Point, len(x))
@@ -46,23 +48,9 @@ func mainAxis(rng *rand.Rand, columns [][]float64) []float64 {
 	for range 40 {
 		clear(next)
 		for _, column := range columns {
-			addScaled(next, column, dot(column, axis))
+			floats.AddScaled(next, floats.Dot(column, axis), column)
 		}
-		clear(axis)
-		addScaled(axis, next, 1/math.Sqrt(dot(next, next)+1e-300))
+		floats.ScaleTo(axis, 1/math.Sqrt(floats.Dot(next, next)+1e-300), next)
 	}
 	return axis
-}
-
-func dot(a, b []float64) (sum float64) {
-	for i, x := range a {
-		sum += x * b[i]
-	}
-	return sum
-}
-
-func addScaled(dst, x []float64, scale float64) {
-	for i := range dst {
-		dst[i] += scale * x[i]
-	}
 }

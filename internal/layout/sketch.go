@@ -4,6 +4,8 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 )
 
 // sketch is a first, untangled layout by pivot MDS: a projection of each
@@ -32,7 +34,7 @@ func (c *component) sketch(rng *rand.Rand) []Point {
 		}
 	}
 	for _, column := range columns {
-		addScaled(column, means, -1)
+		floats.Sub(column, means)
 	}
 	points := project(rng, columns)
 	jitter := 0.05 / math.Sqrt(float64(n)) // parts nodes with the same neighbours

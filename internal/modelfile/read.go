@@ -17,6 +17,7 @@ import (
 
 	"github.com/edsrzf/mmap-go"
 
+	"github.com/kith/kith/internal/list"
 	"github.com/kith/kith/internal/parallel"
 	"github.com/kith/kith/internal/raw"
 	"github.com/kith/kith/matrix"
@@ -145,11 +146,7 @@ func (f *File) Verify(source io.ReaderAt) error {
 		return fmt.Errorf("%w: its header fails its checksum", ErrDamaged)
 	}
 	names := f.order[:len(f.order)-1]
-	largestFirst := make([]int, len(names))
-	for i := range largestFirst {
-		largestFirst[i] = i
-	}
-	slices.SortStableFunc(largestFirst, func(a, b int) int { return len(f.bytes(names[b])) - len(f.bytes(names[a])) })
+	largestFirst := list.SortDown(list.Indices[int](len(names)), func(i int) int { return len(f.bytes(names[i])) })
 	buffers := make([][]byte, parallel.Workers(0))
 	return parallel.Try(context.Background(), 0, len(names), 1, func(worker, job, _ int) error {
 		if buffers[worker] == nil {

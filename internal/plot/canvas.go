@@ -22,26 +22,26 @@ import (
 	"gonum.org/v1/plot/vg/vgsvg"
 )
 
-// Formats are the file extensions, without the dot, that a figure can be written as.
-var Formats = []string{"svg", "png", "pdf"}
+// Extensions name the formats that a figure can be written in.
+var Extensions = []string{".svg", ".png", ".pdf"}
 
 // maxPixels keeps a PNG within a few hundred megabytes while it is drawn.
 const maxPixels = 50e6
 
-func newCanvas(format string, style Style, height vg.Length) (vg.CanvasWriterTo, error) {
-	switch format {
-	case "svg":
+func newCanvas(extension string, style Style, height vg.Length) (vg.CanvasWriterTo, error) {
+	switch extension {
+	case ".svg":
 		return svgCanvas{vgsvg.New(style.Width, height)}, nil
-	case "png":
+	case ".png":
 		if dpi := float64(style.DPI); style.Width.Dots(dpi)*height.Dots(dpi) > maxPixels {
 			return nil, fmt.Errorf("the PNG would have over %.0f million pixels; lower its width or resolution", maxPixels/1e6)
 		}
 		return pngCanvas{vgimg.PngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(style.Width, height), vgimg.UseDPI(style.DPI))}}, nil
-	case "pdf":
+	case ".pdf":
 		makePDFsRepeatable()
 		return pdfCanvas{vgpdf.New(style.Width, height)}, nil
 	}
-	return nil, fmt.Errorf("a figure is one of %s, not %q", strings.Join(Formats, ", "), format)
+	return nil, fmt.Errorf("a figure is one of %s, not %q", strings.Join(Extensions, ", "), extension)
 }
 
 type svgCanvas struct{ *vgsvg.Canvas }

@@ -46,14 +46,14 @@ const (
 	symbolRoom vg.Length = 16
 )
 
-// Write renders f in one of [Formats]. The same figure gives the same bytes.
-func (f *Figure) Write(w io.Writer, format string, style Style) error {
+// Write renders f in the format of one of [Extensions]. The same figure gives the same bytes.
+func (f *Figure) Write(w io.Writer, extension string, style Style) error {
 	style.Width, style.DPI = cmp.Or(style.Width, 160*vg.Millimeter), cmp.Or(style.DPI, 300)
 	width := style.Width - 2*margin
 	title, note := wrap(style.Title, titleText, width), wrap(f.Note, noteText, width)
 	spots, legendHeight := flow(f.legend, width)
 	above, below := 1.4*lineHeight*vg.Length(len(title)), legendHeight+lineHeight*vg.Length(len(note))
-	canvas, err := newCanvas(format, style, 2*margin+above+f.height(width)+below)
+	canvas, err := newCanvas(extension, style, 2*margin+above+f.height(width)+below)
 	if err != nil {
 		return err
 	}

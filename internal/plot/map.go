@@ -6,9 +6,12 @@ import (
 	"slices"
 	"strconv"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/kith/kith/graph"
 	"github.com/kith/kith/internal/english"
 	"github.com/kith/kith/internal/layout"
+	"github.com/kith/kith/internal/list"
 	"github.com/kith/kith/internal/palette"
 )
 
@@ -24,7 +27,7 @@ func (n *Network) communityMap(ctx context.Context, o NetworkOptions) (*Figure, 
 	if len(r.order) == 0 {
 		return nil, errNoCommunities
 	}
-	mapped := r.order[:min(maxMapped, len(r.order))]
+	mapped := list.First(r.order, maxMapped)
 	g, leaders := n.summarise(r, len(mapped))
 	var s scene
 	var labels []label
@@ -70,7 +73,10 @@ func (n *Network) communityMap(ctx context.Context, o NetworkOptions) (*Figure, 
 // summarise is the graph of the k largest communities, with each one's heaviest
 // links, and the member with the most links inside each, or -1.
 func (n *Network) summarise(r *ranking, k int) (*graph.Graph, []int32) {
-	between := make([]float64, k*k)
+	between := make([][]float64, k)
+	for i := range between {
+		between[i] = make([]float64, k)
+	}
 	leaders, most := slices.Repeat([]int32{-1}, k), make([]float64, k)
 	towards := make([]float64, k) // the current node's links, by the far end's community
 	for v := range int32(n.Graph.Nodes()) {
@@ -87,25 +93,11 @@ func (n *Network) summarise(r *ranking, k int) (*graph.Graph, []int32) {
 			if i >= k {
 				continue
 			}
-			for j, weight := range towards {
-				between[i*k+j] += weight
-			}
+			floats.Add(between[i], towards)
 			if towards[i] > most[i] {
 				leaders[i], most[i] = v, towards[i]
 			}
 		}
 	}
-	kept := make([]bool, k*k)
-	var b graph.Builder
-	for i := range k {
-		between[i*k+i] = 0
-		for _, j := range top(upTo(k), linksPerDisc, func(j int32) float64 { return between[i*k+int(j)] }) {
-			if at := i*k + int(j); between[at] > 0 && !kept[int(j)*k+i] {
-				kept[at] = true
-				b.AddWeighted(int32(i), j, float32(between[at]))
-			}
-		}
-	}
-	g, _ := b.Build(k, 1)
-	return g, leaders
+	return layout.StrongestTies(between, linksPerDisc), leaders
 }

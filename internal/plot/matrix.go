@@ -12,6 +12,7 @@ import (
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/graph"
 	"github.com/kith/kith/internal/english"
+	"github.com/kith/kith/internal/list"
 	"github.com/kith/kith/internal/palette"
 )
 
@@ -20,8 +21,8 @@ const maxCells = 500
 
 // Matrix draws the adjacency matrix with each community's nodes together,
 // largest community first. A node counts in its strongest, and one in none is
-// left out. If inner is not nil,
-// its communities order and outline the nodes within those of outer.
+// left out. If inner is not nil, its communities order and outline the nodes
+// within those of outer.
 func Matrix(g *graph.Graph, outer, inner *cover.Cover) (*Figure, error) {
 	m := &adjacency{outer: rank(cover.FromLabels(outer.Labels(), outer.Names)), order: outer.Assigned()}
 	if len(m.outer.order) == 0 {
@@ -118,7 +119,7 @@ func (m *adjacency) picture(grey bool) image.Image {
 
 // gutter is the room for the communities' names.
 func (m *adjacency) gutter(width vg.Length) (room vg.Length) {
-	for _, community := range m.outer.order[:min(60, len(m.outer.order))] {
+	for _, community := range list.First(m.outer.order, 60) {
 		room = max(room, measure(m.outer.name(community), labelText)+4)
 	}
 	return min(room, width/4)

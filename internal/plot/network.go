@@ -13,6 +13,7 @@ import (
 	"github.com/kith/kith/graph"
 	"github.com/kith/kith/internal/english"
 	"github.com/kith/kith/internal/layout"
+	"github.com/kith/kith/internal/list"
 )
 
 // Network is a graph with its communities.
@@ -49,7 +50,7 @@ func (n *Network) Figure(ctx context.Context, o NetworkOptions) (*Figure, error)
 		if n.Graph.Nodes() > o.MaxNodes {
 			return n.communityMap(ctx, o)
 		}
-		nodes = upTo(n.Graph.Nodes())
+		nodes = list.Indices[int32](n.Graph.Nodes())
 	}
 	if len(nodes) == 0 {
 		return nil, errors.New("there are no nodes to draw")
@@ -95,11 +96,8 @@ func (v *view) choose(nodes []int32, limit int) {
 	v.nodes = slices.Compact(nodes)
 	v.graph = v.Graph.Induced(v.nodes)
 	if len(v.nodes) > limit {
-		kept := top(upTo(len(v.nodes)), limit, func(i int32) float64 { return float64(v.graph.Degree(i)) })
-		for at, i := range kept {
-			kept[at] = v.nodes[i]
-		}
-		v.choose(kept, limit)
+		kept := list.SortDown(list.Indices[int32](len(v.nodes)), v.graph.Degree)[:limit]
+		v.choose(list.Pick(v.nodes, kept), limit)
 		return
 	}
 	v.ranking = rank(v.Communities.Filter(func(node int32) bool {
@@ -172,8 +170,8 @@ func (v *view) name(limit int) {
 			add(i, limit/3)
 		}
 	}
-	leading := top(upTo(len(v.nodes)), len(v.nodes), v.graph.Strength)
-	for _, community := range v.ranking.order[:min(distinct, len(v.ranking.order))] {
+	leading := list.SortDown(list.Indices[int32](len(v.nodes)), v.graph.Strength)
+	for _, community := range list.First(v.ranking.order, distinct) {
 		l, large := v.ranking.looks[community], 20*v.ranking.sizes[community] >= v.ranking.sizes[v.ranking.order[0]]
 		if at := slices.IndexFunc(leading, func(i int32) bool { return v.ranking.lookOf(v.nodes[i]) == l }); at >= 0 && large {
 			add(int(leading[at]), limit)

@@ -18,6 +18,7 @@ import (
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/generate"
 	"github.com/kith/kith/graph"
+	"github.com/kith/kith/internal/list"
 	"github.com/kith/kith/leiden"
 	"github.com/kith/kith/matrix"
 )
@@ -54,7 +55,7 @@ func everyKind(t *testing.T, n *Network) map[string]*Figure {
 	outer, inner, _ := Nest(ctx, n.Graph, c, leiden.Options{})
 	return map[string]*Figure{
 		"network":     must(n.Figure(ctx, NetworkOptions{Labels: 10})),
-		"part":        must(n.Figure(ctx, NetworkOptions{Only: upTo(c.Nodes()), MaxNodes: 1})),
+		"part":        must(n.Figure(ctx, NetworkOptions{Only: list.Indices[int32](c.Nodes()), MaxNodes: 1})),
 		"map":         must(n.communityMap(ctx, NetworkOptions{Labels: 10})),
 		"matrix":      must(Matrix(n.Graph, outer, inner)),
 		"sizes":       must(Sizes(c)),
@@ -105,11 +106,11 @@ func texts(t *testing.T, svg []byte) (found []string) {
 
 func TestUsersTextStaysText(t *testing.T) {
 	for kind, figure := range everyKind(t, planted(t, 100)) {
-		found := texts(t, render(t, figure, "svg", Style{Title: hostile}))
+		found := texts(t, render(t, figure, ".svg", Style{Title: hostile}))
 		if !slices.Contains(found, hostile) {
 			t.Errorf("%s: no title", kind)
 		}
-		if kind == "network" && !slices.Contains(texts(t, render(t, figure, "svg", Style{})), hostile) {
+		if kind == "network" && !slices.Contains(texts(t, render(t, figure, ".svg", Style{})), hostile) {
 			t.Error("no node is named")
 		}
 	}
@@ -120,7 +121,7 @@ func TestTinyGraphs(t *testing.T) {
 		g, _ := new(graph.Builder).Build(len(labels), 1)
 		n := &Network{Graph: g, Communities: cover.FromLabels(labels, nil), Name: func(int32) string { return strings.Repeat("long ", 1000) }}
 		for _, figure := range everyKind(t, n) {
-			texts(t, render(t, figure, "svg", Style{Width: 50 * vg.Millimeter}))
+			texts(t, render(t, figure, ".svg", Style{Width: 50 * vg.Millimeter}))
 		}
 	}
 }
@@ -128,7 +129,7 @@ func TestTinyGraphs(t *testing.T) {
 func TestSameBytesEachTime(t *testing.T) {
 	first, second := everyKind(t, planted(t, 100)), everyKind(t, planted(t, 100))
 	for _, kind := range []string{"network", "matrix", "sweep"} {
-		for _, format := range Formats {
+		for _, format := range Extensions {
 			if style := (Style{DPI: 50}); !bytes.Equal(render(t, first[kind], format, style), render(t, second[kind], format, style)) {
 				t.Errorf("%s differs as %s", kind, format)
 			}
@@ -138,7 +139,7 @@ func TestSameBytesEachTime(t *testing.T) {
 
 func TestGreyAndWidth(t *testing.T) {
 	for kind, figure := range everyKind(t, planted(t, 100)) {
-		picture, err := png.Decode(bytes.NewReader(render(t, figure, "png", Style{Width: 3 * vg.Inch, DPI: 50, Grey: true})))
+		picture, err := png.Decode(bytes.NewReader(render(t, figure, ".png", Style{Width: 3 * vg.Inch, DPI: 50, Grey: true})))
 		if err != nil || picture.Bounds().Dx() != 150 {
 			t.Fatalf("%s: %v, %v", kind, picture.Bounds(), err)
 		}
@@ -183,7 +184,7 @@ func TestLargeGraphsStaySmallOnThePage(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if size := len(render(t, figure, "svg", Style{})); size > 200_000 || !strings.Contains(figure.Note, "the 80 largest") {
+	if size := len(render(t, figure, ".svg", Style{})); size > 200_000 || !strings.Contains(figure.Note, "the 80 largest") {
 		t.Errorf("%d bytes, noted as %q", size, figure.Note)
 	}
 }

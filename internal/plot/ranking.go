@@ -1,12 +1,11 @@
 package plot
 
 import (
-	"cmp"
 	"errors"
-	"slices"
 
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/internal/english"
+	"github.com/kith/kith/internal/list"
 )
 
 var errNoCommunities = errors.New("no node is in a community, so there is nothing to draw")
@@ -26,7 +25,7 @@ func rank(c *cover.Cover) *ranking {
 			r.order = append(r.order, community)
 		}
 	}
-	slices.SortFunc(r.order, func(a, b int32) int { return cmp.Or(r.sizes[b]-r.sizes[a], cmp.Compare(a, b)) })
+	list.SortDown(r.order, func(community int32) int { return r.sizes[community] })
 	for place, community := range r.order {
 		r.looks[community] = look(place)
 	}
@@ -45,27 +44,13 @@ func (r *ranking) lookOf(v int32) look {
 func (r *ranking) name(community int32) string { return shorten(r.Names[community], plainText, 110) }
 
 func (r *ranking) legend() (entries []entry) {
-	for place, community := range r.order[:min(distinct, len(r.order))] {
+	for place, community := range list.First(r.order, distinct) {
 		entries = append(entries, markEntry(english.Sprintf("%s (%d)", r.name(community), r.sizes[community]), look(place)))
 	}
 	if rest := len(r.order) - distinct; rest > 0 {
 		entries = append(entries, markEntry(english.Sprintf("%d more, paler", rest), distinct))
 	}
 	return entries
-}
-
-// top is the n items with the highest scores, highest first. It reorders items.
-func top(items []int32, n int, score func(int32) float64) []int32 {
-	slices.SortFunc(items, func(a, b int32) int { return cmp.Or(cmp.Compare(score(b), score(a)), cmp.Compare(a, b)) })
-	return items[:min(n, len(items))]
-}
-
-func upTo(n int) []int32 {
-	all := make([]int32, n)
-	for i := range all {
-		all[i] = int32(i)
-	}
-	return all
 }
 
 // evenly is at most n of items, at equal steps.

@@ -9,9 +9,12 @@ import (
 	"strconv"
 	"strings"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
+
+	"github.com/kith/kith/internal/list"
 )
 
 // Sweep draws a table of runs. The result is the column named accuracy, or
@@ -143,12 +146,7 @@ func (s *sweep) reduce(x setting, chosen func(run int) bool, summary func([]floa
 	return points
 }
 
-func mean(values []float64) (m float64) {
-	for _, x := range values {
-		m += x / float64(len(values))
-	}
-	return m
-}
+func mean(values []float64) float64 { return floats.Sum(values) / float64(len(values)) }
 
 func (s *sweep) curves() *Figure {
 	x, by := s.varied[0], setting{values: []string{""}, of: make([]int, len(s.results))}
@@ -179,7 +177,7 @@ func (s *sweep) bests() *Figure {
 		x := s.varied[i]
 		c := s.chartAlong(x, p)
 		c.add(nil, func(p page, at func(x, y float64) vg.Point) {
-			for _, run := range evenly(upTo(len(s.results)), 2000) {
+			for _, run := range evenly(list.Indices[int32](len(s.results)), 2000) {
 				p.mark(noLook, at(x.places[x.of[run]], s.results[run]), 1.6)
 			}
 		})
