@@ -6,6 +6,7 @@ import (
 	"log"
 
 	"github.com/kith/kith"
+	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/formats"
 	"github.com/kith/kith/search"
 )
@@ -47,4 +48,73 @@ func ExampleModel_Search() {
 		fmt.Println(c.Rank, c.Label, c.Size)
 	}
 	// Output: 1 music 6
+}
+
+func ExampleModel_View() {
+	model, err := kith.Open("testdata/version1.kith")
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer model.Close()
+
+	err = model.View(func(c *kith.Contents) error {
+		for community, members := range c.Communities.Members() {
+			fmt.Println(c.Communities.Names[community], "has", len(members), "members, such as", c.Data.IDs.At(int(members[0])))
+		}
+		return nil
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+	// Output:
+	// chess has 6 members, such as king
+	// music has 6 members, such as violin
+}
+
+func ExampleModel_Predict() {
+	ctx := context.Background()
+	model, err := kith.Open("testdata/version1.kith")
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer model.Close()
+	grown, err := formats.Read(ctx, "testdata/club", formats.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer grown.Close()
+
+	predicted, err := model.Predict(ctx, grown, kith.Resources{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer predicted.Close()
+	community, _, _ := predicted.Community("cello")
+	fmt.Println(community)
+	// Output: music
+}
+
+func ExampleOverlap() {
+	// Two circles of friends, and one person in both.
+	var b dataset.Builder
+	for _, circle := range [][]string{{"a1", "a2", "a3", "a4", "both"}, {"b1", "b2", "b3", "b4", "both"}} {
+		for i, one := range circle {
+			for _, other := range circle[:i] {
+				b.AddLink(one, other)
+			}
+		}
+	}
+	data, err := b.Build(0)
+	if err != nil {
+		log.Fatal(err)
+	}
+
+	result, err := kith.Overlap(context.Background(), data, kith.OverlapOptions{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, v := range result.TopBridges(3) {
+		fmt.Println(data.IDs.At(int(v)), "is in", len(result.Cover.Of(v)), "communities")
+	}
+	// Output: both is in 2 communities
 }
