@@ -5,6 +5,7 @@ before:
   hooks:
     - mkdir -p .cache/completions
     - sh -c 'for shell in bash zsh fish; do go run ./cmd/kith completion $shell > .cache/completions/kith.$shell; done'
+    - sh -c '.ci/licences ./cmd/kith > .cache/kith-licences.txt && .ci/licences ./cmd/kith-cluster > .cache/kith-cluster-licences.txt'
 
 builds:
   - &build
@@ -31,7 +32,7 @@ archives:
       - CHANGELOG.md
       - LICENSE
       - docs/*
-      - { src: internal/explorer/assets/licences.txt, dst: explorer-licences.txt }
+      - { src: .cache/kith-licences.txt, dst: third-party-licences.txt }
       - src: .cache/completions/*
         dst: completions
     format_overrides:
@@ -40,7 +41,10 @@ archives:
   - id: kith-cluster
     ids: [kith-cluster]
     name_template: "kith-cluster_{{ .Version }}_{{ .Os }}_{{ .Arch }}"
-    files: [LICENSE, docs/cluster.md]
+    files:
+      - LICENSE
+      - docs/cluster.md
+      - { src: .cache/kith-cluster-licences.txt, dst: third-party-licences.txt }
 
 nfpms:
   - ids: [kith]
@@ -52,6 +56,7 @@ nfpms:
     section: science
     contents:
       - { src: LICENSE, dst: /usr/share/doc/kith/copyright }
+      - { src: .cache/kith-licences.txt, dst: /usr/share/doc/kith/third-party-licences.txt }
       - { src: README.md, dst: /usr/share/doc/kith/README.md }
       - { src: docs, dst: /usr/share/doc/kith/docs, type: tree }
       - { src: .cache/completions/kith.bash, dst: /usr/share/bash-completion/completions/kith }
