@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"math"
 	"slices"
 
 	"gonum.org/v1/plot/vg"
@@ -40,7 +39,7 @@ func Embedding(ctx context.Context, vectors matrix.Rows, c *cover.Cover, o Embed
 		if err := vectors.ReadRows(sample.Row(i), int(v), int(v)+1); err != nil {
 			return nil, err
 		}
-		scaleToUnit(sample.Row(i))
+		kernel.ToLength(sample.Row(i), 1, sample.Row(i)) // its own length mostly tells its degree
 	}
 	outliers := make([]bool, len(nodes))
 	var err error
@@ -77,17 +76,6 @@ func Embedding(ctx context.Context, vectors matrix.Rows, c *cover.Cover, o Embed
 		figure.legend = append(figure.legend, entry{"outlier", func(p page, at vg.Point) { p.cross(at, 3) }})
 	}
 	return figure, nil
-}
-
-// scaleToUnit keeps a vector's direction. Its length mostly tells a node's degree.
-func scaleToUnit(vector []float32) {
-	squares := 0.0
-	for _, x := range vector {
-		squares += float64(x) * float64(x)
-	}
-	if squares > 1e-60 {
-		kernel.Scale(vector, float32(1/math.Sqrt(squares)), vector)
-	}
 }
 
 // nameClouds labels each of the largest communities where its points are
