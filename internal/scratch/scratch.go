@@ -3,7 +3,10 @@
 package scratch
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
+	"io/fs"
 	"os"
 	"sync"
 
@@ -46,18 +49,25 @@ func (f *File) ReadAt(p []byte, offset int64) (int, error) {
 
 // WriteAt implements io.WriterAt.
 func (f *File) WriteAt(p []byte, offset int64) (int, error) {
-	if err := f.create(); err != nil {
-		return 0, err
+	n, err := 0, f.create()
+	if err == nil {
+		n, err = f.file.WriteAt(p, offset)
 	}
-	return f.file.WriteAt(p, offset)
+	if cause := new(fs.PathError); errors.As(err, &cause) {
+		err = fmt.Errorf("cannot write scratch data in %s: %w", cmp.Or(f.dir, os.TempDir()+" (TMPDIR names another folder)"), cause.Err)
+	}
+	return n, err
 }
 
-// Close closes and removes the file.
+// Close closes and removes the file. It may be called again.
 func (f *File) Close() error {
 	if f.file == nil {
 		return nil
 	}
 	err := f.file.Close()
+	if errors.Is(err, os.ErrClosed) {
+		return nil
+	}
 	if f.named {
 		err = errors.Join(err, os.Remove(f.file.Name()))
 	}
