@@ -114,6 +114,15 @@ func (c *Cover) Labels() []int32 {
 	return labels
 }
 
+// Sizes counts each community's nodes.
+func (c *Cover) Sizes() []int {
+	sizes := make([]int, len(c.Names))
+	for _, community := range c.Communities {
+		sizes[community]++
+	}
+	return sizes
+}
+
 // Members lists each community's nodes in ascending order.
 func (c *Cover) Members() [][]int32 {
 	members := make([][]int32, len(c.Names))

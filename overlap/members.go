@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/kith/kith/cover"
-	"github.com/kith/kith/internal/parallel"
+	"github.com/kith/kith/internal/list"
 	"github.com/kith/kith/internal/tally"
 )
 
@@ -19,30 +19,23 @@ func (m *model) members() *cover.Cover {
 			}
 		}
 	}
-	tallies, block := tally.ForWorkers(m.Threads, len(m.size)), m.block()
-	found := make([][]cover.Membership, parallel.Blocks(m.Nodes(), block))
-	parallel.For(m.Threads, m.Nodes(), block, func(worker, lo, hi int) {
-		t, room := &tallies[worker], make([]share, m.MaxCommunities)
-		var members []cover.Membership
-		for v := int32(lo); v < int32(hi); v++ {
-			first := len(members)
-			if own := m.seeds.Of(v); len(own) >= m.MaxCommunities {
-				for _, label := range own {
-					members = append(members, cover.Membership{Node: v, Community: label, Strength: 1})
-				}
-			} else {
-				for _, s := range m.surrounded(v, m.drawn(v, m.likely(v, room, t), t), starters, t) {
-					members = append(members, cover.Membership{Node: v, Community: s.Label, Strength: s.Amount})
-				}
+	tallies := tally.ForWorkers(m.Threads, len(m.size))
+	return m.collect(m.seeds.Names, m.Threads, func(worker int, v int32, members []share) []share {
+		t := &tallies[worker]
+		if own := m.seeds.Of(v); len(own) >= m.MaxCommunities {
+			for _, label := range own {
+				members = append(members, share{Label: label, Amount: 1})
 			}
-			normalise(members[first:])
-			if len(members)-first > 1 {
-				m.lean(members[first:], t)
-			}
+		} else {
+			members = m.likely(v, list.Resize(members, m.MaxCommunities), t)
+			members = m.drawn(v, members, t)
+			members = m.surrounded(v, members, starters, t)
 		}
-		found[lo/block] = members
+		if len(members) > 1 {
+			m.lean(v, members, t)
+		}
+		return members
 	})
-	return cover.New(m.Nodes(), m.seeds.Names, slices.Concat(found...))
 }
 
 // likely fills room with v's likeliest community and each other that it has a
@@ -61,7 +54,7 @@ func (m *model) likely(v int32, room []share, t *tally.Tally) []share {
 
 // The model expects a node to divide its links evenly, so it misses a minor
 // community beside a major one. drawn and surrounded add the clear cases, as far
-// as the capacity of shares allows, with a token share that lean then raises.
+// as the cap allows, with a token share that lean then raises.
 
 // drawn adds each community that takes about three of v's links, a twelfth of
 // them, and ten times as many as chance would give it.
@@ -73,7 +66,7 @@ func (m *model) drawn(v int32, shares []share, t *tally.Tally) []share {
 	degree, room := float64(m.Degree(v)), [12]share{}
 	for _, s := range t.Drain(room[:]) {
 		if float64(s.Amount) >= max(minLinks, degree*minPart, degree*minLift*m.volumes[s.Label]/m.volume) {
-			shares = withToken(shares, s.Label)
+			shares = m.withToken(shares, s.Label)
 		}
 	}
 	return shares
@@ -81,7 +74,7 @@ func (m *model) drawn(v int32, shares []share, t *tally.Tally) []share {
 
 // surrounded adds each community in which nearly all who started are v's neighbours.
 func (m *model) surrounded(v int32, shares []share, starters []float32, t *tally.Tally) []share {
-	const nearlyAll = 0.9
+	const nearlyAll = 0.8
 	for _, u := range m.Neighbours(v) {
 		for _, s := range m.starts(u) {
 			t.Add(s.Label, float32(bit(!s.IsEmpty())))
@@ -89,15 +82,15 @@ func (m *model) surrounded(v int32, shares []share, starters []float32, t *tally
 	}
 	for _, label := range t.Seen() {
 		if others := starters[label] - float32(bit(holds(m.starts(v), label))); t.Sums[label] >= max(2, nearlyAll*others) {
-			shares = withToken(shares, label)
+			shares = m.withToken(shares, label)
 		}
 	}
 	t.Clear()
 	return shares
 }
 
-func withToken(shares []share, label int32) []share {
-	if len(shares) == cap(shares) || holds(shares, label) {
+func (m *model) withToken(shares []share, label int32) []share {
+	if len(shares) == m.MaxCommunities || holds(shares, label) {
 		return shares
 	}
 	return append(shares, share{Label: label, Amount: 0.01})
@@ -110,19 +103,18 @@ func holds(row []share, label int32) bool {
 // lean moves one node's strengths from the model's near-even split towards the
 // split of its links, the further the more links it has. As in the model, a link
 // into a small community tells more than one into a large one.
-func (m *model) lean(members []cover.Membership, t *tally.Tally) {
+func (m *model) lean(v int32, members []share, t *tally.Tally) {
 	const modelLinks = 10 // how many links the model's split counts for
-	m.tallyNeighbours(members[0].Node, t)
+	m.tallyNeighbours(v, t)
 	var links, evidence float32
-	for _, member := range members {
-		c := member.Community
-		links += t.Sums[c]
-		t.Sums[c] *= float32(math.Log1p(float64(m.draws[c].now)))
-		evidence += t.Sums[c]
+	for _, s := range members {
+		links += t.Sums[s.Label]
+		t.Sums[s.Label] *= float32(math.Log1p(float64(m.draws[s.Label].now)))
+		evidence += t.Sums[s.Label]
 	}
-	for i, member := range members {
-		members[i].Strength = modelLinks*member.Strength + links*t.Sums[member.Community]/max(evidence, 1e-30)
+	normalise(members)
+	for i, s := range members {
+		members[i].Amount = modelLinks*s.Amount + links*t.Sums[s.Label]/max(evidence, 1e-30)
 	}
 	t.Clear()
-	normalise(members)
 }

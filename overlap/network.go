@@ -2,37 +2,23 @@ package overlap
 
 import (
 	"math"
+	"slices"
 
+	"github.com/kith/kith/cover"
 	"github.com/kith/kith/graph"
+	"github.com/kith/kith/internal/parallel"
 	"github.com/kith/kith/internal/tally"
 )
 
 // network is the graph as the method sees it. The links of a node are its star.
 type network struct {
 	*graph.Graph // weights are the square roots of the given ones, scaled to a mean of 1
-
-	// ends is beside Targets: twice the link's number in the order of Graph.All,
-	// plus 1 at the link's higher node.
-	ends []int32
 }
 
-// maxLinks is what network.ends can number.
-const maxLinks = 1 << 30
-
 func newNetwork(g *graph.Graph) network {
-	net := network{g.Unweighted(), make([]int32, len(g.Targets))}
+	net := network{g.Unweighted()}
 	if g.Weights != nil {
 		net.Weights = dampened(g.Weights)
-	}
-	filled := make([]int32, g.Nodes())
-	var end int32
-	for v := range int32(g.Nodes()) {
-		for at := g.Offsets[v] + int64(filled[v]); at < g.Offsets[v+1]; at++ {
-			u := g.Targets[at]
-			net.ends[at], net.ends[g.Offsets[u]+int64(filled[u])] = end, end+1
-			filled[u]++
-			end += 2
-		}
 	}
 	return net
 }
@@ -52,8 +38,13 @@ func dampened(weights []float32) []float32 {
 	return roots
 }
 
-// link is the number of the link stored at Targets[at].
-func (net network) link(at int64) int { return int(net.ends[at] >> 1) }
+// weightsOf is beside v's neighbours, or nil if every link weighs 1.
+func (net network) weightsOf(v int32) []float32 {
+	if net.Weights == nil {
+		return nil
+	}
+	return net.Weights[net.Offsets[v]:net.Offsets[v+1]]
+}
 
 // block is how many nodes to hand a thread at once: about 4,096 link ends.
 func (net network) block() int { return net.Nodes()<<12/(len(net.Targets)+1) + 1 }
@@ -69,4 +60,24 @@ func bit(b bool) int {
 		return 1
 	}
 	return 0
+}
+
+// collect makes a cover from each node's communities, which choose appends to an
+// empty list. It scales their amounts to sum to 1.
+func (net network) collect(names []string, threads int, choose func(worker int, v int32, members []share) []share) *cover.Cover {
+	block := net.block()
+	found := make([][]cover.Membership, parallel.Blocks(net.Nodes(), block))
+	parallel.For(threads, net.Nodes(), block, func(worker, lo, hi int) {
+		var members []share
+		memberships := make([]cover.Membership, 0, hi-lo)
+		for v := int32(lo); v < int32(hi); v++ {
+			members = choose(worker, v, members[:0])
+			total := amountIn(members)
+			for _, s := range members {
+				memberships = append(memberships, cover.Membership{Node: v, Community: s.Label, Strength: float32(float64(s.Amount) / total)})
+			}
+		}
+		found[lo/block] = memberships
+	})
+	return cover.New(net.Nodes(), names, slices.Concat(found...))
 }

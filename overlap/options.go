@@ -11,11 +11,13 @@ import (
 
 // Options steers Find. The zero value is the default.
 type Options struct {
-	// Paper runs the published method: plain Jaccard weights and no refinement.
+	// Paper runs the published method: propagation on the line graph, and no
+	// refinement. It takes many times the default's memory and time.
 	Paper bool
 
-	// Alpha is the share of its labels that a link takes from its neighbours,
-	// the rest coming from the seeds. It is below 1; 0 means 0.85, or 0.5 with Paper.
+	// Alpha is the share of its labels that a node, or with Paper a link, takes
+	// from its neighbours, the rest coming from the seeds. It is below 1; 0 means
+	// 0.85, or 0.5 with Paper.
 	Alpha float64
 
 	// NoRefine takes the memberships straight from the links' labels.
@@ -81,36 +83,4 @@ func (o Options) settings() (settings, error) {
 		s.MaxCommunities = cmp.Or(o.MaxCommunities, 4)
 	}
 	return s, o.Validate()
-}
-
-// exactLimit spends 256 bytes a link on exact similarities, or 96 MB on a small
-// graph. The paper's method takes more if that spares it sketches altogether.
-func (s settings) exactLimit(net network) int {
-	links := int64(net.Links())
-	partial := max(64*links, 24<<20)
-	if s.Paper {
-		return exactLimit(net, max(128*links, 80<<20), partial)
-	}
-	return exactLimit(net, partial, partial)
-}
-
-// labelsPerLink is how many labels a link keeps. That is the whole row if nothing
-// is sketched and there are up to 16 or, for the paper's method, they fit in 200 MB.
-func (s settings) labelsPerLink(links, labels int, sketched bool) (width int, whole bool) {
-	switch {
-	case !sketched && (labels <= 16 || s.Paper && labels*links <= 16<<20):
-		return labels, true
-	case s.Paper:
-		return min(labels, 8), false
-	}
-	return min(labels, 4), false
-}
-
-// field makes room for F, and says how many labels it keeps for a link.
-func (s settings) field(l *lineGraph, labels int) (f field, width int) {
-	width, whole := s.labelsPerLink(l.Links(), labels, len(l.sketches) > 0)
-	if whole {
-		return newDense(l.Links(), width), width
-	}
-	return newSparse(l.Links(), width), width
 }

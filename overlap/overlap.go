@@ -74,8 +74,6 @@ func Find(ctx context.Context, g *graph.Graph, seeds *cover.Cover, options Optio
 	switch {
 	case err != nil:
 		return nil, err
-	case g.Links() > maxLinks:
-		return nil, fmt.Errorf("the graph has %d links; overlap handles up to %d", g.Links(), maxLinks)
 	case seeds != nil && seeds.Nodes() != g.Nodes():
 		return nil, fmt.Errorf("the seeds are for %d nodes but the graph has %d", seeds.Nodes(), g.Nodes())
 	}
@@ -92,6 +90,9 @@ func Find(ctx context.Context, g *graph.Graph, seeds *cover.Cover, options Optio
 	if err = cmp.Or(err, ctx.Err()); err != nil {
 		return nil, err
 	}
+	if s.refine {
+		r.Links = linksOfMembers(net, r.Cover, s.Threads)
+	}
 	r.scoreBridges(net, s.Threads)
 	r.count(s)
 	return r, nil
@@ -102,21 +103,32 @@ func (r *Result) findSeeded(ctx context.Context, net network, seeds *cover.Cover
 		return errors.New("a resolution applies only without seeds")
 	}
 	r.Seeds = seeds
-	links, err := propagate(ctx, net, seeds, s, &r.Summary)
+	if err := r.grow(ctx, net, seeds, s); err != nil {
+		return err
+	}
+	var err error
+	r.Summary.Missing, err = missingRegions(ctx, net.Graph, seeds, r.Cover, s)
+	return err
+}
+
+// grow spreads the seeds' labels to the links, and from there to the nodes.
+func (r *Result) grow(ctx context.Context, net network, seeds *cover.Cover, s settings) error {
+	method := spread
+	if s.Paper {
+		method = spreadAsPublished
+	}
+	labels, err := method(ctx, net, seeds, s, &r.Summary)
 	if err != nil {
 		return err
 	}
-	if s.refine {
-		m := newModel(net, seeds, s)
-		m.startFromLinks(links)
-		if r.Cover, err = m.refine(ctx, seededSweeps); err != nil {
-			return err
-		}
-		r.Links = linksOfMembers(net, r.Cover, links)
-	} else {
-		r.Cover, r.Links = membersOfLinks(net, seeds, links, s.MaxCommunities), labelsOf(links)
+	ballots := newBallots(net, labels, len(seeds.Names), s.Threads)
+	if !s.refine {
+		r.Cover, r.Links = membersOfLinks(ballots, seeds, s.MaxCommunities), linksAsSpread(ballots)
+		return nil
 	}
-	r.Summary.Missing, err = missingRegions(ctx, net.Graph, seeds, r.Cover, s)
+	m := newModel(net, seeds, s)
+	m.startFromLinks(ballots)
+	r.Cover, err = m.refine(ctx, seededSweeps)
 	return err
 }
 

@@ -254,7 +254,7 @@ func TestMemoryFollowsTheLinks(t *testing.T) {
 		options.Threads = 1
 		r := find(t, g, seedEach(g, seeds...), options)
 		runtime.ReadMemStats(&after)
-		if perLink := (after.TotalAlloc - before.TotalAlloc) / uint64(g.Links()); perLink > 3000 || r.Summary.SketchedHubs != 1 {
+		if perLink := (after.TotalAlloc - before.TotalAlloc) / uint64(g.Links()); perLink > 3000 || options.Paper != (r.Summary.SketchedHubs == 1) {
 			t.Errorf("%s: %d bytes a link, %d hubs sketched", name, perLink, r.Summary.SketchedHubs)
 		}
 		labels := r.Cover.Labels()

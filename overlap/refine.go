@@ -5,18 +5,25 @@ import (
 	"math"
 
 	"github.com/kith/kith/cover"
+	"github.com/kith/kith/internal/list"
 	"github.com/kith/kith/internal/parallel"
 	"github.com/kith/kith/internal/tally"
 )
 
-// More sweeps gain on planted graphs, which match the model, but lose on real ones.
-const seededSweeps, unseededSweeps = 3, 5
+// More sweeps lose on real graphs, where communities drift. So beyond the least
+// number they go on only while the last moved more than restless of all shares,
+// as on a graph whose communities are faint.
+const (
+	seededSweeps, unseededSweeps = 3, 5
+	maxSweeps                    = 8
+	restless                     = 0.03
+)
 
 // A node shows its neighbours partly where it started, which keeps communities
 // from drifting where the model fits badly. That part draws them no more than a
-// community with 1/anchorLimit of the links would, or every stray start in a
+// community with 1/startLimit of the links would, or every stray start in a
 // tiny community would stick.
-const anchor, anchorLimit = 0.2, 20
+const startWeight, startLimit = 0.2, 100
 
 // rounds is the number of interleaved groups in which a sweep takes the nodes.
 // Within a group all are updated at once, which lets threads share the work;
@@ -87,22 +94,19 @@ func (m *model) setCounts(counts []float64) {
 }
 
 // startFromLinks starts each node at the votes of its links, and a seed at its labels.
-func (m *model) startFromLinks(links []share) {
-	b := newBallot(m.network, links, len(m.seeds.Names))
-	for v := range int32(m.Nodes()) {
-		if m.seeds.Has(v) {
-			continue
+func (m *model) startFromLinks(ballots []ballot) {
+	parallel.For(len(ballots), m.Nodes(), m.block(), func(worker, lo, hi int) {
+		for v := int32(lo); v < int32(hi); v++ {
+			if m.seeds.Has(v) {
+				continue
+			}
+			row := m.shares(v)
+			for i, vote := range list.First(ballots[worker].count(v), m.width) {
+				row[i] = share{Label: vote.label, Amount: float32(vote.weight)}
+			}
+			normalise(row)
 		}
-		votes := b.count(v)
-		votes = votes[:min(len(votes), m.width)]
-		var sum float64
-		for _, vote := range votes {
-			sum += vote.weight
-		}
-		for i, vote := range votes {
-			m.shares(v)[i] = share{Label: vote.label, Amount: float32(vote.weight / sum)}
-		}
-	}
+	})
 	m.startFromMembers(m.seeds)
 }
 
@@ -132,7 +136,7 @@ func (m *model) refine(ctx context.Context, sweeps int) (*cover.Cover, error) {
 	for i := range judges {
 		judges[i] = judge{model: m, tally: &tallies[i]}
 	}
-	for sweep := range sweeps {
+	for sweep := 0; sweep < sweeps; sweep++ {
 		m.Progress.Report("refining", sweep, sweeps)
 		total := evidence{counts: make([]float64, len(m.logCounts))}
 		for _, nodes := range groups {
@@ -147,6 +151,9 @@ func (m *model) refine(ctx context.Context, sweeps int) (*cover.Cover, error) {
 			total.counts[r] += 0.001
 		}
 		m.setCounts(total.counts)
+		if total.moved > restless*float64(m.Nodes()) {
+			sweeps = min(max(sweeps, sweep+2), maxSweeps)
+		}
 	}
 	m.Progress.Report("refining", sweeps, sweeps)
 	return m.members(), nil
@@ -166,13 +173,14 @@ func (m *model) book(v int32, sign float64) {
 type evidence struct {
 	links, stray float64 // link weight seen, and how much of it ignores communities
 	counts       []float64
+	moved        float64 // how many nodes' worth of shares changed community
 }
 
 // update gives all the nodes their new shares at once.
 func (m *model) update(ctx context.Context, nodes []int32, judges []judge, total *evidence) error {
 	for c := range m.size {
 		rarity := float32(1 / max(m.volumes[c]/max(m.volume, 1), 1e-9))
-		m.draws[c] = draw{(1 - anchor) * rarity, anchor * min(rarity, anchorLimit)}
+		m.draws[c] = draw{(1 - startWeight) * rarity, startWeight * min(rarity, startLimit)}
 		m.logSize[c] = math.Log(max(m.size[c]/float64(m.Nodes()), 1e-9))
 	}
 	next, block := tally.NewTable(len(nodes), m.width), m.block()
@@ -192,6 +200,7 @@ func (m *model) update(ctx context.Context, nodes []int32, judges []judge, total
 		return err
 	}
 	for i, v := range nodes {
+		total.moved += gained(m.shares(v), next.Row(i))
 		m.book(v, -1)
 		copy(m.shares(v), next.Row(i))
 		m.book(v, 1)
@@ -204,6 +213,19 @@ func (m *model) update(ctx context.Context, nodes []int32, judges []judge, total
 		}
 	}
 	return nil
+}
+
+// gained is the amount in after that was not in before.
+func gained(before, after []share) float64 {
+	sum := amountIn(after)
+	for _, a := range after {
+		for _, b := range before {
+			if a.Label == b.Label {
+				sum -= float64(min(a.Amount, b.Amount))
+			}
+		}
+	}
+	return sum
 }
 
 func (m *model) tallyNeighbours(v int32, t *tally.Tally) {

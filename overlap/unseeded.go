@@ -1,43 +1,40 @@
 package overlap
 
 import (
-	"cmp"
 	"context"
-	"slices"
 	"strconv"
 
 	"github.com/kith/kith/cover"
+	"github.com/kith/kith/internal/anchor"
+	"github.com/kith/kith/internal/list"
 	"github.com/kith/kith/leiden"
 )
 
 // findUnseeded starts from Leiden's communities. It refines them directly or,
 // without refinement, spreads labels from their cores.
 func (r *Result) findUnseeded(ctx context.Context, net network, s settings) error {
-	start, err := r.partition(ctx, net, s)
+	labels, err := r.partition(ctx, net, s)
 	if err != nil {
 		return err
 	}
 	if s.refine {
-		m := newModel(net, start.Filter(func(int32) bool { return false }), s)
+		start := cover.FromLabels(labels, nil)
+		m := newModel(net, cover.New(net.Nodes(), start.Names, nil), s)
 		m.startFromMembers(start)
-		if r.Cover, err = m.refine(ctx, unseededSweeps); err != nil {
-			return err
-		}
-		r.Links, r.Summary.Converged = linksOfMembers(net, r.Cover, nil), true
+		r.Cover, err = m.refine(ctx, unseededSweeps)
+		r.Summary.Converged = true
 	} else {
-		cores := cores(net, start)
-		links, err := propagate(ctx, net, cores, s, &r.Summary)
-		if err != nil {
-			return err
-		}
-		r.Cover, r.Links = membersOfLinks(net, cores, links, s.MaxCommunities), labelsOf(links)
+		err = r.grow(ctx, net, cover.FromLabels(anchor.Cores(net.Graph, labels), nil), s)
+	}
+	if err != nil {
+		return err
 	}
 	r.numberBySize()
 	return nil
 }
 
 // partition runs Leiden, and leaves out the nodes without links.
-func (r *Result) partition(ctx context.Context, net network, s settings) (*cover.Cover, error) {
+func (r *Result) partition(ctx context.Context, net network, s settings) ([]int32, error) {
 	options := leiden.Options{Resolution: s.Resolution, Seed: s.Seed, Threads: s.Threads, Progress: s.Progress}
 	var labels []int32
 	var err error
@@ -51,43 +48,15 @@ func (r *Result) partition(ctx context.Context, net network, s settings) (*cover
 			labels[v] = cover.None
 		}
 	}
-	return cover.FromLabels(labels, nil), err
-}
-
-// cores is the half of each community that keeps most of its links inside.
-func cores(net network, parts *cover.Cover) *cover.Cover {
-	labels, inside := parts.Labels(), make([]float64, net.Nodes())
-	for l := range net.All() {
-		if labels[l.Source] == labels[l.Target] {
-			inside[l.Source] += float64(l.Weight)
-			inside[l.Target] += float64(l.Weight)
-		}
-	}
-	for _, members := range parts.Members() {
-		for _, v := range members {
-			inside[v] /= net.Strength(v)
-		}
-		slices.SortStableFunc(members, func(a, b int32) int { return cmp.Compare(inside[b], inside[a]) })
-		for _, v := range members[(len(members)+1)/2:] {
-			labels[v] = cover.None
-		}
-	}
-	return cover.FromLabels(labels, parts.Names)
+	return labels, err
 }
 
 // numberBySize drops empty communities and numbers the rest by falling size.
 func (r *Result) numberBySize() {
 	c := r.Cover
-	sizes, order, number := make([]int, len(c.Names)), make([]int32, len(c.Names)), make([]int32, len(c.Names))
-	for _, community := range c.Communities {
-		sizes[community]++
-	}
-	for i := range order {
-		order[i] = int32(i)
-	}
-	slices.SortStableFunc(order, func(a, b int32) int { return cmp.Compare(sizes[b], sizes[a]) })
+	sizes, number := c.Sizes(), make([]int32, len(c.Names))
 	c.Names = nil
-	for rank, community := range order {
+	for rank, community := range list.Ranked(sizes) {
 		number[community] = cover.None
 		if sizes[community] > 0 {
 			number[community], c.Names = int32(rank), append(c.Names, strconv.Itoa(rank))

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/kith/kith/cover"
+	"github.com/kith/kith/internal/parallel"
+	"github.com/kith/kith/internal/tally"
 )
 
 // vote is what a node's links with one label add up to.
@@ -15,24 +17,36 @@ type vote struct {
 	weight, amount float64
 }
 
-// ballot counts the labels of one node's links at a time.
+// ballot is one thread's scratch space for counting the labels of a node's links.
 type ballot struct {
-	net    network
-	links  []share
+	network
+	labels starLabels
+	tally  *tally.Tally
+	star   []share
 	places []int32 // 1 + a label's place in votes, or 0
 	votes  []vote
+	_      [64]byte
 }
 
-func newBallot(net network, links []share, labels int) *ballot {
-	return &ballot{net: net, links: links, places: make([]int32, labels)}
+func newBallots(net network, labels starLabels, communities, threads int) []ballot {
+	ballots, tallies := make([]ballot, threads), tally.ForWorkers(threads, communities)
+	for i := range ballots {
+		ballots[i] = ballot{network: net, labels: labels, tally: &tallies[i], places: make([]int32, communities, communities+16)}
+	}
+	return ballots
+}
+
+// labelsAround gives the labels of v's links, until the next call.
+func (b *ballot) labelsAround(v int32) []share {
+	b.star = b.labels(v, b.tally, b.star)
+	return b.star
 }
 
 // count gives v's votes, largest first, until the next call.
 func (b *ballot) count(v int32) []vote {
 	b.votes = b.votes[:0]
-	for at := b.net.Offsets[v]; at < b.net.Offsets[v+1]; at++ {
-		s := b.links[b.net.link(at)]
-		if s.Amount == 0 {
+	for i, s := range b.labelsAround(v) {
+		if s.IsEmpty() {
 			continue
 		}
 		if b.places[s.Label] == 0 {
@@ -41,7 +55,7 @@ func (b *ballot) count(v int32) []vote {
 		}
 		vote := &b.votes[b.places[s.Label]-1]
 		vote.links++
-		vote.weight += float64(b.net.Weight(at))
+		vote.weight += float64(b.Weight(b.Offsets[v] + int64(i)))
 		vote.amount += float64(s.Amount)
 	}
 	for _, vote := range b.votes {
@@ -57,91 +71,42 @@ func (b *ballot) count(v int32) []vote {
 // any other that ties with it or has two links' weight and either 0.4 of the
 // first's or links to most of its members. Taking every link's community
 // instead would let each stray link make a member.
-func membersOfLinks(net network, seeds *cover.Cover, links []share, limit int) *cover.Cover {
-	b := newBallot(net, links, len(seeds.Names))
-	sizes := make([]int, len(seeds.Names))
-	for v := range int32(net.Nodes()) {
-		for rank, vote := range b.count(v) {
-			sizes[vote.label] += bit(rank == 0 || vote.links > 1)
-		}
-	}
-	var members []cover.Membership
-	for v := range int32(net.Nodes()) {
-		first, own, votes := len(members), seeds.Of(v), b.count(v)
+func membersOfLinks(ballots []ballot, seeds *cover.Cover, limit int) *cover.Cover {
+	net, sizes := ballots[0].network, roughSizes(ballots)
+	return net.collect(seeds.Names, len(ballots), func(worker int, v int32, members []share) []share {
+		own, votes := seeds.Of(v), ballots[worker].count(v)
 		for _, label := range own {
-			members = append(members, cover.Membership{Node: v, Community: label, Strength: 1})
+			members = append(members, share{Label: label, Amount: 1})
 		}
 		for _, vote := range votes {
 			top := votes[0]
 			tied := vote.weight == top.weight && math.Abs(vote.amount-top.amount) <= 1e-5*top.amount
 			strong := vote.weight >= 2 && (vote.weight >= 0.4*top.weight || 2*vote.links > sizes[vote.label])
 			if at := slices.Index(own, vote.label); at >= 0 {
-				members[first+at].Strength = max(float32(vote.weight), 1)
-			} else if (tied || strong) && (limit == 0 || len(members)-first < limit) {
-				members = append(members, cover.Membership{Node: v, Community: vote.label, Strength: float32(vote.weight)})
+				members[at].Amount = max(float32(vote.weight), 1)
+			} else if (tied || strong) && (limit == 0 || len(members) < limit) {
+				members = append(members, share{Label: vote.label, Amount: float32(vote.weight)})
 			}
 		}
-		normalise(members[first:])
-	}
-	return cover.New(net.Nodes(), seeds.Names, members)
+		return members
+	})
 }
 
-// normalise makes one node's strengths sum to 1.
-func normalise(members []cover.Membership) {
-	var sum float64
-	for _, m := range members {
-		sum += float64(m.Strength)
-	}
-	for i := range members {
-		members[i].Strength = float32(float64(members[i].Strength) / sum)
-	}
-}
-
-func labelsOf(links []share) []int32 {
-	labels := make([]int32, len(links))
-	for link, s := range links {
-		labels[link] = s.Label
-		if s.Amount == 0 {
-			labels[link] = cover.None
+// roughSizes counts, for each label, the nodes where it leads or has two links.
+func roughSizes(ballots []ballot) []int {
+	net, labels := ballots[0].network, len(ballots[0].places)
+	sizes := make([]int, len(ballots)*labels)
+	parallel.For(len(ballots), net.Nodes(), net.block(), func(worker, lo, hi int) {
+		for v := int32(lo); v < int32(hi); v++ {
+			for rank, vote := range ballots[worker].count(v) {
+				if rank == 0 || vote.links > 1 {
+					sizes[worker*labels+int(vote.label)]++
+				}
+			}
 		}
+	})
+	for i, size := range sizes[labels:] {
+		sizes[i%labels] += size
 	}
-	return labels
-}
-
-// linksOfMembers gives each link a community that both its ends are in or,
-// failing that, one end is. It keeps the label that spread to the link, if
-// there are any and that is such a community.
-func linksOfMembers(net network, members *cover.Cover, spread []share) []int32 {
-	labels := make([]int32, 0, net.Links())
-	for l := range net.All() {
-		few, many := l.Source, l.Target
-		if net.Degree(few) > net.Degree(many) {
-			few, many = many, few
-		}
-		hint := int32(cover.None)
-		if spread != nil && spread[len(labels)].Amount > 0 {
-			hint = spread[len(labels)].Label
-		}
-		ours, theirs := members.Of(few), members.Of(many)
-		inOurs, inTheirs := slices.Contains(ours, hint), slices.Contains(theirs, hint)
-		label := firstShared(ours, theirs)
-		switch {
-		case inOurs && inTheirs, label == cover.None && (inOurs || inTheirs):
-			label = hint
-		case label == cover.None && len(ours) > 0:
-			label = ours[0]
-		}
-		labels = append(labels, label)
-	}
-	return labels
-}
-
-// firstShared is the first of ours that is among theirs, or cover.None.
-func firstShared(ours, theirs []int32) int32 {
-	for _, c := range ours {
-		if slices.Contains(theirs, c) {
-			return c
-		}
-	}
-	return cover.None
+	return sizes[:labels]
 }

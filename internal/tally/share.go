@@ -20,12 +20,16 @@ func (s Share) Outranks(other Share) bool { return s.key() > other.key() }
 // negative order it.
 func (s Share) key() uint64 { return uint64(math.Float32bits(s.Amount))<<32 | uint64(^uint32(s.Label)) }
 
+// Larger is the one of two shares that outranks the other. It takes no branch.
+func Larger(a, b Share) Share {
+	key := max(a.key(), b.key())
+	return Share{int32(^uint32(key)), math.Float32frombits(uint32(key >> 32))}
+}
+
 // Largest is the share that outranks the others in row; it is empty if all are.
 func Largest(row []Share) (best Share) {
 	for _, s := range row {
-		if s.Outranks(best) {
-			best = s
-		}
+		best = Larger(best, s)
 	}
 	return best
 }

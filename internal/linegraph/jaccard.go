@@ -1,4 +1,4 @@
-package overlap
+package linegraph
 
 import (
 	"context"
@@ -17,48 +17,6 @@ type similarities struct {
 
 // of is the matrix of node k's star, followed by at least lanes more values.
 func (s similarities) of(k int32) []float32 { return s.values[s.starts[k] : s.starts[k+1]+lanes] }
-
-// exactLimit is the highest degree whose stars get exact similarities. If all
-// of them fit in whole values, that is every degree; otherwise it is as many as
-// fit in partial values.
-func exactLimit(net network, whole, partial int64) int {
-	const (
-		least = 128    // a sketch would be slower and save little
-		most  = 16_384 // keeps a star's offsets within int32
-	)
-	stars := make([]int64, most+1)
-	var all int64
-	highest := 0
-	for v := range int32(net.Nodes()) {
-		d := net.Degree(v)
-		all += int64(d) * int64(d)
-		highest = max(highest, d)
-		if d <= most {
-			stars[d]++
-		}
-	}
-	if all <= whole && highest <= most {
-		return highest
-	}
-	for d, count := range stars {
-		if partial -= count * int64(d) * int64(d); partial >= 0 {
-			continue
-		}
-		// In a dense graph a few stars would take it all, and change nothing.
-		if d <= least || 10*total(stars[least+1:d]) < total(stars[d:]) {
-			return least
-		}
-		return d - 1
-	}
-	return most
-}
-
-func total(counts []int64) (sum int64) {
-	for _, count := range counts {
-		sum += count
-	}
-	return sum
-}
 
 // pairCounter counts the neighbours that one node shares with others.
 type pairCounter struct {
@@ -90,8 +48,10 @@ func newSimilarities(ctx context.Context, net network, limit, threads int) (simi
 	s := similarities{starts: make([]int64, n+1)}
 	p := pairCounter{network: net, limit: limit, hubStarts: make([]int64, n+1), listWork: make([]int64, n)}
 	for v := range int32(n) {
-		d := int64(net.Degree(v))
-		s.starts[v+1] = s.starts[v] + d*d*int64(bit(!p.isHub(v)))
+		s.starts[v+1] = s.starts[v]
+		if d := int64(net.Degree(v)); !p.isHub(v) {
+			s.starts[v+1] += d * d
+		}
 	}
 	p.listHubs()
 	s.values = make([]float32, s.starts[n]+lanes)

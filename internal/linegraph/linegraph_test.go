@@ -1,4 +1,4 @@
-package overlap
+package linegraph
 
 import (
 	"math"
@@ -10,6 +10,13 @@ import (
 	"github.com/kith/kith/graph"
 	"github.com/kith/kith/internal/tally"
 )
+
+func bit(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}
 
 // skewed draws a graph whose low nodes are hubs.
 func skewed(rng *rand.Rand, nodes, links int, weighted bool) *graph.Graph {
@@ -35,12 +42,12 @@ func jaccard(g *graph.Graph, i, j int32) float64 {
 }
 
 // lineMatrix is the line graph's weight matrix, written out with rows that sum to 1.
-func lineMatrix(g *graph.Graph, paper bool) [][]float64 {
+func lineMatrix(g *graph.Graph) [][]float64 {
 	links := slices.Collect(g.All())
-	roots := make([]float64, g.Nodes())
+	strengths := make([]float64, g.Nodes())
 	for _, l := range links {
-		roots[l.Source] += math.Sqrt(float64(l.Weight))
-		roots[l.Target] += math.Sqrt(float64(l.Weight))
+		strengths[l.Source] += float64(l.Weight)
+		strengths[l.Target] += float64(l.Weight)
 	}
 	p := make([][]float64, len(links))
 	for a, x := range links {
@@ -49,10 +56,7 @@ func lineMatrix(g *graph.Graph, paper bool) [][]float64 {
 		for b, y := range links {
 			for _, k := range []int32{x.Source, x.Target} {
 				if d := float64(g.Degree(k)); a != b && (k == y.Source || k == y.Target) {
-					p[a][b] = jaccard(g, x.Source+x.Target-k, y.Source+y.Target-k) * math.Sqrt(float64(x.Weight*y.Weight)) * d / roots[k]
-					if !paper {
-						p[a][b] /= d - 1
-					}
+					p[a][b] = jaccard(g, x.Source+x.Target-k, y.Source+y.Target-k) * float64(x.Weight*y.Weight) * d / strengths[k]
 					sum += p[a][b]
 				}
 			}
@@ -64,7 +68,7 @@ func lineMatrix(g *graph.Graph, paper bool) [][]float64 {
 	return p
 }
 
-func TestPaperMatchesAnExplicitLineGraph(t *testing.T) {
+func TestLabelsMatchAnExplicitLineGraph(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
 	for trial := range 30 {
 		g, labels := skewed(rng, 50, 30+rng.IntN(100), trial%2 == 1), 1+rng.IntN(20)
@@ -73,17 +77,17 @@ func TestPaperMatchesAnExplicitLineGraph(t *testing.T) {
 			members = append(members, cover.Membership{Node: rng.Int32N(50), Community: rng.Int32N(int32(labels)), Strength: 1})
 		}
 		seeds := cover.New(50, make([]string, labels), members)
-		r, err := Find(t.Context(), g, seeds, Options{Paper: true})
-		if err != nil || !r.Summary.Converged {
+		r, err := Propagate(t.Context(), g, seeds, Options{Alpha: 0.5, Threads: 2})
+		if err != nil || !r.Converged {
 			t.Fatal(r, err)
 		}
-		p, f := lineMatrix(g, true), make([][]float64, labels)
+		p, f := lineMatrix(g), make([][]float64, labels)
 		for c := range f {
 			for l := range g.All() {
 				f[c] = append(f[c], float64(bit(slices.Contains(seeds.Of(l.Source), int32(c)))+bit(slices.Contains(seeds.Of(l.Target), int32(c)))))
 			}
 			y := f[c]
-			for range r.Summary.Steps {
+			for range r.Steps {
 				next := make([]float64, len(y))
 				for a := range next {
 					next[a] = 0.5 * y[a]
@@ -94,24 +98,23 @@ func TestPaperMatchesAnExplicitLineGraph(t *testing.T) {
 				f[c] = next
 			}
 		}
-		for link, label := range r.Links {
+		for link, got := range r.labels {
 			best := 0.0
 			for c := range f {
 				best = max(best, f[c][link])
 			}
-			if (best == 0) != (label == cover.None) || best > 0 && f[label][link] < best*(1-1e-5) {
-				t.Fatalf("trial %d: link %d has label %d, which is not the largest", trial, link, label)
+			if (best == 0) != got.IsEmpty() || best > 0 && f[got.Label][link] < best*(1-1e-5) {
+				t.Fatalf("trial %d: link %d has label %d, which is not the largest", trial, link, got.Label)
 			}
 		}
 	}
 }
 
-func TestDefaultProductKeepsTheLargestLabels(t *testing.T) {
+func TestSparseProductKeepsTheLargestLabels(t *testing.T) {
 	const labels, width = 30, 4
 	rng := rand.New(rand.NewPCG(2, 2))
 	g := skewed(rng, 60, 200, true)
-	s, _ := Options{}.settings()
-	l, err := newLineGraph(t.Context(), newNetwork(g), labels, s)
+	l, err := newLineGraph(t.Context(), newNetwork(g), g.Nodes(), labels, Options{Threads: 2})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -125,7 +128,7 @@ func TestDefaultProductKeepsTheLargestLabels(t *testing.T) {
 	if p.sumRows(t.Context()) != nil || (&sparse{f, halves}).multiply(t.Context(), l) != nil {
 		t.Fatal("cancelled")
 	}
-	matrix, links := lineMatrix(g, false), slices.Collect(g.All())
+	matrix, links := lineMatrix(g), slices.Collect(g.All())
 	for end := range 2 * len(links) {
 		a, want := end/2, make([]float64, labels)
 		k := [2]int32{links[a].Source, links[a].Target}[end%2]
@@ -174,8 +177,7 @@ func TestSketchesAverageToTheExactProduct(t *testing.T) {
 	const sketches = 200
 	rng := rand.New(rand.NewPCG(4, 4))
 	net := newNetwork(skewed(rng, 40, 200, true))
-	s, _ := Options{}.settings()
-	l, _ := newLineGraph(t.Context(), net, 2, s)
+	l, _ := newLineGraph(t.Context(), net, net.Nodes(), 2, Options{Threads: 2})
 	f, exact, halves := tally.NewTable(net.Links(), 2), tally.NewTable(2*net.Links(), 2), tally.NewTable(2*net.Links(), 2)
 	for i := range f.Slots {
 		f.Slots[i] = share{Label: int32(i % 2), Amount: rng.Float32()}

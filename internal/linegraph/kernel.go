@@ -1,4 +1,4 @@
-package overlap
+package linegraph
 
 import "math"
 

@@ -1,6 +1,6 @@
 //go:build !amd64 || purego
 
-package overlap
+package linegraph
 
 func addRows(dst, src []float32, terms []term, length int) { addRowsPortable(dst, src, terms, length) }
 

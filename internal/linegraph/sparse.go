@@ -1,4 +1,4 @@
-package overlap
+package linegraph
 
 import (
 	"context"
@@ -108,7 +108,7 @@ func (w *worker) sparseTerms(st star, f table, stride int32) ([]term, []int32) {
 			}
 			row := rowOf[s.Label]
 			labels[rows] = s.Label
-			isNew := int32(bit(row == 0)) // too hard to predict for a branch
+			isNew := int32(uint32(row-1) >> 31) // row == 0, which is too hard to predict for a branch
 			rows += isNew
 			row += isNew * rows
 			rowOf[s.Label] = row

@@ -1,6 +1,6 @@
 //go:build !purego
 
-package overlap
+package linegraph
 
 import "golang.org/x/sys/cpu"
 

@@ -1,8 +1,7 @@
-package overlap
+package linegraph
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/kith/kith/internal/tally"
 )
@@ -16,7 +15,7 @@ type lineGraph struct {
 	limit    int // stars of a higher degree are sketched
 	exact    similarities
 	sketches map[int32]*sketch
-	scales   []float32 // a factor for each star
+	scales   []float32 // for each star, 1 over the mean weight of its links
 	workers  []worker
 }
 
@@ -38,48 +37,23 @@ type worker struct {
 	_ [64]byte // keeps threads off each other's cache lines
 }
 
-func newLineGraph(ctx context.Context, net network, labels int, s settings) (*lineGraph, error) {
-	l := &lineGraph{network: net, limit: s.exactLimit(net), scales: make([]float32, net.Nodes()), workers: make([]worker, s.Threads)}
-	if need := l.bytes(labels, s); s.Memory > 0 && need > s.Memory {
-		return nil, fmt.Errorf("spreading labels over these links needs %d MiB of memory, and the limit is %d MiB; "+
-			"fit, or overlap without seeds, needs far less", need>>20, s.Memory>>20)
-	}
-	tallies := tally.ForWorkers(s.Threads, labels)
+func newLineGraph(ctx context.Context, net network, limit, labels int, options Options) (*lineGraph, error) {
+	l := &lineGraph{network: net, limit: limit, scales: make([]float32, net.Nodes()), workers: make([]worker, options.Threads)}
+	tallies := tally.ForWorkers(options.Threads, labels)
 	for i := range l.workers {
 		l.workers[i] = worker{tally: &tallies[i], rowOf: make([]int32, labels, labels+16)}
 	}
 	for k := range int32(net.Nodes()) {
 		if d := float64(net.Degree(k)); d > 1 {
-			scale := d / net.Strength(k)
-			if !s.Paper {
-				scale /= d - 1 // or a hub's star would drown the link's other end
-			}
-			l.scales[k] = float32(scale)
+			l.scales[k] = float32(d / net.Strength(k))
 		}
 	}
 	var err error
-	if l.exact, err = newSimilarities(ctx, net, l.limit, s.Threads); err != nil {
+	if l.exact, err = newSimilarities(ctx, net, l.limit, options.Threads); err != nil {
 		return nil, err
 	}
-	l.sketches, err = newSketches(ctx, net, l.limit, s.Seed, s.Threads)
+	l.sketches, err = newSketches(ctx, net, l.limit, options.Seed, options.Threads)
 	return l, err
-}
-
-// bytes estimates what propagation will hold: the graph and its ends, the
-// similarities, and three rows of labels for each link.
-func (l *lineGraph) bytes(labels int, s settings) int64 {
-	const perLink = 40
-	var total int64
-	sketched := false
-	for v := range int32(l.Nodes()) {
-		if d := int64(l.Degree(v)); d > int64(l.limit) {
-			total, sketched = total+d*(4*orders+1), true
-		} else {
-			total += 4 * d * d
-		}
-	}
-	width, whole := s.labelsPerLink(l.Links(), labels, sketched)
-	return total + int64(l.Links())*int64(perLink+3*width*(8-4*bit(whole)))
 }
 
 // star gives the links of k.
