@@ -24,6 +24,15 @@ func (g *Graph) Degree(v int32) int { return int(g.Offsets[v+1] - g.Offsets[v]) 
 // Neighbours lists v's neighbours in ascending order.
 func (g *Graph) Neighbours(v int32) []int32 { return g.Targets[g.Offsets[v]:g.Offsets[v+1]] }
 
+// WeightsOf lists the weights of v's links, beside its Neighbours. It is nil
+// when every link weighs 1.
+func (g *Graph) WeightsOf(v int32) []float32 {
+	if g.Weights == nil {
+		return nil
+	}
+	return g.Weights[g.Offsets[v]:g.Offsets[v+1]]
+}
+
 // Weight is the weight of the link stored at Targets[at].
 func (g *Graph) Weight(at int64) float32 {
 	if g.Weights == nil {

@@ -25,7 +25,6 @@ type judge struct {
 	weights    []float32 // of the links
 	pulls      []float32 // for each set and neighbour, Σ share × draw over the set
 	odds       []float64 // for each set
-	warmed     int32     // keeps warmUp from being optimised away
 	_          [64]byte
 }
 
@@ -43,18 +42,6 @@ func setWith(i int) int {
 		return 1 << i
 	}
 	return 1<<exhaustive + i - exhaustive
-}
-
-// warmUp reads the rows of some nodes' neighbours, for the same reason as the
-// function warmUp.
-func (j *judge) warmUp(nodes []int32) {
-	slots, width, sum := j.state.Slots, j.state.Width, j.warmed
-	for _, v := range nodes {
-		for _, u := range j.Neighbours(v) {
-			sum += slots[int(u)*width].Label
-		}
-	}
-	j.warmed = sum
 }
 
 // weigh works out the chance of each set of communities for v given its
@@ -119,9 +106,7 @@ func (j *judge) nominate(v int32, own []int32) {
 		j.tally.Sums[label] = 0
 	}
 	j.candidates = j.tally.Drain(list.Resize(j.candidates, j.width-len(own)))
-	if j.Weights != nil {
-		j.weights = j.Weights[j.Offsets[v]:j.Offsets[v+1]]
-	}
+	j.weights = j.WeightsOf(v)
 }
 
 func (j *judge) measurePulls(v int32, own []int32, sets int) {

@@ -22,6 +22,7 @@ func (m *model) members() *cover.Cover {
 	tallies := tally.ForWorkers(m.Threads, len(m.size))
 	return m.collect(m.seeds.Names, m.Threads, func(worker int, v int32, members []share) []share {
 		t := &tallies[worker]
+		t.Warm(m.state, m.Neighbours(v))
 		if own := m.seeds.Of(v); len(own) >= m.MaxCommunities {
 			for _, label := range own {
 				members = append(members, share{Label: label, Amount: 1})

@@ -38,14 +38,6 @@ func dampened(weights []float32) []float32 {
 	return roots
 }
 
-// weightsOf is beside v's neighbours, or nil if every link weighs 1.
-func (net network) weightsOf(v int32) []float32 {
-	if net.Weights == nil {
-		return nil
-	}
-	return net.Weights[net.Offsets[v]:net.Offsets[v+1]]
-}
-
 // block is how many nodes to hand a thread at once: about 4,096 link ends.
 func (net network) block() int { return net.Nodes()<<12/(len(net.Targets)+1) + 1 }
 

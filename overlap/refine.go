@@ -189,7 +189,9 @@ func (m *model) update(ctx context.Context, nodes []int32, judges []judge, total
 		e := evidence{counts: make([]float64, len(total.counts))}
 		for i := lo; i < hi; i++ {
 			if (i-lo)%32 == 0 {
-				judges[worker].warmUp(nodes[i:min(i+32, hi)])
+				for _, v := range nodes[i:min(i+32, hi)] {
+					judges[worker].tally.Warm(m.state, m.Neighbours(v))
+				}
 			}
 			judges[worker].weigh(nodes[i], next.Row(i), &e)
 		}

@@ -90,7 +90,7 @@ func (w *walk) step(ctx context.Context, next, rows table) (total float64, err e
 				continue
 			}
 			strength := float32(w.Strength(v))
-			t.AddRows(rows, w.Neighbours(v), w.weightsOf(v), w.alpha/strength)
+			t.AddRows(rows, w.Neighbours(v), w.WeightsOf(v), w.alpha/strength)
 			for _, label := range w.seeds.Of(v) {
 				t.Add(label, (1-w.alpha)*w.doses[label]/float32(math.Sqrt(float64(strength))))
 			}
@@ -164,6 +164,7 @@ func labelLinksByEnds(net network, rows table) starLabels {
 	}
 	return func(v int32, t *tally.Tally, room []share) []share {
 		star, own := list.Resize(room, net.Degree(v)), rows.Row(int(v))
+		t.Warm(rows, net.Neighbours(v))
 		t.AddRow(own, 1)
 		ours := tally.Largest(own)
 		for i, u := range net.Neighbours(v) {

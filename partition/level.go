@@ -52,11 +52,7 @@ func (l *level) leeway() int { return l.total/l.Nodes() - 1 }
 
 // addLinks counts v's links towards the labels of their far ends.
 func (l *level) addLinks(t *tally.Tally, v int32, labels []int32) {
-	var weights []float32
-	if l.Weights != nil {
-		weights = l.Weights[l.Offsets[v]:l.Offsets[v+1]]
-	}
-	t.AddLabels(labels, l.Neighbours(v), weights)
+	t.AddLabels(labels, l.Neighbours(v), l.WeightsOf(v))
 }
 
 // block is a number of nodes that makes a worthwhile task for one thread.

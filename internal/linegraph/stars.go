@@ -58,12 +58,7 @@ func newLineGraph(ctx context.Context, net network, limit, labels int, options O
 
 // star gives the links of k.
 func (l *lineGraph) star(k int32) star {
-	lo, hi := l.Offsets[k], l.Offsets[k+1]
-	st := star{ends: l.ends[lo:hi], scale: l.scales[k]}
-	if l.Weights != nil {
-		st.weights = l.Weights[lo:hi]
-	}
-	return st
+	return star{l.ends[l.Offsets[k]:l.Offsets[k+1]], l.WeightsOf(k), l.scales[k]}
 }
 
 // star is the links of one node.

@@ -16,6 +16,7 @@ type Tally struct {
 
 	labels []int32 // the first seen of them have a sum
 	seen   int
+	warmed int32 // keeps Warm from being optimised away
 	_      [64]byte // keeps workers' tallies off each other's cache lines
 }
 
@@ -60,20 +61,43 @@ func (t *Tally) AddRow(row []Share, scale float32) {
 // AddRows counts some rows of a table, each times scale and the weight beside
 // it. Nil weights are all 1.
 func (t *Tally) AddRows(table Table, rows []int32, weights []float32, scale float32) {
+	t.Warm(table, rows)
 	sums, labels, seen := t.Sums, t.labels, t.seen
-	for i, row := range rows {
-		weight := scale
-		if weights != nil {
-			weight *= weights[i]
+	if len(sums) <= 2*len(rows) { // finding the labels afterwards is cheaper than noting them
+		for i, row := range rows {
+			weight := scaled(weights, i, scale)
+			for _, s := range table.Row(int(row)) {
+				sums[s.Label] += s.Amount * weight
+			}
 		}
-		for _, s := range table.Row(int(row)) {
-			before := sums[s.Label]
-			after := before + s.Amount*weight
-			sums[s.Label], labels[seen] = after, s.Label
-			seen += isZero(before) &^ isZero(after)
+		seen = 0
+		for label, sum := range sums {
+			labels[seen] = int32(label)
+			seen += 1 - isZero(sum)
 		}
+		t.seen = seen
+		return
 	}
-	t.seen = seen
+	for i, row := range rows {
+		t.AddRow(table.Row(int(row)), scaled(weights, i, scale))
+	}
+}
+
+func scaled(weights []float32, i int, scale float32) float32 {
+	if weights == nil {
+		return scale
+	}
+	return scale * weights[i]
+}
+
+// Warm reads some rows of a table, which may lie all over memory, into the cache.
+// In so short a loop the processor waits for many at once instead of one by one.
+func (t *Tally) Warm(table Table, rows []int32) {
+	sum := t.warmed
+	for _, row := range rows {
+		sum += table.Slots[int(row)*table.Width].Label
+	}
+	t.warmed = sum
 }
 
 // AddLabels counts the label of each of some nodes, with the positive weight
@@ -100,7 +124,7 @@ func (t *Tally) AddLabels(labelOf, nodes []int32, weights []float32) {
 // isZero is 1 for 0, and 0 for a positive number.
 func isZero(x float32) int { return int((uint64(math.Float32bits(x)) - 1) >> 63) }
 
-// Seen lists the labels counted, in the order they came.
+// Seen lists the labels counted, in an order that depends only on what was added.
 func (t *Tally) Seen() []int32 { return t.labels[:t.seen] }
 
 // Take returns a label's sum and zeroes it. Nothing more may be added until
