@@ -185,3 +185,7 @@ func (s *Strings) pick(positions []int32) Strings {
 	}
 	return picked
 }
+
+type notes []string
+
+func (n *notes) addf(format string, args ...any) { *n = append(*n, english.Sprintf(format, args...)) }

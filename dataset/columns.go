@@ -67,7 +67,7 @@ func (b *Builder) buildColumns(d *Dataset, position []int32) error {
 		return errors.New(english.Sprintf("%d attributes of %d nodes leave more than %d empty cells, which is the limit; give them as features instead",
 			len(b.attributes), d.Nodes(), maxBlankCells))
 	}
-	conflicts := make([]Tally, len(b.attributes))
+	conflicts := make([]english.Tally, len(b.attributes))
 	rows := make([]int32, d.Nodes())
 	for i := range b.attributes {
 		a := &b.attributes[i]
@@ -88,12 +88,12 @@ func (b *Builder) buildColumns(d *Dataset, position []int32) error {
 	}
 	for i := range d.Columns {
 		if a := &b.attributes[i]; d.Columns[i].Role == Label {
-			b.Labels = Members{Source: "column " + Quote(a.name)}
+			b.Labels = Members{Source: "column " + english.Quote(a.name)}
 			for row, node := range a.nodes {
 				b.Labels.Add(d.IDs.View(int(position[node])), a.cells.View(row))
 			}
 		} else if conflicts[i].Count > 0 {
-			b.notes.addf("Nodes listed again with another %s, where the first was kept: %v.", Quote(a.name), conflicts[i])
+			b.notes.addf("Nodes listed again with another %s, where the first was kept: %v.", english.Quote(a.name), conflicts[i])
 		}
 	}
 	return nil
@@ -103,7 +103,7 @@ func (b *Builder) assignRoles(d *Dataset) error {
 	for _, chosen := range b.roles {
 		c := d.Column(strings.TrimSpace(chosen.column))
 		if c == nil {
-			return fmt.Errorf("the nodes have no column %s; %s", Quote(chosen.column), d.columnList())
+			return fmt.Errorf("the nodes have no column %s; %s", english.Quote(chosen.column), d.columnList())
 		}
 		c.Role = chosen.role
 	}
@@ -116,10 +116,10 @@ func (b *Builder) assignRoles(d *Dataset) error {
 		case c.Role == Name && survey(&c.Cells).isProse():
 			c.Role, c.Shown = Text, true
 		case c.Role == Number && c.Numbers == nil:
-			return fmt.Errorf("column %s does not hold numbers", Quote(c.Name))
+			return fmt.Errorf("column %s does not hold numbers", english.Quote(c.Name))
 		}
 		if c.Role == Number && caveat != "" {
-			b.notes.addf("Column %s: %s.", Quote(c.Name), caveat)
+			b.notes.addf("Column %s: %s.", english.Quote(c.Name), caveat)
 		}
 	}
 	if title := d.Column("title"); title != nil && title.Role == Text && !d.hasName() && !b.wasChosen(title) {
@@ -142,7 +142,7 @@ func (d *Dataset) columnList() string {
 	}
 	var names []string
 	for i := range d.Columns[:min(len(d.Columns), 30)] {
-		names = append(names, Quote(d.Columns[i].Name))
+		names = append(names, english.Quote(d.Columns[i].Name))
 	}
 	return "there are " + strings.Join(names, ", ")
 }
@@ -165,7 +165,7 @@ func (b *Builder) parseNumbers(c *Column) (caveat string) {
 	if good == 0 || good < 3*bad {
 		return ""
 	}
-	var unread Tally
+	var unread english.Tally
 	c.Numbers = make([]float64, c.Cells.Len())
 	for v := range c.Numbers {
 		cell := c.Cells.View(v)
@@ -175,7 +175,7 @@ func (b *Builder) parseNumbers(c *Column) (caveat string) {
 				unread.Add(cell)
 			}
 		} else if caveat == "" && parser.Mark == 0 && strings.Contains(cell, ",") {
-			caveat = fmt.Sprintf("%s was read as %v; --decimal names the decimal mark", Quote(cell), x)
+			caveat = fmt.Sprintf("%s was read as %v; --decimal names the decimal mark", english.Quote(cell), x)
 		}
 		c.Numbers[v] = x
 	}

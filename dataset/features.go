@@ -8,6 +8,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/kith/kith/internal/english"
 	"github.com/kith/kith/internal/parallel"
 	"github.com/kith/kith/matrix"
 )
@@ -66,7 +67,7 @@ func (f *Features) AddVector(id string, vector []float32) {
 		f.width = len(vector)
 	}
 	if len(vector) != f.width {
-		f.err = cmp.Or(f.err, fmt.Errorf("node %s has a vector of length %d, not %d", Quote(id), len(vector), f.width))
+		f.err = cmp.Or(f.err, fmt.Errorf("node %s has a vector of length %d, not %d", english.Quote(id), len(vector), f.width))
 		return
 	}
 	f.vectorOf = append(f.vectorOf, f.ids.Add(id))
@@ -87,7 +88,7 @@ func (b *Builder) placeFeatures() ([]int32, error) {
 	source := cmp.Or(f.Source, "features")
 	known, ids := b.ids.Len(), f.ids.Strings()
 	nodes := make([]int32, ids.Len())
-	var unknown Tally
+	var unknown english.Tally
 	for i := range nodes {
 		if nodes[i] = b.number(ids.View(i)); int(nodes[i]) >= known {
 			unknown.Add(ids.View(i))

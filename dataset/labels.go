@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/kith/kith/cover"
+	"github.com/kith/kith/internal/english"
 	"github.com/kith/kith/internal/number"
 )
 
@@ -132,9 +133,9 @@ func communityNames(sets []*Members) (names []string, positions [][]int32) {
 func (b *Builder) findMembers(d *Dataset, m *Members, position []int32) ([]int32, error) {
 	source := cmp.Or(m.Source, "labels")
 	nodes := make([]int32, m.ids.Len())
-	var unknown Tally
+	var unknown english.Tally
 	resolve := func(find func(string) (int32, bool)) bool {
-		unknown = Tally{}
+		unknown = english.Tally{}
 		for i := range nodes {
 			nodes[i], _ = find(m.ids.View(i))
 			if nodes[i] < 0 {
@@ -156,7 +157,7 @@ func (b *Builder) findMembers(d *Dataset, m *Members, position []int32) ([]int32
 	for i := 0; !found && i < len(d.Columns); i++ {
 		if c := &d.Columns[i]; (c.Role == Name || c.Reason == identifierLike) && distinct(&c.Cells) == d.Nodes() {
 			if found = resolve(NewIndex(c.Cells).Find); found {
-				b.notes.addf("%s: nodes were found by their %s.", source, Quote(c.Name))
+				b.notes.addf("%s: nodes were found by their %s.", source, english.Quote(c.Name))
 			}
 		}
 	}
@@ -180,7 +181,7 @@ func mergeHint(d *Dataset, m *Members, nodes []int32) string {
 	}
 	for v := range d.Nodes() {
 		if _, found := lost.Find(foldID(d.IDs.View(v))); found {
-			return " One looks like " + Quote(d.IDs.View(v)) + ", which --merge-ids would accept."
+			return " One looks like " + english.Quote(d.IDs.View(v)) + ", which --merge-ids would accept."
 		}
 	}
 	return ""
@@ -190,5 +191,5 @@ func (d *Dataset) exampleID() string {
 	if d.Nodes() == 0 {
 		return "nothing"
 	}
-	return Quote(d.IDs.View(0))
+	return english.Quote(d.IDs.View(0))
 }

@@ -7,6 +7,8 @@ import (
 
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/kith/kith/internal/english"
 )
 
 // foldID gives one spelling to ids that look alike: those that differ in case,
@@ -75,7 +77,7 @@ func (b *Builder) noteLookAlikes() {
 			twin = firsts[i]
 		}
 		if count++; count == 1 {
-			example = Quote(ids.View(int(twin))) + " and " + Quote(id)
+			example = english.Quote(ids.View(int(twin))) + " and " + english.Quote(id)
 		}
 	}
 	if count > 0 {

@@ -82,7 +82,7 @@ func countFrom(base int) func(int) string {
 func (r *reader) addNumbered(name string, n int, id func(int) string) error {
 	for v := range n {
 		if int(r.b.AddNode(id(v))) != v {
-			return fmt.Errorf("%s: two nodes have the id %s", name, dataset.Quote(id(v)))
+			return fmt.Errorf("%s: two nodes have the id %s", name, english.Quote(id(v)))
 		}
 		if v%(1<<16) == 0 && r.ctx.Err() != nil {
 			return r.ctx.Err()
@@ -108,7 +108,7 @@ func (r *reader) addAdjacency(name string, m *sparseEntries, id func(int) string
 		if weighted {
 			var err error
 			if weight, keep, err = w.check(float64(e.value)); err != nil {
-				return fmt.Errorf("%s: between %s and %s, %w", name, dataset.Quote(id(int(e.row))), dataset.Quote(id(int(e.col))), err)
+				return fmt.Errorf("%s: between %s and %s, %w", name, english.Quote(id(int(e.row))), english.Quote(id(int(e.col))), err)
 			}
 		}
 		if keep {
@@ -193,7 +193,7 @@ func (r *reader) readAdjacencyMatrix(t *table.Table) error {
 			}
 			x, err := numbers.Parse(cell)
 			if err != nil {
-				return t.Errorf("%s in a matrix of links %w", dataset.Quote(cell), err)
+				return t.Errorf("%s in a matrix of links %w", english.Quote(cell), err)
 			}
 			m.add(int32(m.rows), int32(c), x)
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/formats/internal/text"
 	"github.com/kith/kith/graph"
+	"github.com/kith/kith/internal/english"
 	"github.com/kith/kith/internal/number"
 )
 
@@ -94,9 +95,9 @@ func (d *document) commit() error {
 	switch {
 	case d.weighed || d.EdgeWeight == None || len(d.links) == 0:
 	case d.EdgeWeight != "":
-		return fmt.Errorf("%s: no link has the attribute %s, which --edge-weight names", d.name, dataset.Quote(d.EdgeWeight))
+		return fmt.Errorf("%s: no link has the attribute %s, which --edge-weight names", d.name, english.Quote(d.EdgeWeight))
 	case d.unused != "":
-		d.notef("%s: every link weighs 1; --edge-weight names an attribute with weights, such as %s.", d.name, dataset.Quote(d.unused))
+		d.notef("%s: every link weighs 1; --edge-weight names an attribute with weights, such as %s.", d.name, english.Quote(d.unused))
 	}
 	keys, titles := d.keys.Strings(), d.titles.Strings()
 	nodes := slices.Repeat([]int32{-1}, keys.Len())
@@ -115,7 +116,7 @@ func (d *document) commit() error {
 	for i, owner := range d.owners {
 		d.b.SetAttribute(nodes[d.declared[owner]], titles.View(int(d.names[i])), d.values.View(i))
 	}
-	var undeclared dataset.Tally
+	var undeclared english.Tally
 	for k := range nodes {
 		if nodes[k] < 0 {
 			undeclared.Add(keys.View(k))

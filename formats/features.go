@@ -8,6 +8,7 @@ import (
 
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/formats/internal/table"
+	"github.com/kith/kith/internal/english"
 	"github.com/kith/kith/internal/number"
 )
 
@@ -165,5 +166,5 @@ func featureValue(numbers *number.Parser, cell string) (float32, error) {
 	case errors.Is(err, number.ErrMissing):
 		return float32(math.NaN()), nil
 	}
-	return 0, fmt.Errorf("value %s %w", dataset.Quote(cell), err)
+	return 0, fmt.Errorf("value %s %w", english.Quote(cell), err)
 }

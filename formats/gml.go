@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/formats/internal/markup"
 	"github.com/kith/kith/formats/internal/text"
+	"github.com/kith/kith/internal/english"
 )
 
 // gmlParser reads Himsolt's Graph Modelling Language: lists of keys, each with
@@ -104,7 +104,7 @@ func (p *gmlParser) pairs(depth int, into *[]attribute, list func(key string) er
 		case errors.Is(err, io.EOF) && depth == 0, err == nil && key == "]" && !quoted && depth > 0:
 			return nil
 		case err == nil && (quoted || key == "[" || key == "]"):
-			return p.s.Errorf("want a key, not %s", dataset.Quote(key))
+			return p.s.Errorf("want a key, not %s", english.Quote(key))
 		}
 		var value string
 		if err == nil {
@@ -116,7 +116,7 @@ func (p *gmlParser) pairs(depth int, into *[]attribute, list func(key string) er
 		case err != nil:
 			return err
 		case value == "]" && !quoted:
-			return p.s.Errorf("%s has no value", dataset.Quote(key))
+			return p.s.Errorf("%s has no value", english.Quote(key))
 		case value == "[" && !quoted:
 			if err := list(key); err != nil {
 				return err

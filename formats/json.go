@@ -12,6 +12,7 @@ import (
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/formats/internal/table"
 	"github.com/kith/kith/formats/internal/text"
+	"github.com/kith/kith/internal/english"
 )
 
 // jsonReader walks a JSON text token by token, which keeps the order of keys.
@@ -88,7 +89,7 @@ func (j *jsonReader) each(visit func(key string) error) error {
 		return err
 	}
 	if open != json.Delim('{') && open != json.Delim('[') {
-		return fmt.Errorf("want an object or an array, not %s", dataset.Quote(fmt.Sprint(open)))
+		return fmt.Errorf("want an object or an array, not %s", english.Quote(fmt.Sprint(open)))
 	}
 	for j.More() {
 		var key string

@@ -11,6 +11,7 @@ import (
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/formats/internal/table"
 	"github.com/kith/kith/formats/internal/text"
+	"github.com/kith/kith/internal/english"
 )
 
 // Assignment is a file of nodes and their communities: a result, or the truth.
@@ -51,7 +52,7 @@ func ReadAssignment(ctx context.Context, path string, o Options) (*Assignment, e
 
 // On renumbers the assignment to follow ids, such as a dataset's or another
 // assignment's. Unknown counts the nodes that are not among them, which it leaves out.
-func (a *Assignment) On(ids dataset.Strings) (aligned *Assignment, unknown dataset.Tally) {
+func (a *Assignment) On(ids dataset.Strings) (aligned *Assignment, unknown english.Tally) {
 	if bytes.Equal(a.IDs.Bytes, ids.Bytes) && slices.Equal(a.IDs.Ends, ids.Ends) {
 		return a, unknown
 	}
@@ -109,7 +110,7 @@ func (r *reader) eachMembership(path string, kind tableKind, id, label string, v
 		return r.finish(t, err)
 	}
 	if t.Header != nil && kind.Judge(t.Keys) == table.Unlikely {
-		t.Notef("the first row was read as a header: nodes are in %s and communities in %s.", dataset.Quote(t.Title(node)), dataset.Quote(t.Title(community)))
+		t.Notef("the first row was read as a header: nodes are in %s and communities in %s.", english.Quote(t.Title(node)), english.Quote(t.Title(community)))
 	}
 	t.HoldsIDs(node)
 	strength, seed := t.Find("membership"), t.Find("seed")
@@ -127,7 +128,7 @@ func (r *reader) eachMembership(path string, kind tableKind, id, label string, v
 		if strength >= 0 && row[strength] != "" && m.community != "" {
 			x, err := numbers.Parse(row[strength])
 			if err != nil || x < 0 || x > 1e30 {
-				return t.Errorf("membership %s is not a number from 0 up", dataset.Quote(row[strength]))
+				return t.Errorf("membership %s is not a number from 0 up", english.Quote(row[strength]))
 			}
 			if m.strength = float32(x); m.strength == 0 {
 				m.community = ""

@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/formats/internal/text"
+	"github.com/kith/kith/internal/english"
 )
 
 // eachLine visits the words of each line, blank ones too, but for lines that
@@ -56,7 +56,7 @@ func (r *reader) readAdjacencyList(s *text.Scanner) error {
 func parseCount(word string) (int, error) {
 	n, err := strconv.Atoi(word)
 	if err != nil || n < 0 {
-		return 0, fmt.Errorf("%s is not a count", dataset.Quote(word))
+		return 0, fmt.Errorf("%s is not a count", english.Quote(word))
 	}
 	return n, nil
 }
@@ -66,7 +66,7 @@ func parseCount(word string) (int, error) {
 func parseNode(word string, base, n int) (int32, error) {
 	v, err := strconv.Atoi(word)
 	if err != nil || v < base || v-base >= n {
-		return 0, fmt.Errorf("%s is not a number from %d to %d", dataset.Quote(word), base, n-1+base)
+		return 0, fmt.Errorf("%s is not a number from %d to %d", english.Quote(word), base, n-1+base)
 	}
 	return int32(v - base), nil
 }

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/formats/internal/table"
+	"github.com/kith/kith/internal/english"
 )
 
 // readLinks reads a table with a row for each link.
@@ -45,7 +45,7 @@ func (r *reader) readLinks(t *table.Table) error {
 		case u == v || isTotal(u+v):
 			blanks++
 		case t.Unsplit():
-			return t.Errorf("%s is not a link: want two nodes with the same separator as the other rows", dataset.Quote(u+v))
+			return t.Errorf("%s is not a link: want two nodes with the same separator as the other rows", english.Quote(u+v))
 		default:
 			halves++
 			r.b.Mention(u + v)
@@ -59,7 +59,7 @@ func (r *reader) readLinks(t *table.Table) error {
 	}
 	if first.isOdd() {
 		t.Notef("the first row was read as a link, though %s and %s are in no other; if it is a header, use --header.",
-			dataset.Quote(first.source), dataset.Quote(first.target))
+			english.Quote(first.source), english.Quote(first.target))
 	}
 	w.finish(t.Name)
 	return nil
@@ -84,7 +84,7 @@ func (r *reader) endColumns(t *table.Table) (source, target int, err error) {
 		}
 	}
 	if source >= 0 && source == target {
-		return 0, 0, fmt.Errorf("%s: both ends of a link would come from %s; name each with --source and --target", t.Name, dataset.Quote(t.Title(source)))
+		return 0, 0, fmt.Errorf("%s: both ends of a link would come from %s; name each with --source and --target", t.Name, english.Quote(t.Title(source)))
 	}
 	if source >= 0 && target >= 0 {
 		return source, target, nil
@@ -111,7 +111,7 @@ func (r *reader) endColumns(t *table.Table) (source, target int, err error) {
 	case t.Header != nil && r.Source == "" && r.Target == "" && isDoubtful(t, source, target, free):
 		return 0, 0, fmt.Errorf("%s: cannot tell which columns are a link's ends; %s; name them with --source and --target, or a list of people with --members", t.Name, t.Describe())
 	case t.Header != nil || len(free) > 0 && !t.Numeric(free[0]) && !hasDictionaries(t):
-		t.Notef("links run from %s to %s; --source and --target choose others.", dataset.Quote(t.Title(source)), dataset.Quote(t.Title(target)))
+		t.Notef("links run from %s to %s; --source and --target choose others.", english.Quote(t.Title(source)), english.Quote(t.Title(target)))
 	}
 	return source, target, nil
 }

@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/formats/internal/text"
+	"github.com/kith/kith/internal/english"
 	"github.com/kith/kith/internal/number"
 )
 
@@ -76,7 +76,7 @@ func (r *reader) readLINQS(files sources) error {
 		return fmt.Errorf("%s needs its citations beside it: %w", s.Name, err)
 	}
 	defer citations.Close()
-	var strangers dataset.Tally
+	var strangers english.Tally
 	err = eachCitation(citations, func(a, b string) {
 		u, knownA := r.b.Find(a)
 		v, knownB := r.b.Find(b)

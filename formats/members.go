@@ -10,6 +10,7 @@ import (
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/formats/internal/table"
 	"github.com/kith/kith/formats/internal/text"
+	"github.com/kith/kith/internal/english"
 )
 
 // DefaultMaxMembers is the longest list of people that is linked by default.
@@ -48,7 +49,7 @@ func (r *reader) readMembers(t *table.Table) error {
 		if ro.group, err = ro.findGroup(); err != nil {
 			return err
 		}
-		t.Notef("people are linked by the %s they share; --group chooses another column.", dataset.Quote(t.Title(ro.group)))
+		t.Notef("people are linked by the %s they share; --group chooses another column.", english.Quote(t.Title(ro.group)))
 	case r.MembersSeparator == "" && separator != ";" && separator != "|":
 		t.Notef("lists of people were split at %q; --members-separator chooses another, or none.", separator)
 	}
@@ -126,7 +127,7 @@ func (ro *roster) findGroup() (int, error) {
 	}
 	if len(others) != 1 {
 		return 0, fmt.Errorf("%s: each row has one person in %s; name the column that they share with --group, or what separates people with --members-separator; %s",
-			ro.Name, dataset.Quote(ro.Title(ro.list)), ro.Describe())
+			ro.Name, english.Quote(ro.Title(ro.list)), ro.Describe())
 	}
 	return others[0], nil
 }

@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/formats/internal/text"
+	"github.com/kith/kith/internal/english"
 )
 
 // readMatrixMarket reads a square matrix as a graph on the nodes 1 to n.
@@ -41,7 +41,7 @@ func parseMatrixMarket(s *text.Scanner, whole bool) (*sparseEntries, error) {
 		return nil, s.Errorf("a Matrix Market file starts like %q", "%%MatrixMarket matrix coordinate real general")
 	}
 	if !slices.Contains([]string{"real", "double", "integer", "unsigned-integer", "pattern"}, banner[3]) {
-		return nil, s.Errorf("kith reads real, integer and pattern matrices, not %s", dataset.Quote(banner[3]))
+		return nil, s.Errorf("kith reads real, integer and pattern matrices, not %s", english.Quote(banner[3]))
 	}
 	p := &marketParser{whole: whole, array: banner[2] == "array", pattern: banner[3] == "pattern"}
 	p.mirror = map[string]float64{"symmetric": 1, "hermitian": 1, "skew-symmetric": -1}[banner[4]]
@@ -111,7 +111,7 @@ func (p *marketParser) readEntry(words []string) error {
 		}
 		var err error
 		if value, err = strconv.ParseFloat(words[0], 64); err != nil {
-			return fmt.Errorf("%s is not a number", dataset.Quote(words[0]))
+			return fmt.Errorf("%s is not a number", english.Quote(words[0]))
 		}
 	}
 	if n := len(p.entries); n == cap(p.entries) && !p.array { // few steps, each backed by entries read

@@ -93,7 +93,7 @@ func (r *reader) addNodeTable(n *nodeTable, idName string) error {
 	ids := &n.columns[id]
 	titles, first := r.nodeTitles(n, id)
 	var nameless int
-	var strangers dataset.Tally
+	var strangers english.Tally
 	nodes := make([]int32, n.rows())
 	for row := range nodes {
 		nodes[row] = -1
@@ -152,7 +152,7 @@ func (r *reader) noteUnlisted(n *nodeTable, linked int) {
 	for _, v := range n.added {
 		listed[v] = true
 	}
-	var missing dataset.Tally
+	var missing english.Tally
 	for v, ok := range listed[:linked] {
 		if !ok {
 			missing.Add(r.b.ID(int32(v)))
@@ -194,10 +194,10 @@ func (r *reader) idColumn(n *nodeTable, name string) (int, error) {
 	}
 	if best < 0 {
 		return 0, fmt.Errorf("%s: no column has ids of the graph, such as %s; %s (--id names one, and --merge-ids ignores case)",
-			n.Name, dataset.Quote(r.b.ID(0)), n.Describe())
+			n.Name, english.Quote(r.b.ID(0)), n.Describe())
 	}
 	if best != used[0] {
-		r.notef("%s: the ids are in %s; --id chooses another column.", n.Name, dataset.Quote(n.Title(best)))
+		r.notef("%s: the ids are in %s; --id chooses another column.", n.Name, english.Quote(n.Title(best)))
 	}
 	return best, nil
 }
@@ -213,7 +213,7 @@ func (r *reader) nodeTitles(n *nodeTable, id int) (titles []string, first int) {
 	if !n.Sure && n.rows() > 1 {
 		if cell := n.columns[id].View(0); !r.knows(cell) && !number.Is(cell) && (n.Width > 1 || r.knows(n.columns[id].View(1))) {
 			first = 1
-			r.notef("%s: the first row was read as a header, since %s is not in the graph.", n.Name, dataset.Quote(cell))
+			r.notef("%s: the first row was read as a header, since %s is not in the graph.", n.Name, english.Quote(cell))
 		}
 	}
 	taken := map[string]int{}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/formats/internal/text"
+	"github.com/kith/kith/internal/english"
 	"github.com/kith/kith/internal/number"
 	"github.com/kith/kith/matrix"
 )
@@ -130,7 +131,7 @@ func (r *reader) readOGBFeatures(path string, n int) error {
 		for _, cell := range cells {
 			x, err := numbers.Parse(cell)
 			if f := float32(x); err != nil || f-f != 0 {
-				return fmt.Errorf("value %s is not a finite number", dataset.Quote(cell))
+				return fmt.Errorf("value %s is not a finite number", english.Quote(cell))
 			}
 			m.Data = append(m.Data, float32(x))
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/formats/internal/markup"
 	"github.com/kith/kith/formats/internal/text"
+	"github.com/kith/kith/internal/english"
 	"github.com/kith/kith/internal/number"
 )
 
@@ -167,7 +168,7 @@ func (p *pajekParser) readCells(words []string) error {
 	for _, word := range words {
 		x, err := p.numbers.Parse(word)
 		if err != nil {
-			return fmt.Errorf("%s in the matrix %w", dataset.Quote(word), err)
+			return fmt.Errorf("%s in the matrix %w", english.Quote(word), err)
 		}
 		if p.cells == p.matrix.rows*p.matrix.cols {
 			return fmt.Errorf("the matrix has more than %d rows of %d numbers", p.matrix.rows, p.matrix.cols)

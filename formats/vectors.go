@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/formats/internal/npy"
 	"github.com/kith/kith/formats/internal/text"
+	"github.com/kith/kith/internal/english"
 	"github.com/kith/kith/matrix"
 )
 
@@ -165,7 +165,7 @@ func (r *reader) listRows(files sources, nodes *nodeTable, rows int) error {
 	for v := range int32(r.b.Nodes()) {
 		if row, err := strconv.Atoi(r.b.ID(v)); err != nil || row < 0 || row >= rows || strconv.Itoa(row) != r.b.ID(v) {
 			return fmt.Errorf("%s: which row belongs to node %s? Give --nodes a table of ids in the order of the rows, or number the nodes from 0 to %d",
-				files.vectors, dataset.Quote(r.b.ID(v)), rows-1)
+				files.vectors, english.Quote(r.b.ID(v)), rows-1)
 		}
 	}
 	for row := range rows {

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/formats/internal/table"
+	"github.com/kith/kith/internal/english"
 	"github.com/kith/kith/internal/number"
 )
 
@@ -46,7 +46,7 @@ func (w *weigher) parse(cell string) (weight float32, keep bool, err error) {
 	}
 	x, err := w.numbers.Parse(cell)
 	if err != nil {
-		return 0, false, fmt.Errorf("weight %s %w; --edge-weight names another column, or none", dataset.Quote(cell), err)
+		return 0, false, fmt.Errorf("weight %s %w; --edge-weight names another column, or none", english.Quote(cell), err)
 	}
 	return w.check(x)
 }
@@ -125,7 +125,7 @@ func guessWeights(t *table.Table, rest []int) int {
 	c := numeric[0]
 	title := t.Title(c)
 	if t.Header != nil {
-		title = dataset.Quote(title)
+		title = english.Quote(title)
 	}
 	switch {
 	case holdsTimes(t, c):

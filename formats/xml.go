@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/formats/internal/markup"
 	"github.com/kith/kith/formats/internal/text"
+	"github.com/kith/kith/internal/english"
 )
 
 // declaredEncoding gives the encoding that an XML declaration names, if any.
@@ -100,7 +100,7 @@ func (p *xmlParser) start(t *markup.Token) error {
 		return errTooDeep
 	}
 	if len(p.open) == 1 && name != "graphml" && name != "gexf" {
-		return fmt.Errorf("the document is %s, not GraphML or GEXF", dataset.Quote(name))
+		return fmt.Errorf("the document is %s, not GraphML or GEXF", english.Quote(name))
 	}
 	if name == "graph" && len(p.open) == 2 {
 		p.graphs++
@@ -166,7 +166,7 @@ const maxDefaults = 16 << 10
 func (p *xmlParser) end(name string) error {
 	depth := len(p.open)
 	if depth == 0 || p.open[depth-1] != name {
-		return fmt.Errorf("not well-formed XML: %s closes no element", dataset.Quote("</"+name+">"))
+		return fmt.Errorf("not well-formed XML: %s closes no element", english.Quote("</"+name+">"))
 	}
 	p.open = p.open[:depth-1]
 	switch {

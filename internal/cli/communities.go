@@ -10,6 +10,7 @@ import (
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/formats"
+	"github.com/kith/kith/internal/english"
 )
 
 // readCommunities reads a node,community file, a model's communities or the
@@ -89,5 +90,5 @@ func noNodeInCommon(path string, ids *dataset.Strings, otherPath string, others 
 		return fmt.Errorf("%s and %s have no node in common", path, otherPath)
 	}
 	return fmt.Errorf("%s and %s have no node in common: one has ids like %s, the other like %s",
-		path, otherPath, dataset.Quote(ids.At(0)), dataset.Quote(others.At(0)))
+		path, otherPath, english.Quote(ids.At(0)), english.Quote(others.At(0)))
 }

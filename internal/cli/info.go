@@ -160,7 +160,7 @@ func joinDetails(details []string) string {
 func firstCell(c *dataset.Column) string {
 	for v := range c.Cells.Len() {
 		if cell := c.Cells.View(v); cell != "" {
-			return dataset.Quote(cell)
+			return english.Quote(cell)
 		}
 	}
 	return ""

@@ -12,6 +12,7 @@ import (
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/formats"
+	"github.com/kith/kith/internal/english"
 	"github.com/kith/kith/overlap"
 )
 
@@ -96,7 +97,7 @@ func (a *app) runOverlap(ctx context.Context, path string, f *overlapFlags) erro
 	for _, id := range f.show {
 		v, ok := d.Find(id)
 		if !ok {
-			return fmt.Errorf("--show: there is no node %s", dataset.Quote(id))
+			return fmt.Errorf("--show: there is no node %s", english.Quote(id))
 		}
 		shown = append(shown, v)
 	}

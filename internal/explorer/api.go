@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/kith/kith/dataset"
+	"github.com/kith/kith/internal/english"
 )
 
 // call is one request to the API.
@@ -88,7 +89,7 @@ func (c call) choose(ctx context.Context) (ch choice, err error) {
 	if text := c.request.PathValue("rank"); text != "" {
 		rank, err := strconv.Atoi(text)
 		if err != nil || rank < 1 || rank > len(ch.communities) {
-			return ch, refusef(http.StatusNotFound, "there is no community %s; this list has %d", dataset.Quote(text), len(ch.communities))
+			return ch, refusef(http.StatusNotFound, "there is no community %s; this list has %d", english.Quote(text), len(ch.communities))
 		}
 		ch.picked, ch.key.rank = ch.communities[rank-1:rank], rank
 	}
@@ -142,5 +143,5 @@ func getNetwork(ctx context.Context, c call) (any, error) {
 }
 
 func noSuchPath(r *http.Request) error {
-	return refusef(http.StatusNotFound, "there is nothing at %s", dataset.Quote(r.URL.Path))
+	return refusef(http.StatusNotFound, "there is nothing at %s", english.Quote(r.URL.Path))
 }

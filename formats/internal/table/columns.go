@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/kith/kith/dataset"
+	"github.com/kith/kith/internal/english"
 	"github.com/kith/kith/internal/number"
 )
 
@@ -51,7 +51,7 @@ func (t *Table) Named(flag, name string) (int, error) {
 			return at, nil
 		}
 	}
-	return 0, fmt.Errorf("%s has no column %s for %s; %s", t.Name, dataset.Quote(name), flag, t.Describe())
+	return 0, fmt.Errorf("%s has no column %s for %s; %s", t.Name, english.Quote(name), flag, t.Describe())
 }
 
 // Describe lists the columns for a message.
@@ -61,7 +61,7 @@ func (t *Table) Describe() string {
 	}
 	var names []string
 	for _, name := range t.Header[:min(t.Width, 30)] {
-		names = append(names, dataset.Quote(name))
+		names = append(names, english.Quote(name))
 	}
 	return "its columns are " + strings.Join(names, ", ")
 }
@@ -132,7 +132,7 @@ func (t *Table) HoldsIDs(column int) {
 	}
 	if example != "" {
 		if len(t.whole) == 0 {
-			t.Notef("ids such as %s were read as whole numbers.", dataset.Quote(example))
+			t.Notef("ids such as %s were read as whole numbers.", english.Quote(example))
 		}
 		t.whole = append(t.whole, column)
 	}

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kith/kith/dataset"
+	"github.com/kith/kith/internal/english"
 	"github.com/kith/kith/internal/number"
 )
 
@@ -16,7 +16,7 @@ func (t *Table) findLayout(o Options) {
 	first, headed := findHeader(t.Sample, o)
 	if first > 0 {
 		t.Notef("the table starts on line %d; what is above it, from %s, was skipped.",
-			t.lines[first], dataset.Quote(strings.TrimSpace(strings.Join(t.Sample[0], " "))))
+			t.lines[first], english.Quote(strings.TrimSpace(strings.Join(t.Sample[0], " "))))
 	}
 	t.Sure = headed || o.NoHeader
 	if headed {

@@ -1,15 +1,9 @@
-package dataset
+package english
 
 import (
 	"strconv"
 	"strings"
-
-	"github.com/kith/kith/internal/english"
 )
-
-type notes []string
-
-func (n *notes) addf(format string, args ...any) { *n = append(*n, english.Sprintf(format, args...)) }
 
 // Tally counts values of some kind and keeps the first few, for a note.
 type Tally struct {
@@ -32,7 +26,7 @@ func (t Tally) String() string {
 	if t.Count > tallyShown {
 		more = ", …"
 	}
-	return english.Sprintf("%d (%s%s)", t.Count, strings.Join(t.first, ", "), more)
+	return Sprintf("%d (%s%s)", t.Count, strings.Join(t.first, ", "), more)
 }
 
 // Quote quotes a user's value for a message, shortened if it is long.
