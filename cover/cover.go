@@ -79,6 +79,17 @@ func (c *Cover) Of(v int32) []int32 { return c.Communities[c.Offsets[v]:c.Offset
 // Has reports whether v is in any community. A nil cover has no members.
 func (c *Cover) Has(v int32) bool { return c != nil && c.Offsets[v+1] > c.Offsets[v] }
 
+// Common is the strongest of u's communities that v is in too, or None.
+func (c *Cover) Common(u, v int32) int32 {
+	theirs := c.Of(v)
+	for _, community := range c.Of(u) {
+		if slices.Contains(theirs, community) {
+			return community
+		}
+	}
+	return None
+}
+
 // Strength is the strength of the membership stored at Communities[at].
 func (c *Cover) Strength(at int64) float32 {
 	if c.Strengths == nil {

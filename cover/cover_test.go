@@ -29,3 +29,10 @@ func TestFromLabelsNamesCommunitiesByNumber(t *testing.T) {
 		t.Errorf("got %+v", c)
 	}
 }
+
+func TestRenameMatchesByNameAndDropsTheRest(t *testing.T) {
+	c := New(2, []string{"x", "y"}, []Membership{{0, 0, 0.75}, {0, 1, 0.25}, {1, 0, 1}}).Rename([]string{"z", "w", "y"})
+	if !slices.Equal(c.Labels(), []int32{2, None}) || c.Strength(0) != 0.25 || c.Common(0, 1) != None {
+		t.Errorf("got %+v", c)
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/kith/kith/internal/list"
 	"github.com/kith/kith/internal/parallel"
 )
 
@@ -51,11 +52,10 @@ func newPool(nodes []int32, activity []float32, degree float64) pool {
 }
 
 func planLinks(rng *rand.Rand, o AttributedOptions, p *Planted, team []int32) *linkPlan {
-	activity, everyone := make([]float32, o.Nodes), make([]int32, o.Nodes)
+	activity := make([]float32, o.Nodes)
 	for v := range activity {
 		// A Pareto law from 1, cut off at the square root of the number of nodes.
 		activity[v] = float32(min(math.Exp(rng.ExpFloat64()/1.6), math.Sqrt(float64(o.Nodes))))
-		everyone[v] = int32(v)
 	}
 	pools := func(groups [][]int32, degree float64) []pool {
 		pools := make([]pool, len(groups))
@@ -68,7 +68,7 @@ func planLinks(rng *rand.Rand, o AttributedOptions, p *Planted, team []int32) *l
 		team:              team,
 		teams:             pools(p.Teams.Members(), o.Degree-leaving),
 		topics:            pools(p.Truth.Members(), leaving*o.Affinity),
-		everyone:          newPool(everyone, activity, leaving*(1-o.Affinity)),
+		everyone:          newPool(list.Indices[int32](o.Nodes), activity, leaving*(1-o.Affinity)),
 	}
 }
 

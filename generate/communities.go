@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/kith/kith/cover"
+	"github.com/kith/kith/internal/list"
 )
 
 // communityPlan is how [LFR] and [Overlapping] share nodes out.
@@ -84,11 +85,7 @@ func (p communityPlan) sizes(rng *rand.Rand) []int {
 // deal gives each seat a community that is large enough for its links, and
 // returns the cover. Unlucky sizes are drawn again, a bounded number of times.
 func (p communityPlan) deal(rng *rand.Rand, seats []seat) (*cover.Cover, error) {
-	neediest := make([]int32, len(seats))
-	for i := range neediest {
-		neediest[i] = int32(i)
-	}
-	slices.SortFunc(neediest, func(a, b int32) int { return cmp.Or(cmp.Compare(seats[b].links, seats[a].links), cmp.Compare(a, b)) })
+	neediest := list.SortDown(list.Indices[int32](len(seats)), func(i int32) int32 { return seats[i].links })
 	for range 3 + min(200, 2_000_000/len(seats)) {
 		sizes := p.sizes(rng)
 		if !fillSeats(rng, seats, neediest, sizes) || !separateSeats(rng, seats, sizes) {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/kith/kith/cover"
 	"github.com/kith/kith/graph"
 )
 
@@ -79,9 +80,7 @@ func LFR(ctx context.Context, o LFROptions) (*Planted, error) {
 		wanted += len(ends) / 2
 		lost += w.join(ctx, &links, ends, func(_, _ int32) bool { return false })
 	}
-	lostOutside := w.join(ctx, &links, outside, func(u, v int32) bool {
-		return slices.ContainsFunc(truth.Of(u), func(c int32) bool { return slices.Contains(truth.Of(v), c) })
-	})
+	lostOutside := w.join(ctx, &links, outside, func(u, v int32) bool { return truth.Common(u, v) != cover.None })
 	switch {
 	case ctx.Err() != nil:
 		return nil, ctx.Err()

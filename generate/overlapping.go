@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"context"
 	"math/rand/v2"
-	"slices"
 
 	"github.com/kith/kith/graph"
+	"github.com/kith/kith/internal/list"
 )
 
 // OverlappingOptions sets the shape of an [Overlapping] graph.
@@ -73,7 +73,7 @@ func Overlapping(ctx context.Context, o OverlappingOptions) (*Planted, error) {
 // taking them heaviest first it can skip over the pairs that are not linked
 // (Miller and Hagberg, 2011).
 func joinByChance(rng *rand.Rand, links *graph.Builder, members []int32, x func(int32) float64) (made int) {
-	slices.SortStableFunc(members, func(u, v int32) int { return cmp.Compare(x(v), x(u)) })
+	list.SortDown(members, x)
 	sum := newTotals(len(members), func(i int) float64 { return x(members[i]) }).sum()
 	if sum == 0 {
 		return 0

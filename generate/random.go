@@ -4,6 +4,8 @@ import (
 	"math"
 	"math/rand/v2"
 	"sort"
+
+	"github.com/kith/kith/internal/splitmix"
 )
 
 // Each use of chance has its own stream, so that asking for text or features
@@ -32,18 +34,10 @@ func newNodeRand(seed, stream uint64) *nodeRand {
 }
 
 func (r *nodeRand) at(node int) *rand.Rand {
-	key := scramble(r.stream<<32 | uint64(node))
-	r.source.Seed(scramble(r.seed)^key, key)
+	// Unmixed, PCG states that differ in a few low bits would give related numbers.
+	key := splitmix.Next(r.stream<<32 | uint64(node))
+	r.source.Seed(splitmix.Next(r.seed)^key, key)
 	return r.Rand
-}
-
-// scramble is SplitMix64's step. Without it, PCG states that differ in a few
-// low bits would give related numbers.
-func scramble(x uint64) uint64 {
-	x += 0x9e3779b97f4a7c15
-	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
-	x = (x ^ x>>27) * 0x94d049bb133111eb
-	return x ^ x>>31
 }
 
 func newRand(seed, stream uint64) *rand.Rand { return newNodeRand(seed, stream).at(0) }

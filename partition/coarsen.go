@@ -32,7 +32,7 @@ func (j *job) coarsen(l *level, nodes int) ([]*level, error) {
 		}
 		l.parent = c.renumber()
 		source, parent := l, l.parent
-		if thinned >= maxThinned {
+		if thinned >= maxThinned { // the errors of thinning add up, so go back to all the links
 			source, thinned = levels[whole], 0
 			for _, finer := range slices.Backward(levels[whole : len(levels)-1]) {
 				parent = finer.project(parent)

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/kith/kith/internal/parallel"
+	"github.com/kith/kith/internal/splitmix"
 	"github.com/kith/kith/internal/tally"
 )
 
@@ -21,13 +22,11 @@ func newJob(ctx context.Context, workers int, seed uint64, coarsening Coarsening
 	return &job{ctx: ctx, coarsening: coarsening, random: seed, tallies: make([]tally.Tally, workers), pieces: make([]piece, 32*workers)}
 }
 
-// draw is the next number of the job's random sequence (SplitMix64).
+// draw is the next number of the job's random sequence.
 func (j *job) draw() uint64 {
-	j.random += 0x9e3779b97f4a7c15
-	x := j.random
-	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
-	x = (x ^ x>>27) * 0x94d049bb133111eb
-	return x ^ x>>31
+	x := splitmix.Next(j.random)
+	j.random += splitmix.Step
+	return x
 }
 
 // scramble is a cheap random number for x, the same on whichever thread asks.

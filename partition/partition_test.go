@@ -91,7 +91,7 @@ func TestCutsNearKnownOptimum(t *testing.T) {
 		{"pairs", build(10000, func(b *graph.Builder, v int32) { b.Add(v&^1, v) }), 7, 0},
 		{"no links", build(5000, func(*graph.Builder, int32) {}), 64, 0},
 		{"grid", grid(1), 4, 2 * side * 1.3},
-		{"grid with heavy rows", grid(100), 4, 2000}, // ignoring weights cuts 6,060, and METIS 880 to 1,980,
+		{"grid with heavy rows", grid(100), 4, 2000}, // ignoring weights cuts 6,060, and METIS 880 to 1,980
 		{"grid with vast weights", grid(math.MaxFloat32), 4, 20 * math.MaxFloat32},
 		{"planted", groups, 8, partition.Cut(groups, truth) * 1.01},
 	}

@@ -183,6 +183,7 @@ func (r *refiner) loses(m move) bool {
 	return gain < 0
 }
 
+// same is 1 or 0, and compiles without a branch.
 func same(a, b int32) int32 {
 	if a == b {
 		return 1

@@ -47,14 +47,12 @@ func CompareOn(found, truth *cover.Cover, nodes []int32) *Comparison {
 }
 
 func newSide(c *cover.Cover, nodes []int32) side {
-	s := side{Cover: &cover.Cover{Names: c.Names, Offsets: make([]int64, len(nodes)+1)}, sizes: make([]int, len(c.Names))}
+	s := side{Cover: &cover.Cover{Names: c.Names, Offsets: make([]int64, len(nodes)+1)}}
 	for i, v := range nodes {
 		s.Communities = append(s.Communities, c.Of(v)...)
 		s.Offsets[i+1] = int64(len(s.Communities))
 	}
-	for _, community := range s.Communities {
-		s.sizes[community]++
-	}
+	s.sizes = s.Sizes()
 	return s
 }
 

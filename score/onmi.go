@@ -1,9 +1,6 @@
 package score
 
-import (
-	"cmp"
-	"slices"
-)
+import "github.com/kith/kith/internal/list"
 
 // ONMI is the overlapping normalised mutual information of McDaid, Greene and
 // Hurley (2011), normalised by the larger entropy. Strengths are ignored.
@@ -23,11 +20,7 @@ func (c *Comparison) ONMI() float64 {
 // given the community of the other side that tells most about it.
 func (s side) entropies(other side, nodes int) (alone, given float64) {
 	h := func(count int) float64 { return surprise(float64(count) / float64(nodes)) }
-	largestFirst := make([]int32, len(other.sizes))
-	for j := range largestFirst {
-		largestFirst[j] = int32(j)
-	}
-	slices.SortFunc(largestFirst, func(a, b int32) int { return cmp.Compare(other.sizes[b], other.sizes[a]) })
+	largestFirst := list.Ranked(other.sizes)
 	met := make([]int, len(other.sizes)) // 1 + the last of s's communities to meet it
 
 	for i, size := range s.sizes {

@@ -23,7 +23,7 @@ type Quality struct {
 
 // Assess scores a cover of g's nodes, with no need of a truth.
 func Assess(g *graph.Graph, c *cover.Cover) Quality {
-	t := tally(g, c)
+	t := sumLinks(g, c)
 	var conductance, linked float64
 	for community, volume := range t.volume {
 		if volume > 0 {
@@ -37,11 +37,11 @@ func Assess(g *graph.Graph, c *cover.Cover) Quality {
 // Modularity is Newman and Girvan's (2004), at resolution 1. Each node counts
 // in its strongest community, and an unassigned one as a community of its own.
 func Modularity(g *graph.Graph, c *cover.Cover) float64 {
-	return tally(g, cover.FromLabels(c.Labels(), c.Names)).modularity()
+	return sumLinks(g, cover.FromLabels(c.Labels(), c.Names)).modularity()
 }
 
-// linkTally sums link weight, each link from both its ends.
-type linkTally struct {
+// linkSums sums link weight, each link from both its ends.
+type linkSums struct {
 	total, covered float64
 	inside         float64   // weighted by the two ends' shares of each common community
 	lone           float64   // the squared strengths of unassigned nodes
@@ -49,9 +49,9 @@ type linkTally struct {
 	shareOfVolume  []float64 // volume, weighted by each member's share
 }
 
-func tally(g *graph.Graph, c *cover.Cover) *linkTally {
+func sumLinks(g *graph.Graph, c *cover.Cover) *linkSums {
 	k := len(c.Names)
-	t := &linkTally{volume: make([]float64, k), cut: make([]float64, k), shareOfVolume: make([]float64, k)}
+	t := &linkSums{volume: make([]float64, k), cut: make([]float64, k), shareOfVolume: make([]float64, k)}
 	shares := normalised(c)
 	slot := make([]int64, k) // 1 + where the current node's membership is stored
 	for v := range int32(g.Nodes()) {
@@ -85,7 +85,7 @@ func tally(g *graph.Graph, c *cover.Cover) *linkTally {
 	return t
 }
 
-func (t *linkTally) modularity() float64 {
+func (t *linkSums) modularity() float64 {
 	squares := t.lone
 	for _, volume := range t.shareOfVolume {
 		squares += volume * volume

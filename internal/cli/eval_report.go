@@ -51,8 +51,8 @@ func describeFound(c *cover.Cover) *evaluation {
 			e.Overlapping++
 		}
 	}
-	for _, members := range c.Members() {
-		e.Communities += min(len(members), 1)
+	for _, size := range c.Sizes() {
+		e.Communities += min(size, 1)
 	}
 	return e
 }

@@ -130,7 +130,7 @@ func (a *app) generatedLinks(p *generate.Planted, groups *cover.Cover, made *gen
 	return formats.Table{Fields: []formats.Field{formats.IntField("source"), formats.IntField("target")}, Rows: func(yield func([]formats.Value) bool) {
 		row, links, between := make([]formats.Value, 2), 0, 0
 		for u, v := range p.Links {
-			if labels[u] != labels[v] && (made.Overlapping == 0 || !slices.ContainsFunc(groups.Of(u), func(c int32) bool { return slices.Contains(groups.Of(v), c) })) {
+			if labels[u] != labels[v] && (made.Overlapping == 0 || groups.Common(u, v) == cover.None) {
 				between++
 			}
 			if links++; links%(1<<18) == 0 {
