@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/kith/kith/cover"
+	"github.com/kith/kith/graph"
+	"github.com/kith/kith/internal/list"
 	"github.com/kith/kith/internal/parallel"
 	"github.com/kith/kith/internal/tally"
 )
@@ -49,7 +51,7 @@ func (r *Result) side(v, neighbour int32) int32 {
 		return cover.None
 	}
 	if len(theirs) > 1 {
-		if c := firstShared(theirs, r.Cover.Of(v)); c != cover.None {
+		if c := r.Cover.Common(neighbour, v); c != cover.None {
 			return c
 		}
 	}
@@ -64,8 +66,14 @@ func (r *Result) TopBridges(n int) []int32 {
 			nodes = append(nodes, int32(v))
 		}
 	}
-	slices.SortFunc(nodes, func(a, b int32) int { return cmp.Or(cmp.Compare(r.Bridges[b], r.Bridges[a]), cmp.Compare(a, b)) })
-	return nodes[:min(max(n, 0), len(nodes))]
+	return list.First(list.SortDown(nodes, func(v int32) float32 { return r.Bridges[v] }), max(n, 0))
+}
+
+// TopBridges is [Result.TopBridges] for any cover of g's nodes, however it was found.
+func TopBridges(g *graph.Graph, c *cover.Cover, n, threads int) []int32 {
+	r := &Result{Cover: c, graph: g}
+	r.scoreBridges(newNetwork(g), parallel.Workers(threads))
+	return r.TopBridges(n)
 }
 
 func (r *Result) scoreBridges(net network, threads int) {

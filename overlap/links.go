@@ -48,23 +48,13 @@ func linksAsSpread(ballots []ballot) []int32 {
 func linksOfMembers(net network, members *cover.Cover, threads int) []int32 {
 	return net.perLink(threads, func(_ int, v int32, labels []int32) {
 		for i, u := range net.Neighbours(v)[net.Degree(v)-len(labels):] {
-			ours, theirs := members.Of(v), members.Of(u)
+			lesser, greater := v, u
 			if net.Degree(v) > net.Degree(u) {
-				ours, theirs = theirs, ours
+				lesser, greater = u, v
 			}
-			if labels[i] = firstShared(ours, theirs); labels[i] == cover.None && len(ours) > 0 {
-				labels[i] = ours[0]
+			if labels[i] = members.Common(lesser, greater); labels[i] == cover.None && members.Has(lesser) {
+				labels[i] = members.Of(lesser)[0]
 			}
 		}
 	})
-}
-
-// firstShared is the first of ours that is among theirs, or cover.None.
-func firstShared(ours, theirs []int32) int32 {
-	for _, c := range ours {
-		if slices.Contains(theirs, c) {
-			return c
-		}
-	}
-	return cover.None
 }

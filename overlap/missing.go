@@ -7,6 +7,7 @@ import (
 
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/graph"
+	"github.com/kith/kith/internal/list"
 	"github.com/kith/kith/internal/tally"
 	"github.com/kith/kith/leiden"
 )
@@ -45,11 +46,7 @@ func missingRegions(ctx context.Context, g *graph.Graph, seeds, found *cover.Cov
 			}
 		}
 	}
-	sizes := make([]int, len(found.Names))
-	for _, c := range found.Communities {
-		sizes[c]++
-	}
-	minSize := max(median(slices.DeleteFunc(sizes, func(size int) bool { return size == 0 }))/3, 3)
+	minSize := max(median(slices.DeleteFunc(found.Sizes(), func(size int) bool { return size == 0 }))/3, 3)
 	typical := median(seededLeaks)
 	maxLeak := max(min(1.5*typical, (1+typical)/2), 0.2)
 
@@ -61,7 +58,7 @@ func missingRegions(ctx context.Context, g *graph.Graph, seeds, found *cover.Cov
 			continue
 		}
 		region := Region{Nodes: nodes, Inside: 1 - leaks[c], Joined: cover.None}
-		slices.SortStableFunc(nodes, func(a, b int32) int { return cmp.Compare(g.Degree(b), g.Degree(a)) })
+		list.SortDown(nodes, g.Degree)
 		for _, v := range nodes {
 			if joined[v] != cover.None {
 				t.Add(joined[v], 1)

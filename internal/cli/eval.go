@@ -75,7 +75,7 @@ func (a *app) evaluate(ctx context.Context, args []string, f *evalFlags) (*evalu
 		}
 	}
 	if f.graph != "" {
-		d, err := a.read(ctx, f.graph, f.data)
+		d, err := a.read(ctx, f.graph, f.data.linksOnly())
 		if err != nil {
 			return nil, err
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -20,6 +21,7 @@ type overlapFlags struct {
 	options    kith.OverlapOptions
 	show       []string
 	top        int
+	memory     byteSize
 	data       *dataFlags
 	out, links *outputFlag
 }
@@ -31,7 +33,7 @@ func overlapCommand(a *app) *cobra.Command {
 		Long: `Find overlapping communities from the links alone.
 
 Known members come from --seeds, or else from a folder's train file. Their labels
-spread from link to link, and each node joins the communities of its links.
+spread over the links, and each node joins the communities of its links.
 Without seeds, kith chooses the communities itself.
 
 The result has a row for each membership: node, community, membership (a node's
@@ -54,6 +56,7 @@ summary to stderr.`,
 	flags.BoolVar(&o.IgnoreWeights, "ignore-weights", false, "make every link weigh the same")
 	flags.StringArrayVar(&f.show, "show", nil, "show the communities of this `NODE` instead of printing all rows; repeatable")
 	flags.IntVar(&f.top, "top", 10, "how many communities and bridges the summary lists")
+	flags.Var(&f.memory, "memory", memoryUsage)
 	f.data = addDataFlags(cmd).withSeeds(cmd)
 	f.out = addOutputFlag(cmd, "the memberships", formats.GraphExtensions()...)
 	f.links = addFileFlag(cmd, "links", "", "each link's community", formats.GraphExtensions()...)
@@ -61,7 +64,8 @@ summary to stderr.`,
 		if err := f.check(cmd, args[0]); err != nil {
 			return err
 		}
-		o.Seed, o.Threads, o.Progress = a.seed, a.threads, a.progress()
+		resources := a.resources(f.memory)
+		o.Seed, o.Threads, o.Memory, o.Progress = a.seed, resources.Threads, resources.Memory, resources.Progress
 		return a.runOverlap(cmd.Context(), args[0], &f)
 	}
 	return cmd
@@ -88,7 +92,7 @@ func (f *overlapFlags) check(cmd *cobra.Command, path string) error {
 }
 
 func (a *app) runOverlap(ctx context.Context, path string, f *overlapFlags) error {
-	d, err := a.load(ctx, path, f.data)
+	d, err := a.load(ctx, path, f.data.linksOnlyUnlessFor(f.out, f.links))
 	if err != nil {
 		return err
 	}
@@ -165,4 +169,15 @@ func linkTable(d *dataset.Dataset, r *overlap.Result) formats.Table {
 			}
 		},
 	}
+}
+
+// linksOnlyUnlessFor skips features and text unless an output is a graph file,
+// which carries the nodes' columns.
+func (f *dataFlags) linksOnlyUnlessFor(outputs ...*outputFlag) *dataFlags {
+	for _, out := range outputs {
+		if out.isFile() && !slices.Contains(formats.TableExtensions(), formats.Extension(out.path)) {
+			return f
+		}
+	}
+	return f.linksOnly()
 }
