@@ -16,6 +16,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/kith/kith/internal/kernel"
 	"github.com/kith/kith/matrix"
 	"github.com/kith/kith/progress"
 )
@@ -100,7 +101,11 @@ func (o Options) check(points *matrix.Dense) (k int, err error) {
 	if points.Rows > 0 && (points.Cols < 1 || points.Cols > maxWidth) {
 		return 0, fmt.Errorf("points have %d columns; they need 1 to %d", points.Cols, maxWidth)
 	}
-	for i, x := range points.Data[:points.Rows*points.Cols] {
+	values := points.Data[:points.Rows*points.Cols]
+	if len(values) > 0 && kernel.Dot(values, values) < maxValue*maxValue/4 { // a quick proof that all are in range
+		values = nil
+	}
+	for i, x := range values {
 		if ordered(x)&math.MaxInt32 > ordered(maxValue) { // also catches NaN
 			return 0, fmt.Errorf("row %d, column %d (from 0) is %v; values must be numbers between %g and %g",
 				i/points.Cols, i%points.Cols, x, -maxValue, maxValue)

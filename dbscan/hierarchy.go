@@ -1,7 +1,6 @@
 package dbscan
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -41,17 +40,15 @@ func (ix *Index) SpanningTree(ctx context.Context) ([]Merge, error) {
 			merges = append(merges, Merge{first, next, max(root(links.height[p]), kth[first], kth[next])})
 		}
 	}
-	return sortMerges(merges), nil
+	return sortedByRadius(merges), nil
 }
 
-func sortMerges(merges []Merge) []Merge {
-	slices.SortFunc(merges, func(a, b Merge) int {
-		if a.Radius != b.Radius {
-			return cmp.Compare(a.Radius, b.Radius)
-		}
-		return int(a.B - b.B)
-	})
-	return merges
+func sortedByRadius(merges []Merge) []Merge {
+	keys := make([]uint64, len(merges))
+	for i, m := range merges {
+		keys[i] = math.Float64bits(m.Radius)
+	}
+	return list.Pick(merges, list.Order(keys))
 }
 
 // eachEarlier yields, for each point in turn, its rough squared distances to

@@ -1,16 +1,29 @@
 package dbscan
 
-import "math"
+import (
+	"math"
+
+	"github.com/kith/kith/internal/kernel"
+)
 
 // The inner loops of a table. On amd64, assembly takes their leading part.
 
-// strands is how many interleaved runs kthLeast divides its values into.
-const strands = 16
-
-// lowerMinima lowers each strand's minimum to the least of its values.
-func lowerMinima(minima *[strands]int32, values []float32) {
-	for i := leadingMinima(minima, values); i < len(values); i++ {
-		minima[i%strands] = min(minima[i%strands], ordered(values[i]))
+// kthLeast sets dst to the k-th least of each column of squared distances, as
+// ordered gives it.
+func kthLeast(dst []int32, m kernel.Mat, k int) {
+	for c := leadingKthLeast(dst, m, k); c < m.Cols; c++ {
+		least := [mostTabulatedK]int32{far, far, far, far, far, far, far, far}
+		for row := range m.Rows {
+			if x := ordered(m.Data[row*m.Stride+c]); x < least[k-1] {
+				for i := range least {
+					least[i], x = min(least[i], x), max(least[i], x)
+				}
+			}
+		}
+		dst[c] = least[k-1]
+	}
+	for c, x := range dst {
+		dst[c] = max(0, x) // rounding can take a distance below
 	}
 }
 

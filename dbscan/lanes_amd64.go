@@ -6,19 +6,22 @@ import (
 	"math"
 
 	"golang.org/x/sys/cpu"
+
+	"github.com/kith/kith/internal/kernel"
 )
 
 //go:noescape
-func minimaAVX2(minima *[strands]int32, values *float32, n int)
+func leastAVX2(least *[mostTabulatedK][8]int32, values *float32, rows, stride int)
 
 //go:noescape
 func approachAVX2(reach, cores *int32, distances *float32, n int, core int32, least, places *[8]int32)
 
-func leadingMinima(minima *[strands]int32, values []float32) (done int) {
-	if done = len(values) &^ (strands - 1); done == 0 || !cpu.X86.HasAVX2 {
-		return 0
+func leadingKthLeast(dst []int32, m kernel.Mat, k int) (done int) {
+	for ; done+8 <= m.Cols && cpu.X86.HasAVX2; done += 8 {
+		var least [mostTabulatedK][8]int32
+		leastAVX2(&least, &m.Data[done : (m.Rows-1)*m.Stride+done+8][0], m.Rows, m.Stride)
+		copy(dst[done:], least[k-1][:])
 	}
-	minimaAVX2(minima, &values[0], done)
 	return done
 }
 

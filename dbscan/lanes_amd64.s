@@ -2,23 +2,47 @@
 
 #include "textflag.h"
 
-// func minimaAVX2(minima *[16]int32, values *float32, n int)
-// n is a positive multiple of 16.
-TEXT ·minimaAVX2(SB), NOSPLIT, $0-24
-	MOVQ    minima+0(FP), DI
-	MOVQ    values+8(FP), SI
-	MOVQ    n+16(FP), CX
-	VMOVDQU (DI), Y0
-	VMOVDQU 32(DI), Y1
+// KEEP leaves the lesser of a rank and the incoming values in the rank, and passes the greater on.
+#define KEEP(rank, in, out) VPMAXSD in, rank, out; VPMINSD in, rank, rank
+
+// func leastAVX2(least *[8][8]int32, values *float32, rows, stride int)
+// It gives the 8 least of each of 8 columns, in order. rows is positive.
+TEXT ·leastAVX2(SB), NOSPLIT, $0-32
+	MOVQ     least+0(FP), DI
+	MOVQ     values+8(FP), SI
+	MOVQ     rows+16(FP), CX
+	MOVQ     stride+24(FP), DX
+	VPCMPEQD Y0, Y0, Y0
+	VPSRLD   $1, Y0, Y0 // the largest int32
+	VMOVDQA  Y0, Y1
+	VMOVDQA  Y0, Y2
+	VMOVDQA  Y0, Y3
+	VMOVDQA  Y0, Y4
+	VMOVDQA  Y0, Y5
+	VMOVDQA  Y0, Y6
+	VMOVDQA  Y0, Y7
 
 loop:
-	VPMINSD (SI), Y0, Y0
-	VPMINSD 32(SI), Y1, Y1
-	ADDQ    $64, SI
-	SUBQ    $16, CX
+	VMOVDQU (SI), Y8
+	KEEP(Y0, Y8, Y9)
+	KEEP(Y1, Y9, Y8)
+	KEEP(Y2, Y8, Y9)
+	KEEP(Y3, Y9, Y8)
+	KEEP(Y4, Y8, Y9)
+	KEEP(Y5, Y9, Y8)
+	KEEP(Y6, Y8, Y9)
+	KEEP(Y7, Y9, Y8)
+	LEAQ    (SI)(DX*4), SI
+	DECQ    CX
 	JNZ     loop
-	VMOVDQU Y0, (DI)
+	VMOVDQU Y0, 0(DI)
 	VMOVDQU Y1, 32(DI)
+	VMOVDQU Y2, 64(DI)
+	VMOVDQU Y3, 96(DI)
+	VMOVDQU Y4, 128(DI)
+	VMOVDQU Y5, 160(DI)
+	VMOVDQU Y6, 192(DI)
+	VMOVDQU Y7, 224(DI)
 	VZEROUPPER
 	RET
 

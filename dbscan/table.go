@@ -15,7 +15,7 @@ import (
 // Within these limits a table of all distances beats the tree, in 16 MB at most.
 const (
 	mostTabulated  = 2048
-	mostTabulatedK = 8
+	mostTabulatedK = 8 // as many as the assembly keeps in registers
 )
 
 // ClusterChosen runs DBSCAN at the radius that choose picks from the points'
@@ -42,7 +42,7 @@ func ClusterChosen(ctx context.Context, points *matrix.Dense, opts Options, choo
 		return nil, err
 	}
 	path := t.path()
-	return t.cluster(path, choose(sortMerges(slices.Clone(path)))), nil
+	return t.cluster(path, choose(sortedByRadius(path))), nil
 }
 
 // table holds the squared distance between every two of a few points.
@@ -57,9 +57,10 @@ var tables = sync.Pool{New: func() any { return new(table) }}
 
 func (t *table) fill(ctx context.Context, points *matrix.Dense, k, threads int) error {
 	n, depth := points.Rows, points.Cols+2
-	t.Mat, t.core = kernel.View(list.Resize(t.Data, n*n), n, n), make([]int32, n)
-	t.left, t.right = list.Resize(t.left, n*depth), list.Resize(t.right, n*depth)
-	left, right := kernel.View(t.left, n, depth), kernel.View(t.right, depth, n)
+	stride := (parallel.Blocks(n, lanes) | 1) * lanes // an odd number of cache lines, so that rows share no set
+	t.Mat, t.core = kernel.View(list.Resize(t.Data, n*stride), n, stride).Columns(0, n), make([]int32, n)
+	t.left, t.right = list.Resize(t.left, n*depth), list.Resize(t.right, depth*stride)
+	left, right := kernel.View(t.left, n, depth), kernel.View(t.right, depth, stride)
 	rows := list.Indices[int32](n)
 	for lo := 0; lo < n; lo += maxLeafSize {
 		hi := min(n, lo+maxLeafSize)
@@ -70,48 +71,16 @@ func (t *table) fill(ctx context.Context, points *matrix.Dense, k, threads int) 
 	if n < 512 {
 		threads = 1 // waking another would take as long
 	}
-	return parallel.Try(ctx, threads, n, batchRows, func(_, lo, hi int) error {
-		kernel.Mul(t.Slice(lo, hi), left.Slice(lo, hi), right, kernel.Set())
-		var spare [2 * strands]int32
+	const stripWidth = 64
+	return parallel.Try(ctx, threads, n, stripWidth, func(_, lo, hi int) error {
+		strip := t.Columns(lo, hi)
+		kernel.Mul(strip, left, right.Columns(lo, hi), kernel.Set())
 		for p := lo; p < hi; p++ {
 			t.Row(p)[p] = 0
-			t.core[p] = kthLeast(t.Row(p), k, spare[:])
 		}
+		kthLeast(t.core[lo:hi], strip, k)
 		return nil
 	})
-}
-
-// kthLeast is the k-th least of some squared distances, as ordered gives it. It
-// overwrites spare.
-func kthLeast(values []float32, k int, spare []int32) int32 {
-	// The minima of the strands are so many values, which sets a bar that few strands pass.
-	var minima [strands]int32
-	for s := range minima {
-		minima[s] = far
-	}
-	lowerMinima(&minima, values)
-	sifted := minima
-	bar, passed := sift(sifted[:], k), spare[:0]
-	for s, least := range minima {
-		for i := s; least <= bar && i < len(values); i += strands {
-			if x := ordered(values[i]); x <= bar {
-				passed = append(passed, x)
-			}
-		}
-	}
-	return max(0, sift(passed, k))
-}
-
-// sift gives the k-th least value by carrying the least to the front k times,
-// which for so few beats any method that branches.
-func sift(values []int32, k int) (least int32) {
-	for ; k > 0; k, values = k-1, values[1:] {
-		least = values[0]
-		for i, x := range values[1:] {
-			least, values[i+1] = min(least, x), max(least, x)
-		}
-	}
-	return least
 }
 
 // path visits the points in the order of Prim's algorithm, from point 0. At any

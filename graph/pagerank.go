@@ -37,11 +37,9 @@ func (g *Graph) PageRank(ctx context.Context, restart []float32, threads int) ([
 		}
 		s.direction[v] = s.residual[v] / s.strength[v]
 		norm += s.residual[v] * s.direction[v]
+		s.unsolved += s.residual[v]
 	}
-	for range maxSteps {
-		if s.converged(tolerance) {
-			break
-		}
+	for step := 0; step < maxSteps && !s.converged(tolerance); step++ {
 		curvature, err := s.multiply(ctx, threads)
 		if err != nil {
 			return nil, err
@@ -64,18 +62,12 @@ func (g *Graph) PageRank(ctx context.Context, restart []float32, threads int) ([
 type rankSolver struct {
 	g                                         *Graph
 	strength, x, residual, direction, product []float64
+	solved, unsolved                          float64 // the sums of the ranks so far, and of the residual's sizes
 }
 
 // converged compares the residual's sum with the solution's, which bounds the
 // error whatever the scale of the weights.
-func (s *rankSolver) converged(tolerance float64) bool {
-	var residual, total float64
-	for v, r := range s.residual {
-		residual += math.Abs(r)
-		total += s.x[v] * s.strength[v]
-	}
-	return residual <= tolerance*total
-}
+func (s *rankSolver) converged(tolerance float64) bool { return s.unsolved <= tolerance*s.solved }
 
 // multiply sets product to the system's matrix times direction, and returns
 // the dot product of the two.
@@ -112,15 +104,21 @@ func (s *rankSolver) multiply(ctx context.Context, threads int) (dot float64, er
 // residual's preconditioned norm.
 func (s *rankSolver) advance(norm, curvature float64) (next float64) {
 	step := norm / curvature
-	for v := range s.x {
-		s.x[v] += step * s.direction[v]
-		s.residual[v] -= step * s.product[v]
-		s.product[v] = s.residual[v] / s.strength[v]
-		next += s.residual[v] * s.product[v]
+	n := len(s.x)
+	x, strength, residual, direction, product := s.x, s.strength[:n], s.residual[:n], s.direction[:n], s.product[:n]
+	var solved, unsolved float64
+	for v := range x {
+		r := residual[v] - step*product[v]
+		x[v] += step * direction[v]
+		residual[v], product[v] = r, r/strength[v]
+		next += r * product[v]
+		solved += x[v] * strength[v]
+		unsolved += math.Abs(r)
 	}
 	keep := next / norm
-	for v, preconditioned := range s.product {
-		s.direction[v] = preconditioned + keep*s.direction[v]
+	for v, preconditioned := range product {
+		direction[v] = preconditioned + keep*direction[v]
 	}
+	s.solved, s.unsolved = solved, unsolved
 	return next
 }

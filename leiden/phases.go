@@ -2,7 +2,6 @@ package leiden
 
 import (
 	"context"
-	"slices"
 
 	"github.com/kith/kith/graph"
 	"github.com/kith/kith/internal/list"
@@ -83,7 +82,7 @@ func wrap(i, n int) int {
 func (s *solver) refine(ctx context.Context, l *level, community, order []int32) (piece []int32, pieces int, err error) {
 	n := l.Nodes()
 	communities := s.compact(community, order)
-	starts := s.groupBy(order, community, communities)
+	starts := list.GroupBy(s.members, order, community, communities)
 	piece = list.Number(s.piece[:n])
 	totals, joined := s.totals[:n], s.queued[:n]
 	copy(totals, l.volumes)
@@ -129,7 +128,7 @@ func blockOf(l *level, groups int) int {
 // contract makes each piece one node, which starts in its members' community.
 // The result may overwrite l, unless l is the base.
 func (s *solver) contract(ctx context.Context, l *level, community, piece []int32, pieces int) (*level, []int32, error) {
-	starts := s.groupBy(list.Number(s.order[:l.Nodes()]), piece, pieces)
+	starts := list.GroupBy(s.members, list.Number(s.order[:l.Nodes()]), piece, pieces)
 	volumes, next := make([]float64, pieces), make([]int32, pieces)
 	room := make([]int64, pieces+1) // where each piece's links would start if none merged
 	for v, p := range piece {
@@ -178,6 +177,6 @@ func (s *solver) contract(ctx context.Context, l *level, community, piece []int3
 }
 
 func resize(g *graph.Graph, ends int) {
-	g.Targets = slices.Grow(g.Targets[:0], ends)[:ends]
-	g.Weights = slices.Grow(g.Weights[:0], ends)[:ends]
+	g.Targets = list.Resize(g.Targets, ends)
+	g.Weights = list.Resize(g.Weights, ends)
 }

@@ -116,24 +116,6 @@ func isZero(x float64) int {
 	return 0
 }
 
-// groupBy sorts nodes by their group into s.members, keeping their order within
-// a group. Group c is s.members[starts[c]:starts[c+1]].
-func (s *solver) groupBy(nodes, group []int32, groups int) (starts []int32) {
-	starts = make([]int32, groups+2)
-	for _, c := range group {
-		starts[c+2]++
-	}
-	for c := range groups {
-		starts[c+2] += starts[c+1]
-	}
-	for _, v := range nodes {
-		next := &starts[group[v]+1]
-		s.members[*next] = v
-		*next++
-	}
-	return starts[:groups+1]
-}
-
 // compact renumbers groups, which lie below len(group), from 0 and counts them.
 func (s *solver) compact(group, order []int32) int {
 	number := s.sizes[:len(group)]

@@ -60,16 +60,16 @@ func (s *searcher) surroundings(origin int32) relevance {
 func (s *searcher) walkFrom(origin int32) scores {
 	const leastPerLink, mostRounds = 1e-5, 100
 	g, sums := s.Data.Graph, &s.scratch.nodes
-	defer sums.reset()
-	sums.add(origin, 1)
+	defer sums.Clear()
+	sums.Add(origin, 1)
 	var visits scores
 	for range mostRounds {
 		var moved scores
-		waiting := sums.drainScores()
+		waiting := drain(sums, 0)
 		for i, v := range waiting.nodes {
 			mass := waiting.values[i]
 			if g.Degree(v) == 0 || len(visits.nodes) > 0 && mass < leastPerLink*float32(g.Degree(v)) {
-				sums.add(v, mass)
+				sums.Add(v, mass)
 				continue
 			}
 			share := float64(mass) / g.Strength(v)

@@ -32,6 +32,13 @@ func (c *candidates) node(i int32) int32 {
 	return c.nodes[i]
 }
 
+func (c *candidates) nodesAt(positions []int32) []int32 {
+	if c.nodes == nil {
+		return positions
+	}
+	return list.Pick(c.nodes, positions)
+}
+
 func (c *candidates) relevanceOf(i int32) float32 {
 	if c.nodes == nil {
 		return 1

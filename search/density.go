@@ -1,10 +1,7 @@
 package search
 
 import (
-	"math"
 	"slices"
-
-	"github.com/tphakala/simd/f32"
 
 	"github.com/kith/kith/dbscan"
 	"github.com/kith/kith/graph"
@@ -58,12 +55,12 @@ func (s *searcher) densityLabels(pool *candidates) ([]int32, error) {
 	return index.Assign(s.ctx, clusters, points)
 }
 
-// points places the candidates on the unit sphere, by how their embeddings
-// differ from the graph's average and by which alternatives of an OR they fit.
-// Averaging over their own links then draws teams together.
+// points places the candidates on the unit sphere, by their directions and by
+// which alternatives of an OR they fit. Averaging over their own links then
+// draws teams together.
 func (s *searcher) points(pool *candidates) (*matrix.Dense, error) {
-	const averagings, blockRows = 2, 512
-	nodes, centre, width := pool.list(), s.centre(), s.Embeddings.Cols
+	const averagings, blockRows = 2, 2048
+	nodes, width := pool.list(), s.Embeddings.Cols
 	points, next := s.scratch.matrices(len(nodes), width+len(s.facets))
 	for f, facet := range s.facets {
 		for i, value := range facet.at(nodes) {
@@ -71,25 +68,19 @@ func (s *searcher) points(pool *candidates) (*matrix.Dense, error) {
 		}
 	}
 	err := parallel.Try(s.ctx, s.options.Threads, len(nodes), blockRows, func(_, lo, hi int) error {
-		for i := lo; i < hi; i++ { // a loop of its own, so that the cache misses overlap
-			copy(points.Row(i), s.Embeddings.Row(int(nodes[i])))
-		}
-		for i := lo; i < hi; i++ {
-			embedding, facets := points.Row(i)[:width], points.Row(i)[width:]
-			setUnit(embedding, embedding)
-			kernel.AddScaled(embedding, -1, centre)
-			setUnit(embedding, embedding)
-			setUnit(facets, facets)
+		s.directions(view(points).Slice(lo, hi).Columns(0, width), nodes[lo:hi])
+		for i := lo; i < hi && len(s.facets) > 0; i++ {
+			setUnit(points.Row(i)[width:])
 		}
 		return nil
 	})
+	mean := neighbourMean(pool.graph)
 	for round := 1; round <= averagings && err == nil; round++ {
 		err = parallel.Try(s.ctx, s.options.Threads, len(nodes), blockRows, func(_, lo, hi int) error {
-			for i := lo; i < hi; i++ {
-				if average(next.Row(i), points, pool.graph, int32(i)); round == averagings {
-					sharpen(next.Row(i)[width:])
-					setUnit(next.Row(i), next.Row(i))
-				}
+			kernel.SpMM(view(next).Slice(lo, hi), mean.Slice(lo, hi), view(points), kernel.Set())
+			for i := lo; i < hi && round == averagings; i++ {
+				sharpen(next.Row(i)[width:])
+				setUnit(next.Row(i))
 			}
 			return nil
 		})
@@ -98,50 +89,33 @@ func (s *searcher) points(pool *candidates) (*matrix.Dense, error) {
 	return points, err
 }
 
-// average sets dst to the mean of the points of v and its neighbours, where v
-// counts as much as its average link.
-func average(dst []float32, points *matrix.Dense, g *graph.Graph, v int32) {
-	own := 1 / float32(g.Degree(v)+1)
-	kernel.Scale(dst, own, points.Row(int(v)))
-	perWeight := float64(1-own) / g.Strength(v)
-	for at := g.Offsets[v]; at < g.Offsets[v+1]; at++ {
-		kernel.AddScaled(dst, float32(perWeight*float64(g.Weight(at))), points.Row(int(g.Targets[at])))
+// neighbourMean is the matrix that averages each node with its neighbours, where
+// the node counts as much as its average link.
+func neighbourMean(g *graph.Graph) kernel.Sparse {
+	entries := g.Nodes() + len(g.Targets)
+	offsets, nodes, weights := make([]int64, g.Nodes()+1), make([]int32, 0, entries), make([]float32, 0, entries)
+	for v := range int32(g.Nodes()) {
+		own := 1 / float32(g.Degree(v)+1)
+		nodes, weights = append(nodes, v), append(weights, own)
+		perWeight := float64(1-own) / g.Strength(v)
+		for at := g.Offsets[v]; at < g.Offsets[v+1]; at++ {
+			nodes, weights = append(nodes, g.Targets[at]), append(weights, float32(perWeight*float64(g.Weight(at))))
+		}
+		offsets[v+1] = int64(len(nodes))
 	}
+	return kernel.Sparse{Start: offsets[:g.Nodes()], End: offsets[1:], Index: nodes, Value: weights}
 }
 
 // sharpen favours the alternative that a point fits best. That thins out the
 // points between two topics, which would chain them into one cluster; between
 // two words for one topic there remain plenty.
 func sharpen(facets []float32) {
-	for range 4 {
+	for round := 0; round < 4 && len(facets) > 0; round++ {
 		for f := range facets {
 			facets[f] *= facets[f]
 		}
-		setUnit(facets, facets)
+		setUnit(facets)
 	}
-}
-
-// setUnit sets dst to x scaled to length 1, or to zeros if x has no direction.
-func setUnit(dst, x []float32) {
-	if len(x) == 0 {
-		return
-	}
-	if squared := f32.DotProduct(x, x); squared > 1e-30 && squared <= math.MaxFloat32 {
-		kernel.Scale(dst, float32(1/math.Sqrt(float64(squared))), x)
-	} else {
-		clear(dst)
-	}
-}
-
-// meanDirection is the mean of a sample of the rows, each scaled to length 1.
-func meanDirection(m *matrix.Dense) []float32 {
-	mean, unit := make([]float32, m.Cols), make([]float32, m.Cols)
-	sample := evenly(m.Rows, 2048)
-	for _, row := range sample {
-		setUnit(unit, m.Row(int(row)))
-		kernel.AddScaled(mean, 1/float32(len(sample)), unit)
-	}
-	return mean
 }
 
 func pickRows(m *matrix.Dense, rows []int32) *matrix.Dense {

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"math"
 	"slices"
 	"strings"
 	"sync"
@@ -33,7 +34,10 @@ func (s *searcher) describeWithTeams(pool *candidates, g group) (Community, erro
 			divide()
 		}
 	}
-	c, shares := s.describe(pool, g, s.members(pool, g.members), scores{})
+	c := s.describe(pool, g, s.members(pool, g.members))
+	defer s.scratch.enclosing.Clear()
+	whole := s.countKeywords(&s.scratch.enclosing, pool.nodesAt(g.members))
+	c.Keywords = s.distinctive(whole, keywordCounts{}, keywordsShown)
 	if dividing.Wait(); members == nil {
 		return c, s.ctx.Err()
 	}
@@ -50,7 +54,9 @@ func (s *searcher) describeWithTeams(pool *candidates, g group) (Community, erro
 	}
 	for i, team := range teams {
 		team.members = list.Pick(members, team.members)
-		described, _ := s.describe(pool, team, s.among(c.Members, pool, team.members), shares)
+		described := s.describe(pool, team, s.among(c.Members, pool, team.members))
+		described.Keywords = s.distinctive(s.countKeywords(&s.scratch.keywords, pool.nodesAt(team.members)), whole, keywordsShown)
+		s.scratch.keywords.Clear()
 		described.Rank, described.Core = i+1, 0
 		c.Groups = append(c.Groups, described)
 	}
@@ -63,7 +69,7 @@ func (s *searcher) dividedMembers(pool *candidates, g group) []int32 {
 	case s.options.Method == Groups || size < leastDivided:
 		return nil
 	case size > mostDivided:
-		members := list.Pick(g.members, greatest(size, mostDivided, func(a, b int32) int { return pool.compare(g.members[a], g.members[b]) }))
+		members := pool.byInfluence(g.members)[:mostDivided]
 		slices.Sort(members)
 		s.notef("Groups inside a community are drawn from its %d most influential members.", mostDivided)
 		return members
@@ -71,21 +77,12 @@ func (s *searcher) dividedMembers(pool *candidates, g group) []int32 {
 	return g.members
 }
 
-// describe also returns the shares of the community's keywords. Those of an
-// enclosing community make the keywords tell how this one differs from it.
-func (s *searcher) describe(pool *candidates, g group, members []Member, enclosing scores) (c Community, shares scores) {
-	c = Community{Influence: g.influence, Size: len(g.members), Members: members}
-	nodes := make([]int32, c.Size)
-	for i, m := range c.Members {
-		nodes[i] = m.Node
-		if m.Matched {
-			c.Matched++
-		}
+// describe gives all of a community but its rank, keywords and groups.
+func (s *searcher) describe(pool *candidates, g group, members []Member) Community {
+	c := Community{Influence: g.influence, Size: len(members), Members: members, Label: majority(s.Communities, members)}
+	for _, m := range members {
+		c.Matched += oneIf(m.Matched)
 	}
-	shares = s.keywordShares(s.scratch, nodes)
-	c.Keywords = s.distinctive(shares, enclosing, keywordsShown)
-	c.Label = majority(s.Communities, nodes)
-
 	links, leastDegree := linksWithin(pool.graph, g.members, s.scratch.places)
 	if c.Links = links; c.Size > 1 {
 		c.Density = 2 * float64(links) / float64(c.Size) / float64(c.Size-1)
@@ -93,31 +90,38 @@ func (s *searcher) describe(pool *candidates, g group, members []Member, enclosi
 	if s.options.Method == Core {
 		c.Core = leastDegree
 	}
-	return c, shares
+	return c
 }
 
-// compare orders candidates by influence. Of equals the earlier is the greater.
-func (c *candidates) compare(a, b int32) int {
-	switch x, y := c.influence[a], c.influence[b]; {
-	case x < y:
-		return -1
-	case x > y:
-		return 1
+// byInfluence orders some candidates, most influential first and equals as given.
+func (c *candidates) byInfluence(positions []int32) []int32 {
+	keys := make([]uint64, len(positions))
+	for i, at := range positions {
+		keys[i] = ^math.Float64bits(math.Abs(c.influence[at])) // Abs, for a weight of -0
 	}
-	return int(b - a)
+	return list.Pick(positions, list.Order(keys))
 }
 
 // members describes candidates, most influential first.
 func (s *searcher) members(pool *candidates, positions []int32) []Member {
-	positions = slices.Clone(positions)
-	slices.SortFunc(positions, func(a, b int32) int { return pool.compare(b, a) })
+	positions = pool.byInfluence(positions)
 	members := make([]Member, len(positions))
+	length := 0
 	for i, at := range positions {
 		v := pool.node(at)
 		members[i] = Member{
-			ID: s.Data.IDs.At(int(v)), Name: s.Data.Name(v), Node: v,
+			ID: s.Data.IDs.View(int(v)), Name: s.Data.Name(v), Node: v,
 			Influence: pool.influence[at], Relevance: pool.relevanceOf(at), Matched: pool.matches(at),
 		}
+		length += len(members[i].ID)
+	}
+	// The ids must outlive a mapped model, and one copy of all is quickest.
+	var ids strings.Builder
+	ids.Grow(length)
+	for i := range members {
+		start := ids.Len()
+		ids.WriteString(members[i].ID)
+		members[i].ID = ids.String()[start:]
 	}
 	return members
 }
@@ -154,21 +158,29 @@ func linksWithin(g *graph.Graph, members []int32, marks []int32) (links, leastDe
 	return links / 2, leastDegree
 }
 
-// majority names the community that is the strongest of over half the nodes, if any.
-func majority(c *cover.Cover, nodes []int32) string {
-	votes := make([]int32, 0, len(nodes))
-	for _, v := range nodes {
-		if c.Has(v) {
-			votes = append(votes, c.Of(v)[0])
+// majority names the community that is the strongest of over half the members,
+// if any (Boyer and Moore's vote).
+func majority(c *cover.Cover, members []Member) string {
+	votes := make([]int32, 0, len(members))
+	for _, m := range members {
+		if c.Has(m.Node) {
+			votes = append(votes, c.Of(m.Node)[0])
 		}
 	}
-	slices.Sort(votes)
-	for first, half := 0, len(nodes)/2; first+half < len(votes); first++ {
-		if votes[first] == votes[first+half] {
-			return strings.Clone(c.Names[votes[first]])
+	leader, lead, total := int32(0), 0, 0
+	for _, vote := range votes {
+		if lead == 0 {
+			leader = vote
 		}
+		lead += 2*oneIf(vote == leader) - 1
 	}
-	return ""
+	for _, vote := range votes {
+		total += oneIf(vote == leader)
+	}
+	if 2*total <= len(members) {
+		return ""
+	}
+	return strings.Clone(c.Names[leader])
 }
 
 func (s *searcher) countOutliers(pool *candidates, isOutlier func(i int32) bool) {
@@ -181,67 +193,4 @@ func (s *searcher) countOutliers(pool *candidates, isOutlier func(i int32) bool)
 	if s.result.Outliers = len(outliers); s.options.ListOutliers {
 		s.result.OutlierMembers = s.members(pool, outliers)
 	}
-}
-
-// explain says where the node searched around ended up, or why nothing was
-// found and what to loosen.
-func (s *searcher) explain(pool *candidates) {
-	r, o := s.result, s.options
-	switch {
-	case len(r.Communities) > 0 && o.Around != "":
-		s.noteOrigin()
-	case len(r.Communities) > 0:
-	case s.Data.Nodes() == 0:
-		s.notef("The graph has no nodes.")
-	case r.Candidates == 0 && s.Index.Terms.Len() == 0:
-		s.notef("The nodes have no words to search; give no query, or search around a node.")
-	case r.Candidates == 0 && len(r.Suggestions) > 0:
-	case r.Candidates == 0:
-		s.notef("No node fits the whole query; drop a part of it, or use OR.")
-	case o.Method == Core:
-		coreness, _ := pool.graph.Coreness()
-		s.noteTooSparse(int(slices.Max(coreness)))
-	case o.Method == Density && o.Radius > 0 && r.Candidates >= o.K:
-		s.notef("No candidate has %d points within the radius %g; raise it, lower k, or leave the radius to be chosen.", o.K, o.Radius)
-	case r.Candidates < o.K:
-		s.notef("A community needs k = %d members, and the candidates number %d (%s); lower k or widen the query.", o.K, r.Candidates, s.someOf(pool))
-	case o.Method == Groups:
-		s.notef("The links among the %d candidates form no group of %d; lower k, or use the method density, which needs no links.", r.Candidates, o.K)
-	default:
-		s.notef("All %d candidates are outliers; raise the radius or lower k.", r.Candidates)
-	}
-}
-
-func (s *searcher) noteTooSparse(deepestCore int) {
-	if deepestCore == 0 {
-		s.notef("No two of the %d candidates are linked; widen the query, or use the method density, which needs no links.", s.result.Candidates)
-		return
-	}
-	s.notef("The %d candidates have no %d-core; the largest k that finds one is %d.", s.result.Candidates, s.options.K, deepestCore)
-}
-
-func (s *searcher) noteOrigin() {
-	for _, c := range s.result.Communities {
-		if slices.ContainsFunc(c.Members, func(m Member) bool { return m.Node == s.origin }) {
-			s.notef("%s is in community %d.", s.options.Around, c.Rank)
-			return
-		}
-	}
-	s.notef("%s itself is in none of these communities.", s.options.Around)
-}
-
-// someOf names the first few candidates.
-func (s *searcher) someOf(pool *candidates) string {
-	const most = 5
-	var ids []string
-	for i := range int32(pool.size()) {
-		if pool.relevanceOf(i) == 0 {
-			continue
-		}
-		if len(ids) == most {
-			return strings.Join(ids, ", ") + ", …"
-		}
-		ids = append(ids, s.Data.IDs.At(int(pool.node(i))))
-	}
-	return strings.Join(ids, ", ")
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/internal/list"
+	"github.com/kith/kith/internal/tally"
 )
 
 // A keyword is a term or a named feature. Terms are numbered first.
@@ -21,10 +22,20 @@ func (e *Engine) keywordsOf(v int32) (terms, features []int32) {
 	return terms, features
 }
 
-// addKeywords adds amount to each of v's keywords.
-func (e *Engine) addKeywords(sums *accumulator, v int32, amount float32) {
+// warmKeywords brings the nodes' keywords into the cache. In a loop that does
+// nothing else the misses overlap.
+func (e *Engine) warmKeywords(s *scratch, nodes []int32) {
+	for _, v := range nodes {
+		if terms, _ := e.keywordsOf(v); len(terms) > 0 {
+			s.warmed += terms[0]
+		}
+	}
+}
+
+// addKeywords adds a positive amount to each of v's keywords.
+func (e *Engine) addKeywords(sums *tally.Tally, v int32, amount float32) {
 	terms, features := e.keywordsOf(v)
-	sums.addEach(terms, amount)
+	sums.AddEach(terms, amount)
 	if len(features) == 0 {
 		return
 	}
@@ -32,7 +43,7 @@ func (e *Engine) addKeywords(sums *accumulator, v int32, amount float32) {
 	_, values := e.corpus.Data.Sparse.Row(int(v))
 	for i, feature := range features {
 		if values[i] > 0 {
-			sums.add(first+feature, amount)
+			sums.Add(first+feature, amount)
 		}
 	}
 }
@@ -70,33 +81,44 @@ type scoredKeyword struct {
 func (e *Engine) Keywords(nodes []int32, n int) []string {
 	s := e.scratch.Get().(*scratch)
 	defer e.scratch.Put(s)
-	return e.distinctive(e.keywordShares(s, nodes), scores{}, n)
+	defer s.keywords.Clear()
+	return e.distinctive(e.countKeywords(&s.keywords, nodes), keywordCounts{}, n)
 }
 
-// keywordShares is the share of the nodes that has each keyword, leaving out
-// what only one of several has. A large set is judged by a sample.
-func (e *Engine) keywordShares(s *scratch, nodes []int32) (shares scores) {
-	sample := list.Pick(nodes, evenly(len(nodes), 2000))
-	for _, v := range sample {
-		e.addKeywords(&s.keywords, v, 1)
+// keywordCounts says how many of some nodes have each keyword.
+type keywordCounts struct {
+	*tally.Tally
+	nodes int
+}
+
+func (c keywordCounts) share(keyword int32) float64 {
+	if c.nodes == 0 {
+		return 0
 	}
-	shares = newScores(min(2*len(sample), 512))
-	s.keywords.drain(func(keyword int32, count float32) {
-		if count > 1 || len(sample) == 1 {
-			shares.append(keyword, count/float32(len(sample)))
-		}
-	})
-	return shares
+	return float64(c.Sums[keyword]) / float64(c.nodes)
 }
 
-// distinctive picks the n keywords that add most to the divergence of shares
-// from the whole graph's. Those of an enclosing community, if any, raise the bar.
-func (e *Engine) distinctive(shares, enclosing scores, n int) []string {
-	scored := make([]scoredKeyword, 0, len(shares.nodes))
-	for i, around := range enclosing.at(shares.nodes) {
-		keyword, share := shares.nodes[i], float64(shares.values[i])
-		usual := max(float64(around), float64(len(e.postings(keyword)))/float64(e.corpus.Data.Nodes()))
-		if share > usual*1.001 {
+// countKeywords counts into an empty tally. A large set is judged by a sample.
+func (e *Engine) countKeywords(counts *tally.Tally, nodes []int32) keywordCounts {
+	const mostRead = 2000
+	if len(nodes) > mostRead {
+		nodes = list.Pick(nodes, evenly(len(nodes), mostRead))
+	}
+	for _, v := range nodes {
+		e.addKeywords(counts, v, 1)
+	}
+	return keywordCounts{counts, len(nodes)}
+}
+
+// distinctive picks the n keywords that add most to the divergence of some nodes'
+// keywords from the whole graph's, leaving out what only one of several has. The
+// keywords of an enclosing community, if any, raise the bar.
+func (e *Engine) distinctive(counts, enclosing keywordCounts, n int) []string {
+	keywords := atLeast(counts.Tally, float32(min(2, counts.nodes)))
+	scored := make([]scoredKeyword, 0, len(keywords))
+	for _, keyword := range keywords {
+		usual := max(enclosing.share(keyword), float64(len(e.postings(keyword)))/float64(e.corpus.Data.Nodes()))
+		if share := counts.share(keyword); share > usual*1.001 {
 			scored = append(scored, scoredKeyword{keyword, share * math.Log(share/usual)})
 		}
 	}
@@ -106,7 +128,7 @@ func (e *Engine) distinctive(shares, enclosing scores, n int) []string {
 // bestKeywords words the n highest, passing over those that only repeat a known
 // text or each other, as "matter" does after "dark matter".
 func (e *Engine) bestKeywords(scored []scoredKeyword, n int, known string) []string {
-	words, said := []string{}, map[string]bool{}
+	words, said := make([]string, 0, keywordsShown), make(map[string]bool, keywordsShown)
 	sayTerm := func(term string) (isNew bool) {
 		isNew, said[term] = !said[term], true
 		return isNew

@@ -8,6 +8,7 @@ import (
 
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/internal/parallel"
+	"github.com/kith/kith/matrix"
 )
 
 // slot is one word of a phrase, as a test on the words of a text.
@@ -103,11 +104,10 @@ func (s *searcher) match(e *expression) (scores, error) {
 	if e.column != "" {
 		return s.matchColumn(e, p)
 	}
-	found, err := s.matchText(p, s.indexedColumns())
+	found, err := s.find(p)
 	if err != nil {
 		return scores{}, err
 	}
-	found = found.union(s.matchFeatures(p), add)
 	if len(found.nodes) > 0 {
 		return grade(found), nil
 	}
@@ -116,6 +116,12 @@ func (s *searcher) match(e *expression) (scores, error) {
 	}
 	s.suggest(e, p)
 	return scores{}, nil
+}
+
+// find gives how often each node has p in its text, names, id and named features.
+func (s *searcher) find(p phrase) (scores, error) {
+	found, err := s.matchText(p, s.indexedColumns())
+	return found.union(s.matchFeatures(p), add), err
 }
 
 // grade turns frequencies into BM25 scores, scaled so that a quarter of the
@@ -150,27 +156,35 @@ func (s *searcher) indexedColumns() []*dataset.Strings {
 // matchText finds p in some of the indexed columns. The index has no positions,
 // so the nodes that have all of p's words are read again where order matters.
 func (s *searcher) matchText(p phrase, columns []*dataset.Strings) (scores, error) {
-	found := s.withAllWords(p, func(term int32) { s.scratch.nodes.addAll(rowScores(&s.Index.TermNodes, int(term))) })
+	found := s.withAllWords(p, &s.Index.TermNodes, func(terms []int32) []int32 { return terms })
 	if len(p) == 1 && len(columns) == len(s.indexedColumns()) {
 		return found, nil
 	}
 	return s.reread(found, p, columns)
 }
 
-// withAllWords intersects, over p's slots, the nodes that collect adds to the
-// scratch for the slot's terms.
-func (s *searcher) withAllWords(p phrase, collect func(term int32)) (found scores) {
+// withAllWords finds the nodes that have every word of p, in any order. Those
+// that have a term are the given rows of postings.
+func (s *searcher) withAllWords(p phrase, postings *matrix.Sparse, rowsOf func(terms []int32) []int32) (found scores) {
 	for i, slot := range p {
-		for _, term := range s.Index.termsOf(slot) {
-			collect(term)
-		}
-		if having := s.scratch.nodes.drainScores(); i == 0 {
+		if having := s.sumRows(postings, rowsOf(s.Index.termsOf(slot))); i == 0 {
 			found = having
 		} else {
 			found = found.intersection(having)
 		}
 	}
 	return found
+}
+
+// sumRows adds up some rows of a matrix over the nodes.
+func (s *searcher) sumRows(m *matrix.Sparse, rows []int32) scores {
+	if len(rows) == 1 {
+		return rowScores(m, int(rows[0]))
+	}
+	for _, row := range rows {
+		addScores(&s.scratch.nodes, rowScores(m, int(row)))
+	}
+	return drain(&s.scratch.nodes, 0)
 }
 
 // reread keeps the nodes that have p in one of the columns.
@@ -195,32 +209,29 @@ func (s *searcher) matchFeatures(p phrase) scores {
 	if len(p) == 0 || names.Len() == 0 {
 		return scores{}
 	}
-	for _, term := range x.termsOf(p[0]) {
-		s.scratch.keywords.addAll(rowScores(&x.TermFeatures, int(term)))
-	}
 	finder := p.finder()
-	s.scratch.keywords.drain(func(feature int32, _ float32) {
-		if len(p) == 1 || finder.in(names.View(int(feature))) {
-			s.scratch.nodes.addAll(rowScores(&x.FeatureNodes, int(feature)))
-		}
-	})
-	found := s.scratch.nodes.drainScores()
+	found := s.sumRows(&x.FeatureNodes, s.featuresWith(x.termsOf(p[0]), func(name string) bool { return len(p) == 1 || finder.in(name) }))
 	if len(found.nodes) > 0 || len(p) == 1 {
 		return found
 	}
 
 	// A bag of words has lost their order.
-	found = s.withAllWords(p, func(term int32) {
-		for _, feature := range rowScores(&x.TermFeatures, int(term)).nodes {
-			if len(slices.Collect(dataset.Tokens(names.View(int(feature))))) == 1 {
-				s.scratch.nodes.addAll(rowScores(&x.FeatureNodes, int(feature)))
-			}
-		}
+	found = s.withAllWords(p, &x.FeatureNodes, func(terms []int32) []int32 {
+		return s.featuresWith(terms, func(name string) bool { return len(slices.Collect(dataset.Tokens(name))) == 1 })
 	})
 	if len(found.nodes) > 0 {
 		s.notef("Features have no word order, so a phrase that names none matches the nodes that have all its words.")
 	}
 	return found
+}
+
+// featuresWith lists the features that have one of the terms in an accepted name.
+func (s *searcher) featuresWith(terms []int32, accepts func(name string) bool) (features []int32) {
+	for _, term := range terms {
+		features = append(features, rowScores(&s.Index.TermFeatures, int(term)).nodes...)
+	}
+	slices.Sort(features)
+	return slices.DeleteFunc(slices.Compact(features), func(f int32) bool { return !accepts(s.Data.SparseNames.View(int(f))) })
 }
 
 // findString looks for value as it is, and then in any letter case.

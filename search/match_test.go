@@ -89,7 +89,9 @@ func TestSpreadFollowsItsFormula(t *testing.T) {
 			want = next
 		}
 		s := must(NewEngine(corpusOf(t, data))).newSearcher(t.Context(), "", Options{})
-		for v, got := range s.spread(matched).at(list.Indices[int32](30)) {
+		addScores(&s.scratch.linked, matched)
+		s.spread(matched, &s.scratch.linked)
+		for v, got := range s.scratch.linked.Sums {
 			if got > want[v]+1e-5 || got < want[v]-spreadRounds*negligible {
 				t.Fatalf("trial %d: node %d has relevance %g, want %g", trial, v, got, want[v])
 			}

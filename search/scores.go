@@ -1,9 +1,6 @@
 package search
 
 import (
-	"math/bits"
-	"sync"
-
 	"github.com/kith/kith/matrix"
 )
 
@@ -102,100 +99,4 @@ func (s scores) at(nodes []int32) []float32 {
 		}
 	}
 	return values
-}
-
-// accumulator adds up values at scattered places. Reading it out costs time in
-// proportion to the places touched, plus a word for every 64 that were not.
-type accumulator struct {
-	sums    []float32
-	touched []uint64
-	stale   []uint64 // touched before the last call of eachFresh
-}
-
-func (a *accumulator) add(place int32, value float32) {
-	a.sums[place] += value
-	a.touched[place>>6] |= 1 << (place & 63)
-}
-
-// addEach adds one value at many places.
-func (a *accumulator) addEach(places []int32, value float32) {
-	sums, touched := a.sums, a.touched
-	for _, place := range places {
-		sums[place] += value
-		touched[place>>6] |= 1 << (place & 63)
-	}
-}
-
-func (a *accumulator) addAll(s scores) {
-	for i, place := range s.nodes {
-		a.add(place, s.values[i])
-	}
-}
-
-// eachFresh visits, in ascending order, the places touched since its last call.
-func (a *accumulator) eachFresh(visit func(place int32, sum float32)) {
-	for w, word := range a.touched {
-		a.stale[w], a.touched[w] = a.stale[w]|word, 0
-		for ; word != 0; word &= word - 1 {
-			place := int32(w<<6 + bits.TrailingZeros64(word))
-			visit(place, a.sums[place])
-		}
-	}
-}
-
-// drain is eachFresh, and leaves the accumulator empty.
-func (a *accumulator) drain(visit func(place int32, sum float32)) {
-	a.eachFresh(visit)
-	a.reset()
-}
-
-func (a *accumulator) reset() {
-	for w, word := range a.touched {
-		if word|a.stale[w] != 0 {
-			*(*[64]float32)(a.sums[w<<6:]) = [64]float32{}
-			a.touched[w], a.stale[w] = 0, 0
-		}
-	}
-}
-
-func (a *accumulator) drainScores() scores {
-	size := 0
-	for _, word := range a.touched {
-		size += bits.OnesCount64(word)
-	}
-	s := newScores(size)
-	a.drain(s.append)
-	return s
-}
-
-// scratch is the memory that searches hand on. All but points and warmed is zero between uses.
-type scratch struct {
-	nodes             accumulator
-	keywords, support accumulator
-	places            []int32 // by node
-	points            []float32
-	warmed            int32 // keeps reads that only fill the cache from being optimised away
-}
-
-// matrices gives two matrices of one shape, with any values in them.
-func (s *scratch) matrices(rows, cols int) (a, b *matrix.Dense) {
-	const mostKept = 1 << 20
-	size, data := rows*cols, s.points
-	if 2*size > len(data) {
-		data = make([]float32, 2*size)
-	}
-	if len(data) <= mostKept {
-		s.points = data
-	}
-	return &matrix.Dense{Rows: rows, Cols: cols, Data: data[:size]}, &matrix.Dense{Rows: rows, Cols: cols, Data: data[size : 2*size]}
-}
-
-func newScratchPool(nodes, keywords int) *sync.Pool {
-	sized := func(n int) accumulator {
-		words := (n + 63) / 64
-		return accumulator{make([]float32, 64*words), make([]uint64, words), make([]uint64, words)}
-	}
-	return &sync.Pool{New: func() any {
-		return &scratch{nodes: sized(nodes), keywords: sized(keywords), support: sized(keywords), places: make([]int32, nodes)}
-	}}
 }

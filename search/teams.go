@@ -13,7 +13,7 @@ import (
 func (s *searcher) teamLabels(g *graph.Graph) (labels []int32, err error) {
 	options := leiden.Options{Resolution: s.options.Resolution, Seed: s.options.Seed, Threads: s.options.Threads}
 	if s.options.Method != Groups {
-		options.MaxPasses = 2 // the groups beneath a community are a sketch
+		options.MaxPasses = 1 // the groups beneath a community are a sketch
 	}
 	// Plain modularity merges teams only in a large graph, and takes under half the time.
 	const leastEstimated = 1000

@@ -1,0 +1,69 @@
+package search
+
+import (
+	"slices"
+	"strings"
+)
+
+// explain says where the node searched around ended up, or why nothing was
+// found and what to loosen.
+func (s *searcher) explain(pool *candidates) {
+	r, o := s.result, s.options
+	switch {
+	case len(r.Communities) > 0 && o.Around != "":
+		s.noteOrigin()
+	case len(r.Communities) > 0:
+	case s.Data.Nodes() == 0:
+		s.notef("The graph has no nodes.")
+	case r.Candidates == 0 && s.Index.Terms.Len() == 0:
+		s.notef("The nodes have no words to search; give no query, or search around a node.")
+	case r.Candidates == 0 && len(r.Suggestions) > 0:
+	case r.Candidates == 0:
+		s.notef("No node fits the whole query; drop a part of it, or use OR.")
+	case o.Method == Core:
+		coreness, _ := pool.graph.Coreness()
+		s.noteTooSparse(int(slices.Max(coreness)))
+	case o.Method == Density && o.Radius > 0 && r.Candidates >= o.K:
+		s.notef("No candidate has %d points within the radius %g; raise it, lower k, or leave the radius to be chosen.", o.K, o.Radius)
+	case r.Candidates < o.K:
+		s.notef("A community needs k = %d members, and the candidates number %d (%s); lower k or widen the query.", o.K, r.Candidates, s.someOf(pool))
+	case o.Method == Groups:
+		s.notef("The links among the %d candidates form no group of %d; lower k, or use the method density, which needs no links.", r.Candidates, o.K)
+	default:
+		s.notef("All %d candidates are outliers; raise the radius or lower k.", r.Candidates)
+	}
+}
+
+func (s *searcher) noteTooSparse(deepestCore int) {
+	if deepestCore == 0 {
+		s.notef("No two of the %d candidates are linked; widen the query, or use the method density, which needs no links.", s.result.Candidates)
+		return
+	}
+	s.notef("The %d candidates have no %d-core; the largest k that finds one is %d.", s.result.Candidates, s.options.K, deepestCore)
+}
+
+func (s *searcher) noteOrigin() {
+	for _, c := range s.result.Communities {
+		if slices.ContainsFunc(c.Members, func(m Member) bool { return m.Node == s.origin }) {
+			s.notef("%s is in community %d.", s.options.Around, c.Rank)
+			return
+		}
+	}
+	s.notef("%s itself is in none of these communities.", s.options.Around)
+}
+
+// someOf names the first few candidates.
+func (s *searcher) someOf(pool *candidates) string {
+	const most = 5
+	var ids []string
+	for i := range int32(pool.size()) {
+		if pool.relevanceOf(i) == 0 {
+			continue
+		}
+		if len(ids) == most {
+			return strings.Join(ids, ", ") + ", …"
+		}
+		ids = append(ids, s.Data.IDs.At(int(pool.node(i))))
+	}
+	return strings.Join(ids, ", ")
+}

@@ -1,0 +1,126 @@
+package search
+
+import (
+	"math"
+
+	"github.com/kith/kith/internal/kernel"
+	"github.com/kith/kith/internal/list"
+	"github.com/kith/kith/internal/parallel"
+	"github.com/kith/kith/matrix"
+)
+
+// A node's direction is how its embedding differs from the graph's average, as a
+// vector of length 1.
+
+// directions sets the rows of dst to those of the nodes.
+func (e *Engine) directions(dst kernel.Mat, nodes []int32) {
+	centre := e.centre()
+	for i, v := range nodes { // a loop of its own, so that the cache misses overlap
+		copy(dst.Row(i), e.corpus.Embeddings.Row(int(v)))
+	}
+	for i := range nodes {
+		row := dst.Row(i)
+		setUnit(row)
+		kernel.AddScaled(row, -1, centre)
+		setUnit(row)
+	}
+}
+
+// meanDirection is the mean of a sample of the rows, each scaled to length 1.
+func meanDirection(m *matrix.Dense) []float32 {
+	mean, unit := make([]float32, m.Cols), make([]float32, m.Cols)
+	sample := evenly(m.Rows, 2048)
+	for _, row := range sample {
+		kernel.ToLength(unit, 1, m.Row(int(row)))
+		kernel.AddScaled(mean, 1/float32(len(sample)), unit)
+	}
+	return mean
+}
+
+func setUnit(x []float32) { kernel.ToLength(x, 1, x) }
+
+func view(m *matrix.Dense) kernel.Mat { return kernel.View(m.Data, m.Rows, m.Cols) }
+
+const (
+	focusSharpness = 2 // a node's weight is exp(focusSharpness × its cosine's lead over the usual)
+	mostFavour     = 2 // and no more than this
+)
+
+// focus is the direction that a word's matches have in common. Nodes that point
+// elsewhere tend to mention the word in passing, or to lie in a bordering field.
+type focus struct {
+	*searcher
+	axis    []float32 // nil if there is none to go by, and all nodes weigh 1
+	usual   float32   // the cosine that one more match would be expected to have with it
+	matches scores    // their grades, lowered for those that point elsewhere
+}
+
+func (s *searcher) newFocus(matched scores) (focus, error) {
+	const leastMatches, mostRead = 5, 2048
+	f := focus{searcher: s, matches: matched}
+	if s.options.Method != Density || len(matched.nodes) < leastMatches {
+		return f, nil
+	}
+	sample := evenly(len(matched.nodes), mostRead)
+	rows, _ := s.scratch.matrices(len(sample), s.Embeddings.Cols)
+	s.directions(view(rows), list.Pick(matched.nodes, sample))
+	f.axis = make([]float32, rows.Cols)
+	var total, squares float32
+	for i, grade := range list.Pick(matched.values, sample) {
+		kernel.AddScaled(f.axis, grade, rows.Row(i))
+		total, squares = total+grade, squares+grade*grade
+	}
+	// Leaving out each match's product with itself keeps a few from seeming to agree.
+	squaredLength := kernel.Dot(f.axis, f.axis)
+	if squaredLength <= squares || total*total <= squares {
+		return focus{searcher: s, matches: matched}, nil
+	}
+	f.usual = (squaredLength - squares) / (total*total - squares) * total / float32(math.Sqrt(float64(squaredLength)))
+	setUnit(f.axis)
+
+	var err error
+	f.matches, err = f.weigh(matched, 1)
+	return f, err
+}
+
+// bar is the least relevance that could make a node a candidate once it is weighed.
+func (f focus) bar() float32 {
+	if f.axis == nil {
+		return threshold
+	}
+	return threshold / f.weight(1, mostFavour)
+}
+
+func (f focus) weight(cosine, most float32) float32 {
+	return min(most, float32(math.Exp(float64(focusSharpness*(cosine-f.usual)))))
+}
+
+// weigh multiplies the nodes' values by their weights, up to the given most.
+func (f focus) weigh(s scores, most float32) (scores, error) {
+	const blockRows, batchRows = 4096, 64
+	if f.axis == nil {
+		return s, nil
+	}
+	values := make([]float32, len(s.values))
+	err := parallel.Try(f.ctx, f.options.Threads, len(values), blockRows, func(_, lo, hi int) error {
+		batch := kernel.View(make([]float32, batchRows*len(f.axis)), batchRows, len(f.axis))
+		for ; lo < hi; lo += batchRows {
+			nodes := s.nodes[lo:min(hi, lo+batchRows)]
+			f.directions(batch, nodes)
+			for i := range nodes {
+				values[lo+i] = s.values[lo+i] * f.weight(kernel.Dot(batch.Row(i), f.axis), most)
+			}
+		}
+		return nil
+	})
+	return scores{s.nodes, values}, err
+}
+
+// weighOthers weighs nodes that do not match, and keeps those that are candidates.
+func (f focus) weighOthers(others scores) (scores, error) {
+	others, err := f.weigh(others, mostFavour)
+	for i, value := range others.values {
+		others.values[i] = min(value, spreadDecay)
+	}
+	return others.filter(func(i int) bool { return others.values[i] >= threshold }), err
+}
