@@ -65,7 +65,7 @@ func (s *searcher) walkFrom(origin int32) scores {
 	var visits scores
 	for range mostRounds {
 		var moved scores
-		waiting := drain(sums, 0)
+		waiting := s.scratch.drain(sums, 0)
 		for i, v := range waiting.nodes {
 			mass := waiting.values[i]
 			if g.Degree(v) == 0 || len(visits.nodes) > 0 && mass < leastPerLink*float32(g.Degree(v)) {

@@ -2,79 +2,40 @@ package search
 
 import (
 	"math"
-	"slices"
 	"strings"
-	"sync"
 
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/graph"
 	"github.com/kith/kith/internal/list"
-	"github.com/kith/kith/internal/parallel"
 )
 
-const (
-	keywordsShown = 8
-	teamsShown    = 5
-	leastDivided  = 40     // members that make a community worth dividing into teams
-	mostDivided   = 20_000 // of a larger one, only the most influential members are divided
-)
+const keywordsShown = 8
 
-// describeWithTeams describes g, and the leading teams inside it if it is large.
-func (s *searcher) describeWithTeams(pool *candidates, g group) (Community, error) {
-	var labels []int32
-	var err error
-	var dividing sync.WaitGroup
-	members := s.dividedMembers(pool, g)
-	if members != nil {
-		links := pool.graph.InducedWith(members, s.scratch.places)
-		divide := func() { labels, err = s.teamLabels(links) }
-		if parallel.Workers(s.options.Threads) > 1 {
-			dividing.Go(divide)
-		} else {
-			divide()
-		}
-	}
-	c := s.describe(pool, g, s.members(pool, g.members))
-	defer s.scratch.enclosing.Clear()
-	whole := s.countKeywords(&s.scratch.enclosing, pool.nodesAt(g.members))
-	c.Keywords = s.distinctive(whole, keywordCounts{}, keywordsShown)
-	if dividing.Wait(); members == nil {
-		return c, s.ctx.Err()
-	}
+// communities describes the top groups, each with the leading teams inside it.
+func (s *searcher) communities(pool *candidates, top []group) ([]Community, error) {
+	teams, err := s.teamsInside(pool, top)
 	if err != nil {
-		return c, err
+		return nil, err
 	}
-	rank := s.options.Rank
-	if rank == KICQ {
-		rank = Sum
+	communities := make([]Community, len(top))
+	for i, g := range top {
+		if err := s.ctx.Err(); err != nil {
+			return nil, err
+		}
+		c := s.describe(pool, g, s.members(pool, g.members))
+		whole := s.countKeywords(&s.scratch.enclosing, pool.nodesAt(g.members))
+		c.Rank, c.Keywords = i+1, s.distinctive(s.scratch, whole, keywordCounts{}, keywordsShown)
+		for j, team := range teams[i] {
+			part := s.describe(pool, team, s.among(c.Members, pool, team.members))
+			counts := s.countKeywords(&s.scratch.keywords, pool.nodesAt(team.members))
+			part.Rank, part.Core, part.Keywords = j+1, 0, s.distinctive(s.scratch, counts, whole, keywordsShown)
+			c.Groups = append(c.Groups, part)
+			counts.Clear()
+		}
+		whole.Clear()
+		communities[i] = c
 	}
-	teams, found := rankGroups(labels, list.Pick(pool.influence, members), rank, teamsShown)
-	if found < 2 {
-		return c, nil
-	}
-	for i, team := range teams {
-		team.members = list.Pick(members, team.members)
-		described := s.describe(pool, team, s.among(c.Members, pool, team.members))
-		described.Keywords = s.distinctive(s.countKeywords(&s.scratch.keywords, pool.nodesAt(team.members)), whole, keywordsShown)
-		s.scratch.keywords.Clear()
-		described.Rank, described.Core = i+1, 0
-		c.Groups = append(c.Groups, described)
-	}
-	return c, nil
-}
-
-// dividedMembers are those of g to find teams among, or nil if it is left whole.
-func (s *searcher) dividedMembers(pool *candidates, g group) []int32 {
-	switch size := len(g.members); {
-	case s.options.Method == Groups || size < leastDivided:
-		return nil
-	case size > mostDivided:
-		members := pool.byInfluence(g.members)[:mostDivided]
-		slices.Sort(members)
-		s.notef("Groups inside a community are drawn from its %d most influential members.", mostDivided)
-		return members
-	}
-	return g.members
+	return communities, nil
 }
 
 // describe gives all of a community but its rank, keywords and groups.

@@ -118,7 +118,7 @@ func (e *Engine) newSearcher(ctx context.Context, query string, options Options)
 
 func (s *searcher) answer(query *expression) error {
 	s.facets, s.result = nil, &Result{
-		Query: query.String(), Method: s.options.Method, Rank: s.options.Rank, K: s.options.K, Communities: []Community{},
+		Query: query.String(), Method: s.options.Method, Rank: s.options.Rank, K: s.options.K,
 	}
 	s.hasTopic = query != nil && query.isTopic() || s.options.Around != ""
 	pool, err := s.candidates(query)
@@ -131,13 +131,8 @@ func (s *searcher) answer(query *expression) error {
 			return err
 		}
 	}
-	for i, g := range top {
-		community, err := s.describeWithTeams(pool, g)
-		if err != nil {
-			return err
-		}
-		community.Rank = i + 1
-		s.result.Communities = append(s.result.Communities, community)
+	if s.result.Communities, err = s.communities(pool, top); err != nil {
+		return err
 	}
 	s.explain(pool)
 	return nil

@@ -102,8 +102,10 @@ func (f focus) weigh(s scores, most float32) (scores, error) {
 		return s, nil
 	}
 	values := make([]float32, len(s.values))
-	err := parallel.Try(f.ctx, f.options.Threads, len(values), blockRows, func(_, lo, hi int) error {
-		batch := kernel.View(make([]float32, batchRows*len(f.axis)), batchRows, len(f.axis))
+	workers := min(parallel.Workers(f.options.Threads), 1+len(values)/blockRows)
+	batches, _ := f.scratch.matrices(workers*batchRows, len(f.axis))
+	err := parallel.Try(f.ctx, workers, len(values), blockRows, func(worker, lo, hi int) error {
+		batch := view(batches).Slice(worker*batchRows, (worker+1)*batchRows)
 		for ; lo < hi; lo += batchRows {
 			nodes := s.nodes[lo:min(hi, lo+batchRows)]
 			f.directions(batch, nodes)

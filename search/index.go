@@ -38,6 +38,9 @@ const (
 	lengthEffect = 0.75 // b
 )
 
+// leastFrequency keeps a faint match from rounding to none.
+const leastFrequency = 1e-20
+
 // NewIndex indexes data. If the caller has no use of its own for
 // [dataset.Dataset.Keywords], keywords may be nil.
 func NewIndex(ctx context.Context, data *dataset.Dataset, keywords *dataset.Keywords, threads int) (*Index, error) {
@@ -92,11 +95,27 @@ func (x *Index) Validate(nodes int) error {
 	if x.Words.Len() != terms || len(x.SpellingTerms) != x.Spellings.Len() || !bounds.Below(x.SpellingTerms, terms) ||
 		len(x.PageRank) != nodes || len(x.Inflow) != nodes || !x.Leaders.valid(nodes) ||
 		!x.Terms.Valid() || !x.Words.Valid() || !x.Spellings.Valid() ||
-		!x.NodeTerms.Valid(nodes, terms) || !x.TermNodes.Valid(terms, nodes) ||
-		!x.FeatureNodes.Valid(features, nodes) || !x.TermFeatures.Valid(terms, features) {
+		!x.NodeTerms.Valid(nodes, terms) || !validPostings(&x.TermNodes, terms, nodes) ||
+		!validPostings(&x.FeatureNodes, features, nodes) || !x.TermFeatures.Valid(terms, features) {
 		return errors.New("the keyword index is damaged")
 	}
 	return nil
+}
+
+// validPostings also checks that each row can serve as scores, as it lies.
+func validPostings(m *matrix.Sparse, rows, nodes int) bool {
+	if !m.Valid(rows, nodes) {
+		return false
+	}
+	// Only the start of a row may fail to ascend.
+	faults := 0
+	for at, v := range m.Indices {
+		faults += oneIf(at > 0 && v <= m.Indices[at-1]) + oneIf(!(m.Values[at] >= leastFrequency))
+	}
+	for row, at := range m.Offsets[:rows] {
+		faults -= oneIf(0 < at && at < m.Offsets[row+1] && m.Indices[at] <= m.Indices[at-1])
+	}
+	return faults == 0
 }
 
 // nameColumns are the ids and the Name columns. Ids that are plain numbers are
@@ -196,7 +215,7 @@ func perLength(m *matrix.Sparse) *matrix.Sparse {
 		for i, value := range values {
 			if value > 0 {
 				out.Indices = append(out.Indices, cols[i])
-				out.Values = append(out.Values, max(1e-20, float32(float64(value)*scale)))
+				out.Values = append(out.Values, max(leastFrequency, float32(float64(value)*scale)))
 			}
 		}
 		out.Offsets[row+1] = int64(len(out.Indices))

@@ -82,7 +82,7 @@ func (e *Engine) Keywords(nodes []int32, n int) []string {
 	s := e.scratch.Get().(*scratch)
 	defer e.scratch.Put(s)
 	defer s.keywords.Clear()
-	return e.distinctive(e.countKeywords(&s.keywords, nodes), keywordCounts{}, n)
+	return e.distinctive(s, e.countKeywords(&s.keywords, nodes), keywordCounts{}, n)
 }
 
 // keywordCounts says how many of some nodes have each keyword.
@@ -113,8 +113,8 @@ func (e *Engine) countKeywords(counts *tally.Tally, nodes []int32) keywordCounts
 // distinctive picks the n keywords that add most to the divergence of some nodes'
 // keywords from the whole graph's, leaving out what only one of several has. The
 // keywords of an enclosing community, if any, raise the bar.
-func (e *Engine) distinctive(counts, enclosing keywordCounts, n int) []string {
-	keywords := atLeast(counts.Tally, float32(min(2, counts.nodes)))
+func (e *Engine) distinctive(s *scratch, counts, enclosing keywordCounts, n int) []string {
+	keywords := s.atLeast(counts.Tally, float32(min(2, counts.nodes)))
 	scored := make([]scoredKeyword, 0, len(keywords))
 	for _, keyword := range keywords {
 		usual := max(enclosing.share(keyword), float64(len(e.postings(keyword)))/float64(e.corpus.Data.Nodes()))

@@ -184,7 +184,7 @@ func (s *searcher) sumRows(m *matrix.Sparse, rows []int32) scores {
 	for _, row := range rows {
 		addScores(&s.scratch.nodes, rowScores(m, int(row)))
 	}
-	return drain(&s.scratch.nodes, 0)
+	return s.scratch.drain(&s.scratch.nodes, 0)
 }
 
 // reread keeps the nodes that have p in one of the columns.

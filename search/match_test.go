@@ -198,6 +198,8 @@ func TestValidateFindsDamage(t *testing.T) {
 	for name, damage := range map[string]func(x *Index){
 		"":         func(*Index) {},
 		"node":     func(x *Index) { x.TermNodes.Indices[3] = 7 },
+		"order":    func(x *Index) { clear(x.TermNodes.Indices) },
+		"value":    func(x *Index) { x.TermNodes.Values[1] = -1 },
 		"term":     func(x *Index) { x.NodeTerms.Indices[0] = -1 },
 		"offset":   func(x *Index) { x.TermNodes.Offsets[2] = 1 << 40 },
 		"string":   func(x *Index) { x.Words.Bytes = x.Words.Bytes[:3] },

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"github.com/kith/kith/internal/list"
 	"github.com/kith/kith/matrix"
 )
 
@@ -21,6 +22,11 @@ func rowScores(m *matrix.Sparse, row int) scores {
 
 func (s *scores) append(v int32, value float32) {
 	s.nodes, s.values = append(s.nodes, v), append(s.values, value)
+}
+
+// resize keeps the contents only if it shortens them.
+func (s *scores) resize(size int) {
+	s.nodes, s.values = list.Resize(s.nodes, size), list.Resize(s.values, size)
 }
 
 func add(a, b float32) float32    { return a + b }

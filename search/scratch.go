@@ -1,7 +1,6 @@
 package search
 
 import (
-	"slices"
 	"sync"
 
 	"github.com/kith/kith/internal/list"
@@ -17,6 +16,8 @@ type scratch struct {
 
 	keywords, support, enclosing tally.Tally // by keyword
 
+	rises  scores
+	labels []int32
 	points []float32
 	warmed int32 // keeps reads that only fill the cache from being optimised away
 }
@@ -51,19 +52,28 @@ func addScores(t *tally.Tally, s scores) {
 }
 
 // drain empties a tally, and gives those of its sums that reach a bar.
-func drain(t *tally.Tally, bar float32) scores {
+func (s *scratch) drain(t *tally.Tally, bar float32) scores {
 	defer t.Clear()
-	nodes := atLeast(t, bar)
+	nodes := s.atLeast(t, bar)
 	nodes = list.Pick(nodes, list.Order(nodes))
 	return scores{nodes, list.Pick(t.Sums, nodes)}
 }
 
-// atLeast lists the labels whose sums reach a bar.
-func atLeast(t *tally.Tally, bar float32) []int32 {
-	labels, kept := slices.Clone(t.Seen()), 0
-	for _, label := range labels {
+// atLeast lists the labels whose sums reach a bar. Its next call overwrites them.
+func (s *scratch) atLeast(t *tally.Tally, bar float32) []int32 {
+	s.labels = list.Resize(s.labels, len(t.Seen()))
+	labels, kept := s.labels, 0
+	for _, label := range t.Seen() {
 		labels[kept] = label
 		kept += oneIf(t.Sums[label] >= bar)
 	}
 	return labels[:kept]
+}
+
+// oneIf compiles without a branch, for a condition that could not be predicted.
+func oneIf(condition bool) int {
+	if condition {
+		return 1
+	}
+	return 0
 }

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/kith/kith/graph"
-	"github.com/kith/kith/internal/list"
 	"github.com/kith/kith/internal/tally"
 )
 
@@ -34,7 +33,7 @@ func (s *searcher) reach(e *expression, matched scores) (scores, error) {
 	if err := s.lend(linked, lenders, e, matched.nodes); err != nil {
 		return scores{}, err
 	}
-	around, err := focus.weighOthers(drain(linked, focus.bar()).without(matched))
+	around, err := focus.weighOthers(s.scratch.drain(linked, focus.bar()).without(matched))
 	return matched.union(around, larger), err
 }
 
@@ -43,45 +42,46 @@ func (s *searcher) reach(e *expression, matched scores) (scores, error) {
 // Only rises are pushed, so each round costs the links of what rose. It adds
 // the rises to linked, and returns the relevance that the matches end with.
 func (s *searcher) spread(matched scores, linked *tally.Tally) scores {
-	g, received, inflow := s.Data.Graph, &s.scratch.nodes, s.Index.Inflow
+	received, inflow := &s.scratch.nodes, s.Index.Inflow
 	levels, heard := slices.Clone(matched.values), make([]float32, len(matched.nodes))
-	risen, rises := slices.Clone(matched.nodes), slices.Clone(matched.values)
+	rises := &s.scratch.rises
+	rises.resize(len(levels))
+	copy(rises.nodes, matched.nodes)
+	copy(rises.values, levels)
 	for round := 0; round < spreadRounds && s.ctx.Err() == nil; round++ {
-		for i, v := range risen { // a loop of its own, so that the cache misses overlap
-			if rises[i] *= outflow(g, v); g.Degree(v) > 0 {
-				s.scratch.warmed += g.Neighbours(v)[0]
-			}
-		}
-		for i, v := range risen {
-			push(g, v, rises[i], received)
-		}
+		s.pushRises(*rises, received)
 		reached := received.Release()
-		risen, rises = list.Resize(risen, len(levels)+len(reached)), list.Resize(rises, len(levels)+len(reached))
-		count := 0
+		rises.resize(len(levels) + len(reached))
+		nodes, values, count := rises.nodes, rises.values, 0
 		for i, v := range matched.nodes { // a match rises only once its neighbours outdo its grade
 			heard[i] += received.Take(v)
 			if rise := spreadDecay*min(1, heard[i]/inflow[v]) - levels[i]; rise >= negligible {
 				levels[i] += rise
-				risen[count], rises[count] = v, rise
+				nodes[count], values[count] = v, rise
 				count++
 			}
 		}
 		for _, v := range reached {
-			risen[count], rises[count] = v, spreadDecay*min(1, received.Take(v)/inflow[v])
-			count += oneIf(rises[count] >= negligible)
+			nodes[count], values[count] = v, spreadDecay*min(1, received.Take(v)/inflow[v])
+			count += oneIf(values[count] >= negligible)
 		}
-		risen, rises = risen[:count], rises[:count]
-		addScores(linked, scores{risen, rises})
+		rises.resize(count)
+		addScores(linked, *rises)
 	}
 	return scores{matched.nodes, levels}
 }
 
-// oneIf compiles without a branch, for a condition that could not be predicted.
-func oneIf(condition bool) int {
-	if condition {
-		return 1
+// pushRises passes rises on to the neighbours, and overwrites their values.
+func (s *searcher) pushRises(rises scores, received *tally.Tally) {
+	g := s.Data.Graph
+	for i, v := range rises.nodes { // a loop of its own, so that the cache misses overlap
+		if rises.values[i] *= outflow(g, v); g.Degree(v) > 0 {
+			s.scratch.warmed += g.Neighbours(v)[0]
+		}
 	}
-	return 0
+	for i, v := range rises.nodes {
+		push(g, v, rises.values[i], received)
+	}
 }
 
 // push adds a positive amount, times the link's weight, at each of v's neighbours.

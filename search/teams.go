@@ -2,12 +2,70 @@ package search
 
 import (
 	"math"
+	"slices"
 
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/graph"
+	"github.com/kith/kith/internal/list"
+	"github.com/kith/kith/internal/parallel"
 	"github.com/kith/kith/leiden"
 	"github.com/kith/kith/score"
 )
+
+const (
+	teamsShown   = 5
+	leastDivided = 40     // members that make a community worth dividing into teams
+	mostDivided  = 20_000 // of a larger one, only the most influential members are divided
+)
+
+// teamsInside gives the leading teams inside each community that is large and has several.
+func (s *searcher) teamsInside(pool *candidates, communities []group) ([][]group, error) {
+	const leastShared = 2000 // members; with fewer, waking another thread takes longer than it saves
+	members, links := make([][]int32, len(communities)), make([]*graph.Graph, len(communities))
+	threads, total := 1, 0
+	for i, c := range communities {
+		if members[i] = s.dividedMembers(pool, c); members[i] != nil {
+			links[i] = pool.graph.InducedWith(members[i], s.scratch.places)
+		}
+		if total += len(members[i]); total >= leastShared {
+			threads = s.options.Threads
+		}
+	}
+	rank := s.options.Rank
+	if rank == KICQ {
+		rank = Sum
+	}
+	teams := make([][]group, len(communities))
+	return teams, parallel.Try(s.ctx, threads, len(communities), 1, func(_, i, _ int) error {
+		if members[i] == nil {
+			return nil
+		}
+		labels, err := s.teamLabels(links[i])
+		if err != nil {
+			return err
+		}
+		if leading, found := rankGroups(labels, list.Pick(pool.influence, members[i]), rank, teamsShown); found > 1 {
+			for _, team := range leading {
+				teams[i] = append(teams[i], group{list.Pick(members[i], team.members), team.influence})
+			}
+		}
+		return nil
+	})
+}
+
+// dividedMembers are those of g to find teams among, or nil if it is left whole.
+func (s *searcher) dividedMembers(pool *candidates, g group) []int32 {
+	switch size := len(g.members); {
+	case s.options.Method == Groups || size < leastDivided:
+		return nil
+	case size > mostDivided:
+		members := pool.byInfluence(g.members)[:mostDivided]
+		slices.Sort(members)
+		s.notef("Groups inside a community are drawn from its %d most influential members.", mostDivided)
+		return members
+	}
+	return g.members
+}
 
 // teamLabels divides g by Leiden, and keeps the teams of k nodes or more.
 func (s *searcher) teamLabels(g *graph.Graph) (labels []int32, err error) {

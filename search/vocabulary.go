@@ -19,7 +19,7 @@ func (s *searcher) lenders(linked *tally.Tally) (lenders []scoredKeyword) {
 	sums, support := &s.scratch.keywords, &s.scratch.support
 	defer sums.Clear()
 	defer support.Clear()
-	nodes := atLeast(linked, faint)
+	nodes := s.scratch.atLeast(linked, faint)
 	s.warmKeywords(s.scratch, nodes)
 	var total float64
 	for _, v := range nodes {
@@ -30,7 +30,7 @@ func (s *searcher) lenders(linked *tally.Tally) (lenders []scoredKeyword) {
 		}
 	}
 	chance := total / float64(s.Data.Nodes())
-	for _, keyword := range atLeast(support, 2) {
+	for _, keyword := range s.scratch.atLeast(support, 2) {
 		users := float64(len(s.postings(keyword)))
 		if score := (float64(sums.Sums[keyword])/(users+doubt) - chance) / (1 - chance); score >= least && s.isTelling(keyword) {
 			lenders = append(lenders, scoredKeyword{keyword, score})
