@@ -78,23 +78,50 @@ func TopBridges(g *graph.Graph, c *cover.Cover, n, threads int) []int32 {
 
 func (r *Result) scoreBridges(net network, threads int) {
 	r.Bridges = make([]float32, net.Nodes())
-	tallies := tally.ForWorkers(threads, len(r.Cover.Names))
+	tallies, sole := tally.ForWorkers(threads, len(r.Cover.Names)), soleCommunities(r.Cover)
 	parallel.For(threads, net.Nodes(), net.block(), func(worker, lo, hi int) {
 		t := &tallies[worker]
+		var sides []int32
 		for v := int32(lo); v < int32(hi); v++ {
+			sides = pickInto(sides, sole, net.Neighbours(v))
 			var all float32
-			for at := net.Offsets[v]; at < net.Offsets[v+1]; at++ {
-				if c := r.side(v, net.Targets[at]); c != cover.None {
+			for i, c := range sides {
+				at := net.Offsets[v] + int64(i)
+				if c == cover.None {
+					c = r.side(v, net.Targets[at])
+				}
+				if c != cover.None {
 					t.Add(c, net.Weight(at))
 					all += net.Weight(at)
 				}
 			}
-			sides := len(t.Seen())
-			var main [1]share
-			if t.Drain(main[:]); sides > 1 {
-				away := max(all-main[0].Amount, 0)
-				r.Bridges[v] = float32(net.Degree(v)) * away / all * min(away/main[0].Amount, 1)
+			var largest [2]share
+			if len(t.Drain(largest[:])) > 1 {
+				away := max(all-largest[0].Amount, 0)
+				r.Bridges[v] = float32(net.Degree(v)) * away / all * min(away/largest[0].Amount, 1)
 			}
 		}
 	})
+}
+
+// soleCommunities has the community of each node that is in exactly one, and
+// cover.None for the rest. It answers for most nodes, and is small enough to
+// stay in the cache where the cover is not.
+func soleCommunities(c *cover.Cover) []int32 {
+	sole := c.Labels()
+	for v := range sole {
+		if len(c.Of(int32(v))) > 1 {
+			sole[v] = cover.None
+		}
+	}
+	return sole
+}
+
+// pickInto is list.Pick into a slice that it may reuse.
+func pickInto(picked, values, positions []int32) []int32 {
+	picked = list.Resize(picked, len(positions))
+	for i, at := range positions {
+		picked[i] = values[at]
+	}
+	return picked
 }

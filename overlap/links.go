@@ -46,8 +46,14 @@ func linksAsSpread(ballots []ballot) []int32 {
 // failing that, one end is. The end with fewer links has the say, since the link
 // means more to it.
 func linksOfMembers(net network, members *cover.Cover, threads int) []int32 {
+	sole := soleCommunities(members)
 	return net.perLink(threads, func(_ int, v int32, labels []int32) {
-		for i, u := range net.Neighbours(v)[net.Degree(v)-len(labels):] {
+		higher := net.Neighbours(v)[net.Degree(v)-len(labels):]
+		for i, c := range pickInto(labels, sole, higher) {
+			if c != cover.None && c == sole[v] {
+				continue
+			}
+			u := higher[i]
 			lesser, greater := v, u
 			if net.Degree(v) > net.Degree(u) {
 				lesser, greater = u, v
