@@ -7,6 +7,7 @@ import (
 
 	"github.com/kith/kith/graph"
 	"github.com/kith/kith/internal/english"
+	"github.com/kith/kith/internal/scratch"
 	"github.com/kith/kith/matrix"
 )
 
@@ -48,8 +49,25 @@ type Builder struct {
 	attributes []attribute
 	byName     map[string]int // positions in attributes
 	roles      []chosenRole
+	space      *scratch.Space
+	room       room
 	notes      notes
 	err        error
+}
+
+// UseScratch is how package formats has b keep to a memory limit. Call it
+// before adding anything. The dataset takes the space over.
+func (b *Builder) UseScratch(space *scratch.Space) {
+	if space == nil {
+		return
+	}
+	b.space, b.links.Scratch, b.links.Memory = space, space.NewFile(), scratch.ListBytes(space.Limit())
+	b.Features.space = space
+	b.Features.Reset("")
+	for _, m := range b.memberSets() {
+		m.space = space
+		m.Reset("")
+	}
 }
 
 // AddNode adds a node, if it is new. Nodes added this way come first in the
@@ -101,12 +119,21 @@ func (b *Builder) Nodes() int {
 }
 
 func (b *Builder) number(id string) int32 {
-	if !b.MergeIDs {
-		return b.ids.Add(id)
+	key := id
+	if b.MergeIDs {
+		key = foldID(id)
 	}
-	v := b.ids.Add(foldID(id))
-	if int(v) == b.spellings.Len() {
+	if b.room.full && b.ids.Len() > 0 {
+		b.room.count(key)
+		return 0
+	}
+	known := b.ids.Len()
+	v := b.ids.Add(key)
+	if int(v) == known && b.MergeIDs {
 		b.spellings.Append(id)
+	}
+	if int(v) == known && v%checkEvery == 0 {
+		b.checkRoom()
 	}
 	return v
 }
@@ -117,22 +144,24 @@ func (b *Builder) Build(threads int) (*Dataset, error) {
 	defer func() { *b = Builder{} }()
 	b.flush()
 	featureNodes, err := b.placeFeatures()
+	if refusal := b.Refusal(); refusal != nil {
+		return nil, refusal
+	}
 	if b.ids.Len() > MaxNodes {
 		err = errors.New(english.Sprintf("there are more than %d nodes, which is the limit", MaxNodes))
 	}
 	if err = cmp.Or(b.err, err); err != nil {
 		return nil, err
 	}
-	d := &Dataset{}
-	position := b.order(d, threads)
-	for i, v := range featureNodes {
-		featureNodes[i] = position[v]
+	d := &Dataset{space: b.space}
+	position := b.order(d)
+	if err := b.Features.build(d, featureNodes, position, threads); err != nil {
+		return nil, err
 	}
-	b.Features.build(d, featureNodes, threads)
 	if err := b.attachVectors(d); err != nil {
 		return nil, err
 	}
-	if err := b.buildColumns(d, position); err != nil {
+	if err := b.buildColumns(d, position, threads); err != nil {
 		return nil, err
 	}
 	if err := b.buildLabels(d, position); err != nil {
@@ -140,17 +169,15 @@ func (b *Builder) Build(threads int) (*Dataset, error) {
 	}
 	b.ignoreCopiesOfLabel(d)
 	b.noteLookAlikes()
-	b.ids = Index{} // frees the slots before the graph needs the memory
-	d.Graph, d.Report.Cleanup = b.links.Build(d.Nodes(), threads)
-	if !slices.ContainsFunc(d.Graph.Weights, func(w float32) bool { return w != 1 }) {
-		d.Graph.Weights = nil // Gephi, for one, gives every link a weight
-	}
 	d.Report.Notes = b.notes
+	if err := b.buildGraph(d, threads); err != nil {
+		return nil, err
+	}
 	return d, nil
 }
 
 // order sets d.IDs, renumbers the links to match and returns each node's new number.
-func (b *Builder) order(d *Dataset, threads int) []int32 {
+func (b *Builder) order(d *Dataset) []int32 {
 	d.IDs = b.ids.Strings()
 	if b.MergeIDs {
 		d.IDs = b.spellings
@@ -168,22 +195,9 @@ func (b *Builder) order(d *Dataset, threads int) []int32 {
 	for i, v := range order {
 		position[v] = int32(i)
 	}
-	d.IDs = d.IDs.pick(order)
-	b.links.Renumber(position, threads)
+	d.IDs, _ = d.IDs.pick(order, scratch.Strings{}) // which is in memory, and cannot fail
+	b.links.Renumber(position)
 	return position
-}
-
-// pick lists the strings at the given positions; -1 gives an empty one.
-func (s *Strings) pick(positions []int32) Strings {
-	picked := Strings{Ends: make([]int64, 0, len(positions)), Bytes: make([]byte, 0, len(s.Bytes))}
-	for _, i := range positions {
-		if i < 0 {
-			picked.Append("")
-		} else {
-			picked.Append(s.View(int(i)))
-		}
-	}
-	return picked
 }
 
 type notes []string

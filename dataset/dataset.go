@@ -4,11 +4,12 @@
 package dataset
 
 import (
-	"io"
+	"errors"
 	"strings"
 
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/graph"
+	"github.com/kith/kith/internal/scratch"
 	"github.com/kith/kith/matrix"
 )
 
@@ -30,6 +31,8 @@ type Dataset struct {
 	Test   *cover.Cover // members that only score
 
 	Report Report
+
+	space *scratch.Space // has the columns and features that are too large for memory
 }
 
 // Role is what kith does with a column of the node table.
@@ -75,13 +78,9 @@ func (d *Dataset) Find(id string) (int32, bool) {
 	return -1, false
 }
 
-// Close releases the file that Dense is read from, if there is one.
-func (d *Dataset) Close() error {
-	if file, ok := d.Dense.(io.Closer); ok {
-		return file.Close()
-	}
-	return nil
-}
+// Close releases the files that d is read from. If it was made under a memory
+// limit, its columns and features, and any model fitted to it, end here too.
+func (d *Dataset) Close() error { return errors.Join(matrix.Close(d.Dense), d.space.Close()) }
 
 // Column finds a column by its name, in any letter case, or returns nil.
 func (d *Dataset) Column(name string) *Column {

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/kith/kith/internal/mapped"
 	"github.com/kith/kith/matrix"
 )
 
@@ -35,8 +36,7 @@ func NewEncoder(d *Dataset, keywords *Keywords, plain bool) (*Encoder, error) {
 	})
 	if d.Sparse != nil {
 		// Values that are not counts have been weighted already.
-		counts := !slices.ContainsFunc(d.Sparse.Values, func(x float32) bool { return float64(x) != math.Trunc(float64(x)) })
-		e.Features = newVocabulary(d.Sparse, &d.SparseNames, counts && !plain, func(_, nodes int) bool { return nodes > 0 })
+		e.Features = newVocabulary(d.Sparse, &d.SparseNames, !plain && areWhole(d.Sparse.Values), func(_, nodes int) bool { return nodes > 0 })
 	}
 	var numbers numberColumns
 	for _, column := range d.Columns {
@@ -58,6 +58,15 @@ func NewEncoder(d *Dataset, keywords *Keywords, plain bool) (*Encoder, error) {
 	}
 	e.Vectors, err = newScaling(d.Dense)
 	return e, err
+}
+
+func areWhole(values []float32) bool {
+	for chunk := range mapped.Chunks(values) {
+		if slices.ContainsFunc(chunk, func(x float32) bool { return float64(x) != math.Trunc(float64(x)) }) {
+			return false
+		}
+	}
+	return true
 }
 
 // Widths is the number of sparse and of dense columns that Encode gives.
@@ -82,10 +91,9 @@ func (e *Encoder) Encode(d *Dataset, keywords *Keywords) (sparse *matrix.Sparse,
 		}
 		blocks = append(blocks, e.Features.block(d.Sparse, &d.SparseNames))
 	}
-	if len(blocks) > 0 {
-		sparse = joinSparse(blocks, e.Plain)
+	if dense, err = e.encodeDense(d); err == nil && len(blocks) > 0 {
+		sparse, err = joinSparse(blocks, e.Plain)
 	}
-	dense, err = e.encodeDense(d)
 	return sparse, dense, err
 }
 

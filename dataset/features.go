@@ -2,14 +2,15 @@ package dataset
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"io"
+	"iter"
 	"math"
 	"slices"
 
 	"github.com/kith/kith/internal/english"
+	"github.com/kith/kith/internal/mapped"
 	"github.com/kith/kith/internal/parallel"
+	"github.com/kith/kith/internal/scratch"
 	"github.com/kith/kith/matrix"
 )
 
@@ -17,29 +18,30 @@ import (
 // node that only they name is added, without links. Values that are not
 // finite are counted and treated as missing.
 type Features struct {
-	Source string // where they come from, for messages
-
-	ids     Index
-	names   Index
-	runs    []run
-	entries []entry
+	source  string
+	space   *scratch.Space
+	ids     scratch.Strings // one for each run of values that belong to one node
+	lastID  []byte
 	missing int
 
-	vectorOf []int32 // positions in ids, beside the rows of vectors
-	vectors  []float32
-	width    int
-	err      error
+	names   Index
+	entries scratch.Entries // a run, a position in names, and the value
+
+	vectorRuns []int32 // beside the rows of vectors
+	vectors    scratch.List[float32]
+	width      int
+	err        error
 }
 
-// A run is one node's consecutive entries.
-type run struct {
-	node  int32 // a position in ids
-	start int
-}
-
-type entry struct {
-	column int32
-	value  float32
+// Reset empties f, and says what messages should call the features to come.
+func (f *Features) Reset(source string) {
+	f.ids.Free()
+	f.entries.Free()
+	f.vectors.Free()
+	*f = Features{
+		source: source, space: f.space,
+		ids: scratch.NewStrings(f.space, 1), entries: scratch.NewEntries(f.space, 1), vectors: scratch.NewList[float32](f.space, 1),
+	}
 }
 
 // Column gives the number of a named feature, for AddAt.
@@ -50,52 +52,66 @@ func (f *Features) Add(id, name string, value float32) { f.AddAt(id, f.Column(na
 
 // AddAt is Add for a result of Column.
 func (f *Features) AddAt(id string, column int32, value float32) {
-	if last := len(f.runs) - 1; last < 0 || f.ids.list.View(int(f.runs[last].node)) != id {
-		f.runs = append(f.runs, run{f.ids.Add(id), len(f.entries)})
-	}
-	switch {
+	switch run := f.run(id); {
 	case !finite(value):
 		f.missing++
 	case value != 0:
-		f.entries = append(f.entries, entry{column, value})
+		f.entries.Add(run, column, value)
 	}
 }
 
 // AddVector gives a node its vector. All must have one length.
 func (f *Features) AddVector(id string, vector []float32) {
-	if f.vectorOf == nil {
+	if f.vectorRuns == nil {
 		f.width = len(vector)
 	}
 	if len(vector) != f.width {
 		f.err = cmp.Or(f.err, fmt.Errorf("node %s has a vector of length %d, not %d", english.Quote(id), len(vector), f.width))
 		return
 	}
-	f.vectorOf = append(f.vectorOf, f.ids.Add(id))
-	for _, value := range vector {
+	f.vectorRuns = append(f.vectorRuns, f.run(id))
+	start := 0
+	for i, value := range vector {
 		if !finite(value) {
 			f.missing++
-			value = 0
+			f.vectors.Append(vector[start:i]...)
+			f.vectors.Append(0)
+			start = i + 1
 		}
-		f.vectors = append(f.vectors, value)
 	}
+	f.vectors.Append(vector[start:]...)
+}
+
+func (f *Features) run(id string) int32 {
+	if f.ids.Len() == 0 || string(f.lastID) != id {
+		f.ids.Append(id)
+		f.lastID = append(f.lastID[:0], id...)
+	}
+	return int32(f.ids.Len() - 1)
 }
 
 func finite(x float32) bool { return x-x == 0 }
 
-// placeFeatures finds or adds the nodes that have features.
+// placeFeatures finds or adds the node of each run of features.
 func (b *Builder) placeFeatures() ([]int32, error) {
 	f := &b.Features
-	source := cmp.Or(f.Source, "features")
-	known, ids := b.ids.Len(), f.ids.Strings()
-	nodes := make([]int32, ids.Len())
-	var unknown english.Tally
-	for i := range nodes {
-		if nodes[i] = b.number(ids.View(i)); int(nodes[i]) >= known {
-			unknown.Add(ids.View(i))
-		}
+	ids, err := collected(&f.ids)
+	if err = cmp.Or(f.err, err); err != nil {
+		return nil, err
 	}
+	nodes := scratch.NewList[int32](b.space, 1)
+	known, anyKnown := b.ids.Len(), false
+	var unknown english.Tally
+	for _, id := range ids.All() {
+		v := b.number(id)
+		if nodes.Append(v); int(v) == known+unknown.Count {
+			unknown.Add(id)
+		}
+		anyKnown = anyKnown || int(v) < known
+	}
+	source := cmp.Or(f.source, "features")
 	if unknown.Count > 0 && known > 0 {
-		if unknown.Count == len(nodes) {
+		if !anyKnown {
 			return nil, fmt.Errorf("%s: none of its nodes is in the graph: %v", source, unknown)
 		}
 		b.notes.addf("%s: nodes that are not in the graph, added without links: %v.", source, unknown)
@@ -103,122 +119,78 @@ func (b *Builder) placeFeatures() ([]int32, error) {
 	if f.missing > 0 {
 		b.notes.addf("%s: values that are missing or not finite, read as 0: %d.", source, f.missing)
 	}
-	return nodes, f.err
+	f.ids.Free()
+	return nodes.Slice()
 }
 
-// build sets d.Sparse and d.Dense. Nodes gives d's number for each of f.ids.
-func (f *Features) build(d *Dataset, nodes []int32, threads int) {
-	if f.width > 0 {
-		dense := matrix.NewDense(d.Nodes(), f.width)
-		for row, i := range f.vectorOf {
-			copy(dense.Row(int(nodes[i])), f.vectors[row*f.width:])
-		}
-		d.Dense = dense
+// build sets d.Sparse and d.Dense. The nodes of the runs are as the builder
+// numbers them, and position gives d's number for each.
+func (f *Features) build(d *Dataset, nodes, position []int32, threads int) error {
+	defer scratch.Free(nodes)
+	nodeOf := func(run int32) int32 {
+		mapped.Done(nodes[run : run+1])
+		return position[nodes[run]]
 	}
-	if f.names.Len() == 0 {
-		return
+	if err := f.buildDense(d, nodeOf); err != nil || f.names.Len() == 0 {
+		return err
 	}
-	entries, offsets := f.byNode(nodes, d.Nodes())
-	parallel.For(threads, d.Nodes(), 512, func(_, lo, hi int) {
-		for v := lo; v < hi; v++ {
-			sortEntries(entries[offsets[v]:offsets[v+1]])
+	defer f.entries.Free()
+	entries, err := f.entries.All()
+	if err != nil {
+		return err
+	}
+	w := scratch.NewSparseWriter(f.space, d.Nodes(), f.names.Len(), f.entries.Len())
+	err = scratch.ByRow(f.space, d.Nodes(), renumbered(entries, nodeOf), func(band *matrix.Sparse) {
+		kept := make([]int32, band.Rows())
+		parallel.For(threads, band.Rows(), 512, func(_, lo, hi int) {
+			for row := lo; row < hi; row++ {
+				kept[row] = mergeRepeats(band.Row(row))
+			}
+		})
+		for row, n := range kept {
+			cols, values := band.Row(row)
+			w.Append(cols[:n], values[:n])
 		}
 	})
-	m := &matrix.Sparse{
-		Cols:    f.names.Len(),
-		Offsets: make([]int64, len(offsets)),
-		Indices: make([]int32, 0, len(entries)),
-		Values:  make([]float32, 0, len(entries)),
+	if err == nil {
+		d.SparseNames = f.names.Strings()
+		d.Sparse, err = w.Matrix()
 	}
-	for v := range d.Nodes() {
-		previous := int32(-1)
-		for _, e := range entries[offsets[v]:offsets[v+1]] {
-			if e.column == previous {
-				sum := &m.Values[len(m.Values)-1]
-				*sum = max(-math.MaxFloat32, min(*sum+e.value, math.MaxFloat32))
-				continue
-			}
-			m.Indices, m.Values, previous = append(m.Indices, e.column), append(m.Values, e.value), e.column
-		}
-		m.Offsets[v+1] = int64(len(m.Indices))
-	}
-	d.Sparse, d.SparseNames = m, f.names.Strings()
+	return err
 }
 
-// sortEntries sorts by column, as integers because that is three times as fast.
-func sortEntries(row []entry) {
+// renumbered gives entries with other rows. It asks once for each run of equal ones.
+func renumbered(entries iter.Seq[scratch.Entry], rowOf func(int32) int32) iter.Seq[scratch.Entry] {
+	return func(yield func(scratch.Entry) bool) {
+		from, to := int32(-1), int32(0)
+		for e := range entries {
+			if e.Row != from {
+				from, to = e.Row, rowOf(e.Row)
+			}
+			if e.Row = to; !yield(e) {
+				return
+			}
+		}
+	}
+}
+
+// mergeRepeats sorts a row by column and adds up the values of each. It gives
+// the number that are left.
+func mergeRepeats(cols []int32, values []float32) (kept int32) {
 	var small [256]uint64
-	keys := small[:0]
-	for _, e := range row {
-		keys = append(keys, uint64(e.column)<<32|uint64(math.Float32bits(e.value)))
+	keys := small[:0] // as integers they sort three times as fast
+	for i, col := range cols {
+		keys = append(keys, uint64(col)<<32|uint64(math.Float32bits(values[i])))
 	}
 	slices.Sort(keys)
-	for i, k := range keys {
-		row[i] = entry{int32(k >> 32), math.Float32frombits(uint32(k))}
+	for _, key := range keys {
+		col, value := int32(key>>32), math.Float32frombits(uint32(key))
+		if kept > 0 && cols[kept-1] == col {
+			values[kept-1] = max(-math.MaxFloat32, min(values[kept-1]+value, math.MaxFloat32))
+			continue
+		}
+		cols[kept], values[kept] = col, value
+		kept++
 	}
-}
-
-// byNode groups the entries by node, in the dataset's order.
-func (f *Features) byNode(nodes []int32, count int) ([]entry, []int64) {
-	runs := append(f.runs, run{start: len(f.entries)}) //nolint:gocritic // f is spent
-	next := make([]int64, count+2)
-	for i, r := range f.runs {
-		next[nodes[r.node]+2] += int64(runs[i+1].start - r.start)
-	}
-	for v := range count {
-		next[v+2] += next[v+1]
-	}
-	if slices.IsSortedFunc(f.runs, func(a, b run) int { return cmp.Compare(nodes[a.node], nodes[b.node]) }) {
-		return f.entries, next[1:]
-	}
-	grouped := make([]entry, len(f.entries))
-	for i, r := range f.runs {
-		at := &next[nodes[r.node]+1]
-		*at += int64(copy(grouped[*at:], f.entries[r.start:runs[i+1].start]))
-	}
-	return grouped, next[:count+1]
-}
-
-func (b *Builder) attachVectors(d *Dataset) error {
-	if b.Vectors == nil {
-		return nil
-	}
-	rows, _ := b.Vectors.Shape()
-	switch {
-	case d.Dense != nil:
-		return errors.New("vectors were given both as a matrix and node by node")
-	case rows != len(b.listed):
-		return fmt.Errorf("%s has %d rows for %d listed nodes; row i must belong to the i-th node",
-			cmp.Or(b.Features.Source, "the matrix of vectors"), rows, len(b.listed))
-	case rows < d.Nodes():
-		b.notes.addf("Nodes without a vector, given zeros: %d.", d.Nodes()-rows)
-		d.Dense = padded{b.Vectors, d.Nodes()}
-	default:
-		d.Dense = b.Vectors
-	}
-	return nil
-}
-
-// padded is a matrix followed by rows of zeros.
-type padded struct {
-	given matrix.Rows
-	rows  int
-}
-
-func (p padded) Shape() (rows, cols int) {
-	_, cols = p.given.Shape()
-	return p.rows, cols
-}
-
-func (p padded) ReadRows(dst []float32, lo, hi int) error {
-	given, cols := p.given.Shape()
-	clear(dst[:(hi-lo)*cols])
-	return p.given.ReadRows(dst, min(lo, given), min(hi, given))
-}
-
-func (p padded) Close() error {
-	if file, ok := p.given.(io.Closer); ok {
-		return file.Close()
-	}
-	return nil
+	return kept
 }

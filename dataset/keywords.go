@@ -1,27 +1,32 @@
 package dataset
 
 import (
-	"cmp"
 	"context"
+	"errors"
 	"slices"
-	"strings"
+	"sync"
 
+	"github.com/kith/kith/internal/list"
+	"github.com/kith/kith/internal/mapped"
 	"github.com/kith/kith/internal/parallel"
+	"github.com/kith/kith/internal/scratch"
 	"github.com/kith/kith/matrix"
 )
 
-// Keywords is text as counts of terms. See [Tokens] and [Term].
+// Keywords is text as counts of terms. A term is what a word shares with its
+// other spellings: it has no letter case, accents or English ending.
 type Keywords struct {
 	Terms  Strings        // in ascending order
 	Words  Strings        // each term's commonest spelling, in lower case, for display
 	Counts *matrix.Sparse // how often each row's text has each term
 
-	Spellings     Strings // every word of the text after Fold, in ascending order
+	Spellings     Strings // every word of the text, without case and accents, in ascending order
 	SpellingTerms []int32 // the term of each
 }
 
 // Keywords counts the terms in each node's Text columns. With no such column
-// it has a row for each node and no terms.
+// it has a row for each node and no terms. It fails with a [*SizeError] if d
+// was made under a memory limit that has no room for so many different words.
 func (d *Dataset) Keywords(ctx context.Context, threads int) (*Keywords, error) {
 	var texts []*Strings
 	for i := range d.Columns {
@@ -29,182 +34,157 @@ func (d *Dataset) Keywords(ctx context.Context, threads int) (*Keywords, error) 
 			texts = append(texts, &d.Columns[i].Cells)
 		}
 	}
-	return NewKeywords(ctx, d.Nodes(), texts, threads)
+	c := newWordCounter(d.Nodes(), texts, d.space, threads)
+	if d.space != nil {
+		c.mostSpellings = max(d.space.Limit()-d.Size().buildingBytes(), leastLimit/4) / spellingBytes
+	}
+	k, err := c.count(ctx)
+	if errors.Is(err, errTooManyWords) {
+		s := d.Size()
+		s.Spellings = c.likelySpellings()
+		return nil, &SizeError{Size: s, Need: s.buildingBytes() + int64(s.Spellings)*spellingBytes, Limit: d.space.Limit()}
+	}
+	return k, err
 }
 
 // NewKeywords counts the terms in each row of the given columns, taken together.
 func NewKeywords(ctx context.Context, rows int, columns []*Strings, threads int) (*Keywords, error) {
-	const blockRows = 1024
-	scanners := make([]wordScanner, parallel.Workers(threads))
-	blocks := make([]wordBlock, parallel.Blocks(rows, blockRows))
-	err := parallel.Try(ctx, threads, rows, blockRows, func(worker, lo, hi int) error {
-		blocks[lo/blockRows] = scanners[worker].scan(columns, lo, hi)
-		return nil
-	})
-	if err != nil {
-		return nil, err
-	}
-
-	k := &Keywords{}
-	if err := k.collectTerms(ctx, scanners, threads); err != nil {
-		return nil, err
-	}
-	err = parallel.Try(ctx, threads, len(blocks), 1, func(_, b, _ int) error {
-		blocks[b].countTerms()
-		return nil
-	})
-	if err != nil {
-		return nil, err
-	}
-	k.Counts = joinBlocks(blocks, rows, k.Terms.Len())
-	return k, nil
+	return newWordCounter(rows, columns, nil, threads).count(ctx)
 }
 
-// wordScanner numbers the spellings that one worker meets, so that each is
-// folded and stemmed once however often it occurs.
-type wordScanner struct {
-	numbers   map[string]int32
-	spellings []spelling
+// spellingBytes is the memory that a spelling takes until the terms are known.
+const spellingBytes = 200
+
+var errTooManyWords = errors.New("too many different words")
+
+// wordCounter reads the text once, and notes each word as the number of its
+// spelling. When all spellings are known, so are the terms, and it counts them.
+type wordCounter struct {
+	rows, blockRows, threads int
+	columns                  []*Strings
+	space                    *scratch.Space
+	mostSpellings            int64
+
+	scanners []wordScanner
+	lengths  []int32 // of each row, in words
+
+	mu        sync.Mutex
+	words     scratch.List[int32] // the blocks' words, in the order in which they were finished
+	blocks    []wordBlock
+	scanned   int // blocks
+	spellings int // in all the scanners
 }
 
-type spelling struct {
-	word, folded, stem string
-	uses               int
-	term               int32
-}
-
-// wordBlock is a run of rows: at first as spellings, then as counted terms.
+// wordBlock is where a run of rows has its words, and whose numbers they are.
 type wordBlock struct {
-	scanner *wordScanner
-	ends    []int // of each row, in words
-	words   []int32
-	counts  []float32
+	scanner    *wordScanner
+	start, end int
 }
 
-func (s *wordScanner) scan(columns []*Strings, lo, hi int) wordBlock {
-	if s.numbers == nil {
-		s.numbers = map[string]int32{}
+func newWordCounter(rows int, columns []*Strings, space *scratch.Space, threads int) *wordCounter {
+	const blockBytes, usualWord = 128 << 10, 6
+	bytes := 0
+	for _, column := range columns {
+		bytes += len(column.Bytes)
 	}
-	block := wordBlock{scanner: s, ends: make([]int, 0, hi-lo)}
-	add := func(word string) bool {
-		number, known := s.numbers[word]
-		if !known {
-			number = int32(len(s.spellings))
-			s.numbers[word] = number
-			s.spellings = append(s.spellings, spelling{word: word})
-		}
-		s.spellings[number].uses++
-		block.words = append(block.words, number)
-		return true
+	c := &wordCounter{
+		rows: rows, blockRows: min(1+blockBytes*rows/(bytes+1), 4096), threads: threads, columns: columns, space: space,
+		scanners: make([]wordScanner, parallel.Workers(threads)), lengths: make([]int32, rows), words: scratch.NewList[int32](space, 1),
 	}
+	c.blocks = make([]wordBlock, parallel.Blocks(rows, c.blockRows))
+	c.words.Grow(bytes / usualWord)
+	return c
+}
+
+func (c *wordCounter) count(ctx context.Context) (*Keywords, error) {
+	defer c.words.Free()
+	if err := parallel.Try(ctx, c.threads, c.rows, c.blockRows, c.scanBlock); err != nil {
+		return nil, err
+	}
+	k := &Keywords{}
+	err := k.collectTerms(ctx, c.scanners, c.threads)
+	if err == nil {
+		k.Counts, err = c.countTerms(ctx, k.Terms.Len())
+	}
+	return k, err
+}
+
+func (c *wordCounter) scanBlock(worker, lo, hi int) error {
+	s := &c.scanners[worker]
+	known := s.spellings.Len()
+	s.words = s.words[:0]
 	for row := lo; row < hi; row++ {
-		for _, column := range columns {
-			Tokens(column.View(row))(add)
+		before := len(s.words)
+		for _, column := range c.columns {
+			Tokens(column.View(row))(s.add)
 		}
-		block.ends = append(block.ends, len(block.words))
+		c.lengths[row] = int32(len(s.words) - before)
 	}
-	return block
-}
-
-// collectTerms fills in k's vocabulary, and the term of each scanned spelling.
-func (k *Keywords) collectTerms(ctx context.Context, scanners []wordScanner, threads int) error {
-	var all []*spelling
-	for _, scanner := range scanners {
-		for i := range scanner.spellings {
-			all = append(all, &scanner.spellings[i])
-		}
-	}
-	err := parallel.Try(ctx, threads, len(all), 1024, func(_, lo, hi int) error {
-		for _, s := range all[lo:hi] {
-			s.word, s.folded = strings.ToLower(s.word), Fold(s.word)
-			s.stem = stem(s.folded)
-		}
-		return nil
-	})
-	if err != nil {
-		return err
+	for _, column := range c.columns {
+		column.done(lo, hi)
 	}
 
-	slices.SortFunc(all, func(a, b *spelling) int {
-		if order := strings.Compare(a.stem, b.stem); order != 0 {
-			return order
-		}
-		return strings.Compare(a.word, b.word)
-	})
-	for rest := all; len(rest) > 0; {
-		end := 0
-		for ; end < len(rest) && rest[end].stem == rest[0].stem; end++ {
-			rest[end].term = int32(k.Terms.Len())
-		}
-		k.Terms.Append(rest[0].stem)
-		k.Words.Append(commonestWord(rest[:end]))
-		rest = rest[end:]
-	}
-
-	slices.SortFunc(all, func(a, b *spelling) int { return cmp.Compare(a.folded, b.folded) })
-	for i, s := range all {
-		if i == 0 || s.folded != all[i-1].folded {
-			k.Spellings.Append(s.folded)
-			k.SpellingTerms = append(k.SpellingTerms, s.term)
-		}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.blocks[lo/c.blockRows] = wordBlock{s, c.words.Len(), c.words.Len() + len(s.words)}
+	c.words.Append(s.words...)
+	c.scanned++
+	if c.spellings += s.spellings.Len() - known; c.mostSpellings > 0 && int64(c.spellings) > c.mostSpellings {
+		return errTooManyWords
 	}
 	return nil
 }
 
-// commonestWord picks among spellings that are sorted by word; the first wins a tie.
-func commonestWord(spellings []*spelling) (word string) {
-	most, uses := 0, 0
-	for i, s := range spellings {
-		if i > 0 && s.word != spellings[i-1].word {
-			uses = 0
-		}
-		if uses += s.uses; uses > most {
-			word, most = s.word, uses
-		}
-	}
-	return word
-}
+// likelySpellings takes new words to keep coming as they have so far, which is the worst case.
+func (c *wordCounter) likelySpellings() int { return c.spellings * len(c.blocks) / c.scanned }
 
-// countTerms turns each row's spellings into its sorted terms and their counts.
-func (b *wordBlock) countTerms() {
-	for i, number := range b.words {
-		b.words[i] = b.scanner.spellings[number].term
+// countTerms takes a few blocks at a time, so that the rows come out in order.
+func (c *wordCounter) countTerms(ctx context.Context, terms int) (*matrix.Sparse, error) {
+	words, err := c.words.Slice()
+	if err != nil {
+		return nil, err
 	}
-	b.counts = make([]float32, 0, len(b.words))
-	start := 0
-	for row, end := range b.ends {
-		terms := b.words[start:end]
-		slices.Sort(terms)
-		previous := int32(-1)
-		for _, term := range terms {
-			if term != previous {
-				b.words[len(b.counts)], previous = term, term
-				b.counts = append(b.counts, 0)
+	w := scratch.NewSparseWriter(c.space, c.rows, terms, len(words))
+	counted := make([]matrix.Sparse, 4*len(c.scanners))
+	for first := 0; first < len(c.blocks); first += len(counted) {
+		wave := list.First(counted, len(c.blocks)-first)
+		err := parallel.Try(ctx, c.threads, len(wave), 1, func(_, i, _ int) error {
+			block := c.blocks[first+i]
+			block.scanner.countTerms(&wave[i], words[block.start:block.end], list.First(c.lengths[(first+i)*c.blockRows:], c.blockRows))
+			mapped.Done(words[block.start:block.end])
+			return nil
+		})
+		if err != nil {
+			return nil, err
+		}
+		for i := range wave {
+			for row := range wave[i].Rows() {
+				w.Append(wave[i].Row(row))
 			}
-			b.counts[len(b.counts)-1]++
 		}
-		start, b.ends[row] = end, len(b.counts)
 	}
-	b.words = b.words[:len(b.counts)]
+	return w.Matrix()
 }
 
-func joinBlocks(blocks []wordBlock, rows, terms int) *matrix.Sparse {
-	entries := 0
-	for _, b := range blocks {
-		entries += len(b.words)
+// countTerms sets m to the sorted terms, and their counts, of rows of the given lengths.
+func (s *wordScanner) countTerms(m *matrix.Sparse, words, lengths []int32) {
+	terms, counts := list.Resize(m.Indices, len(words)), list.Resize(m.Values, len(words))
+	for i, spelling := range words {
+		terms[i] = s.terms[spelling]
 	}
-	m := &matrix.Sparse{
-		Cols:    terms,
-		Offsets: make([]int64, 1, rows+1),
-		Indices: make([]int32, 0, entries),
-		Values:  make([]float32, 0, entries),
-	}
-	for _, b := range blocks {
-		for _, end := range b.ends {
-			m.Offsets = append(m.Offsets, int64(len(m.Indices)+end))
+	m.Offsets = append(m.Offsets[:0], 0)
+	kept, rest := 0, terms
+	for _, length := range lengths {
+		slices.Sort(rest[:length])
+		previous := int32(-1)
+		for _, term := range rest[:length] {
+			if term != previous {
+				terms[kept], counts[kept], previous = term, 0, term
+				kept++
+			}
+			counts[kept-1]++
 		}
-		m.Indices = append(m.Indices, b.words...)
-		m.Values = append(m.Values, b.counts...)
+		m.Offsets, rest = append(m.Offsets, int64(kept)), rest[length:]
 	}
-	return m
+	m.Indices, m.Values = terms, counts
 }

@@ -9,17 +9,26 @@ import (
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/internal/english"
 	"github.com/kith/kith/internal/number"
+	"github.com/kith/kith/internal/scratch"
 )
 
 // Members collects known members of communities. Labels that differ only in
 // case, Unicode form or outer spaces are one. Members that are not nodes of the
 // graph are counted and left out.
 type Members struct {
-	Source string // where they come from, for messages
-
-	ids    Strings
+	source string
+	space  *scratch.Space
+	ids    scratch.Strings
 	labels Index
-	given  []cover.Membership // Node is a position in ids, Community one in labels
+	given  scratch.Entries // a position in ids, one in labels, and the strength
+}
+
+// Reset empties m, and says what messages should call the members to come.
+func (m *Members) Reset(source string) {
+	const sets = 4
+	m.ids.Free()
+	m.given.Free()
+	*m = Members{source: source, space: m.space, ids: scratch.NewStrings(m.space, sets), given: scratch.NewEntries(m.space, sets)}
 }
 
 // Add puts a node in a community. An empty label, or one such as N/A, is none.
@@ -28,13 +37,13 @@ func (m *Members) Add(id, label string) { m.AddPartial(id, label, 1) }
 // AddPartial is Add with the strength of the membership.
 func (m *Members) AddPartial(id, label string, strength float32) {
 	if label = strings.TrimSpace(label); !isBlank(label) {
-		m.given = append(m.given, cover.Membership{Node: int32(m.ids.Len()), Community: m.labels.Add(label), Strength: strength})
+		m.given.Add(int32(m.ids.Len()), m.labels.Add(label), strength)
 		m.ids.Append(id)
 	}
 }
 
 // Len is the number of memberships added.
-func (m *Members) Len() int { return len(m.given) }
+func (m *Members) Len() int { return m.given.Len() }
 
 // isBlank is stricter than number.Missing, since NA and None can be labels.
 func isBlank(cell string) bool {
@@ -45,45 +54,52 @@ func isBlank(cell string) bool {
 	return false
 }
 
-func (b *Builder) buildLabels(d *Dataset, position []int32) error {
-	sets := []*Members{&b.Labels, &b.Train, &b.Val, &b.Test}
-	for _, m := range sets {
-		if err := b.resolveMembers(d, m, position); err != nil {
+func (b *Builder) memberSets() []*Members { return []*Members{&b.Labels, &b.Train, &b.Val, &b.Test} }
+
+func (b *Builder) buildLabels(d *Dataset, position []int32) (err error) {
+	sets := b.memberSets()
+	memberships := make([][]cover.Membership, len(sets))
+	for i, m := range sets {
+		if memberships[i], err = b.resolveMembers(d, m, position); err != nil {
 			return err
 		}
 	}
 	names, communities := communityNames(sets)
 	for i, into := range []**cover.Cover{&d.Labels, &d.Train, &d.Val, &d.Test} {
-		if given := sets[i].given; len(given) > 0 {
+		if given := memberships[i]; len(given) > 0 {
 			for j := range given {
 				given[j].Community = communities[i][given[j].Community]
 			}
 			*into = cover.New(d.Nodes(), names, slices.DeleteFunc(given, func(m cover.Membership) bool { return m.Community < 0 }))
 		}
+		sets[i].Reset("")
 	}
 	return nil
 }
 
-// resolveMembers makes m's members d's nodes. It drops those that are not, and
-// the labels that only they had.
-func (b *Builder) resolveMembers(d *Dataset, m *Members, position []int32) error {
+// resolveMembers gives m's members as d's nodes. It drops those that are not,
+// and from m the labels that only they had.
+func (b *Builder) resolveMembers(d *Dataset, m *Members, position []int32) ([]cover.Membership, error) {
 	if m.Len() == 0 {
-		return nil
+		return nil, nil
 	}
-	nodes, err := b.findMembers(d, m, position)
+	ids, idsErr := collected(&m.ids)
+	given, err := m.given.All()
+	if err = cmp.Or(idsErr, err); err != nil {
+		return nil, err
+	}
+	nodes, err := b.findMembers(d, cmp.Or(m.source, "labels"), &ids, position)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	labels, kept := m.labels.Strings(), m.given[:0]
+	labels, kept := m.labels.Strings(), make([]cover.Membership, 0, m.Len())
 	m.labels = Index{}
-	for _, g := range m.given {
-		if g.Node = nodes[g.Node]; g.Node >= 0 {
-			g.Community = m.labels.Add(labels.View(int(g.Community)))
-			kept = append(kept, g)
+	for e := range given {
+		if v := nodes[e.Row]; v >= 0 {
+			kept = append(kept, cover.Membership{Node: v, Community: m.labels.Add(labels.View(int(e.Col))), Strength: e.Value})
 		}
 	}
-	m.given = kept
-	return nil
+	return kept, nil
 }
 
 // communityNames lists the distinct labels in order, and gives the position in
@@ -128,18 +144,16 @@ func communityNames(sets []*Members) (names []string, positions [][]int32) {
 	return sorted, positions
 }
 
-// findMembers gives the node for each of m.ids, or -1. If none is an id, they
+// findMembers gives the node for each of ids, or -1. If none is an id, they
 // may be the values of a column that tells nodes apart, such as their names.
-func (b *Builder) findMembers(d *Dataset, m *Members, position []int32) ([]int32, error) {
-	source := cmp.Or(m.Source, "labels")
-	nodes := make([]int32, m.ids.Len())
+func (b *Builder) findMembers(d *Dataset, source string, ids *Strings, position []int32) ([]int32, error) {
+	nodes := make([]int32, ids.Len())
 	var unknown english.Tally
 	resolve := func(find func(string) (int32, bool)) bool {
 		unknown = english.Tally{}
-		for i := range nodes {
-			nodes[i], _ = find(m.ids.View(i))
-			if nodes[i] < 0 {
-				unknown.Add(m.ids.View(i))
+		for i, id := range ids.All() {
+			if nodes[i], _ = find(id); nodes[i] < 0 {
+				unknown.Add(id)
 			}
 		}
 		return unknown.Count < len(nodes)
@@ -166,17 +180,18 @@ func (b *Builder) findMembers(d *Dataset, m *Members, position []int32) ([]int32
 			source, unknown, d.exampleID())
 	}
 	if unknown.Count > 0 {
-		b.notes.addf("%s: rows that name no node of the graph, left out: %v.%s", source, unknown, mergeHint(d, m, nodes))
+		b.notes.addf("%s: rows that name no node of the graph, left out: %v.%s", source, unknown, mergeHint(d, ids, nodes))
 	}
 	return nodes, nil
 }
 
 // mergeHint says so if a member that was not found looks like a node.
-func mergeHint(d *Dataset, m *Members, nodes []int32) string {
+func mergeHint(d *Dataset, ids *Strings, nodes []int32) string {
+	const enough = 10_000
 	var lost Index
-	for i, v := range nodes {
-		if v < 0 {
-			lost.Add(foldID(m.ids.View(i)))
+	for i, id := range ids.All() {
+		if nodes[i] < 0 && lost.Len() < enough {
+			lost.Add(foldID(id))
 		}
 	}
 	for v := range d.Nodes() {

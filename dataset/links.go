@@ -4,6 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"runtime/debug"
+	"slices"
+
+	"github.com/kith/kith/internal/raw"
+	"github.com/kith/kith/internal/scratch"
 )
 
 // AddLink links two nodes, which need not have been added. If no link is given
@@ -25,9 +30,14 @@ func (b *Builder) Connect(u, v int32, weight float32) {
 }
 
 func (b *Builder) connect(u, v int32, weight float32) {
-	if weight == 0 {
+	if b.room.links++; b.room.links%checkEvery == 0 {
+		b.checkRoom()
+	}
+	switch b.room.weighted = b.room.weighted || weight != 0; {
+	case b.room.full:
+	case weight == 0:
 		b.links.Add(u, v)
-	} else {
+	default:
 		b.links.AddWeighted(u, v, weight)
 	}
 }
@@ -93,10 +103,52 @@ func (b *Builder) drain(q *linkQueue) {
 	var numbers [batchSize]int32
 	for first := 0; first < q.ends.Len() && b.ids.Len() <= MaxNodes; first += batchSize {
 		ends := numbers[:min(batchSize, q.ends.Len()-first)]
-		b.ids.addBatch(&q.ends, first, ends)
+		if b.room.full {
+			for i := range ends {
+				b.room.count(q.ends.View(first + i))
+			}
+		} else {
+			b.ids.addBatch(&q.ends, first, ends)
+		}
 		for i := 0; i < len(ends); i += 2 {
 			b.connect(ends[i], ends[i+1], q.weights[(first+i)/2])
 		}
 	}
 	q.ends, q.weights = Strings{q.ends.Ends[:0], q.ends.Bytes[:0]}, q.weights[:0]
+}
+
+// buildGraph is the last step, and the one that takes most memory.
+func (b *Builder) buildGraph(d *Dataset, threads int) error {
+	links, large := b.links, int64(8*b.room.links) > scratch.ListBytes(b.space.Limit())
+	file, _ := links.Scratch.(*scratch.File)
+	if *b = (Builder{}); large {
+		debug.FreeOSMemory()
+	}
+	g, cleanup := links.Build(d.Nodes(), threads)
+	if !slices.ContainsFunc(g.Weights, func(w float32) bool { return w != 1 }) {
+		g.Weights = nil // Gephi, for one, gives every link a weight
+	}
+	d.Graph, d.Report.Cleanup = g, cleanup
+	if !large {
+		return links.Err()
+	}
+	defer file.Close()
+	return cmp.Or(links.Err(), shrink(&g.Targets, file), shrink(&g.Weights, file))
+}
+
+// shrink gives back the room that repeats took, which is half where a file has
+// each link both ways. It goes by way of a file, so as never to hold both copies.
+func shrink[T int32 | float32](values *[]T, file *scratch.File) error {
+	n := len(*values)
+	if 8*n >= 7*cap(*values) {
+		return nil
+	}
+	if _, err := file.WriteAt(raw.As[byte](*values), 0); err != nil {
+		return err
+	}
+	*values = nil
+	debug.FreeOSMemory()
+	*values = make([]T, n)
+	_, err := file.ReadAt(raw.As[byte](*values), 0)
+	return err
 }

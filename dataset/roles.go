@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"cmp"
+	"hash/maphash"
 	"math"
 	"regexp"
 	"slices"
@@ -9,6 +10,9 @@ import (
 	"sync"
 	"time"
 	"unicode"
+
+	"github.com/kith/kith/cover"
+	"github.com/kith/kith/internal/mapped"
 )
 
 const identifierLike = "looks like an identifier"
@@ -25,82 +29,90 @@ var drawingNames = []string{"r", "g", "b", "color", "x", "y", "z", "size"}
 
 // guessRole chooses the role of a column from its name and its cells.
 func guessRole(c *Column, d *Dataset, labelled bool) (role Role, reason string) {
-	s := survey(&c.Cells)
-	name := strings.ToLower(c.Name)
+	name, filled := strings.ToLower(c.Name), countFilled(&c.Cells)
 	labelled = labelled || slices.ContainsFunc(d.Columns, func(c Column) bool { return c.Role == Label })
-	repeats := 2*s.distinct <= s.filled || name != "label" && s.distinct < s.filled || s.filled < d.Nodes()/2
+	// Most columns are settled without it, and it costs more than all the rest.
+	different := sync.OnceValue(func() int { return distinct(&c.Cells) })
+	repeats := func() bool {
+		return 2*different() <= filled || name != "label" && different() < filled || filled < d.Nodes()/2
+	}
 	switch {
-	case s.filled == 0:
+	case filled == 0:
 		return Ignored, "empty"
-	case slices.Equal(c.Cells.Ends, d.IDs.Ends) && slices.Equal(c.Cells.Bytes, d.IDs.Bytes):
+	case everyCell(&c.Cells, func(v int, cell string) bool { return cell == d.IDs.View(v) }):
 		return Ignored, "a copy of the id"
-	case s.distinct == 1 && s.filled == d.Nodes() && s.filled > 1:
+	case filled > 1 && everyCell(&c.Cells, func(_ int, cell string) bool { return cell == c.Cells.View(0) }):
 		return Ignored, "constant"
 	case slices.Contains(drawingNames, name) && d.Column("r") != nil && d.Column("g") != nil && d.Column("b") != nil:
 		return Ignored, "part of a drawing"
 	case name == "modularity class" || name == "modularity_class":
 		return Ignored, "an earlier clustering"
-	case repeats && slices.Contains([]string{"label", "class", "community"}, name):
+	case slices.Contains([]string{"label", "class", "community"}, name) && repeats():
 		if labelled {
 			return Ignored, "looks like another label"
 		}
 		return Label, "by its name; --label chooses another"
 	case slices.Contains([]string{"name", "label", "display_name", "full_name", "full name"}, name) && !d.hasName():
-		if c.Shown = s.isProse(); c.Shown {
+		if c.Shown = isProse(&c.Cells); c.Shown {
 			return Text, ""
 		}
 		return Name, ""
-	case identifierName().MatchString(c.Name) && 2*s.distinct > s.filled:
+	case identifierName().MatchString(c.Name) && 2*different() > filled:
 		return Ignored, identifierLike
-	case c.Numbers != nil && countsRows(c.Numbers, s):
+	case c.Numbers != nil && filled >= enoughCells && areCounts(c.Numbers, filled) && different() == filled: // they number the rows
 		return Ignored, identifierLike
 	case c.Numbers != nil:
 		return Number, ""
-	case s.dates == s.filled:
+	case everyCell(&c.Cells, func(_ int, cell string) bool { return cell == "" || isDate(cell) }):
 		return Ignored, "dates"
-	case s.filled >= enoughCells && 20*s.distinct >= 19*s.filled && 10*s.words <= 11*s.filled:
+	case filled >= enoughCells && !hasWords(&c.Cells, 11*filled/10+1) && 20*different() >= 19*filled:
 		return Ignored, identifierLike
 	}
 	return Text, ""
 }
 
-// summary describes the cells of a column that are not empty.
-type summary struct{ filled, distinct, words, dates int }
+func everyCell(cells *Strings, holds func(v int, cell string) bool) bool {
+	for v, cell := range cells.All() {
+		if !holds(v, cell) {
+			return false
+		}
+	}
+	return true
+}
+
+func countFilled(cells *Strings) (filled int) {
+	for _, cell := range cells.All() {
+		filled += min(len(cell), 1)
+	}
+	return filled
+}
 
 // isProse tells titles, which are worth learning from, from people's names.
-func (s summary) isProse() bool { return s.words >= 4*s.filled && s.filled > 0 }
+func isProse(cells *Strings) bool { return hasWords(cells, max(4*countFilled(cells), 1)) }
 
-func survey(cells *Strings) summary {
-	s := summary{distinct: distinct(cells)}
-	for v := range cells.Len() {
-		cell := cells.View(v)
-		if cell == "" {
-			continue
-		}
-		if s.dates == s.filled && isDate(cell) {
-			s.dates++
-		}
-		s.filled++
-		s.words++
+// hasWords reports whether the cells have at least so many words in all.
+func hasWords(cells *Strings, words int) bool {
+	return !everyCell(cells, func(_ int, cell string) bool {
+		words -= min(len(cell), 1)
 		for _, r := range cell {
 			// Chinese and Japanese have no spaces; each character is a word or most of one.
 			if r == ' ' || r == ';' || r == ',' || r == '|' || r >= 0x3040 && unicode.In(r, unicode.Han, unicode.Hiragana) {
-				s.words++
+				words--
 			}
 		}
-	}
-	return s
+		return words > 0
+	})
 }
 
-// distinct counts the different cells that are not empty.
+// distinct counts the different cells that are not empty, by their hashes.
 func distinct(cells *Strings) int {
-	var seen Index
-	for v := range cells.Len() {
-		if cell := cells.View(v); cell != "" {
-			seen.Add(cell)
+	seen := map[uint64]struct{}{}
+	for _, cell := range cells.All() {
+		if cell != "" {
+			seen[maphash.String(longSalt, cell)] = struct{}{}
 		}
 	}
-	return seen.Len()
+	return len(seen)
 }
 
 var dateLayouts = []string{"2006-1-2", "2006/1/2", "2/1/2006", "1/2/2006", "2.1.2006", "2 Jan 2006", "Jan 2, 2006", "2-Jan-2006"}
@@ -116,51 +128,52 @@ func isDate(cell string) bool {
 	})
 }
 
-// countsRows reports whether the numbers are 0 or 1 to n, in some order.
-func countsRows(numbers []float64, s summary) bool {
-	return s.filled >= enoughCells && s.distinct == s.filled && !slices.ContainsFunc(numbers, func(x float64) bool {
-		return !math.IsNaN(x) && (x < 0 || x > float64(s.filled) || x != math.Trunc(x))
-	})
+// areCounts reports whether the numbers are whole, and from 0 to most.
+func areCounts(numbers []float64, most int) bool {
+	for chunk := range mapped.Chunks(numbers) {
+		if slices.ContainsFunc(chunk, func(x float64) bool { return !math.IsNaN(x) && (x < 0 || x > float64(most) || x != math.Trunc(x)) }) {
+			return false
+		}
+	}
+	return true
 }
 
-// ignoreCopiesOfLabel keeps the answer out of the features: a column is a copy
-// if it spells the labels, or pairs off with them one to one.
+// ignoreCopiesOfLabel keeps the answer out of the features.
 func (b *Builder) ignoreCopiesOfLabel(d *Dataset) {
 	known := cmp.Or(d.Labels, d.Train)
-	nodes := known.Assigned()
+	labelled := len(known.Assigned())
 	for i := range d.Columns {
-		c := &d.Columns[i]
-		if b.wasChosen(c) || c.Role != Text && c.Role != Number {
-			continue
-		}
-		labelOf, cellOf := map[string]int32{}, map[int32]string{}
-		var compared, spelt, unpaired int
-		for _, v := range nodes {
-			cell, labels := c.Cells.View(int(v)), known.Of(v)
-			if cell == "" || len(labels) > 1 {
-				continue
-			}
-			compared++
-			cell, label := foldID(cell), labels[0]
-			if cell == foldID(known.Names[label]) {
-				spelt++
-			}
-			partner, seenCell := labelOf[cell]
-			_, seenLabel := cellOf[label]
-			if !seenCell && !seenLabel {
-				labelOf[cell], cellOf[label] = label, cell
-			} else if !seenCell || partner != label {
-				unpaired++
-			}
-			if 50*unpaired > len(nodes) && 50*(compared-spelt) > len(nodes) {
-				break
-			}
-		}
-		// A few slips in a copy do not make it less of one.
-		spells := compared > 1 && 50*(compared-spelt) <= compared
-		pairs := compared >= max(enoughCells, 3*len(cellOf)) && len(cellOf) > 1 && 50*unpaired <= compared
-		if spells || pairs {
+		if c := &d.Columns[i]; labelled > 0 && !b.wasChosen(c) && (c.Role == Text || c.Role == Number) && copiesLabels(&c.Cells, known, labelled) {
 			c.Role, c.Reason = Ignored, "a copy of the label"
 		}
 	}
+}
+
+// copiesLabels reports whether cells spell the labels, or pair off with them one to one.
+func copiesLabels(cells *Strings, known *cover.Cover, labelled int) bool {
+	const slipsIn = 50 // one slip in so many does not make it less of a copy
+	labelOf, paired := map[string]int32{}, map[int32]bool{}
+	var compared, misspelt, unpaired int
+	for v, cell := range cells.All() {
+		labels := known.Of(int32(v))
+		if cell == "" || len(labels) != 1 {
+			continue
+		}
+		compared++
+		cell, label := foldID(cell), labels[0]
+		if cell != foldID(known.Names[label]) {
+			misspelt++
+		}
+		if partner, seen := labelOf[cell]; !seen && !paired[label] {
+			labelOf[cell], paired[label] = label, true
+		} else if !seen || partner != label {
+			unpaired++
+		}
+		if slipsIn*min(unpaired, misspelt) > labelled {
+			return false
+		}
+	}
+	spells := compared > 1 && slipsIn*misspelt <= compared
+	pairs := compared >= max(enoughCells, 3*len(paired)) && len(paired) > 1 && slipsIn*unpaired <= compared
+	return spells || pairs
 }

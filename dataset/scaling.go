@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/kith/kith/internal/mapped"
 	"github.com/kith/kith/matrix"
 )
 
@@ -96,8 +97,12 @@ func (c numberColumns) Shape() (rows, cols int) {
 }
 
 func (c numberColumns) ReadRows(dst []float32, lo, hi int) error {
+	part := make([]float64, hi-lo)
 	for col, numbers := range c {
-		for row, x := range numbers[lo:hi] {
+		if err := mapped.Copy(part, numbers[lo:hi]); err != nil {
+			return err
+		}
+		for row, x := range part {
 			dst[row*len(c)+col] = float32(math.Asinh(x))
 		}
 	}

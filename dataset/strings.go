@@ -1,6 +1,13 @@
 package dataset
 
-import "unsafe"
+import (
+	"iter"
+	"unsafe"
+
+	"github.com/kith/kith/internal/bounds"
+	"github.com/kith/kith/internal/mapped"
+	"github.com/kith/kith/internal/scratch"
+)
 
 // Strings is a list of strings packed into one block, so that millions of them
 // cost the collector nothing and can be mapped from a file. The zero value is
@@ -32,16 +39,70 @@ func (s *Strings) View(i int) string {
 	return unsafe.String(unsafe.SliceData(b), len(b))
 }
 
+// All yields each string's number and View.
+func (s *Strings) All() iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		const run = 256
+		for lo := 0; lo < s.Len(); lo += run {
+			hi, more := min(lo+run, s.Len()), true
+			for i := lo; i < hi && more; i++ {
+				more = yield(i, s.View(i))
+			}
+			if s.done(lo, hi); !more {
+				return
+			}
+		}
+	}
+}
+
+// done is mapped.Done for strings lo to hi-1.
+func (s *Strings) done(lo, hi int) {
+	mapped.Done(s.Bytes[s.start(lo):s.start(hi)])
+	mapped.Done(s.Ends[lo:hi])
+}
+
 // Append adds a string at the end.
 func (s *Strings) Append(value string) {
 	s.Bytes = append(s.Bytes, value...)
 	s.Ends = append(s.Ends, int64(len(s.Bytes)))
 }
 
-func (s *Strings) bytes(i int) []byte {
-	var start int64
-	if i > 0 {
-		start = s.Ends[i-1]
+// Valid reports whether s, perhaps read from a file, has its strings within its bytes.
+func (s *Strings) Valid() bool { return bounds.AscendsTo(s.Ends, len(s.Bytes)) }
+
+func (s *Strings) bytes(i int) []byte { return s.Bytes[s.start(i):s.Ends[i]] }
+
+func (s *Strings) start(i int) int64 {
+	if i == 0 {
+		return 0
 	}
-	return s.Bytes[start:s.Ends[i]]
+	return s.Ends[i-1]
+}
+
+// pick lists the strings at the given positions; -1 gives an empty one.
+func (s *Strings) pick(positions []int32, into scratch.Strings) (Strings, error) {
+	// Short strings may all come into memory for a while: that costs less than
+	// giving pages back between scattered reads.
+	long := len(s.Bytes) > 32*len(positions)
+	into.Grow(len(positions), len(s.Bytes))
+	for _, i := range positions {
+		if i < 0 {
+			into.Append("")
+		} else if into.Append(s.View(int(i))); long {
+			mapped.Done(s.bytes(int(i)))
+		}
+	}
+	s.done(0, s.Len())
+	return collected(&into)
+}
+
+func (s *Strings) free() {
+	scratch.Free(s.Ends)
+	scratch.Free(s.Bytes)
+	*s = Strings{}
+}
+
+func collected(list *scratch.Strings) (s Strings, err error) {
+	s.Ends, s.Bytes, err = list.Slices()
+	return s, err
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"sort"
 
+	"github.com/kith/kith/internal/mapped"
+	"github.com/kith/kith/internal/scratch"
 	"github.com/kith/kith/matrix"
 )
 
@@ -24,8 +26,10 @@ type Vocabulary struct {
 
 func newVocabulary(m *matrix.Sparse, names *Strings, idf bool, keep func(col, nodes int) bool) Vocabulary {
 	nodes := make([]int, m.Cols)
-	for _, col := range m.Indices {
-		nodes[col]++
+	for cols := range mapped.Chunks(m.Indices) {
+		for _, col := range cols {
+			nodes[col]++
+		}
 	}
 	var kept []int
 	for col, count := range nodes {
@@ -59,14 +63,11 @@ type sparseBlock struct {
 }
 
 func (v *Vocabulary) block(m *matrix.Sparse, names *Strings) sparseBlock {
-	known := make(map[string]int32, v.Names.Len())
-	for i := range v.Names.Len() {
-		known[v.Names.View(i)] = int32(i) + 1
-	}
+	known := NewIndex(v.Names)
 	b := sparseBlock{source: m, places: make([]int32, m.Cols), ordered: true, scales: v.Scales}
 	last := int32(-1)
 	for col := range b.places {
-		place := known[names.View(col)] - 1
+		place, _ := known.Find(names.View(col))
 		if b.places[col] = place; place >= 0 {
 			b.ordered, last = b.ordered && place > last, place
 		}
@@ -76,37 +77,42 @@ func (v *Vocabulary) block(m *matrix.Sparse, names *Strings) sparseBlock {
 
 // joinSparse sets blocks side by side. Each is scaled on its own, to a row sum
 // of 1 if plain and else to unit length, so that none swamps another.
-func joinSparse(blocks []sparseBlock, plain bool) *matrix.Sparse {
-	rows, entries := blocks[0].source.Rows(), 0
+func joinSparse(blocks []sparseBlock, plain bool) (*matrix.Sparse, error) {
+	var space *scratch.Space
+	rows, cols, entries := blocks[0].source.Rows(), 0, 0
 	for _, b := range blocks {
-		entries += len(b.source.Indices)
+		cols, entries = cols+len(b.scales), entries+len(b.source.Indices)
+		space = cmp.Or(space, scratch.SpaceOf(b.source.Indices))
 	}
-	m := &matrix.Sparse{Offsets: make([]int64, rows+1), Indices: make([]int32, 0, entries), Values: make([]float32, 0, entries)}
+	w := scratch.NewSparseWriter(space, rows, cols, entries)
+	var joined rowEntries
 	for row := range rows {
-		m.Cols = 0
+		joined.cols, joined.values = joined.cols[:0], joined.values[:0]
+		first := 0
 		for i := range blocks {
-			start := len(m.Values)
-			blocks[i].appendRow(m, row)
-			normalise(m.Values[start:], plain, len(blocks))
-			m.Cols += len(blocks[i].scales)
+			start := len(joined.values)
+			blocks[i].appendRow(&joined, row, first)
+			normalise(joined.values[start:], plain, len(blocks))
+			first += len(blocks[i].scales)
 		}
-		m.Offsets[row+1] = int64(len(m.Values))
+		w.Append(joined.cols, joined.values)
 	}
-	return m
+	return w.Matrix()
 }
 
-// appendRow adds a row's known columns to m, numbered from m.Cols.
-func (b *sparseBlock) appendRow(m *matrix.Sparse, row int) {
-	start := len(m.Values)
+// appendRow adds a row's known columns to dst, numbered from first.
+func (b *sparseBlock) appendRow(dst *rowEntries, row, first int) {
+	start := len(dst.values)
 	cols, values := b.source.Row(row)
 	for i, col := range cols {
 		if place := b.places[col]; place >= 0 {
-			m.Indices = append(m.Indices, int32(m.Cols)+place)
-			m.Values = append(m.Values, max(-largestValue, min(largestValue, values[i]))*b.scales[place])
+			dst.cols = append(dst.cols, int32(first)+place)
+			dst.values = append(dst.values, max(-largestValue, min(largestValue, values[i]))*b.scales[place])
 		}
 	}
+	scratch.Done(b.source, row, row+1)
 	if !b.ordered {
-		sort.Sort(rowEntries{m.Indices[start:], m.Values[start:]})
+		sort.Sort(rowEntries{dst.cols[start:], dst.values[start:]})
 	}
 }
 

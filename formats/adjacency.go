@@ -1,12 +1,8 @@
 package formats
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"iter"
-	"math"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -14,45 +10,8 @@ import (
 	"github.com/kith/kith/formats/internal/table"
 	"github.com/kith/kith/formats/internal/text"
 	"github.com/kith/kith/internal/english"
+	"github.com/kith/kith/internal/scratch"
 )
-
-// sparseEntries is a matrix as a file lists it.
-type sparseEntries struct {
-	rows, cols int
-	entries    []entry
-}
-
-type entry struct {
-	row, col int32
-	value    float32
-}
-
-// add leaves out zeros, which a matrix uses for "no link".
-func (m *sparseEntries) add(row, col int32, value float64) {
-	if value > 0 {
-		value = max(value, math.SmallestNonzeroFloat32)
-	}
-	if value != 0 {
-		m.entries = append(m.entries, entry{row, col, float32(value)})
-	}
-}
-
-// imbalance is a hash that its twin across the diagonal cancels, so the sum over
-// a symmetric matrix is 0, in any order.
-func (e entry) imbalance() uint64 {
-	h := (uint64(min(e.row, e.col))<<32 | uint64(max(e.row, e.col))) * 0x9e3779b97f4a7c15
-	h = (h ^ h>>29 + uint64(math.Float32bits(e.value))) * 0xbf58476d1ce4e5b9
-	h = (h ^ h>>32) * 0x94d049bb133111eb
-	return (h ^ h>>31) * uint64(cmp.Compare(e.row, e.col))
-}
-
-func (m *sparseEntries) isSymmetric() bool {
-	var sum uint64
-	for _, e := range m.entries {
-		sum += e.imbalance()
-	}
-	return sum == 0
-}
 
 // A header may claim freeClaim nodes, and claimPerEntry more for each entry that
 // the file really has. The others would be nodes without links, costing memory
@@ -80,6 +39,9 @@ func countFrom(base int) func(int) string {
 
 // addNumbered adds n nodes, which must all differ, so that the builder numbers them 0 to n-1.
 func (r *reader) addNumbered(name string, n int, id func(int) string) error {
+	if !r.b.Reserve(n) {
+		return nil // the rest is still read, to be counted
+	}
 	for v := range n {
 		if int(r.b.AddNode(id(v))) != v {
 			return fmt.Errorf("%s: two nodes have the id %s", name, english.Quote(id(v)))
@@ -96,42 +58,34 @@ func (r *reader) addAdjacency(name string, m *sparseEntries, id func(int) string
 	if m.rows != m.cols {
 		return fmt.Errorf("%s: the matrix has %d rows and %d columns, and one of links must be square; give a two-mode network as a table, with --members", name, m.rows, m.cols)
 	}
-	if err := checkClaim(m.rows, len(m.entries), "nodes"); err != nil {
+	if err := checkClaim(m.rows, m.entries.Len(), "nodes"); err != nil {
 		return text.Plain(name, err)
 	}
 	if err := r.addNumbered(name, m.rows, id); err != nil {
 		return err
 	}
 	w := r.newWeigher()
-	for e, weighted := range m.links() {
-		weight, keep := float32(0), true
-		if weighted {
-			var err error
-			if weight, keep, err = w.check(float64(e.value)); err != nil {
-				return fmt.Errorf("%s: between %s and %s, %w", name, english.Quote(id(int(e.row))), english.Quote(id(int(e.col))), err)
-			}
-		}
-		if keep {
-			r.b.Connect(e.row, e.col, weight)
-		}
+	defer w.finish(name)
+	if err := w.weighAll(m, id, r.b.Connect); err != nil {
+		return text.Plain(name, err)
 	}
-	w.finish(name)
 	return nil
 }
 
-// links yields the entries that are links, and whether their values are weights.
-// A symmetric matrix states each link twice, which is not a repeat; in any
-// other, the two directions add up. A matrix of ones has no weights.
-func (m *sparseEntries) links() iter.Seq2[entry, bool] {
-	return func(yield func(entry, bool) bool) {
-		symmetric := m.isSymmetric()
-		weighted := slices.ContainsFunc(m.entries, func(e entry) bool { return e.value != 1 && e.row != e.col })
-		for _, e := range m.entries {
-			if (!symmetric || e.row <= e.col) && !yield(e, weighted && e.row != e.col) {
-				return
+// weighAll passes on the links in a matrix. One of ones has no weights.
+func (w *weigher) weighAll(m *sparseEntries, id func(int) string, connect func(u, v int32, weight float32)) error {
+	return m.drainLinks(func(e scratch.Entry) (err error) {
+		weight, keep := float32(0), true
+		if m.weighted && e.Row != e.Col {
+			if weight, keep, err = w.check(float64(e.Value)); err != nil {
+				return fmt.Errorf("between %s and %s, %w", english.Quote(id(int(e.Row))), english.Quote(id(int(e.Col))), err)
 			}
 		}
-	}
+		if keep {
+			connect(e.Row, e.Col, weight)
+		}
+		return nil
+	})
 }
 
 // hasRowNames reports whether a table's first column repeats its header.
@@ -173,7 +127,7 @@ func (r *reader) readAdjacencyMatrix(t *table.Table) error {
 	if hasRowNames(t) {
 		first = 1
 	}
-	m := &sparseEntries{cols: t.Width - first}
+	m := r.newEntries(0, t.Width-first)
 	numbers := t.Numbers(t.Used()[first:]...)
 	var ids []string
 	err := t.Each(func(row []string) error {

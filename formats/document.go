@@ -1,15 +1,17 @@
 package formats
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/formats/internal/text"
-	"github.com/kith/kith/graph"
 	"github.com/kith/kith/internal/english"
+	"github.com/kith/kith/internal/mapped"
 	"github.com/kith/kith/internal/number"
+	"github.com/kith/kith/internal/scratch"
 )
 
 // maxDepth is how deeply GML, XML and JSON may nest.
@@ -39,29 +41,45 @@ type document struct {
 	name string
 
 	keys     dataset.Index // what the file's links call nodes
+	full     bool          // whether there is no room for more of them
 	declared []int32       // keys, in the file's order
-	labels   dataset.Strings
-	owners   []int32 // beside names and values: positions in declared
-	names    []int32 // positions in titles
+	labels   scratch.Strings
 	titles   dataset.Index
-	values   dataset.Strings
-	links    []graph.Link
+	values   scratch.Strings
+	owners   scratch.List[int32] // for each value, a position in declared, and one in titles
+	links    scratch.Entries     // two keys, and a weight as dataset.Builder.Connect takes it
+	aliases  []int32             // if set, the key that each key in links stands for
 
 	weighed bool   // whether any link had the attribute for weights
 	unused  string // an attribute that could have given weights
 }
 
 func (r *reader) newDocument(name string) *document {
-	return &document{weigher: r.newWeigher(), name: name}
+	return &document{
+		weigher: r.newWeigher(), name: name,
+		labels: scratch.NewStrings(r.space, 1), values: scratch.NewStrings(r.space, 1),
+		owners: scratch.NewList[int32](r.space, 1), links: scratch.NewEntries(r.space, 1),
+	}
+}
+
+func (d *document) number(key string) int32 {
+	if d.full {
+		return 0
+	}
+	k := d.keys.Add(key)
+	if k%4096 == 4095 && int(k) == d.keys.Len()-1 {
+		d.full = !d.b.Reserve(d.keys.Len())
+	}
+	return k
 }
 
 // addNode declares a node. If every node has a label of its own, those become the ids.
 func (d *document) addNode(key, label string, attributes []attribute) {
 	for _, a := range attributes {
-		d.owners, d.names = append(d.owners, int32(len(d.declared))), append(d.names, d.titles.Add(a.name))
+		d.owners.Append(int32(len(d.declared)), d.titles.Add(a.name))
 		d.values.Append(text.Trim(a.value))
 	}
-	d.declared = append(d.declared, d.keys.Add(key))
+	d.declared = append(d.declared, d.number(key))
 	d.labels.Append(label)
 }
 
@@ -78,14 +96,14 @@ func (d *document) addLink(source, target string, attributes []attribute) error 
 	}
 	d.weighed = d.weighed || found
 	for _, a := range attributes {
-		if d.unused == "" && !d.weighed && len(d.links) < 100 && number.Is(a.value) && !isNoWeight(strings.ToLower(a.name)) {
+		if d.unused == "" && !d.weighed && d.links.Len() < 100 && number.Is(a.value) && !isNoWeight(strings.ToLower(a.name)) {
 			d.unused = strings.Clone(a.name)
 		}
 	}
-	u, v := d.keys.Add(source), d.keys.Add(target)
+	u, v := d.number(source), d.number(target)
 	weight, keep, err := d.parse(text.Trim(cell))
 	if keep {
-		d.links = append(d.links, graph.Link{Source: u, Target: v, Weight: weight})
+		d.links.Add(u, v, weight)
 	}
 	return err
 }
@@ -93,52 +111,103 @@ func (d *document) addLink(source, target string, attributes []attribute) error 
 // commit hands everything to the builder.
 func (d *document) commit() error {
 	switch {
-	case d.weighed || d.EdgeWeight == None || len(d.links) == 0:
+	case d.weighed || d.EdgeWeight == None || d.links.Len() == 0:
 	case d.EdgeWeight != "":
-		return fmt.Errorf("%s: no link has the attribute %s, which --edge-weight names", d.name, english.Quote(d.EdgeWeight))
+		return errNoSuchWeight(d.name, d.EdgeWeight)
 	case d.unused != "":
 		d.notef("%s: every link weighs 1; --edge-weight names an attribute with weights, such as %s.", d.name, english.Quote(d.unused))
 	}
-	keys, titles := d.keys.Strings(), d.titles.Strings()
-	nodes := slices.Repeat([]int32{-1}, keys.Len())
-	byLabel := d.hasDistinctLabels()
-	for i, k := range d.declared {
-		key, label := keys.View(int(k)), d.labels.View(i)
-		if byLabel {
-			nodes[k] = d.b.AddNode(label)
-			if key != label {
-				d.b.SetAttribute(nodes[k], "id", key)
-			}
-		} else if nodes[k] = d.b.AddNode(key); label != "" {
-			d.b.SetAttribute(nodes[k], "label", label)
+	d.finish(d.name)
+	var nodes []int32
+	if d.b.Reserve(max(d.keys.Len(), len(d.declared))) {
+		nodes = slices.Repeat([]int32{-1}, d.keys.Len())
+		if err := d.commitNodes(nodes); err != nil {
+			return err
 		}
 	}
-	for i, owner := range d.owners {
-		d.b.SetAttribute(nodes[d.declared[owner]], titles.View(int(d.names[i])), d.values.View(i))
+	return d.connectKeys(&d.links, nodes)
+}
+
+// connectKeys empties links into the builder, given the node for each key. If
+// there was no room for those, the links are only counted.
+func (r *reader) connectKeys(links *scratch.Entries, nodes []int32) error {
+	defer links.Free()
+	all, err := links.All()
+	for l := range all {
+		if nodes != nil {
+			l.Row, l.Col = nodes[l.Row], nodes[l.Col]
+		}
+		r.b.Connect(l.Row, l.Col, l.Value)
+	}
+	return err
+}
+
+func errNoSuchWeight(file, attribute string) error {
+	return fmt.Errorf("%s: no link has the attribute %s, which --edge-weight names", file, english.Quote(attribute))
+}
+
+// commitNodes sets the builder's node for each key.
+func (d *document) commitNodes(nodes []int32) error {
+	defer func() { d.labels.Free(); d.values.Free(); d.owners.Free() }()
+	labels, labelsErr := collected(&d.labels)
+	values, valuesErr := collected(&d.values)
+	owners, err := d.owners.Slice()
+	if err = cmp.Or(labelsErr, valuesErr, err); err != nil {
+		return err
+	}
+	keys, titles := d.keys.Strings(), d.titles.Strings()
+	d.keys = dataset.Index{}
+	byLabel := (len(d.declared) == keys.Len() || d.aliases != nil) && areDistinct(&labels)
+	for i, label := range labels.All() {
+		nodes[d.declared[i]] = d.addLabelled(keys.View(int(d.declared[i])), label, byLabel)
+	}
+	for i, value := range values.All() {
+		owner := owners[2*i:][:2]
+		d.b.SetAttribute(nodes[d.declared[owner[0]]], titles.View(int(owner[1])), value)
+		mapped.Done(owner)
 	}
 	var undeclared english.Tally
-	for k := range nodes {
-		if nodes[k] < 0 {
-			undeclared.Add(keys.View(k))
-			nodes[k] = d.b.AddNode(keys.View(k))
+	for k, key := range keys.All() {
+		switch {
+		case nodes[k] >= 0:
+		case d.aliases != nil:
+			nodes[k] = nodes[d.aliases[k]]
+		default:
+			undeclared.Add(key)
+			nodes[k] = d.b.AddNode(key)
 		}
 	}
 	if undeclared.Count > 0 && len(d.declared) > 0 {
 		d.notef("%s: nodes that only links name: %v.", d.name, undeclared)
 	}
-	for _, l := range d.links {
-		d.b.Connect(nodes[l.Source], nodes[l.Target], l.Weight)
-	}
-	d.finish(d.name)
 	return nil
 }
 
-func (d *document) hasDistinctLabels() bool {
+// addLabelled adds a node that has a key and perhaps a label. One is its id,
+// and the other an attribute.
+func (r *reader) addLabelled(key, label string, byLabel bool) (node int32) {
+	if !byLabel {
+		if node = r.b.AddNode(key); label != "" {
+			r.b.SetAttribute(node, "label", label)
+		}
+	} else if node = r.b.AddNode(label); key != label {
+		r.b.SetAttribute(node, "id", key)
+	}
+	return node
+}
+
+// areDistinct reports whether labels can serve as ids.
+func areDistinct(labels *dataset.Strings) bool {
 	var seen dataset.Index
-	for i := range d.labels.Len() {
-		if label := d.labels.View(i); label == "" || int(seen.Add(label)) != i {
+	for i, label := range labels.All() {
+		if label == "" || int(seen.Add(label)) != i {
 			return false
 		}
 	}
-	return len(d.declared) == d.keys.Len()
+	return true
+}
+
+func collected(list *scratch.Strings) (s dataset.Strings, err error) {
+	s.Ends, s.Bytes, err = list.Slices()
+	return s, err
 }

@@ -23,7 +23,7 @@ func (r *reader) readFeatures(path string) (attributes *nodeTable, err error) {
 	if err != nil {
 		return nil, err
 	}
-	r.b.Features = dataset.Features{Source: t.Name}
+	r.b.Features.Reset(t.Name)
 	used := withoutIndex(t, t.Used(), 3)
 	if t.Find(nodeKeys...) < 0 && t.Find(featureKeys...) < 0 {
 		used = t.Used()
@@ -44,7 +44,7 @@ func (r *reader) readFeatures(path string) (attributes *nodeTable, err error) {
 	case len(rest) > fewColumns && !slices.ContainsFunc(rest, func(c int) bool { return !t.Numeric(c) }):
 		err = r.readWideFeatures(t, id, rest)
 	default:
-		attributes, err = holdTable(t)
+		attributes, err = r.holdTable(t)
 		attributes.features = true
 	}
 	return attributes, r.finish(t, err)

@@ -2,6 +2,7 @@ package formats
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -25,13 +26,18 @@ type jsonReader struct {
 	line, counted int // data[:counted] has line-1 line ends
 }
 
-func newJSONReader(ctx context.Context, s *text.Scanner) (*jsonReader, error) {
-	data, err := io.ReadAll(s)
+func (r *reader) newJSONReader(s *text.Scanner) (*jsonReader, error) {
+	const copies = 3 // while it grows, and then beside its values
+	data, err := io.ReadAll(io.LimitReader(s, r.spare()/copies))
 	if err != nil {
 		return nil, err
 	}
+	rest, err := io.Copy(io.Discard, s)
+	if err = cmp.Or(err, r.afford(copies*(int64(len(data))+rest))); err != nil {
+		return nil, err
+	}
 	blankNonFinite(data)
-	j := &jsonReader{Decoder: json.NewDecoder(bytes.NewReader(data)), ctx: ctx, name: s.Name, data: data, line: 1}
+	j := &jsonReader{Decoder: json.NewDecoder(bytes.NewReader(data)), ctx: r.ctx, name: s.Name, data: data, line: 1}
 	j.UseNumber()
 	return j, nil
 }

@@ -79,13 +79,13 @@ func (a *Assignment) On(ids dataset.Strings) (aligned *Assignment, unknown engli
 
 // readLabels replaces a set of known members.
 func (r *reader) readLabels(path string, into *dataset.Members) error {
-	*into = dataset.Members{Source: text.Name(path)}
+	into.Reset(text.Name(path))
 	err := r.eachMembership(path, labelTable, "", "", func(m membership) { into.Add(m.node, m.community) })
 	if err == nil && into.Len() == 0 {
 		if path == r.Seeds {
-			return fmt.Errorf("%s gives no node a label", into.Source)
+			return fmt.Errorf("%s gives no node a label", text.Name(path))
 		}
-		r.notef("%s gives no node a label.", into.Source)
+		r.notef("%s gives no node a label.", text.Name(path))
 	}
 	return err
 }
@@ -185,4 +185,35 @@ func (r *reader) eachListedMember(path string, visit func(membership)) error {
 		communities += min(len(nodes), 1)
 		return nil
 	})
+}
+
+// numberedLabels holds the labels of numbered nodes, for formats whose train,
+// val and test sets only list nodes.
+type numberedLabels struct {
+	id    func(v int) string
+	names dataset.Index
+	given []cover.Membership
+	cover *cover.Cover
+}
+
+func (l *numberedLabels) add(v int, label string) {
+	l.given = append(l.given, cover.Membership{Node: int32(v), Community: l.names.Add(label), Strength: 1})
+}
+
+// finish ends the adding, and copies every label.
+func (l *numberedLabels) finish(nodes int, into *dataset.Members) {
+	var names []string
+	for _, name := range new(l.names.Strings()).All() {
+		names = append(names, name)
+	}
+	l.cover, l.given = cover.New(nodes, names, l.given), nil
+	for v := range nodes {
+		l.copyTo(into, v)
+	}
+}
+
+func (l *numberedLabels) copyTo(into *dataset.Members, v int) {
+	for _, label := range l.cover.Of(int32(v)) {
+		into.Add(l.id(v), l.cover.Names[label])
+	}
 }

@@ -28,8 +28,15 @@ type roster struct {
 // Each group of n gives its pairs 1/(n-1), as in Newman (2001), so that everyone
 // gains a total weight of 1 from it.
 func (r *reader) readMembers(t *table.Table) error {
-	held, err := holdTable(t)
+	held, err := r.holdTable(t)
 	if err != nil {
+		return err
+	}
+	bytes := 256 * held.rows()
+	for _, column := range held.columns {
+		bytes += 2*len(column.Bytes) + 16*column.Len()
+	}
+	if err := r.afford(int64(bytes)); err != nil {
 		return err
 	}
 	ro := &roster{nodeTable: held, group: -1}

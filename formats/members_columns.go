@@ -19,11 +19,11 @@ func (r *reader) carryColumns(ro *roster) error {
 	ro.Sure = true
 	titles, _ := r.nodeTitles(ro.nodeTable, ro.list)
 	for row := range ro.rows() {
-		v := rows.AddNode("row " + strconv.Itoa(row))
-		for c, title := range titles {
-			if c != ro.list {
-				rows.SetAttribute(v, title, ro.columns[c].View(row))
-			}
+		rows.AddNode("row " + strconv.Itoa(row))
+	}
+	for c, title := range titles {
+		if c != ro.list && ro.rows() > 0 {
+			rows.SetColumn(title, rows.Listed(), ro.columns[c])
 		}
 	}
 	d, err := rows.Build(r.Threads)

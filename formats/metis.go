@@ -95,7 +95,7 @@ func (p *metisParser) readLine(words []string) (err error) {
 			return err
 		}
 		p.ends++
-		p.imbalance += entry{p.row, u, weight}.imbalance()
+		p.imbalance += imbalance(p.row, u, weight)
 		if keep && p.row <= u {
 			p.b.Connect(p.row, u, weight)
 		} else if !keep && p.row > u {

@@ -14,7 +14,7 @@ import (
 
 // readMatrixMarket reads a square matrix as a graph on the nodes 1 to n.
 func (r *reader) readMatrixMarket(s *text.Scanner) error {
-	m, err := parseMatrixMarket(s, false)
+	m, err := r.parseMatrixMarket(s, false)
 	if err != nil {
 		return err
 	}
@@ -24,7 +24,7 @@ func (r *reader) readMatrixMarket(s *text.Scanner) error {
 // marketParser reads the Matrix Market exchange format of Boisvert, Pozo and
 // Remington (1996), in coordinate or array form.
 type marketParser struct {
-	sparseEntries
+	*sparseEntries
 	whole          bool
 	array, pattern bool
 	mirror         float64 // what turns an entry into its twin across the diagonal; 0 if general
@@ -34,7 +34,7 @@ type marketParser struct {
 }
 
 // parseMatrixMarket gives only the stored triangle of a symmetric matrix, unless whole is set.
-func parseMatrixMarket(s *text.Scanner, whole bool) (*sparseEntries, error) {
+func (r *reader) parseMatrixMarket(s *text.Scanner, whole bool) (*sparseEntries, error) {
 	line, _ := s.ReadLine()
 	banner := strings.Fields(strings.ToLower(line))
 	if len(banner) < 5 || strings.TrimLeft(banner[0], "%") != "matrixmarket" || banner[1] != "matrix" {
@@ -43,7 +43,7 @@ func parseMatrixMarket(s *text.Scanner, whole bool) (*sparseEntries, error) {
 	if !slices.Contains([]string{"real", "double", "integer", "unsigned-integer", "pattern"}, banner[3]) {
 		return nil, s.Errorf("kith reads real, integer and pattern matrices, not %s", english.Quote(banner[3]))
 	}
-	p := &marketParser{whole: whole, array: banner[2] == "array", pattern: banner[3] == "pattern"}
+	p := &marketParser{sparseEntries: r.newEntries(0, 0), whole: whole, array: banner[2] == "array", pattern: banner[3] == "pattern"}
 	p.mirror = map[string]float64{"symmetric": 1, "hermitian": 1, "skew-symmetric": -1}[banner[4]]
 	err := eachLine(s, "%", func(words []string) error {
 		switch {
@@ -60,7 +60,7 @@ func parseMatrixMarket(s *text.Scanner, whole bool) (*sparseEntries, error) {
 	if err == nil && (!p.sized || p.got < p.want) {
 		err = s.Errorf("the file ends after %d of %d entries; it may have been cut short", p.got, p.want)
 	}
-	return &p.sparseEntries, err
+	return p.sparseEntries, err
 }
 
 func (p *marketParser) readSize(words []string) error {
@@ -113,9 +113,6 @@ func (p *marketParser) readEntry(words []string) error {
 		if value, err = strconv.ParseFloat(words[0], 64); err != nil {
 			return fmt.Errorf("%s is not a number", english.Quote(words[0]))
 		}
-	}
-	if n := len(p.entries); n == cap(p.entries) && !p.array { // few steps, each backed by entries read
-		p.entries = slices.Grow(p.entries, min(15*n, p.want-p.got)+1)
 	}
 	if p.add(row, col, value); row != col && p.mirror != 0 && p.whole {
 		p.add(col, row, p.mirror*value)

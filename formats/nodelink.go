@@ -1,14 +1,15 @@
 package formats
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 
-	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/formats/internal/text"
+	"github.com/kith/kith/internal/scratch"
 )
 
 // nodeLinkParser reads JSON with lists of nodes and links, as NetworkX, D3,
@@ -21,7 +22,7 @@ type nodeLinkParser struct {
 }
 
 func (r *reader) readJSON(s *text.Scanner) error {
-	j, err := newJSONReader(r.ctx, s)
+	j, err := r.newJSONReader(s)
 	if err != nil {
 		return err
 	}
@@ -137,7 +138,8 @@ func (p *nodeLinkParser) readElement(string) error {
 
 // readAdjacency reads NetworkX's list of neighbours for each node.
 func (p *nodeLinkParser) readAdjacency() error {
-	row, first := 0, len(p.links)
+	row, before := 0, p.links
+	p.links = scratch.NewEntries(p.space, 1)
 	err := p.j.each(func(string) error {
 		if row == len(p.declared) {
 			return errors.New(`"adjacency" has more lists than there are nodes before it`)
@@ -147,46 +149,41 @@ func (p *nodeLinkParser) readAdjacency() error {
 		row++
 		return p.j.each(func(string) error { return p.readLink(source) })
 	})
-	m := &sparseEntries{}
-	for _, l := range p.links[first:] {
-		m.entries = append(m.entries, entry{l.Source, l.Target, l.Weight})
+	listed, listErr := p.links.All()
+	m := &sparseEntries{entries: p.links}
+	for e := range listed {
+		m.imbalance += imbalance(e.Row, e.Col, e.Value)
 	}
-	if m.isSymmetric() {
-		kept := p.links[:first]
-		for _, l := range p.links[first:] {
-			if l.Source <= l.Target {
-				kept = append(kept, l)
-			}
-		}
-		p.links = kept
-	}
-	return err
+	p.links = before
+	return cmp.Or(err, listErr, m.drainLinks(func(e scratch.Entry) error {
+		p.links.Add(e.Row, e.Col, e.Value)
+		return nil
+	}))
 }
 
 // resolvePositions handles D3's older form, in which links give positions in
 // the list of nodes: then no link names a declared node.
 func (p *nodeLinkParser) resolvePositions() {
 	keys := p.keys.Strings()
-	nodeAt := make([]int32, keys.Len())
+	aliases := make([]int32, keys.Len())
 	for _, k := range p.declared {
-		nodeAt[k] = -1
+		aliases[k] = -1
 	}
-	for _, l := range p.links {
-		for _, k := range [2]int32{l.Source, l.Target} {
-			position, err := parseNode(keys.View(int(k)), 0, len(p.declared))
-			if err != nil || nodeAt[k] < 0 {
-				return
-			}
-			nodeAt[k] = position
+	links, _ := p.links.All() // commit reports a failure
+	for l := range links {
+		if aliases[l.Row] < 0 || aliases[l.Col] < 0 {
+			return
 		}
 	}
-	old := p.declared
-	p.keys, p.declared = dataset.Index{}, make([]int32, len(old))
-	for i, k := range old {
-		p.declared[i] = p.keys.Add(keys.View(int(k)))
+	for k, key := range keys.All() {
+		if aliases[k] < 0 {
+			continue
+		}
+		position, err := parseNode(key, 0, len(p.declared))
+		if err != nil {
+			return
+		}
+		aliases[k] = p.declared[position]
 	}
-	for i := range p.links {
-		l := &p.links[i]
-		l.Source, l.Target = p.declared[nodeAt[l.Source]], p.declared[nodeAt[l.Target]]
-	}
+	p.aliases = aliases
 }

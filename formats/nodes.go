@@ -10,6 +10,7 @@ import (
 	"github.com/kith/kith/formats/internal/table"
 	"github.com/kith/kith/internal/english"
 	"github.com/kith/kith/internal/number"
+	"github.com/kith/kith/internal/scratch"
 )
 
 // nodeTable is a table of attributes, held until the links are known: they
@@ -28,7 +29,7 @@ func (r *reader) readNodeTable(path string) (*nodeTable, error) {
 		return nil, err
 	}
 	t.HoldsIDs(max(t.Find(nodeKeys...), t.Used()[0]))
-	n, err := holdTable(t, r.unwantedColumns(t)...)
+	n, err := r.holdTable(t, r.unwantedColumns(t)...)
 	return n, r.finish(t, err)
 }
 
@@ -63,22 +64,28 @@ func (r *reader) unwantedColumns(t *table.Table) []int {
 }
 
 // holdTable reads the rows, without the cells of the given columns.
-func holdTable(t *table.Table, except ...int) (*nodeTable, error) {
+func (r *reader) holdTable(t *table.Table, except ...int) (*nodeTable, error) {
 	n := &nodeTable{Table: t, columns: make([]dataset.Strings, t.Width)}
 	if t.Width > dataset.MaxColumns {
 		return n, errors.New(english.Sprintf("%s has more than %d columns, which is the limit; give numbers with --features", t.Name, dataset.MaxColumns))
 	}
+	var cells []scratch.Strings
 	for c := range t.Width {
 		if !slices.Contains(except, c) {
-			n.held = append(n.held, c)
+			n.held, cells = append(n.held, c), append(cells, scratch.NewStrings(r.space, t.Width-len(except)))
 		}
 	}
-	return n, t.Each(func(row []string) error {
-		for _, c := range n.held {
-			n.columns[c].Append(row[c])
+	err := t.Each(func(row []string) error {
+		for i, c := range n.held {
+			cells[i].Append(row[c])
 		}
 		return nil
 	})
+	for i := 0; i < len(cells) && err == nil; i++ {
+		column := &n.columns[n.held[i]]
+		column.Ends, column.Bytes, err = cells[i].Slices()
+	}
+	return n, err
 }
 
 func (n *nodeTable) rows() int { return n.columns[n.held[0]].Len() }
@@ -95,9 +102,8 @@ func (r *reader) addNodeTable(n *nodeTable, idName string) error {
 	var nameless int
 	var strangers english.Tally
 	nodes := make([]int32, n.rows())
-	for row := range nodes {
-		nodes[row] = -1
-		switch name := ids.View(row); {
+	for row, name := range ids.All() {
+		switch nodes[row] = -1; {
 		case row < first:
 		case name == "" || row == len(nodes)-1 && isTotal(name) && !r.knows(name):
 			nameless++
@@ -110,14 +116,10 @@ func (r *reader) addNodeTable(n *nodeTable, idName string) error {
 		}
 	}
 	for _, c := range n.held {
-		if c == id || n.Header != nil && n.Header[c] == "" && len(n.columns[c].Bytes) == 0 {
+		if c == id || len(n.added) == 0 || n.Header != nil && n.Header[c] == "" && len(n.columns[c].Bytes) == 0 {
 			continue
 		}
-		for row, v := range nodes {
-			if v >= 0 {
-				r.b.SetAttribute(v, titles[c], n.columns[c].View(row))
-			}
-		}
+		r.b.SetColumn(titles[c], nodes, n.columns[c])
 	}
 	r.b.DecimalHint = n.Numbers().Hint
 	if nameless > 0 {
@@ -176,9 +178,9 @@ func (r *reader) idColumn(n *nodeTable, name string) (int, error) {
 	}
 	matches := func(c int) int {
 		var found dataset.Index
-		for row := 0; row < n.rows() && found.Len() < 1000; row++ {
-			if id := n.columns[c].View(row); r.knows(id) {
-				found.Add(id)
+		for _, id := range n.columns[c].All() {
+			if r.knows(id) && found.Add(id) == 999 {
+				break
 			}
 		}
 		return found.Len()

@@ -4,17 +4,16 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/formats/internal/text"
 	"github.com/kith/kith/internal/english"
 	"github.com/kith/kith/internal/number"
-	"github.com/kith/kith/matrix"
 )
 
 // The files of an Open Graph Benchmark folder, as positions in sources.companions.
@@ -120,28 +119,31 @@ func (r *reader) readOGBFeatures(path string, n int) error {
 	if r.Features != "" || r.LinksOnly {
 		return nil
 	}
-	m, numbers := &matrix.Dense{}, number.Parser{Mark: '.'}
+	r.b.Features.Reset(path)
+	numbers := number.Parser{Mark: '.'}
+	var vector []float32
+	rows := 0
 	err := r.eachNumberRow(path, func(_ int, cells []string) error {
-		if m.Cols = cmp.Or(m.Cols, len(cells)); len(cells) != m.Cols {
-			return fmt.Errorf("the row has %d values where the first has %d", len(cells), m.Cols)
+		if rows > 0 && len(cells) != len(vector) {
+			return fmt.Errorf("the row has %d values where the first has %d", len(cells), len(vector))
 		}
-		if m.Rows++; len(m.Data)+m.Cols > cap(m.Data) { // grows to the full size in few steps, each backed by rows read
-			m.Data = append(make([]float32, 0, max(m.Rows, min(n, 64*m.Rows))*m.Cols), m.Data...)
-		}
-		for _, cell := range cells {
-			x, err := numbers.Parse(cell)
-			if f := float32(x); err != nil || f-f != 0 {
-				return fmt.Errorf("value %s is not a finite number", english.Quote(cell))
-			}
-			m.Data = append(m.Data, float32(x))
-		}
-		if m.Rows > n {
+		if rows == n {
 			return fmt.Errorf("there are more rows than the %d nodes", n)
 		}
+		vector = vector[:0]
+		for _, cell := range cells {
+			x, err := numbers.Parse(cell)
+			if err != nil || math.Abs(x) > math.MaxFloat32 {
+				return fmt.Errorf("value %s is not a finite number", english.Quote(cell))
+			}
+			vector = append(vector, float32(x))
+		}
+		r.b.Features.AddVector(strconv.Itoa(rows), vector)
+		rows++
 		return nil
 	})
-	if m.Rows > 0 {
-		r.b.Vectors, r.b.Features.Source = m, path
+	if err == nil && rows > 0 && rows < n {
+		err = fmt.Errorf("%s has %d rows for %d nodes", path, rows, n)
 	}
 	return err
 }
@@ -152,21 +154,21 @@ func (r *reader) readOGBLabels(paths []string, n int) error {
 	if paths[0] == "" {
 		return nil
 	}
-	labels := make([][]string, n)
+	labels := &numberedLabels{id: countFrom(0)}
 	err := r.eachNumberRow(paths[0], func(row int, cells []string) error {
 		if row >= n {
 			return fmt.Errorf("there are more rows than the %d nodes", n)
 		}
 		for task, cell := range cells {
 			if len(cells) == 1 {
-				labels[row] = []string{strings.Clone(cell)}
+				labels.add(row, cell)
 			} else if cell == "1" || cell == "1.0" {
-				labels[row] = append(labels[row], strconv.Itoa(task))
+				labels.add(row, strconv.Itoa(task))
 			}
 		}
-		addLabels(&r.b.Labels, strconv.Itoa(row), labels[row])
 		return nil
 	})
+	labels.finish(n, &r.b.Labels)
 	for i, into := range []*dataset.Members{&r.b.Train, &r.b.Val, &r.b.Test} {
 		if err != nil {
 			break
@@ -174,16 +176,10 @@ func (r *reader) readOGBLabels(paths []string, n int) error {
 		err = r.eachNumberRow(paths[1+i], func(_ int, cells []string) error {
 			v, err := parseNode(cells[0], 0, n)
 			if err == nil {
-				addLabels(into, strconv.Itoa(int(v)), labels[v])
+				labels.copyTo(into, int(v))
 			}
 			return err
 		})
 	}
 	return err
-}
-
-func addLabels(into *dataset.Members, id string, labels []string) {
-	for _, label := range labels {
-		into.Add(id, label)
-	}
 }

@@ -66,6 +66,13 @@ type Options struct {
 	Encoding string // such as "windows-1252"; UTF-8 if empty. A byte-order mark overrides it.
 	Decimal  byte   // '.' or ','
 
+	// Memory is the most bytes that reading may keep alive; 0 means no limit.
+	// Large columns and features then go to files in TempDir, or os.TempDir, and
+	// stay there until the dataset is closed. If that is not enough, Read fails
+	// with a *dataset.SizeError.
+	Memory  int64
+	TempDir string
+
 	Threads  int
 	Progress progress.Func
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -12,31 +13,34 @@ import (
 	"github.com/kith/kith/formats/internal/text"
 	"github.com/kith/kith/internal/english"
 	"github.com/kith/kith/internal/number"
+	"github.com/kith/kith/internal/scratch"
 )
 
 // pajekParser reads Batagelj and Mrvar's networks and project files.
 type pajekParser struct {
-	*document
+	*weigher
 	section   string
 	vertices  int // -1 before *Vertices
 	firstMode int // the vertices of a two-mode network's first kind
-	described map[int32]pajekVertex
 	networks  int
+	links     scratch.Entries
+
+	labelled []int32 // the vertices, beside labels
+	labels   scratch.Strings
+	columns  []pajekColumn
 
 	matrix *sparseEntries
 	cells  int // of the matrix, read so far
-
-	column string // of the partition or vector being read
-	row    int32
 }
 
-type pajekVertex struct {
-	label      string
-	attributes []attribute
+// pajekColumn is a partition or a vector.
+type pajekColumn struct {
+	name  string
+	cells scratch.Strings
 }
 
 func (r *reader) readPajek(s *text.Scanner) error {
-	p := &pajekParser{document: r.newDocument(s.Name), vertices: -1, described: map[int32]pajekVertex{}}
+	p := &pajekParser{weigher: r.newWeigher(), vertices: -1, labels: scratch.NewStrings(r.space, 1), links: scratch.NewEntries(r.space, 1)}
 	err := eachLine(s, "%", func(words []string) error {
 		switch {
 		case len(words) == 0:
@@ -52,17 +56,60 @@ func (r *reader) readPajek(s *text.Scanner) error {
 	if p.vertices < 0 {
 		return fmt.Errorf("%s has no *Vertices line, so it is not a Pajek network; for a list of links, use --format txt", s.Name)
 	}
-	if err := cmp.Or(p.endMatrix(), checkClaim(p.vertices, len(p.links)+len(p.described), "nodes")); err != nil {
+	if err := cmp.Or(p.endMatrix(), checkClaim(p.vertices, p.entries(), "nodes")); err != nil {
 		return text.Plain(s.Name, err)
 	}
 	if p.networks > 1 {
 		r.notef("%s has %d networks; the first was read.", s.Name, p.networks)
 	}
-	for v := range int32(p.vertices) {
-		key := strconv.Itoa(int(v) + 1)
-		p.addNode(key, p.described[v].label, p.described[v].attributes)
+	if p.links.Len() > 0 && r.EdgeWeight != "" && r.EdgeWeight != None && !strings.EqualFold(r.EdgeWeight, "weight") {
+		return errNoSuchWeight(s.Name, r.EdgeWeight)
 	}
-	return p.commit()
+	p.finish(s.Name)
+	nodes, err := p.addVertices()
+	if err != nil {
+		return err
+	}
+	return r.connectKeys(&p.links, nodes)
+}
+
+func (p *pajekParser) entries() int {
+	entries := p.links.Len() + len(p.labelled)
+	for i := range p.columns {
+		entries += p.columns[i].cells.Len()
+	}
+	return entries
+}
+
+func (p *pajekParser) addVertices() (nodes []int32, err error) {
+	defer p.labels.Free()
+	given, err := collected(&p.labels)
+	if err != nil || !p.b.Reserve(p.vertices) {
+		return nil, err
+	}
+	labelOf := slices.Repeat([]int32{-1}, p.vertices)
+	for i, v := range p.labelled {
+		labelOf[v] = int32(i)
+	}
+	byLabel := !slices.Contains(labelOf, -1) && areDistinct(&given)
+	nodes = make([]int32, p.vertices)
+	for v, i := range labelOf {
+		label := ""
+		if i >= 0 {
+			label = given.View(int(i))
+		}
+		nodes[v] = p.addLabelled(strconv.Itoa(v+1), label, byLabel)
+	}
+	for i := range p.columns {
+		cells, err := collected(&p.columns[i].cells)
+		if err != nil {
+			return nil, err
+		}
+		if cells.Len() > 0 {
+			p.b.SetColumn(p.columns[i].name, nodes[:cells.Len():cells.Len()], cells)
+		}
+	}
+	return nodes, nil
 }
 
 func (p *pajekParser) startSection(name string, words []string) (err error) {
@@ -71,7 +118,8 @@ func (p *pajekParser) startSection(name string, words []string) (err error) {
 	}
 	switch {
 	case name == "partition" || name == "vector":
-		p.section, p.column, p.row = "values", strings.Clone(cmp.Or(strings.Join(words, " "), name)), 0
+		title := strings.Clone(cmp.Or(strings.Join(words, " "), name))
+		p.section, p.columns = "values", append(p.columns, pajekColumn{title, scratch.NewStrings(p.space, len(p.columns)+1)})
 	case name == "vertices" && (p.section == "values" || p.section == "other"):
 		if len(words) == 0 || words[0] != strconv.Itoa(p.vertices) {
 			p.section = "other"
@@ -97,7 +145,7 @@ func (p *pajekParser) startSection(name string, words []string) (err error) {
 			return fmt.Errorf("*%s comes before *Vertices", name)
 		}
 		if name == "matrix" && p.networks == 1 {
-			p.matrix, p.cells = &sparseEntries{rows: cmp.Or(p.firstMode, p.vertices), cols: p.vertices - p.firstMode}, 0
+			p.matrix, p.cells = p.newEntries(cmp.Or(p.firstMode, p.vertices), p.vertices-p.firstMode), 0
 		}
 	default:
 		p.section = "other"
@@ -110,11 +158,10 @@ func (p *pajekParser) readLine(words []string) error {
 	case p.networks > 1:
 	case p.section == "vertices":
 		return p.readVertex(words)
-	case p.section == "values" && int(p.row) < p.vertices:
-		vertex := p.described[p.row]
-		vertex.attributes = append(vertex.attributes, attribute{p.column, strings.Clone(words[0])})
-		p.described[p.row] = vertex
-		p.row++
+	case p.section == "values":
+		if cells := &p.columns[len(p.columns)-1].cells; cells.Len() < p.vertices {
+			cells.Append(words[0])
+		}
 	case p.section == "matrix":
 		return p.readCells(words)
 	case strings.HasPrefix(p.section, "arcs") || strings.HasPrefix(p.section, "edges"):
@@ -126,7 +173,8 @@ func (p *pajekParser) readLine(words []string) error {
 func (p *pajekParser) readVertex(words []string) error {
 	v, err := parseNode(words[0], 1, p.vertices)
 	if err == nil && len(words) > 1 {
-		p.described[v] = pajekVertex{label: markup.Unescape(strings.Clone(words[1]))}
+		p.labelled = append(p.labelled, v)
+		p.labels.Append(markup.Unescape(words[1]))
 	}
 	return err
 }
@@ -135,33 +183,32 @@ func (p *pajekParser) readLinks(words []string) error {
 	if strings.HasSuffix(words[0], ":") { // the number of a relation
 		words = words[1:]
 	}
-	var attributes []attribute
+	cell := ""
 	if !strings.HasSuffix(p.section, "list") {
 		if len(words) < 2 {
 			return errors.New("a link needs two vertices")
 		}
 		if len(words) > 2 && number.Is(words[2]) {
-			attributes = []attribute{{"weight", words[2]}}
+			cell = words[2]
 		}
 		words = words[:2]
 	}
+	weight, keep, err := p.parse(cell)
+	if err != nil {
+		return err
+	}
 	var source int32
 	for i, word := range words {
-		v, err := parseNode(strings.TrimPrefix(word, "-"), 1, p.vertices)
-		if err == nil && i > 0 {
-			err = p.link(source, v, attributes)
-		} else {
-			source = v
-		}
-		if err != nil {
+		switch v, err := parseNode(strings.TrimPrefix(word, "-"), 1, p.vertices); {
+		case err != nil:
 			return err
+		case i == 0:
+			source = v
+		case keep:
+			p.links.Add(source, v, weight)
 		}
 	}
 	return nil
-}
-
-func (p *pajekParser) link(u, v int32, attributes []attribute) error {
-	return p.addLink(strconv.Itoa(int(u)+1), strconv.Itoa(int(v)+1), attributes)
 }
 
 func (p *pajekParser) readCells(words []string) error {
@@ -187,14 +234,5 @@ func (p *pajekParser) endMatrix() error {
 	if p.cells < m.rows*m.cols {
 		return fmt.Errorf("the matrix ends after %d of %d numbers", p.cells, m.rows*m.cols)
 	}
-	for e, weighted := range m.links() {
-		var attributes []attribute
-		if weighted {
-			attributes = []attribute{{"weight", Float(e.value).String()}}
-		}
-		if err := p.link(e.row, e.col, attributes); err != nil {
-			return err
-		}
-	}
-	return nil
+	return p.weighAll(m, countFrom(1), p.links.Add)
 }

@@ -11,6 +11,8 @@ import (
 	"github.com/kith/kith/formats/internal/text"
 	"github.com/kith/kith/internal/english"
 	"github.com/kith/kith/internal/parallel"
+	"github.com/kith/kith/internal/scratch"
+	"github.com/kith/kith/matrix"
 )
 
 // Read makes a dataset from a graph file, from [Stdin], or from a folder with
@@ -22,15 +24,21 @@ func Read(ctx context.Context, path string, o Options) (*dataset.Dataset, error)
 		return nil, err
 	}
 	o.Progress.Report("reading", 0, 0)
-	r := &reader{ctx: ctx, Options: &o, main: files.graph, b: &dataset.Builder{MergeIDs: o.MergeIDs, Decimal: o.Decimal}}
-	err = r.readAll(files)
-	vectors := dataset.Dataset{Dense: r.b.Vectors}
-	var d *dataset.Dataset
-	if err == nil {
-		d, err = r.build()
+	r := &reader{
+		Options: &o, ctx: ctx, main: files.graph, space: scratch.NewSpace(o.TempDir, o.Memory),
+		b: &dataset.Builder{MergeIDs: o.MergeIDs, Decimal: o.Decimal},
 	}
-	if err = cmp.Or(ctx.Err(), err); err != nil {
-		vectors.Close()
+	r.b.UseScratch(r.space)
+	var held waiting
+	err = r.readAll(files, &held)
+	if refusal := r.b.Refusal(); refusal != nil && (err == nil || !r.b.Reserve(0)) {
+		err = refusal // a full builder drops nodes, which leads to other errors
+	}
+	d, err := r.build(cmp.Or(ctx.Err(), err))
+	if refusal := new(dataset.SizeError); errors.As(err, &refusal) {
+		held.addTo(&refusal.Size)
+	}
+	if err != nil {
 		return nil, err
 	}
 	d.Report.Files = files.all()
@@ -38,15 +46,28 @@ func Read(ctx context.Context, path string, o Options) (*dataset.Dataset, error)
 	return d, nil
 }
 
-// build returns as soon as the context is done, and leaves the builder to finish alone.
-func (r *reader) build() (*dataset.Dataset, error) {
+// build makes the dataset unless reading has failed, and else closes its files.
+// It returns as soon as the context is done, and leaves the builder to finish alone.
+func (r *reader) build(failure error) (*dataset.Dataset, error) {
+	vectors := r.b.Vectors
+	discard := func() { _ = errors.Join(matrix.Close(vectors), r.space.Close()) }
+	if failure != nil {
+		discard()
+		return nil, failure
+	}
 	r.Progress.Report("building the graph", 0, 0)
 	var d *dataset.Dataset
-	built := make(chan error, 1)
+	built := make(chan error)
 	go func() {
 		var err error
-		d, err = r.b.Build(r.Threads)
-		built <- err
+		if d, err = r.b.Build(r.Threads); err != nil {
+			discard()
+		}
+		select {
+		case built <- err:
+		case <-r.ctx.Done():
+			discard()
+		}
 	}()
 	select {
 	case err := <-built:
@@ -68,6 +89,7 @@ type reader struct {
 	*Options
 	ctx    context.Context
 	b      *dataset.Builder
+	space  *scratch.Space
 	main   string // the file whose reading is the progress
 	notes  []string
 	sheets []string // of the last workbook, if it had several
@@ -77,9 +99,7 @@ func (r *reader) notef(format string, args ...any) {
 	r.notes = append(r.notes, english.Sprintf(format, args...))
 }
 
-func (r *reader) readAll(files sources) error {
-	var nodes, attributes *nodeTable
-	var byRow *sparseEntries
+func (r *reader) readAll(files sources, held *waiting) error {
 	var jobs []func(*reader) error
 	add := func(path string, job func(*reader) error) {
 		if path != "" {
@@ -89,7 +109,7 @@ func (r *reader) readAll(files sources) error {
 	readGraph := func(r *reader) error {
 		err := r.readGraph(files)
 		if err == nil && files.nodes == "" && files.graph != Stdin && r.Members == "" && findSheet(r.sheets, nodeRows.sheets) >= 0 {
-			nodes, err = r.readNodeTable(files.graph)
+			held.nodes, err = r.readNodeTable(files.graph)
 		}
 		return err
 	}
@@ -99,14 +119,15 @@ func (r *reader) readAll(files sources) error {
 		return err
 	}
 	if files.features != "" || files.vectors != "" {
-		r.b.Features, r.b.Vectors = dataset.Features{}, nil
+		r.b.Features.Reset("")
+		r.b.Vectors = nil
 	}
 	if r.LinksOnly && files.nodes != "" && r.Label == "" {
 		files.features, files.vectors = "", ""
 	}
-	add(files.features, func(r *reader) (err error) { attributes, err = r.readFeatures(files.features); return err })
-	add(files.nodes, func(r *reader) (err error) { nodes, err = r.readNodeTable(files.nodes); return err })
-	add(files.vectors, func(r *reader) (err error) { byRow, err = r.readFeatureMatrix(files.vectors); return err })
+	add(files.features, func(r *reader) (err error) { held.attributes, err = r.readFeatures(files.features); return err })
+	add(files.nodes, func(r *reader) (err error) { held.nodes, err = r.readNodeTable(files.nodes); return err })
+	add(files.vectors, func(r *reader) (err error) { held.byRow, err = r.readFeatureMatrix(files.vectors); return err })
 	for i, into := range []*dataset.Members{&r.b.Labels, &r.b.Train, &r.b.Val, &r.b.Test} {
 		add(files.members[i], func(r *reader) error { return r.readLabels(files.members[i], into) })
 	}
@@ -114,9 +135,9 @@ func (r *reader) readAll(files sources) error {
 		return err
 	}
 	if r.Seeds == None {
-		r.b.Train = dataset.Members{}
+		r.b.Train.Reset("")
 	}
-	if err := r.addNodes(files, nodes, attributes, byRow); err != nil {
+	if err := r.addNodes(files, held); err != nil {
 		return err
 	}
 	if r.b.Nodes() == 0 {
@@ -124,7 +145,7 @@ func (r *reader) readAll(files sources) error {
 	}
 	r.setRoles()
 	if r.LinksOnly && r.b.Vectors != nil {
-		err := (&dataset.Dataset{Dense: r.b.Vectors}).Close()
+		err := matrix.Close(r.b.Vectors)
 		r.b.Vectors = nil
 		return err
 	}
@@ -137,7 +158,7 @@ func (r *reader) sideBySide(jobs []func(*reader) error) error {
 	defer stop()
 	readers, errs := make([]reader, len(jobs)), make([]error, len(jobs))
 	parallel.For(r.Threads, len(jobs), 1, func(_, i, _ int) {
-		readers[i] = reader{Options: r.Options, ctx: ctx, b: r.b, main: r.main}
+		readers[i] = reader{Options: r.Options, ctx: ctx, b: r.b, space: r.space, main: r.main}
 		if errs[i] = jobs[i](&readers[i]); errs[i] != nil && i == 0 {
 			stop() // no other error could take its place
 		}
@@ -148,19 +169,33 @@ func (r *reader) sideBySide(jobs []func(*reader) error) error {
 	return cmp.Or(errs...)
 }
 
-func (r *reader) addNodes(files sources, nodes, attributes *nodeTable, byRow *sparseEntries) error {
-	if nodes != nil {
-		if err := r.addNodeTable(nodes, r.ID); err != nil {
+// waiting is what has been read, but can be added only once the links are known.
+type waiting struct {
+	nodes      *nodeTable
+	attributes *nodeTable     // a table of features that has few columns
+	byRow      *sparseEntries // a matrix of features
+}
+
+func (r *reader) addNodes(files sources, held *waiting) error {
+	var size dataset.Size
+	if held.addTo(&size); r.b.Vectors != nil {
+		size.Nodes, _ = r.b.Vectors.Shape()
+	}
+	if !r.b.Reserve(size.Nodes) {
+		return errFull
+	}
+	if held.nodes != nil {
+		if err := r.addNodeTable(held.nodes, r.ID); err != nil {
 			return err
 		}
 	}
 	if files.vectors != "" {
-		if err := r.matchRows(files, nodes, byRow); err != nil {
+		if err := r.matchRows(files, held.nodes, held.byRow); err != nil {
 			return err
 		}
 	}
-	if attributes != nil {
-		return r.addNodeTable(attributes, "")
+	if held.attributes != nil {
+		return r.addNodeTable(held.attributes, "")
 	}
 	return nil
 }

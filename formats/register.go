@@ -7,8 +7,9 @@ import (
 
 // Codec adds a format of tables. Packages such as formats/parquet register one.
 type Codec struct {
-	// Open reads a file of the given size.
-	Open func(r io.ReaderAt, size int64) (Book, error)
+	// Open reads a file of the given size. It first asks afford for the bytes
+	// of memory that reading will take, and passes on its error.
+	Open func(r io.ReaderAt, size int64, afford func(bytes int64) error) (Book, error)
 	// Named says that the first row of a sheet is always its header.
 	Named bool
 	Write func(w io.Writer, t Table) error

@@ -1,7 +1,6 @@
 package formats
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -12,6 +11,7 @@ import (
 
 	"github.com/kith/kith/formats/internal/table"
 	"github.com/kith/kith/formats/internal/text"
+	"github.com/kith/kith/internal/scratch"
 )
 
 // tableKind is what is expected of a table.
@@ -56,7 +56,7 @@ func (r *reader) openTable(path, format string, kind tableKind) (*table.Table, e
 	}
 	if format == "json" || format == "jsonl" || format == "ndjson" {
 		defer s.Close()
-		j, err := newJSONReader(r.ctx, s)
+		j, err := r.newJSONReader(s)
 		if err != nil {
 			return nil, err
 		}
@@ -84,7 +84,7 @@ type randomAccess struct {
 	size int64
 }
 
-func openRandom(path string) (randomAccess, error) {
+func (r *reader) openRandom(path string) (randomAccess, error) {
 	f, err := text.Open(path)
 	if err != nil {
 		return randomAccess{}, err
@@ -93,11 +93,11 @@ func openRandom(path string) (randomAccess, error) {
 		return randomAccess{f.OS, f, info.Size()}, nil
 	}
 	defer f.Close()
-	data, err := io.ReadAll(f)
+	data, err := scratch.ReadAll(r.space, f)
 	if err != nil {
 		return randomAccess{}, text.Plain(f.Name, err)
 	}
-	return randomAccess{bytes.NewReader(data), io.NopCloser(nil), int64(len(data))}, nil
+	return randomAccess{scratch.Reader(data), io.NopCloser(nil), int64(len(data))}, nil
 }
 
 // survive turns a panic into an error: the codecs' libraries have them on damaged files.
@@ -111,12 +111,12 @@ func survive[T any](read func() (T, error)) (_ T, err error) {
 }
 
 // openBook gives a book and what releases it.
-func openBook(path string, codec Codec) (Book, func(), error) {
-	f, err := openRandom(path)
+func (r *reader) openBook(path string, codec Codec) (Book, func(), error) {
+	f, err := r.openRandom(path)
 	if err != nil {
 		return nil, nil, err
 	}
-	book, err := survive(func() (Book, error) { return codec.Open(f, f.size) })
+	book, err := survive(func() (Book, error) { return codec.Open(f, f.size, r.afford) })
 	if err != nil {
 		f.Close()
 		return nil, nil, text.Plain(text.Name(path), err)
@@ -125,7 +125,7 @@ func openBook(path string, codec Codec) (Book, func(), error) {
 }
 
 func (r *reader) openSheet(path string, codec Codec, kind tableKind) (*table.Table, error) {
-	book, release, err := openBook(path, codec)
+	book, release, err := r.openBook(path, codec)
 	if err != nil {
 		return nil, err
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/kith/kith/formats/internal/npy"
 	"github.com/kith/kith/formats/internal/text"
 	"github.com/kith/kith/internal/english"
+	"github.com/kith/kith/internal/scratch"
 	"github.com/kith/kith/matrix"
 )
 
@@ -18,7 +19,7 @@ import (
 // So that rounding to float32 keeps the distances, a column of a wider type that
 // lies far from 0, such as one of timestamps, is moved to start near 0.
 func ReadPoints(ctx context.Context, path string) (*matrix.Dense, error) {
-	m, err := openMatrix(path)
+	m, err := new(reader).openMatrix(path)
 	if err != nil {
 		return nil, err
 	}
@@ -60,8 +61,8 @@ func farOrigin(points *matrix.Dense) (origin []float64) {
 	return origin
 }
 
-func openMatrix(path string) (*npy.Matrix, error) {
-	f, err := openRandom(path)
+func (r *reader) openMatrix(path string) (*npy.Matrix, error) {
+	f, err := r.openRandom(path)
 	if err != nil {
 		return nil, err
 	}
@@ -82,11 +83,11 @@ func (r *reader) readFeatureMatrix(path string) (*sparseEntries, error) {
 			return nil, err
 		}
 		defer s.Close()
-		return parseMatrixMarket(s, true)
+		return r.parseMatrixMarket(s, true)
 	case "npz":
 		return r.readFeatureArchive(path)
 	}
-	m, err := openMatrix(path)
+	m, err := r.openMatrix(path)
 	if err != nil {
 		return nil, err
 	}
@@ -125,7 +126,7 @@ func (r *reader) addSparseFeatures(name string, m *sparseEntries, names []string
 	if m.rows != len(listed) {
 		return fmt.Errorf("%s has features in %d rows for %d nodes", name, m.rows, len(listed))
 	}
-	if err := checkClaim(m.cols, len(m.entries), "features"); err != nil {
+	if err := checkClaim(m.cols, m.entries.Len(), "features"); err != nil {
 		return text.Plain(name, err)
 	}
 	columns := make([]int32, m.cols)
@@ -137,13 +138,13 @@ func (r *reader) addSparseFeatures(name string, m *sparseEntries, names []string
 		}
 	}
 	row, id := int32(-1), ""
-	for _, e := range m.entries {
-		if e.row != row {
-			row, id = e.row, r.b.ID(listed[e.row])
+	return m.drain(func(e scratch.Entry) error {
+		if e.Row != row {
+			row, id = e.Row, r.b.ID(listed[e.Row])
 		}
-		r.b.Features.AddAt(id, columns[e.col], e.value)
-	}
-	return nil
+		r.b.Features.AddAt(id, columns[e.Col], e.Value)
+		return nil
+	})
 }
 
 // listRows makes sure that row i of a matrix belongs to the i-th listed
@@ -161,6 +162,9 @@ func (r *reader) listRows(files sources, nodes *nodeTable, rows int) error {
 	}
 	if err := checkClaim(rows, r.b.Nodes(), "rows"); err != nil && r.b.Vectors == nil {
 		return text.Plain(files.vectors, err)
+	}
+	if !r.b.Reserve(rows) {
+		return errFull
 	}
 	for v := range int32(r.b.Nodes()) {
 		if row, err := strconv.Atoi(r.b.ID(v)); err != nil || row < 0 || row >= rows || strconv.Itoa(row) != r.b.ID(v) {

@@ -101,7 +101,7 @@ func WriteMatrix(ctx context.Context, path string, m matrix.Rows, ids *dataset.S
 			if err := npy.WriteHeader(w, rows, cols); err != nil {
 				return err
 			}
-			return eachBlock(m, func(_ int, values []float32) error { return npy.WriteValues(w, values) })
+			return matrix.Scan(m, func(_ int, block *matrix.Dense) error { return npy.WriteValues(w, block.Data) })
 		})
 	}
 	write, err := tableWriter(path, Table{})
@@ -125,8 +125,8 @@ func writeMatrixTable(w io.Writer, m matrix.Rows, ids *dataset.Strings, write fu
 	var readErr error
 	t.Rows = func(yield func([]Value) bool) {
 		row := make([]Value, 1+cols)
-		readErr = eachBlock(m, func(v int, values []float32) error {
-			for vector := range slices.Chunk(values, max(cols, 1)) {
+		readErr = matrix.Scan(m, func(v int, block *matrix.Dense) error {
+			for vector := range slices.Chunk(block.Data, max(cols, 1)) {
 				row[0] = nodeName(ids, v)
 				for c, x := range vector {
 					row[1+c] = Float(x)
@@ -140,23 +140,6 @@ func writeMatrixTable(w io.Writer, m matrix.Rows, ids *dataset.Strings, write fu
 	}
 	err := write(w, t)
 	return cmp.Or(err, readErr)
-}
-
-// eachBlock visits a matrix a few rows at a time.
-func eachBlock(m matrix.Rows, visit func(firstRow int, values []float32) error) error {
-	rows, cols := m.Shape()
-	step := max(1<<16/max(cols, 1), 1)
-	values := make([]float32, step*cols)
-	for lo := 0; lo < rows; lo += step {
-		hi := min(lo+step, rows)
-		if err := m.ReadRows(values, lo, hi); err != nil {
-			return err
-		}
-		if err := visit(lo, values[:(hi-lo)*cols]); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 // writeRows writes what line appends for each row of t.

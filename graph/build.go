@@ -1,27 +1,46 @@
 package graph
 
 import (
+	"cmp"
+	"context"
+	"io"
 	"math"
 	"slices"
 
+	"github.com/kith/kith/internal/list"
 	"github.com/kith/kith/internal/parallel"
+	"github.com/kith/kith/internal/raw"
 )
 
 // Builder collects links in any order. The zero value is ready to use.
 type Builder struct {
+	// Scratch, if set, takes the links that come after the first Memory bytes
+	// of them, so that Build holds little more than the graph. See [Builder.Err].
+	Scratch interface {
+		io.ReaderAt
+		io.WriterAt
+	}
+	Memory int64
+
 	full     []block // kept apart, so that growing never copies them
 	last     block
+	numbers  []int32 // from Renumber
 	weighted bool
 	loops    int
+	err      error
 }
 
 // block is a run of links.
 type block struct {
-	ends    []int32
-	weights []float32 // nil if none of these links was given one
+	ends    []int32   // nil if the block is in scratch
+	weights []float32 // nil if none of these links was given one; empty if they are in scratch
 }
 
-const blockEnds = 1 << 18
+// A block takes blockBytes in scratch, with or without weights.
+const (
+	blockEnds  = 1 << 18
+	blockBytes = 6 * blockEnds
+)
 
 // Cleanup counts what Build left out.
 type Cleanup struct {
@@ -44,10 +63,20 @@ func (b *Builder) Add(u, v int32) {
 }
 
 func (b *Builder) makeRoom() {
-	if len(b.last.ends) == blockEnds {
+	if len(b.last.ends) < blockEnds {
+		return
+	}
+	at := int64(len(b.full)) * blockBytes
+	if b.Scratch == nil || at < b.Memory {
 		b.full = append(b.full, b.last)
 		b.last = block{ends: make([]int32, 0, blockEnds)}
+		return
 	}
+	_, endsErr := b.Scratch.WriteAt(raw.As[byte](b.last.ends), at)
+	_, err := b.Scratch.WriteAt(raw.As[byte](b.last.weights), at+4*blockEnds)
+	b.err = cmp.Or(b.err, endsErr, err)
+	b.full = append(b.full, block{weights: slices.Clone(b.last.weights[:0])})
+	b.last = block{ends: b.last.ends[:0], weights: b.last.weights[:0]}
 }
 
 // AddWeighted links u and v with a positive weight. Weights of repeats add up.
@@ -67,45 +96,73 @@ func (b *Builder) AddWeighted(u, v int32, weight float32) {
 	b.last.weights = append(b.last.weights, weight)
 }
 
-func (b *Builder) blocks() []block { return slices.Concat(b.full, []block{b.last}) }
-
-// Renumber replaces each node v in the links added so far with numbers[v].
-func (b *Builder) Renumber(numbers []int32, threads int) {
-	blocks := b.blocks()
-	parallel.For(threads, len(blocks), 1, func(_, at, _ int) {
-		for i, v := range blocks[at].ends {
-			blocks[at].ends[i] = numbers[v]
-		}
-	})
-}
+// Renumber has Build replace each node v with numbers[v]. Call it after the last link.
+func (b *Builder) Renumber(numbers []int32) { b.numbers = numbers }
 
 // Build makes the graph on the given number of nodes, which must exceed every
 // node added, and empties the builder.
 func (b *Builder) Build(nodes, threads int) (*Graph, Cleanup) {
 	g := b.scatter(nodes, threads)
 	given, loops := g.Links(), b.loops
-	*b = Builder{}
+	*b = Builder{err: b.err}
 	g.mergeRepeats(threads)
 	return g, Cleanup{Loops: loops, Repeats: given - g.Links()}
+}
+
+// Err is the first failure of Scratch, after which Build gives a graph without links.
+func (b *Builder) Err() error { return b.err }
+
+// load gives a block, from scratch into the buffer if that is where it is.
+func (b *Builder) load(i int, buffer *block) (block, error) {
+	if i == len(b.full) {
+		return b.last, nil
+	} else if b.full[i].ends != nil {
+		return b.full[i], nil
+	}
+	buffer.ends = list.Resize(buffer.ends, blockEnds)
+	_, err := b.Scratch.ReadAt(raw.As[byte](buffer.ends), int64(i)*blockBytes)
+	if err != nil || b.full[i].weights == nil {
+		return block{ends: buffer.ends}, err
+	}
+	buffer.weights = list.Resize(buffer.weights, blockEnds/2)
+	_, err = b.Scratch.ReadAt(raw.As[byte](buffer.weights), int64(i)*blockBytes+4*blockEnds)
+	return *buffer, err
+}
+
+// eachBlock gives each worker its share of the blocks, in order.
+func (b *Builder) eachBlock(threads, share int, visit func(worker int, links block)) {
+	if b.err != nil {
+		return
+	}
+	b.err = parallel.Try(context.Background(), threads, len(b.full)+1, share, func(_, lo, hi int) error {
+		var buffer block
+		for i := lo; i < hi; i++ {
+			links, err := b.load(i, &buffer)
+			if err != nil {
+				return err
+			}
+			visit(lo/share, links)
+		}
+		return nil
+	})
 }
 
 // scatter files each link under both its ends, unsorted. Each worker takes a
 // share of the blocks and has its own place in every node's row.
 func (b *Builder) scatter(nodes, threads int) *Graph {
-	blocks := b.blocks()
-	ends := len(b.full)*blockEnds + len(b.last.ends)
+	blocks, ends := len(b.full)+1, len(b.full)*blockEnds+len(b.last.ends)
 	// A worker's counters take 8 bytes a node; together they stay under 1 an end.
-	workers := max(1, min(parallel.Workers(threads), len(blocks), ends/(8*nodes+1)+1))
-	share := parallel.Blocks(len(blocks), workers)
-	next := make([][]int64, parallel.Blocks(len(blocks), share))
-	parallel.For(threads, len(blocks), share, func(_, lo, hi int) {
-		counts := make([]int64, nodes+1)
-		for _, block := range blocks[lo:hi] {
-			for _, v := range block.ends {
-				counts[v+1]++
-			}
+	workers := max(1, min(parallel.Workers(threads), blocks, ends/(8*nodes+1)+1))
+	share := parallel.Blocks(blocks, workers)
+	next := make([][]int64, parallel.Blocks(blocks, share))
+	for worker := range next {
+		next[worker] = make([]int64, nodes+1)
+	}
+	b.eachBlock(threads, share, func(worker int, links block) {
+		counts := next[worker][1:]
+		for _, v := range links.ends {
+			counts[renumber(b.numbers, v)]++
 		}
-		next[lo/share] = counts
 	})
 	var at int64
 	for v := range nodes {
@@ -118,20 +175,32 @@ func (b *Builder) scatter(nodes, threads int) *Graph {
 	if b.weighted {
 		g.Weights = make([]float32, ends)
 	}
-	parallel.For(threads, len(blocks), share, func(_, lo, hi int) {
-		for _, block := range blocks[lo:hi] {
-			block.scatter(g, next[lo/share][1:])
-		}
-	})
+	b.eachBlock(threads, share, func(worker int, links block) { links.scatter(g, b.numbers, next[worker][1:]) })
+	if b.err != nil {
+		return &Graph{Offsets: make([]int64, nodes+1)}
+	}
 	return g
+}
+
+func renumber(numbers []int32, v int32) int32 {
+	if numbers == nil {
+		return v
+	}
+	return numbers[v]
 }
 
 // scatter takes places for a batch of ends before it writes any, since a write
 // whose address is still being fetched holds up the reads behind it.
-func (b block) scatter(g *Graph, next []int64) {
-	var places [512]int64
-	for start := 0; start < len(b.ends); start += len(places) {
-		ends := b.ends[start:min(start+len(places), len(b.ends))]
+func (b block) scatter(g *Graph, numbers []int32, next []int64) {
+	var (
+		batch  [512]int32
+		places [len(batch)]int64
+	)
+	for start := 0; start < len(b.ends); start += len(batch) {
+		ends := batch[:copy(batch[:], b.ends[start:])]
+		for i, v := range ends {
+			ends[i] = renumber(numbers, v)
+		}
 		for i, v := range ends {
 			places[i] = next[v]
 			next[v]++

@@ -2,6 +2,8 @@
 // a row for each node.
 package matrix
 
+import "io"
+
 // Rows is a dense matrix that is read by row range, so it need not be in
 // memory. It is safe for concurrent reads.
 type Rows interface {
@@ -47,6 +49,14 @@ func Load(src Rows) (*Dense, error) {
 	}
 	m := NewDense(src.Shape())
 	return m, src.ReadRows(m.Data, 0, m.Rows)
+}
+
+// Close closes src if it is read from a file.
+func Close(src Rows) error {
+	if file, ok := src.(io.Closer); ok {
+		return file.Close()
+	}
+	return nil
 }
 
 // Scan visits src from top to bottom in blocks that fit the cache. A block

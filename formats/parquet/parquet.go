@@ -31,7 +31,7 @@ func init() {
 // file is a book of one sheet.
 type file struct{ *parquet.File }
 
-func open(r io.ReaderAt, size int64) (formats.Book, error) {
+func open(r io.ReaderAt, size int64, afford func(int64) error) (formats.Book, error) {
 	f, err := parquet.OpenFile(r, size, parquet.SkipBloomFilters(true), parquet.SkipPageIndex(true))
 	if err != nil {
 		return nil, fmt.Errorf("it is not Parquet, or has been cut short: %w", err)
@@ -43,7 +43,20 @@ func open(r io.ReaderAt, size int64) (formats.Book, error) {
 	if unpacked > text.FreeSize+text.MaxRatio*float64(size) {
 		return nil, text.ErrBomb
 	}
-	return file{f}, nil
+	return file{f}, afford(pageBytes(f))
+}
+
+// pageBytes estimates the pages and dictionaries that are in memory at one time.
+func pageBytes(f *parquet.File) (most int64) {
+	const perColumn = 2 << 20 // writers keep each to about 1 MiB
+	for _, group := range f.Metadata().RowGroups {
+		var bytes int64
+		for _, column := range group.Columns {
+			bytes += 2 * min(column.MetaData.TotalUncompressedSize, perColumn)
+		}
+		most = max(most, bytes)
+	}
+	return most
 }
 
 func (file) Sheets() []string { return []string{""} }

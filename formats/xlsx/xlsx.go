@@ -3,6 +3,7 @@
 package xlsx
 
 import (
+	"archive/zip"
 	"cmp"
 	"errors"
 	"fmt"
@@ -30,7 +31,10 @@ type book struct {
 	sheets []string
 }
 
-func open(r io.ReaderAt, size int64) (formats.Book, error) {
+func open(r io.ReaderAt, size int64, afford func(int64) error) (formats.Book, error) {
+	if err := afford(workingBytes(r, size)); err != nil {
+		return nil, err
+	}
 	limit := text.FreeSize + text.MaxRatio*size
 	f, err := excelize.OpenReader(io.NewSectionReader(r, 0, size), excelize.Options{UnzipSizeLimit: limit, UnzipXMLSizeLimit: text.FreeSize})
 	if err != nil {
@@ -41,6 +45,22 @@ func open(r io.ReaderAt, size int64) (formats.Book, error) {
 		return !visible
 	})
 	return book{f, sheets}, nil
+}
+
+// workingBytes estimates the memory that excelize takes: it holds the archive,
+// each part unpacked, and the shared strings parsed.
+func workingBytes(r io.ReaderAt, size int64) int64 {
+	archive, err := zip.NewReader(r, size)
+	if err != nil {
+		return 0 // excelize will say what is wrong
+	}
+	bytes := 2 * float64(size)
+	for _, part := range archive.File {
+		if bytes += float64(part.UncompressedSize64); strings.Contains(part.Name, "sharedStrings") {
+			bytes += 8 * float64(part.UncompressedSize64)
+		}
+	}
+	return int64(min(bytes, 1<<50))
 }
 
 func (b book) Sheets() []string { return b.sheets }

@@ -3,7 +3,6 @@ package number
 
 import (
 	"errors"
-	"math"
 	"strconv"
 	"strings"
 
@@ -47,6 +46,11 @@ func (p *Parser) Parse(cell string) (float64, error) {
 	if x, whole, ok := plain(cell); ok && (whole || p.Mark == '.') {
 		return x, nil
 	}
+	if p.Mark == '.' {
+		if x, ok := strict(cell); ok {
+			return x, nil
+		}
+	}
 	if Missing(cell) {
 		return 0, ErrMissing
 	}
@@ -76,6 +80,9 @@ func (p *Parser) Parse(cell string) (float64, error) {
 // Is reports whether cell is a finite number with either decimal mark.
 func Is(cell string) bool {
 	if _, _, ok := plain(cell); ok {
+		return true
+	}
+	if _, ok := strict(cell); ok {
 		return true
 	}
 	if !strings.ContainsAny(cell, "0123456789０１２３４５６７８９") {
@@ -135,6 +142,17 @@ func plain(cell string) (x float64, whole, ok bool) {
 	return float64(digits) / powersOfTen[len(cell)-1-point], false, len(cell) > start+1
 }
 
+// strict reads a number as a program writes one, such as -0.30000000000000004 or 1e-05.
+func strict(cell string) (float64, bool) {
+	for i := range len(cell) {
+		if c := cell[i]; c-'0' > 9 && c != '.' && c != '-' && c != '+' && c|0x20 != 'e' { // strconv would take Go's own syntax
+			return 0, false
+		}
+	}
+	x, err := strconv.ParseFloat(cell, 64)
+	return x, err == nil
+}
+
 var signsAndSpaces = strings.NewReplacer("\u2212", "-", "\u00a0", " ", "\u202f", " ", "'", " ", "\u2019", " ")
 
 // tidy respells accountants' negatives, wide digits and unusual group marks.
@@ -153,9 +171,6 @@ func tidy(cell string) string {
 // read parses cell with the given decimal mark. The other mark, or a space,
 // may separate thousands.
 func read(cell string, mark byte) (float64, bool) {
-	if strings.ContainsAny(cell, "xX_") { // strconv would take Go's own syntax
-		return 0, false
-	}
 	groupMarks := ", "
 	if mark == ',' {
 		groupMarks = ". "
@@ -178,6 +193,5 @@ func read(cell string, mark byte) (float64, bool) {
 			cell += "." + fraction
 		}
 	}
-	x, err := strconv.ParseFloat(cell, 64)
-	return x, err == nil && !math.IsNaN(x) && !math.IsInf(x, 0)
+	return strict(cell)
 }

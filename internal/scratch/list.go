@@ -1,7 +1,9 @@
 package scratch
 
 import (
+	"bytes"
 	"cmp"
+	"io"
 	"slices"
 	"unsafe"
 
@@ -123,4 +125,28 @@ func (s *Strings) Slices() (ends []int64, bytes []byte, err error) {
 func (s *Strings) Free() {
 	s.ends.Free()
 	s.bytes.Free()
+}
+
+// ReadAll is io.ReadAll into a List.
+func ReadAll(s *Space, r io.Reader) ([]byte, error) {
+	all := NewList[byte](s, 1)
+	if _, err := io.Copy(appender{&all}, r); err != nil {
+		return nil, err
+	}
+	return all.Slice()
+}
+
+type appender struct{ *List[byte] }
+
+func (a appender) Write(p []byte) (int, error) {
+	a.Append(p...)
+	return len(p), a.err
+}
+
+// Reader reads the result of ReadAll without bringing it into memory.
+func Reader(all []byte) io.ReaderAt {
+	if file, ok := mapped.Source(all).(*spill); ok {
+		return io.NewSectionReader(file, 0, int64(len(all)))
+	}
+	return bytes.NewReader(all)
 }

@@ -9,25 +9,41 @@ import (
 	"strings"
 
 	"github.com/kith/kith/formats/internal/text"
+	"github.com/kith/kith/internal/mapped"
+	"github.com/kith/kith/internal/scratch"
 )
 
-// Array is an array in memory.
+// Array is an array that has been unpacked.
 type Array struct {
 	*Header
 	file []byte
 }
 
-// Parse reads an array from the bytes of an npy file.
-func Parse(file []byte) (*Array, error) {
-	h, err := ReadHeader(bytes.NewReader(file), int64(len(file)))
+// Read reads an npy file, into the space if it is large.
+func Read(r io.Reader, space *scratch.Space) (*Array, error) {
+	file, err := scratch.ReadAll(space, r) // as much as is really there, whatever a header claims
+	if err != nil {
+		return nil, err
+	}
+	h, err := readHeader(bytes.NewReader(file), int64(len(file)))
 	return &Array{h, file}, err
 }
 
 // Number gives element i, in the order of the file.
-func (a *Array) Number(i int) float64 { return a.Header.Number(a.file[int(a.Start)+i*a.Size:]) }
+func (a *Array) Number(i int) float64 { return a.Header.Number(a.element(i)) }
 
 // Text gives element i as a string.
-func (a *Array) Text(i int) string { return a.Header.Text(a.file[int(a.Start)+i*a.Size:]) }
+func (a *Array) Text(i int) string { return a.Header.Text(a.element(i)) }
+
+// element takes it that an array in a scratch file is read from start to end.
+func (a *Array) element(i int) []byte {
+	const run = 1 << 12
+	elements := a.file[a.Start:]
+	if i%run == 0 && i > 0 {
+		mapped.Done(elements[(i-run)*a.Size : i*a.Size])
+	}
+	return elements[i*a.Size:]
+}
 
 // Index is the position of a row and a column of a two-dimensional array.
 func (a *Array) Index(row, col int) int {
@@ -39,7 +55,7 @@ func (a *Array) Index(row, col int) int {
 
 // Matrix gives the array as rows of numbers.
 func (a *Array) Matrix(name string) (*Matrix, error) {
-	return OpenMatrix(name, bytes.NewReader(a.file), int64(len(a.file)))
+	return OpenMatrix(name, scratch.Reader(a.file), int64(len(a.file)))
 }
 
 // Archive is an npz file. After an error it finds no more arrays.
@@ -48,15 +64,16 @@ type Archive struct {
 	Pickled []string // those that were asked for and hold Python objects
 	Err     error
 	files   map[string]*zip.File
+	space   *scratch.Space
 }
 
 // OpenArchive reads an archive's list of arrays.
-func OpenArchive(r io.ReaderAt, size int64) (*Archive, error) {
+func OpenArchive(r io.ReaderAt, size int64, space *scratch.Space) (*Archive, error) {
 	z, err := zip.NewReader(r, size)
 	if err != nil {
 		return nil, errors.New("it is not an npz archive, or it has been cut short")
 	}
-	a := &Archive{files: map[string]*zip.File{}}
+	a := &Archive{files: map[string]*zip.File{}, space: space}
 	unpacked := 0.0
 	for _, f := range z.File {
 		name := strings.TrimSuffix(f.Name, ".npy")
@@ -75,7 +92,7 @@ func (a *Archive) Get(names ...string) *Array {
 		if a.files[name] == nil || a.Err != nil {
 			continue
 		}
-		switch array, err := read(a.files[name]); {
+		switch array, err := a.read(a.files[name]); {
 		case err == nil:
 			return array
 		case errors.Is(err, ErrPickled):
@@ -87,16 +104,30 @@ func (a *Archive) Get(names ...string) *Array {
 	return nil
 }
 
-func read(f *zip.File) (*Array, error) {
+func (a *Archive) read(f *zip.File) (*Array, error) {
 	r, err := f.Open()
 	if err != nil {
 		return nil, err
 	}
 	defer r.Close()
-	var file bytes.Buffer // grows with what is really there, whatever the archive claims
-	file.Grow(int(min(f.UncompressedSize64, 4*f.CompressedSize64, 1<<24)) + bytes.MinRead)
-	if _, err := file.ReadFrom(r); err != nil {
-		return nil, err
+	return Read(r, a.space)
+}
+
+// Rows is the first dimension of the array that Get would give, or 0. It leaves
+// any error to Get.
+func (a *Archive) Rows(names ...string) int {
+	for _, name := range names {
+		if a.files[name] == nil {
+			continue
+		}
+		r, err := a.files[name].Open()
+		if err != nil {
+			return 0
+		}
+		h, err := readHeader(r, int64(a.files[name].UncompressedSize64))
+		if r.Close(); err == nil && len(h.Shape) > 0 {
+			return h.Shape[0]
+		}
 	}
-	return Parse(file.Bytes())
+	return 0
 }

@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"github.com/kith/kith/formats/internal/text"
+	"github.com/kith/kith/internal/raw"
+	"github.com/kith/kith/matrix"
 )
 
 // Matrix is a matrix.Rows that reads an array where it lies.
@@ -21,12 +23,12 @@ type Matrix struct {
 	Origin []float64
 }
 
-// blockValues is how many values are converted or checked at a time.
+// blockValues is how many values are converted at a time.
 const blockValues = 1 << 16
 
 // OpenMatrix reads the header of an array of one or two dimensions.
 func OpenMatrix(name string, source io.ReaderAt, size int64) (*Matrix, error) {
-	h, err := ReadHeader(io.NewSectionReader(source, 0, size), size)
+	h, err := readHeader(io.NewSectionReader(source, 0, size), size)
 	if err != nil {
 		return nil, text.Plain(name, err)
 	}
@@ -62,7 +64,7 @@ func (m *Matrix) ReadRows(dst []float32, lo, hi int) error {
 			err = m.convert(dst[c:], m.cols, c*m.rows+lo, hi-lo)
 		}
 	case m.header.isNative() && m.Origin == nil && hi > lo:
-		_, err = m.source.ReadAt(bytesOf(dst), m.header.Start+4*int64(lo*m.cols))
+		_, err = m.source.ReadAt(raw.As[byte](dst), m.header.Start+4*int64(lo*m.cols))
 	default:
 		err = m.convert(dst, 1, lo*m.cols, len(dst))
 	}
@@ -82,14 +84,14 @@ func (m *Matrix) ReadRows(dst []float32, lo, hi int) error {
 // convert reads n elements from the first given into every stride-th place of dst.
 func (m *Matrix) convert(dst []float32, stride, first, n int) error {
 	size := m.header.Size
-	raw := make([]byte, min(n, blockValues)*size)
+	stored := make([]byte, min(n, blockValues)*size)
 	for done := 0; done < n; done += blockValues {
 		block := min(n-done, blockValues)
-		if _, err := m.source.ReadAt(raw[:block*size], m.header.Start+int64(first+done)*int64(size)); err != nil {
+		if _, err := m.source.ReadAt(stored[:block*size], m.header.Start+int64(first+done)*int64(size)); err != nil {
 			return err
 		}
 		for i := range block {
-			x := m.header.Number(raw[i*size:])
+			x := m.header.Number(stored[i*size:])
 			if at := first + done + i; m.Origin != nil && m.header.Fortran {
 				x -= m.Origin[at/m.rows]
 			} else if m.Origin != nil {
@@ -136,14 +138,8 @@ func (m *Matrix) FillGaps(ctx context.Context) (gaps, firstRow int, err error) {
 }
 
 func (m *Matrix) eachBlock(ctx context.Context, visit func(lo int, values []float32)) error {
-	step := min(max(blockValues/m.cols, 1), m.rows)
-	values := make([]float32, step*m.cols)
-	for lo := 0; lo < m.rows && ctx.Err() == nil; lo += step {
-		hi := min(lo+step, m.rows)
-		if err := m.ReadRows(values, lo, hi); err != nil {
-			return err
-		}
-		visit(lo, values[:(hi-lo)*m.cols])
-	}
-	return ctx.Err()
+	return matrix.Scan(m, func(lo int, block *matrix.Dense) error {
+		visit(lo, block.Data)
+		return ctx.Err()
+	})
 }

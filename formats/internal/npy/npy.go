@@ -39,9 +39,9 @@ var headerFields = sync.OnceValue(func() [3]*regexp.Regexp {
 	}
 })
 
-// ReadHeader reads the header of an array that takes size bytes in all, and
+// readHeader reads the header of an array that takes size bytes in all, and
 // checks that the shape it claims fits in them.
-func ReadHeader(r io.Reader, size int64) (*Header, error) {
+func readHeader(r io.Reader, size int64) (*Header, error) {
 	start := make([]byte, 12)
 	if _, err := io.ReadFull(r, start[:10]); err != nil || string(start[:6]) != Magic {
 		return nil, errors.New("it is not a NumPy array")
@@ -170,10 +170,6 @@ func (h *Header) isNative() bool {
 	return h.Kind == 'f' && h.Size == 4 && h.order.Uint16([]byte{1, 0}) == binary.NativeEndian.Uint16([]byte{1, 0})
 }
 
-func bytesOf(values []float32) []byte {
-	return raw.As[byte](values)
-}
-
 // WriteHeader starts a float32 matrix, whose rows WriteValues then adds.
 func WriteHeader(w io.Writer, rows, cols int) error {
 	order := '>'
@@ -187,6 +183,6 @@ func WriteHeader(w io.Writer, rows, cols int) error {
 
 // WriteValues writes elements after WriteHeader.
 func WriteValues(w io.Writer, values []float32) error {
-	_, err := w.Write(bytesOf(values))
+	_, err := w.Write(raw.As[byte](values))
 	return err
 }

@@ -1,0 +1,156 @@
+package dataset
+
+import (
+	"fmt"
+	"hash/crc32"
+	"unsafe"
+
+	"github.com/kith/kith/cover"
+)
+
+// Size says roughly how large a dataset is, for estimates of memory.
+type Size struct {
+	Nodes, IDBytes int
+	Links          int // repeats included
+	Weighted       bool
+
+	Communities, Memberships int // of the labels, seeds and so on together
+
+	Numbers                      int // for each node, in its vector and its columns
+	NamedFeatures, FeatureValues int
+	TextBytes                    int
+	Spellings                    int // different words in the text; 0 if that is not known
+}
+
+// SizeError says that data is too large to be read, or to have its words
+// counted, within a memory limit.
+type SizeError struct {
+	Size
+	Need, Limit int64 // in bytes; Need is an estimate
+}
+
+func (e *SizeError) Error() string {
+	const mebibyte = 1 << 20
+	return fmt.Sprintf("this needs about %d MiB of memory, and the limit is %d MiB", (e.Need+mebibyte-1)/mebibyte, e.Limit/mebibyte)
+}
+
+// Under a lower limit no job can run, so small data is read all the same, and
+// the job can name exactly what it needs.
+const leastLimit = 72 << 20
+
+// buildingBytes is the lowest limit under which a Builder makes such a dataset.
+// Of a limit, a quarter is left to the lists, the readers and the collector.
+func (s Size) buildingBytes() int64 {
+	const program = 36 << 20
+	nodes, links := int64(s.Nodes), int64(s.Links)
+	if s.Weighted {
+		links *= 2
+	}
+	numbering := 190*nodes + 3*int64(s.IDBytes) + 24*int64(s.Memberships) + 100*int64(s.NamedFeatures)
+	linking := 64*nodes + int64(s.IDBytes) + 4*int64(s.Memberships) + 10*links
+	return (program + max(numbering, linking)) * 4 / 3
+}
+
+// room is what a Builder knows of its size. Once that is too much for the
+// limit it is full, and counts what it is given without keeping it.
+type room struct {
+	links    int
+	weighted bool
+	reserved int // nodes
+
+	full   bool
+	sample map[uint32]bool // hashes of one id in sampleEvery
+}
+
+const (
+	checkEvery  = 1 << 12 // links or nodes
+	sampleEvery = 1 << 6
+)
+
+var castagnoli = crc32.MakeTable(crc32.Castagnoli)
+
+func (r *room) count(id string) {
+	hash := crc32.Checksum(unsafe.Slice(unsafe.StringData(id), len(id)), castagnoli) * 0x9e3779b1
+	if hash < 1<<32/sampleEvery {
+		r.sample[hash] = true
+	}
+}
+
+// linkSize leaves out what other goroutines may be adding.
+func (b *Builder) linkSize() Size {
+	s := Size{Nodes: max(b.ids.Len(), b.room.reserved), Links: b.room.links, Weighted: b.room.weighted}
+	s.Nodes = max(s.Nodes, len(b.room.sample)*sampleEvery)
+	const usualID = 8
+	if s.IDBytes = usualID * s.Nodes; b.ids.Len() > 0 {
+		s.IDBytes = int(float64(len(b.ids.list.Bytes)+len(b.spellings.Bytes)) / float64(b.ids.Len()) * float64(s.Nodes))
+	}
+	return s
+}
+
+func (b *Builder) fits(s Size) bool { return s.buildingBytes() <= max(b.space.Limit(), leastLimit) }
+
+func (b *Builder) checkRoom() {
+	if b.room.full || b.fits(b.linkSize()) {
+		return
+	}
+	b.room.full, b.room.sample = true, map[uint32]bool{}
+	for _, id := range b.ids.list.All() {
+		b.room.count(id)
+	}
+}
+
+// Reserve says that there will be at least so many nodes, and reports whether
+// the memory limit, if any, has room for them.
+func (b *Builder) Reserve(nodes int) bool {
+	b.wait()
+	b.room.reserved = max(b.room.reserved, nodes)
+	b.checkRoom()
+	return !b.room.full
+}
+
+// Refusal is what Build would fail with for lack of memory, or nil. Call it
+// only while nothing is being added.
+func (b *Builder) Refusal() *SizeError {
+	b.flush()
+	f, s := &b.Features, b.linkSize()
+	s.Nodes = max(s.Nodes, len(f.vectorRuns))
+	s.Numbers, s.NamedFeatures, s.FeatureValues = f.width, f.names.Len(), f.entries.Len()
+	if b.Vectors != nil {
+		_, s.Numbers = b.Vectors.Shape()
+	}
+	for _, m := range b.memberSets() {
+		s.Communities, s.Memberships = max(s.Communities, m.labels.Len()), s.Memberships+m.Len()
+	}
+	if !b.room.full && b.fits(s) {
+		return nil
+	}
+	if b.room.full {
+		s.Nodes += s.Nodes / 32 // the sample may have missed so many
+	}
+	return &SizeError{Size: s, Need: s.buildingBytes(), Limit: b.space.Limit()}
+}
+
+// Size measures d.
+func (d *Dataset) Size() Size {
+	s := Size{Nodes: d.Nodes(), IDBytes: len(d.IDs.Bytes), Links: d.Graph.Links(), Weighted: d.Graph.Weights != nil}
+	for _, c := range []*cover.Cover{d.Labels, d.Train, d.Val, d.Test} {
+		if c != nil {
+			s.Communities, s.Memberships = len(c.Names), s.Memberships+len(c.Communities)
+		}
+	}
+	if d.Dense != nil {
+		_, s.Numbers = d.Dense.Shape()
+	}
+	if d.Sparse != nil {
+		s.NamedFeatures, s.FeatureValues = d.Sparse.Cols, len(d.Sparse.Values)
+	}
+	for _, c := range d.Columns {
+		switch c.Role {
+		case Number:
+			s.Numbers++
+		case Text:
+			s.TextBytes += len(c.Cells.Bytes)
+		}
+	}
+	return s
+}

@@ -1,0 +1,75 @@
+package formats
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/kith/kith/formats/internal/npy"
+	"github.com/kith/kith/formats/internal/text"
+)
+
+// readNPY reads an array of links, or a square matrix.
+func (r *reader) readNPY(files sources) error {
+	f, err := text.Open(files.graph)
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	a, err := npy.Read(f, r.space)
+	if err != nil {
+		return text.Plain(f.Name, err)
+	}
+	if len(a.Shape) == 2 && a.Shape[0] == a.Shape[1] && a.Shape[0] > 2 && !a.IsText() {
+		if m := r.denseEntries(a); a.Shape[0] > 3 || m.imbalance == 0 {
+			return r.addAdjacency(f.Name, m, countFrom(0))
+		}
+	}
+	w := r.newWeigher()
+	defer w.finish(f.Name)
+	if err := eachPair(a, func(_, source, target, weight int) error {
+		if weight < 0 {
+			return w.link(a.Text(source), a.Text(target), "")
+		}
+		return w.link(a.Text(source), a.Text(target), a.Text(weight))
+	}); err != nil {
+		return text.Plain(f.Name, err)
+	}
+	return nil
+}
+
+// eachPair visits an array with a link in each row, or in each column as PyTorch
+// Geometric has it. It gives the link's number and its elements' positions; that
+// of the weight is -1 if there is none.
+func eachPair(a *npy.Array, visit func(link, source, target, weight int) error) error {
+	if len(a.Shape) != 2 || a.Shape[0] != 2 && a.Shape[1] != 2 && a.Shape[1] != 3 {
+		return fmt.Errorf("an array of shape %v is neither a list of links nor a square matrix; give features with --features", a.Shape)
+	}
+	byColumn := a.Shape[0] == 2 && a.Shape[1] != 2
+	links, at := a.Shape[0], a.Index
+	if byColumn {
+		links, at = a.Shape[1], func(link, end int) int { return a.Index(end, link) }
+	}
+	for i := range links {
+		weight := -1
+		if !byColumn && a.Shape[1] == 3 {
+			weight = at(i, 2)
+		}
+		if a.Kind == 'f' && (a.Number(at(i, 0)) != math.Trunc(a.Number(at(i, 0))) || a.Number(at(i, 1)) != math.Trunc(a.Number(at(i, 1)))) {
+			return fmt.Errorf("link %d: its ends are not whole numbers; give features with --features", i)
+		}
+		if err := visit(i, at(i, 0), at(i, 1), weight); err != nil {
+			return fmt.Errorf("link %d: %w", i, err)
+		}
+	}
+	return nil
+}
+
+func (r *reader) denseEntries(a *npy.Array) *sparseEntries {
+	m := r.newEntries(a.Shape[0], a.Shape[1])
+	for row := 0; row < m.rows && m.cols > 0; row++ {
+		for col := range m.cols {
+			m.add(int32(row), int32(col), a.Number(a.Index(row, col)))
+		}
+	}
+	return m
+}
