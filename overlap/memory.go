@@ -6,11 +6,39 @@ import (
 	"github.com/kith/kith/graph"
 )
 
-func heldBytes(g *graph.Graph) int64 { return 0 }
+// Bytes is the most memory that a program needs to hold a graph of this size and
+// run Find on it, if it gives runtime/debug.SetMemoryLimit the same figure. A
+// graph with clear communities takes less. [Options.Paper] takes more, by an
+// amount that depends on the degrees.
+func (o Options) Bytes(nodes, links int, weighted bool) int64 {
+	s, _ := o.settings()
+	n, m := int64(nodes), int64(links)
+	// Leiden runs with seeds too, to look for missing communities. It has two
+	// contractions of the graph at once, which may each be as large as the graph.
+	leiden := 36*m + (120+12*int64(min(s.Threads, 8)))*n
+	if weighted {
+		leiden += 8 * m
+	}
+	refinement := (20*int64(max(s.MaxCommunities, exhaustive)) + 120) * n
+	return withHeld(n, m, weighted, max(leiden, refinement))
+}
 
-func (s settings) afford(need int64) error {
+// withHeld adds to what a stage needs the graph, the nodes' ids and labels, the
+// program, and room for the collector.
+func withHeld(nodes, links int64, weighted bool, stage int64) int64 {
+	held := 32<<20 + 80*nodes + 8*links
+	if weighted {
+		held += 16 * links // as given and dampened
+	}
+	return (held + stage) * 16 / 15
+}
+
+// afford refuses a stage that would not fit in the memory limit.
+func (s settings) afford(g *graph.Graph, stage int64) error {
+	weighted := g.Weights != nil
+	need := max(s.Bytes(g.Nodes(), g.Links(), weighted), withHeld(int64(g.Nodes()), int64(g.Links()), weighted, stage))
 	if s.Memory > 0 && need > s.Memory {
-		return fmt.Errorf("this needs %d MiB of memory, and the limit is %d MiB", need>>20, s.Memory>>20)
+		return fmt.Errorf("this needs %d MiB of memory, and the limit is %d MiB", (need-1)>>20+1, s.Memory>>20)
 	}
 	return nil
 }

@@ -37,8 +37,8 @@ type Options struct {
 	// IgnoreWeights makes every link weigh the same.
 	IgnoreWeights bool
 
-	// Memory has Find refuse at once to spread labels if that would take more
-	// bytes; 0 is no limit.
+	// Memory has Find refuse at the start if it may need more bytes, counted as
+	// in [Options.Bytes]; 0 is no limit.
 	Memory int64
 
 	Seed     uint64

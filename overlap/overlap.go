@@ -77,6 +77,9 @@ func Find(ctx context.Context, g *graph.Graph, seeds *cover.Cover, options Optio
 	case seeds != nil && seeds.Nodes() != g.Nodes():
 		return nil, fmt.Errorf("the seeds are for %d nodes but the graph has %d", seeds.Nodes(), g.Nodes())
 	}
+	if err := s.afford(g, 0); err != nil {
+		return nil, err
+	}
 	if s.IgnoreWeights {
 		g = g.Unweighted()
 	}

@@ -15,7 +15,7 @@ func spreadAsPublished(ctx context.Context, net network, seeds *cover.Cover, s s
 	if net.Links() > linegraph.MaxLinks {
 		return nil, fmt.Errorf("the graph has %d links; the paper's method handles up to %d", net.Links(), linegraph.MaxLinks)
 	}
-	if err := s.afford(heldBytes(net.Graph) + linegraph.Bytes(net.Graph, len(seeds.Names))); err != nil {
+	if err := s.afford(net.Graph, linegraph.Bytes(net.Graph, len(seeds.Names))); err != nil {
 		return nil, fmt.Errorf("%w; the default method needs far less than the paper's", err)
 	}
 	r, err := linegraph.Propagate(ctx, net.Graph, seeds, linegraph.Options{Alpha: s.Alpha, Seed: s.Seed, Threads: s.Threads, Progress: s.Progress})

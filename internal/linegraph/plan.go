@@ -74,7 +74,7 @@ func (p plan) newField(links int) field {
 // Bytes estimates the most memory that Propagate holds beside the graph.
 func Bytes(g *graph.Graph, labels int) int64 {
 	const (
-		perLink = 32 // its two ends, row sum, place in Y and final label
+		perLink = 48 // its two ends, row sum, row of Y and final label, and scratch
 		perNode = 64
 	)
 	p := newPlan(g, labels)
