@@ -7,6 +7,8 @@ does, by igraph's Leiden.
 import argparse
 import json
 import time
+from bisect import bisect_left
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -40,25 +42,44 @@ class Searcher:
         self.users = self.frequencies.sign()
         self.uses = self.users.T.tocsr()
         self.user_counts = np.diff(self.users.indptr)
-        self.length_discount = np.minimum(1, 12 / np.maximum(np.diff(self.uses.indptr), 1))
+        self.length_discount = np.minimum(1, 16 / np.maximum(np.diff(self.uses.indptr), 1))
         text, ends = t["index.spellings.bytes"].tobytes(), t["index.spellings.ends"]
-        spellings = (text[start:end].decode() for start, end in zip([0, *ends[:-1]], ends, strict=True))
-        self.terms = dict(zip(spellings, t["index.spellings.terms"], strict=True))
+        self.spellings = [text[start:end].decode() for start, end in zip([0, *ends[:-1]], ends, strict=True)]
+        self.terms = t["index.spellings.terms"]
         self.embeddings = normalize(normalize(t["embeddings"]) - normalize(t["embeddings"]).mean(0))
 
     def relevance(self, word: str) -> tuple[Array, Array]:
-        row = self.frequencies[self.terms[word]]
+        first, last = bisect_left(self.spellings, word), bisect_left(self.spellings, word + "\U0010ffff")
+        row = self.frequencies[self.terms[first]]
         bm25 = row.data / (row.data + 1.2)
+        grades = np.minimum(1, bm25 / np.quantile(bm25, 0.75))
+        weight = self.focus(row.indices, grades)
         match = np.zeros(row.shape[1], np.float32)
-        match[row.indices] = np.minimum(1, bm25 / np.quantile(bm25, 0.75))
+        match[row.indices] = grades * np.minimum(1, weight(row.indices))
+
         linked = match
         for _ in range(3):
             linked = np.maximum(match, 0.9 * (self.neighbour_mean @ linked))
-        chance = linked.mean()
-        score = (self.users @ linked / (self.user_counts + 2) - chance) / (1 - chance)
+
+        read = np.where(linked >= 0.05, linked, 0)
+        chance = read.mean()
+        score = (self.users @ read / (self.user_counts + 2) - chance) / (1 - chance)
         score[(score < 0.1) | (self.users @ (linked >= 0.1).astype(np.float32) < 2)] = 0
-        lent = -np.expm1(self.uses @ np.log1p(-score) * self.length_discount) * (match == 0)
-        return np.maximum(linked, np.minimum(0.9, linked + np.sqrt(linked * lent) + 0.3 * lent)), match > 0
+        evidence = self.uses @ np.log1p(-score)
+        evidence[self.users[self.terms[first:last]].indices] += np.log1p(-0.6)
+        lent = -np.expm1(evidence * self.length_discount) * (match == 0)
+        relevance = linked + np.sqrt(linked * lent) + 0.4 * lent
+
+        others = np.flatnonzero((relevance >= 0.25 / 2) & (match == 0))
+        relevance[others] = np.minimum(0.9, relevance[others] * np.minimum(2, weight(others)))
+        return relevance, match > 0
+
+    def focus(self, matches: Array, grades: Array) -> Callable[[Array], Array]:
+        """Weighs nodes by how well their embeddings agree with the matches'."""
+        axis = grades @ self.embeddings[matches]
+        length, total, squares = np.linalg.norm(axis), grades.sum(), grades @ grades
+        usual = (length ** 2 - squares) / (total ** 2 - squares) * total / length
+        return lambda nodes: np.exp(2 * (self.embeddings[nodes] @ axis / length - usual))
 
     def search(self, query: str) -> list[Community]:
         facets, matches = map(np.array, zip(*map(self.relevance, query.split(" OR ")), strict=True))
@@ -100,7 +121,7 @@ def leading(labels: Array, influence: Array) -> list[Array]:
 def leiden(links: Array) -> Array:
     pairs = sparse.triu(links)
     graph = igraph.Graph(links.shape[0], list(zip(pairs.row.tolist(), pairs.col.tolist(), strict=True)))
-    labels = np.array(graph.community_leiden("modularity", n_iterations=2).membership)
+    labels = np.array(graph.community_leiden("modularity", n_iterations=1).membership)
     return np.where(np.bincount(labels)[labels] >= K, labels, -1)
 
 

@@ -1,7 +1,10 @@
 """Search: its quality on Debian's subject tags and on planted teams, and its speed beside SciPy and igraph."""
 
+import re
+import shutil
 import subprocess
 import time
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from statistics import mean, median
@@ -9,10 +12,25 @@ from typing import Any
 
 import pandas as pd
 
-from harness import Bench, table
+from harness import ROOT, Bench, table
 
 Result = dict[str, Any]
 Topic = tuple[str, set[str]]
+
+# Like those in debtags.csv, these queries are model-written. The two halves of a list share no class.
+CLASS_QUERIES = {
+    "cora-ml": {
+        "cbr": "Case-Based", "case": "Case-Based", "genetic": "Genetic_Algorithms",
+        "evolutionary": "Genetic_Algorithms", "ilp": "Rule_Learning", "logic": "Rule_Learning",
+        "neural": "Neural_Networks", "bayesian": "Probabilistic_Methods", "probabilistic": "Probabilistic_Methods",
+        "reinforcement": "Reinforcement_Learning", "pac": "Theory", "bounds": "Theory",
+    },
+    "coauthor-physics": {
+        "laser": "phys_rev_a", "entanglement": "phys_rev_a", "superconductivity": "phys_rev_b",
+        "nuclear": "phys_rev_c", "cosmology": "phys_rev_d", "quark": "phys_rev_d", "fluid": "phys_rev_e",
+        "polymer": "phys_rev_e",
+    },
+}
 
 
 def write_queries(bench: Bench, queries: Sequence[str]) -> Path:
@@ -39,16 +57,46 @@ def members_by(path: Path, column: str) -> dict[str, set[str]]:
     return {name: set(rows["node"]) for name, rows in frame.groupby(column, sort=False)}
 
 
-def quality(bench: Bench, model: Path, topics: list[Topic]) -> Iterator[list[object]]:
-    judged = set(pd.read_csv(bench.data / "debian" / "judged.csv")["node"])
+def single_and_mixed(bench: Bench, model: Path, topics: list[Topic], judged: set[str] | None,
+                     flags: str = "") -> list[float]:
     pairs = list(zip(topics, topics[len(topics) // 2:], strict=False))
     queries = [query for query, _ in topics] + [f"{a[0]} OR {b[0]}" for a, b in pairs]
+    found = [result["communities"] for result in search(bench, model, queries, *flags.split())]
+    return [mean(best_f1(top[:1], truth, judged) for top, (_, truth) in zip(found, topics, strict=False)),
+            mean(best_f1(top, truth, judged)
+                 for top, pair in zip(found[len(topics):], pairs, strict=True) for _, truth in pair)]
+
+
+def quality(bench: Bench, model: Path, topics: list[Topic], judged: set[str]) -> Iterator[list[object]]:
     for flags in ["", "--matches-only", "--method groups", "--method core -k 2 --matches-only"]:
-        found = [result["communities"] for result in search(bench, model, queries, *flags.split())]
-        yield [f"`{flags}`" if flags else "default",
-               mean(best_f1(top[:1], truth, judged) for top, (_, truth) in zip(found, topics, strict=False)),
-               mean(best_f1(top, truth, judged)
-                    for top, pair in zip(found[len(topics):], pairs, strict=True) for _, truth in pair)]
+        yield [f"`{flags}`" if flags else "default", *single_and_mixed(bench, model, topics, judged, flags)]
+
+
+def debtags() -> dict[str, set[str]]:
+    """Each tag's packages in this machine's package index; none unless it is Debian."""
+    packages = defaultdict(set)
+    index = shutil.which("apt-cache") and subprocess.check_output(["apt-cache", "dumpavail"], text=True)
+    for stanza in (index or "").replace("\n ", " ").split("\n\n"):
+        if tags := re.search("^Tag: (.*)", stanza, re.MULTILINE):
+            for tag in tags[1].split(", "):
+                packages[tag].add(stanza.split()[1])
+    return packages
+
+
+def further_topics(bench: Bench, model: Path, judged: set[str]) -> Iterator[list[object]]:
+    sets: list[tuple[str, Path, list[Topic], set[str] | None]] = []
+    if packages := debtags():
+        for half, rows in pd.read_csv(ROOT / "bench" / "debtags.csv").groupby("half"):
+            topics = [(query, packages[tag] & judged) for tag, query in zip(rows["tag"], rows["query"], strict=True)]
+            sets.append((f"debian, further tags, {half}", model, topics, judged))
+    for name, queries in CLASS_QUERIES.items():
+        fitted = bench.work / f"{name}.kith"
+        bench.kith("fit", bench.data / name, "-o", fitted)
+        classes = members_by(next((bench.data / name).glob("labels.*")), "label")
+        sets.append((f"{name}, classes", fitted, [(query, classes[label]) for query, label in queries.items()], None))
+    for name, source, topics, scored in sets:
+        yield [name, len(topics), *single_and_mixed(bench, source, topics, scored),
+               *single_and_mixed(bench, source, topics, scored, "--matches-only")]
 
 
 def speed(bench: Bench, model: Path, queries: list[str]) -> Iterator[list[object]]:
@@ -100,9 +148,14 @@ def run(bench: Bench) -> None:
     model = bench.work / "debian.kith"
     bench.kith("fit", bench.data / "debian", "-o", model)
     topics = list(members_by(bench.data / "debian" / "topics.csv", "query").items())
+    judged = set(pd.read_csv(bench.data / "debian" / "judged.csv")["node"])
     table("Search on debian against 15 subject tags (single: F1 of the top community; mixed: two topics joined by OR, "
           "each one's best F1 among the top five; only packages with a subject tag count)",
-          ["flags", "single F1", "mixed F1"], quality(bench, model, topics))
+          ["flags", "single F1", "mixed F1"], quality(bench, model, topics, judged))
+    table("The same on further topics (Debian's tags come from this machine's package index; "
+          "the method's constants were chosen on all but the held-out half)",
+          ["topics", "queries", "single F1", "mixed F1", "single, `--matches-only`", "mixed, `--matches-only`"],
+          further_topics(bench, model, judged))
     table("The median of those 15 queries, five times each, beside SciPy and scikit-learn, "
           "with igraph's Leiden for the groups inside each community",
           ["the peer takes", "peer ms", "kith ms", "speed-up", "F1 between their top communities"],
