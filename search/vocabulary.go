@@ -12,14 +12,13 @@ import (
 // "hamradio" for radio, each scored with how much.
 func (s *searcher) lenders(linked *tally.Tally) (lenders []scoredKeyword) {
 	const (
-		faint = 0.05 // a node of less relevance is not worth reading
-		least = 0.1  // of a node's relevance to support a keyword, and of a keyword's score
-		doubt = 2    // irrelevant users that every keyword is assumed to have as well
+		least = 0.1 // of a node's relevance to support a keyword, and of a keyword's score
+		doubt = 2   // irrelevant users that every keyword is assumed to have as well
 	)
 	sums, support := &s.scratch.keywords, &s.scratch.support
 	defer sums.Clear()
 	defer support.Clear()
-	nodes := s.scratch.atLeast(linked, faint)
+	nodes := linked.Seen()
 	s.warmKeywords(s.scratch, nodes)
 	var total float64
 	for _, v := range nodes {

@@ -61,9 +61,8 @@ class Searcher:
         for _ in range(3):
             linked = np.maximum(match, 0.9 * (self.neighbour_mean @ linked))
 
-        read = np.where(linked >= 0.05, linked, 0)
-        chance = read.mean()
-        score = (self.users @ read / (self.user_counts + 2) - chance) / (1 - chance)
+        chance = linked.mean()
+        score = (self.users @ linked / (self.user_counts + 2) - chance) / (1 - chance)
         score[(score < 0.1) | (self.users @ (linked >= 0.1).astype(np.float32) < 2)] = 0
         evidence = self.uses @ np.log1p(-score)
         evidence[self.users[self.terms[first:last]].indices] += np.log1p(-0.6)
