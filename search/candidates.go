@@ -17,6 +17,8 @@ type candidates struct {
 	influence []float64    // sums to 1
 	leaders   Leaders      // the most influential in order, as far as that is known already
 
+	teamLabels func() ([]int32, error) // among them all; nil unless that was started ahead
+
 	// All nil if every node is a candidate and matches fully, which costs nothing to set up.
 	nodes     []int32 // in ascending order
 	relevance []float32
@@ -69,6 +71,7 @@ func (s *searcher) candidates(query *expression) (*candidates, error) {
 			return nil, err
 		}
 	}
+	s.divideAhead(pool)
 	switch {
 	case pool.size() == 0:
 	case weights != nil:

@@ -3,6 +3,7 @@ package search
 import (
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/graph"
@@ -16,7 +17,21 @@ const (
 	teamsShown   = 5
 	leastDivided = 40     // members that make a community worth dividing into teams
 	mostDivided  = 20_000 // of a larger one, only the most influential members are divided
+
+	// Plain modularity merges teams only in a larger graph, and takes under half the time.
+	leastEstimated = 1000
 )
+
+// divideAhead starts to find the teams among all the candidates on another
+// thread, since a small topic mostly turns out to be one community of them all.
+func (s *searcher) divideAhead(pool *candidates) {
+	if o := s.options; o.Method != Density || o.Paper || parallel.Workers(o.Threads) == 1 ||
+		pool.size() < leastDivided || pool.size() >= leastEstimated {
+		return
+	}
+	pool.teamLabels = sync.OnceValues(func() ([]int32, error) { return s.teamLabels(pool.graph) })
+	s.ahead.Go(func() { _, _ = pool.teamLabels() }) // its next call gives the results
+}
 
 // teamsInside gives the leading teams inside each community that is large and has several.
 func (s *searcher) teamsInside(pool *candidates, communities []group) ([][]group, error) {
@@ -40,7 +55,11 @@ func (s *searcher) teamsInside(pool *candidates, communities []group) ([][]group
 		if members[i] == nil {
 			return nil
 		}
-		labels, err := s.teamLabels(links[i])
+		divide := pool.teamLabels
+		if divide == nil || len(members[i]) < pool.size() {
+			divide = func() ([]int32, error) { return s.teamLabels(links[i]) }
+		}
+		labels, err := divide()
 		if err != nil {
 			return err
 		}
@@ -73,8 +92,6 @@ func (s *searcher) teamLabels(g *graph.Graph) (labels []int32, err error) {
 	if s.options.Method != Groups {
 		options.MaxPasses = 1 // the groups beneath a community are a sketch
 	}
-	// Plain modularity merges teams only in a large graph, and takes under half the time.
-	const leastEstimated = 1000
 	var count int
 	if options.Resolution > 0 || s.options.Method != Groups && g.Nodes() < leastEstimated {
 		labels, count, err = leiden.Find(s.ctx, g, options)
