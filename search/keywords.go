@@ -115,14 +115,14 @@ func (e *Engine) countKeywords(counts *tally.Tally, nodes []int32) keywordCounts
 // keywords of an enclosing community, if any, raise the bar.
 func (e *Engine) distinctive(s *scratch, counts, enclosing keywordCounts, n int) []string {
 	keywords := s.atLeast(counts.Tally, float32(min(2, counts.nodes)))
-	scored := make([]scoredKeyword, 0, len(keywords))
+	s.scored = s.scored[:0]
 	for _, keyword := range keywords {
 		usual := max(enclosing.share(keyword), float64(len(e.postings(keyword)))/float64(e.corpus.Data.Nodes()))
 		if share := counts.share(keyword); share > usual*1.001 {
-			scored = append(scored, scoredKeyword{keyword, share * math.Log(share/usual)})
+			s.scored = append(s.scored, scoredKeyword{keyword, share * math.Log(share/usual)})
 		}
 	}
-	return e.bestKeywords(scored, n, "")
+	return e.bestKeywords(s.scored, n, "")
 }
 
 // bestKeywords words the n highest, passing over those that only repeat a known

@@ -18,6 +18,7 @@ type scratch struct {
 
 	rises  scores
 	labels []int32
+	scored []scoredKeyword
 	points []float32
 	warmed int32 // keeps reads that only fill the cache from being optimised away
 }
