@@ -5,25 +5,21 @@
 // The graph is cut into shards. Workers train on their own shards for a round,
 // the parameters are averaged, and so on; then the graph is embedded layer by
 // layer, with no link cut. The model depends on the number of shards, but not on
-// how many workers there were or on what befell them.
+// how many workers there were or on what befell them or the coordinator.
 package cluster
 
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
-	"strings"
-	"sync/atomic"
 	"time"
 
-	"go.temporal.io/api/enums/v1"
 	"go.temporal.io/sdk/client"
 	"go.temporal.io/sdk/worker"
 	"go.temporal.io/sdk/workflow"
 
-	"github.com/kith/kith/internal/learn"
+	"github.com/kith/kith"
 	"github.com/kith/kith/internal/shard"
 	"github.com/kith/kith/progress"
 )
@@ -44,7 +40,10 @@ type Options struct {
 	// Workers is how many to wait for at the start; 0 takes those that are there.
 	// More may join at any time, and all but one may leave.
 	Workers int
-	Shards  int // 0 means one for each worker at the start
+	Shards  int // 0 means one for each worker at the start, or as many as before if the fit resumes
+	// Checkpoints names a folder on this machine in which the session notes where
+	// its work is. If the process is killed, the same fit resumes from there.
+	Checkpoints string
 	// Patience is how long to wait for workers, or for the server to come back.
 	// 0 means 30 seconds at the start and 10 minutes once work has begun.
 	Patience time.Duration
@@ -76,14 +75,15 @@ const (
 type Session struct {
 	options     Options
 	server      client.Client
-	name        string // of its folder in the store, its task queue and its workflows
+	ticket      *ticket
+	name        string // the ticket's
+	resumed     bool
 	store       *store
 	flows       worker.Worker
-	started     atomic.Int64 // workflows
 	roster      *roster
-	workers     int
-	meter       meter
+	workers     int // at the start
 	coordinator *shard.Coordinator
+	shardTimes  []time.Duration // for each shift of training
 
 	alive  context.Context // ends with Close, or once the server is given up
 	stop   context.CancelCauseFunc
@@ -97,40 +97,90 @@ func Open(ctx context.Context, server client.Client, o Options) (*Session, error
 		return nil, fmt.Errorf("shards is %d; it must be from 1 to %d", o.Shards, MaxShards)
 	}
 	o.Queue = cmp.Or(o.Queue, DefaultQueue)
-	s := &Session{options: o, server: server, name: "kith-" + time.Now().UTC().Format("20060102-150405-") + randomName()}
-	s.meter.jobs = map[string]*watch{}
-	if err := s.openStore(ctx); err != nil {
+	t, err := claimTicket(o.Checkpoints)
+	if err != nil {
 		return nil, err
 	}
-	workers, err := s.muster(ctx)
-	if err != nil {
+	s := &Session{options: o, server: server, ticket: t, name: cmp.Or(t.Name, newFitName()), resumed: t.Name != ""}
+	if err := s.open(ctx); err != nil {
 		return nil, errors.Join(err, s.Close())
-	}
-	s.workers = len(workers)
-	s.coordinator = &shard.Coordinator{
-		Store: s.store, Shards: cmp.Or(o.Shards, min(s.workers, MaxShards)), Run: s.runJob, Threads: o.Threads, Progress: o.Progress,
 	}
 	return s, nil
 }
 
-// Remote is for kith.FitOptions, in one fit.
-func (s *Session) Remote() learn.Remote { return s.coordinator }
+func (s *Session) open(ctx context.Context) error {
+	o, t := s.options, s.ticket
+	if err := s.openStore(ctx); err != nil {
+		return err
+	}
+	if s.resumed {
+		s.terminateEarlier(ctx)
+		if t.Store == s.store.String() {
+			o.Notes.printf("Resuming %s.", s.name)
+		} else {
+			o.Notes.printf("An earlier attempt left its folder %s in the store %s; delete it by hand.", s.name, t.Store)
+		}
+	}
+	workers, err := s.muster(ctx)
+	if err != nil {
+		return err
+	}
+	s.workers = len(workers)
+	t.Name, t.Store, t.Shards = s.name, s.store.String(), cmp.Or(o.Shards, t.Shards, min(s.workers, MaxShards))
+	s.coordinator = &shard.Coordinator{Store: s.store, Shards: t.Shards, Run: s.runJob, Threads: o.Threads, Progress: o.Progress}
+	return t.save(ctx)
+}
 
-// Close removes all that the fit put in the store.
+// Remote is for kith.FitOptions, in one fit.
+func (s *Session) Remote() kith.Remote { return s.coordinator }
+
+// Close removes all that the fit put in the store. An earlier attempt's work is
+// spared if this one failed before it came to any of its own.
 func (s *Session) Close() error {
+	defer s.ticket.release()
 	if s.stop != nil {
 		s.stop(nil)
 		<-s.rested
 		s.flows.Stop()
 	}
+	if s.store == nil {
+		return nil
+	}
 	defer s.store.bucket.Close()
+	if s.resumed && (s.coordinator == nil || !s.coordinator.Begun()) {
+		return nil
+	}
+	s.ticket.discard()
 	if err := s.store.Remove(context.Background(), ""); err != nil {
 		return fmt.Errorf("%w; delete its folder %s by hand", err, s.store.Prefix)
 	}
 	return nil
 }
 
-func randomName() string { return strings.ToLower(rand.Text()[:8]) }
+// Stats says how a fit was shared out and where its time went. The times of a
+// round are medians.
+type Stats struct {
+	Shards  int `json:"shards"`
+	Workers int `json:"workers"` // at the start
+	// Rounds leaves out those of an earlier attempt. Networks that train side by
+	// side share theirs.
+	Rounds int `json:"rounds"`
+
+	RoundSeconds   float64 `json:"round_seconds"`
+	ShardSeconds   float64 `json:"shard_seconds"`   // of the round's slowest shard
+	AverageSeconds float64 `json:"average_seconds"` // in the coordinator
+	// InferenceSeconds is the sum over all stages of embedding and judging.
+	InferenceSeconds float64 `json:"inference_seconds"`
+}
+
+// Stats describes the fit. Call it before or after kith.Fit, but not during it.
+func (s *Session) Stats() Stats {
+	t := s.coordinator.Times
+	return Stats{
+		Shards: s.coordinator.Shards, Workers: s.workers, Rounds: len(t.Rounds), InferenceSeconds: t.Inference.Seconds(),
+		RoundSeconds: shard.Median(t.Rounds).Seconds(), ShardSeconds: shard.Median(s.shardTimes).Seconds(), AverageSeconds: shard.Median(t.Merges).Seconds(),
+	}
+}
 
 func (s *Session) patience(usual time.Duration) time.Duration {
 	return cmp.Or(s.options.Patience, usual)
@@ -141,20 +191,23 @@ func (s *Session) openStore(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if s.store, err = location.open(ctx); err != nil {
+	store, err := location.open(ctx)
+	if err != nil {
 		return err
 	}
-	if err = s.store.probe(ctx); err != nil {
-		_ = s.store.bucket.Close()
+	if err := store.probe(ctx); err != nil {
+		_ = store.bucket.Close()
+		return err
 	}
-	return err
+	s.store = store
+	return nil
 }
 
 // muster starts running the session's workflows, and waits for its workers.
 func (s *Session) muster(ctx context.Context) ([]string, error) {
 	s.flows = worker.New(s.server, s.name, worker.Options{LocalActivityWorkerOnly: true, DeadlockDetectionTimeout: time.Minute})
-	s.flows.RegisterWorkflowWithOptions(s.jobFlow, workflow.RegisterOptions{Name: jobWorkflow})
-	s.flows.RegisterWorkflowWithOptions(s.greetFlow, workflow.RegisterOptions{Name: greetWorkflow})
+	s.flows.RegisterWorkflowWithOptions(shiftFlow, workflow.RegisterOptions{Name: shiftWorkflow})
+	s.flows.RegisterWorkflowWithOptions(greetFlow, workflow.RegisterOptions{Name: greetWorkflow})
 	if err := s.flows.Start(); err != nil {
 		return nil, fmt.Errorf("cannot use Temporal: %w", err)
 	}
@@ -168,16 +221,4 @@ func (s *Session) muster(ctx context.Context) ([]string, error) {
 	hint := time.AfterFunc(2*graceTime, func() { s.options.Notes.printf("Waiting for workers on the task queue %s.", s.options.Queue) })
 	defer hint.Stop()
 	return s.roster.await(ctx, max(1, s.options.Workers), s.patience(firstPatience), true)
-}
-
-func (s *Session) listWorkers(ctx context.Context) (workers []string, err error) {
-	ctx, cancel := context.WithTimeout(ctx, requestTime)
-	defer cancel()
-	queue, err := s.server.DescribeTaskQueue(ctx, s.options.Queue, enums.TASK_QUEUE_TYPE_ACTIVITY)
-	for _, poller := range queue.GetPollers() {
-		if strings.HasPrefix(poller.GetIdentity(), workerPrefix) {
-			workers = append(workers, poller.GetIdentity())
-		}
-	}
-	return workers, err
 }

@@ -103,16 +103,13 @@ func (r *roster) hear(worker string, err error) {
 	}
 }
 
-// lose sets workers aside until they answer a greeting.
-func (r *roster) lose(workers []string) {
+// lose sets a worker aside until it answers a greeting.
+func (r *roster) lose(worker string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	for _, worker := range workers {
-		if s := r.standing[worker]; s.live {
-			s.live, s.doubted = false, time.Now()
-			r.notes.printf("Lost %s; its shards go to the workers that answer.", worker)
-		}
-	}
+	s := r.standing[worker]
+	s.live, s.doubted = false, time.Now()
+	r.notes.printf("Lost %s; its shards go to the workers that answer.", worker)
 }
 
 // await gives the live workers, in a fixed order, once there are enough. If

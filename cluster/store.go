@@ -5,8 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"net/url"
 	"os"
+	"path"
 	"path/filepath"
 	"strings"
 	"time"
@@ -95,10 +97,10 @@ type store struct {
 // A transfer that takes longer has stalled, and would hold up a fit for ever.
 const transferTime = 20 * time.Minute
 
-// storeError is a failure that trying again may cure.
-type storeError struct{ error }
-
-func (e storeError) Unwrap() error { return e.error }
+func (s *store) key(name string) string { return strings.TrimSuffix(s.Prefix+"/"+name, "/") }
+func (s *store) path(name string) string {
+	return filepath.Join(s.Dir, filepath.FromSlash(s.key(name)))
+}
 
 func (l location) open(ctx context.Context) (*store, error) {
 	s := &store{location: l}
@@ -121,13 +123,13 @@ func (s *store) failure(verb string, err error) error {
 	if gcerrors.Code(err) != gcerrors.Unknown && errors.Unwrap(err) != nil {
 		err = errors.Unwrap(err) // the driver's own words
 	}
-	return storeError{fmt.Errorf("cannot %s the store %s: %w", verb, s.location, err)}
+	return setback{fmt.Errorf("cannot %s the store %s: %w", verb, s.location, err)}
 }
 
 func (s *store) Put(ctx context.Context, key string, write func(io.Writer) error) error {
 	ctx, abandon := context.WithTimeout(ctx, transferTime)
 	defer abandon()
-	w, err := s.bucket.NewWriter(ctx, s.Prefix+"/"+key, &blob.WriterOptions{ContentType: "application/octet-stream"})
+	w, err := s.bucket.NewWriter(ctx, s.key(key), &blob.WriterOptions{ContentType: "application/octet-stream"})
 	if err != nil {
 		return s.failure("write to", err)
 	}
@@ -156,7 +158,7 @@ func (s *store) probe(ctx context.Context) error {
 func (s *store) Get(ctx context.Context, key string) ([]byte, error) {
 	ctx, cancel := context.WithTimeout(ctx, transferTime)
 	defer cancel()
-	r, err := s.bucket.NewReader(ctx, s.Prefix+"/"+key, nil)
+	r, err := s.bucket.NewReader(ctx, s.key(key), nil)
 	if err != nil {
 		return nil, s.failure("read "+key+" from", err)
 	}
@@ -166,28 +168,56 @@ func (s *store) Get(ctx context.Context, key string) ([]byte, error) {
 	return contents, s.failure("read "+key+" from", err)
 }
 
+func (s *store) List(ctx context.Context, folder string) (names []string, err error) {
+	if s.Dir != "" { // the bucket would also fetch each file's attributes
+		entries, err := os.ReadDir(s.path(folder))
+		if errors.Is(err, fs.ErrNotExist) {
+			return nil, nil
+		}
+		for _, entry := range entries {
+			names = append(names, entry.Name())
+		}
+		return names, s.failure("list", err)
+	}
+	ctx, cancel := context.WithTimeout(ctx, time.Minute)
+	defer cancel()
+	err = s.pages(ctx, s.key(folder)+"/", func(objects []*blob.ListObject) error {
+		for _, object := range objects {
+			names = append(names, path.Base(object.Key))
+		}
+		return nil
+	})
+	return names, s.failure("list", err)
+}
+
 // Remove takes "" for all of the fit's objects.
-func (s *store) Remove(ctx context.Context, folder string) error {
-	prefix := strings.TrimSuffix(s.Prefix+"/"+folder, "/") + "/"
+func (s *store) Remove(ctx context.Context, name string) error {
 	if s.Dir != "" { // the bucket would leave the folders behind
-		return s.failure("clean", os.RemoveAll(filepath.Join(s.Dir, filepath.FromSlash(prefix))))
+		return s.failure("clean", os.RemoveAll(s.path(name)))
 	}
 	ctx, cancel := context.WithTimeout(ctx, transferTime)
 	defer cancel()
-	const pageSize, atOnce = 1000, 16
-	for page := blob.FirstPageToken; page != nil; {
-		objects, next, err := s.bucket.ListPage(ctx, page, pageSize, &blob.ListOptions{Prefix: prefix})
-		if err == nil {
-			err = parallel.Try(ctx, atOnce, len(objects), 1, func(_, i, _ int) error {
-				if err := s.bucket.Delete(ctx, objects[i].Key); gcerrors.Code(err) != gcerrors.NotFound {
-					return err
-				}
+	const atOnce = 16
+	return s.failure("clean", s.pages(ctx, s.key(name), func(objects []*blob.ListObject) error {
+		return parallel.Try(ctx, atOnce, len(objects), 1, func(_, i, _ int) error {
+			if !strings.HasPrefix(objects[i].Key+"/", s.key(name)+"/") { // its name only starts the same
 				return nil
-			})
-		}
-		if page = next; err != nil {
-			return s.failure("clean", err)
+			}
+			if err := s.bucket.Delete(ctx, objects[i].Key); gcerrors.Code(err) != gcerrors.NotFound {
+				return err
+			}
+			return nil
+		})
+	}))
+}
+
+func (s *store) pages(ctx context.Context, prefix string, visit func([]*blob.ListObject) error) (err error) {
+	const pageSize = 1000
+	for page := blob.FirstPageToken; page != nil && err == nil; {
+		var objects []*blob.ListObject
+		if objects, page, err = s.bucket.ListPage(ctx, page, pageSize, &blob.ListOptions{Prefix: prefix}); err == nil {
+			err = visit(objects)
 		}
 	}
-	return nil
+	return err
 }

@@ -9,6 +9,7 @@ import (
 	"runtime/debug"
 	"time"
 
+	"go.temporal.io/api/serviceerror"
 	"go.temporal.io/sdk/activity"
 	"go.temporal.io/sdk/client"
 	"go.temporal.io/sdk/temporal"
@@ -36,9 +37,8 @@ func Work(ctx context.Context, server client.Client, o WorkerOptions) error {
 	queue := cmp.Or(o.Queue, DefaultQueue)
 	host, _ := os.Hostname()
 	name := fmt.Sprintf("%s%s:%d:%s", workerPrefix, host, os.Getpid(), randomName())
-	h := &hand{options: o, turn: make(chan struct{}, 1)}
-	h.idle = time.AfterFunc(idleTime, h.rest)
-	defer h.rest()
+	h := newHand(server, o)
+	defer h.shards.ReleaseIfIdle()
 	defer h.idle.Stop()
 
 	// It polls the common queue only to be listed there. Work comes on a queue
@@ -47,11 +47,10 @@ func Work(ctx context.Context, server client.Client, o WorkerOptions) error {
 	defer stop(nil)
 	for _, queue := range []string{name, queue} {
 		w := worker.New(server, queue, worker.Options{
-			Identity: name, DisableWorkflowWorker: true, MaxHeartbeatThrottleInterval: heartbeatEvery,
-			OnFatalError: func(err error) { stop(fatalError{err}) },
+			Identity: name, DisableWorkflowWorker: true, OnFatalError: func(err error) { stop(fatalError{err}) },
 		})
 		w.RegisterActivityWithOptions(h.greet, activity.RegisterOptions{Name: greetActivity})
-		w.RegisterActivityWithOptions(h.step, activity.RegisterOptions{Name: stepActivity})
+		w.RegisterActivityWithOptions(h.follow, activity.RegisterOptions{Name: followActivity})
 		if err := w.Start(); err != nil {
 			return fmt.Errorf("cannot poll the task queue %s: %w", queue, err)
 		}
@@ -69,16 +68,22 @@ type fatalError struct{ error }
 
 // hand is a worker's activities.
 type hand struct {
-	options WorkerOptions
-	idle    *time.Timer
-
-	turn   chan struct{} // held by the one step at work; guards what follows
-	store  *store
+	server client.Client
 	shards *shard.Worker
+	idle   *time.Timer // frees the shards
+}
+
+func newHand(server client.Client, o WorkerOptions) *hand {
+	shards := &shard.Worker{Threads: o.Threads, Keep: o.Memory / 2, Patience: idleTime}
+	shards.Loaded = func(number, nodes int) { o.Notes.printf("Loaded shard %d: %d nodes.", number, nodes) }
+	return &hand{server, shards, time.AfterFunc(idleTime, func() {
+		shards.ReleaseIfIdle()
+		debug.FreeOSMemory()
+	})}
 }
 
 // greet shows that the worker is alive, and can serve the fit.
-func (h *hand) greet(ctx context.Context, g greeting) error {
+func (*hand) greet(ctx context.Context, g greeting) error {
 	if g.Protocol != protocol {
 		return errors.New("it is of another release of kith-cluster")
 	}
@@ -91,87 +96,49 @@ func (h *hand) greet(ctx context.Context, g greeting) error {
 	return err
 }
 
-// step does a task, and gives the longest time that one of its shards took.
-func (h *hand) step(ctx context.Context, t task) (slowest time.Duration, err error) {
-	ctx, done := context.WithCancel(ctx)
-	defer done()
-	go heartbeat(ctx)
-	select {
-	case h.turn <- struct{}{}:
-		defer func() { <-h.turn }()
-	case <-ctx.Done():
-		return 0, ctx.Err()
-	}
+var errDismissed = errors.New("the shift is over")
+
+// follow does a duty until its job is done, the shift ends, or it has had nothing
+// to do for idleTime.
+func (h *hand) follow(ctx context.Context, d duty) (outcome, error) {
 	defer h.idle.Reset(idleTime)
-	if err := h.turnTo(ctx, t.Location); err != nil {
-		return 0, err
-	}
-	h.shards.Retain(t.Mine)
-	for _, number := range t.Todo {
-		started := time.Now()
-		if err := h.shards.Do(ctx, h.store, t.Job, t.Step, number); err != nil {
-			return 0, classify(ctx, err)
-		}
-		slowest = max(slowest, time.Since(started))
-	}
-	return slowest, nil
-}
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	go func() { stop(h.heartbeat(ctx)) }()
 
-func heartbeat(ctx context.Context) {
-	for {
-		select {
-		case <-time.After(heartbeatEvery / 2):
-			activity.RecordHeartbeat(ctx)
-		case <-ctx.Done():
-			return
-		}
-	}
-}
-
-// classify marks the failures that would only happen again.
-func classify(ctx context.Context, err error) error {
-	switch {
-	case err == nil:
-		return nil
-	case ctx.Err() != nil:
-		return ctx.Err()
-	case errors.As(err, new(storeError)):
-		return temporal.NewApplicationError(err.Error(), "store")
-	}
-	return temporal.NewNonRetryableApplicationError(err.Error(), "fit", nil)
-}
-
-// turnTo makes the fit at l the one whose shards are kept.
-func (h *hand) turnTo(ctx context.Context, l location) error {
-	if h.store != nil && h.store.location == l {
-		return nil
-	}
-	h.release()
-	s, err := l.open(context.WithoutCancel(ctx))
+	s, err := d.Location.open(ctx)
 	if err != nil {
-		return err
+		return outcome{}, err
 	}
-	h.store, h.shards = s, &shard.Worker{Threads: h.options.Threads, Keep: h.options.Memory / 2}
-	h.shards.Loaded = func(number, nodes int) {
-		h.options.Notes.printf("Loaded shard %d of %s: %d nodes.", number, l.Prefix, nodes)
+	defer s.bucket.Close()
+	shardTime, err := h.shards.Follow(ctx, s, d.Job, d.Shards)
+	switch {
+	case err == nil || errors.Is(err, shard.ErrWaiting) || errors.Is(context.Cause(ctx), errDismissed):
+		return outcome{Done: err == nil, ShardTime: shardTime}, nil
+	case ctx.Err() != nil:
+		return outcome{}, temporal.NewApplicationError("it was stopped, or cut off from Temporal", "stopped")
+	case errors.As(err, new(setback)):
+		return outcome{}, temporal.NewApplicationError(err.Error(), "store")
+	}
+	return outcome{}, temporal.NewNonRetryableApplicationError(err.Error(), "fit", nil)
+}
+
+// heartbeat returns once the activity should end. The SDK's own would end it the
+// first time that a busy server took a second to answer.
+func (h *hand) heartbeat(ctx context.Context) error {
+	token := activity.GetInfo(ctx).TaskToken
+	for heard := time.Now(); pause(ctx, heartbeatEvery); {
+		request, cancel := context.WithTimeout(ctx, silence)
+		err := h.server.RecordActivityHeartbeat(request, token)
+		cancel()
+		switch {
+		case err == nil:
+			heard = time.Now()
+		case temporal.IsCanceledError(err) || errors.As(err, new(*serviceerror.NotFound)):
+			return errDismissed
+		case time.Since(heard) > silence:
+			return err
+		}
 	}
 	return nil
-}
-
-func (h *hand) release() {
-	if h.store != nil {
-		h.shards.Retain(nil)
-		_ = h.store.bucket.Close()
-	}
-	h.store, h.shards = nil, nil
-}
-
-func (h *hand) rest() {
-	select {
-	case h.turn <- struct{}{}:
-		h.release()
-		<-h.turn
-		debug.FreeOSMemory()
-	default: // a long step is at work, and will set the timer again
-	}
 }

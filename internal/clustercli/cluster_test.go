@@ -1,3 +1,5 @@
+//go:build unix
+
 package clustercli
 
 import (
@@ -10,10 +12,14 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+	"go.temporal.io/api/workflowservice/v1"
+	"go.temporal.io/sdk/client"
 	"gocloud.dev/blob"
 
 	"github.com/kith/kith/internal/fixture"
@@ -35,11 +41,25 @@ func TestScripts(t *testing.T) {
 	}})
 }
 
+func TestTheManualsFirstCommands(t *testing.T) {
+	t.Parallel()
+	fixture.Program(t, "temporal")
+	page, err := os.ReadFile(filepath.Join(fixture.Root(t), "docs", "cluster.md"))
+	check(t, err)
+	commands := regexp.MustCompile("(?s)```sh\ngo install [^\n]*\n(.*?)```").FindStringSubmatch(string(page))[1]
+	shell := exec.Command("sh", "-ec", regexp.MustCompile(`--nodes \d+`).ReplaceAllString(commands, "--nodes 2000"))
+	shell.Dir = t.TempDir()
+	if said, err := shell.CombinedOutput(); err != nil || !bytes.Contains(said, []byte("2 shards on 2 workers")) {
+		t.Errorf("got %v and:\n%s", err, said)
+	}
+}
+
 // scene is a server, some data, and the model that an undisturbed fit gives.
 type scene struct {
 	server *temporalServer
 	data   string
 	model  []byte
+	rounds int
 }
 
 // trial is some workers on a task queue of their own, and a folder for a store.
@@ -66,17 +86,31 @@ func (x *trial) addWorker() {
 
 // startFit trains a network whose nodes carry beliefs from round to round.
 func (x *trial) startFit(args ...string) *child {
-	fit := []string{"fit", x.data, "--model=appnp", "--epochs=12", "--lr=0.05", "--shards=4", "--wait=90s", "--store", x.store, "-o", x.out}
+	fit := []string{"fit", x.data, "--model=appnp", "--epochs=100", "--hidden=16", "--shards=4", "--wait=90s", "--store", x.store, "-o", x.out}
 	return start(x, "kith-cluster", slices.Concat(fit, []string{fmt.Sprint("--workers=", max(1, len(x.workers)))}, x.connection, args)...)
 }
 
+// awaitRound waits until the fit is some rounds into its training.
 func (x *trial) awaitRound() {
 	eventually(x, func() error {
-		if found, _ := filepath.Glob(filepath.Join(x.store, "*", "run-1", "epoch-*", "mean")); len(found) == 0 {
-			return errors.New("no round has been averaged")
+		if found, _ := filepath.Glob(filepath.Join(x.store, "*", "network-*", "[1-9][0-9]*", "state")); len(found) == 0 {
+			return errors.New("no round has been merged")
 		}
 		return nil
 	})
+}
+
+// pauseAfterRound holds a fit in mid-training, which would else be over before a
+// test could disturb it.
+func (x *trial) pauseAfterRound(fit *child) (resume func()) {
+	x.awaitRound()
+	check(x, fit.cmd.Process.Signal(syscall.SIGSTOP))
+	return func() { check(x, fit.cmd.Process.Signal(syscall.SIGCONT)) }
+}
+
+func roundsOf(fit *child) int {
+	rounds, _ := strconv.Atoi(regexp.MustCompile(`(\d+) rounds?`).FindStringSubmatch(fit.output.String())[1])
+	return rounds
 }
 
 // ends waits for a process, and checks its status and what it said.
@@ -88,6 +122,9 @@ func (x *trial) ends(c *child, status int, pattern string) {
 	}
 	if left, _ := os.ReadDir(x.store); len(left) > 0 {
 		x.Errorf("%s was left in the store", left[0].Name())
+	}
+	if left, _ := filepath.Glob(x.out + "?*"); len(left) > 0 {
+		x.Errorf("%s was left beside the model", left[0])
 	}
 }
 
@@ -105,16 +142,17 @@ func (x *trial) givesTheModel(fit *child, pattern string) {
 
 func TestOnRealServers(t *testing.T) {
 	t.Parallel()
-	// Short histories make every job go on in a new run several times.
 	s := &scene{data: filepath.Join(t.TempDir(), "data")}
-	s.server = startTemporal(t, "--namespace=other", "--dynamic-config-value", "limit.historyCount.suggestContinueAsNew=100")
+	s.server = startTemporal(t, "--namespace=other")
 	check(t, exec.Command("kith", "generate", "attributed", "--nodes=3000", "--features=16", "--words=6", "--labelled=0.1", "-o", s.data).Run())
 
 	x := s.newTrial(t, 2)
-	x.givesTheModel(x.startFit(), `4 shards on 2 workers, 24 rounds(?s:.*)\nAccuracy: [89]\d`)
+	fit := x.startFit()
+	x.givesTheModel(fit, `4 shards on 2 workers, \d+ rounds(?s:.*)\nAccuracy: [89]\d`)
+	s.rounds = roundsOf(fit)
 	var loads []string
 	for _, worker := range x.workers {
-		check(t, worker.cmd.Process.Signal(os.Interrupt))
+		worker.stop(t)
 		x.ends(worker, 0, "")
 		loads = append(loads, strings.Join(regexp.MustCompile(`shard \d`).FindAllString(worker.output.String(), -1), ", "))
 	}
@@ -123,8 +161,9 @@ func TestOnRealServers(t *testing.T) {
 	}
 
 	for name, run := range map[string]func(*testing.T, *scene){
-		"killed worker": killedWorker, "replaced worker": replacedWorker, "restarted server": restartedServer,
-		"s3": onS3, "tls": overTLS, "interrupt": interrupted, "failures": failures,
+		"killed worker": killedWorker, "replaced worker": replacedWorker, "joining worker": joiningWorker,
+		"restarted server": restartedServer, "forgetful server": forgetfulServer, "killed coordinator": killedCoordinator,
+		"s3": onS3, "tls": overTLS, "failures": failures,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -136,32 +175,86 @@ func TestOnRealServers(t *testing.T) {
 func killedWorker(t *testing.T, s *scene) {
 	x := s.newTrial(t, 2)
 	fit := x.startFit()
-	x.awaitRound()
+	resume := x.pauseAfterRound(fit)
 	x.workers[0].kill()
+	resume()
 	x.givesTheModel(fit, "Lost kith-worker")
 }
 
 func replacedWorker(t *testing.T, s *scene) {
 	x := s.newTrial(t, 1)
 	fit := x.startFit()
-	x.awaitRound()
-	check(t, x.workers[0].cmd.Process.Signal(os.Interrupt))
+	resume := x.pauseAfterRound(fit)
+	x.workers[0].stop(t)
 	x.addWorker()
+	resume()
 	x.givesTheModel(fit, "Lost kith-worker")
 }
 
+func joiningWorker(t *testing.T, s *scene) {
+	x := s.newTrial(t, 1)
+	fit := x.startFit("--epochs=100000")
+	x.awaitRound()
+	log := filepath.Join(t.TempDir(), "log")
+	start(t, "sh", append([]string{"-c", `exec kith-cluster worker "$@" 2>"$0"`, log}, x.connection...)...)
+	eventually(t, func() error {
+		if said, _ := os.ReadFile(log); !bytes.Contains(said, []byte("Loaded shard")) {
+			return errors.New("the new worker has no shard")
+		}
+		return nil
+	})
+	fit.stop(t)
+	x.ends(fit, 1, "kith-cluster: interrupted\n$")
+	x.givesTheModel(x.startFit(), "")
+}
+
 func restartedServer(t *testing.T, s *scene) {
+	restart(t, s, "--db-filename", filepath.Join(t.TempDir(), "temporal.db"))
+}
+
+func forgetfulServer(t *testing.T, s *scene) { restart(t, s) }
+
+func restart(t *testing.T, s *scene, args ...string) {
 	own := *s
-	own.server = startTemporal(t, "--db-filename", filepath.Join(t.TempDir(), "temporal.db"))
+	own.server = startTemporal(t, args...)
 	x := own.newTrial(t, 2)
 	fit := x.startFit()
-	x.awaitRound()
+	resume := x.pauseAfterRound(fit)
 	own.server.kill()
-	if _, err := os.Stat(x.out); err == nil {
-		t.Fatal("the fit ended before the server did")
-	}
+	resume()
 	own.server.start(t)
 	x.givesTheModel(fit, "")
+}
+
+func killedCoordinator(t *testing.T, s *scene) {
+	x := s.newTrial(t, 2)
+	fit := x.startFit()
+	x.pauseAfterRound(fit)
+	second := x.startFit()
+	if <-second.ended; !strings.Contains(second.output.String(), "another fit is using") {
+		t.Errorf("a second fit with the same output said: %s", second.output.String())
+	}
+	fit.kill()
+	folders, err := os.ReadDir(x.store)
+	check(t, err)
+	<-x.startFit("--nodes=missing.csv").ended // a mistake must not cost the work
+
+	fit = x.startFit()
+	x.givesTheModel(fit, "Resuming "+folders[0].Name())
+	if rounds := roundsOf(fit); rounds >= s.rounds {
+		t.Errorf("it took %d rounds, and a whole fit takes %d", rounds, s.rounds)
+	}
+	server, err := dial(t.Context(), client.Options{HostPort: s.server.address})
+	check(t, err)
+	defer server.Close()
+	eventually(t, func() error {
+		query := fmt.Sprintf("TaskQueue = '%s' AND ExecutionStatus = 'Running'", folders[0].Name())
+		running, err := server.CountWorkflow(t.Context(), &workflowservice.CountWorkflowExecutionsRequest{Query: query})
+		if running.GetCount() > 0 {
+			return errors.New("a workflow was left running")
+		}
+		return err
+	})
 }
 
 func onS3(t *testing.T, s *scene) {
@@ -187,15 +280,6 @@ func overTLS(t *testing.T, s *scene) {
 	x.ends(x.startFit("--tls-server-name=wrong.invalid"), 1, "cannot reach Temporal at .*certificate")
 }
 
-func interrupted(t *testing.T, s *scene) {
-	x := s.newTrial(t, 2)
-	fit := x.startFit("--epochs=100000")
-	x.awaitRound()
-	check(t, fit.cmd.Process.Signal(os.Interrupt))
-	x.ends(fit, 1, "kith-cluster: interrupted\n$")
-	x.givesTheModel(x.startFit(), "")
-}
-
 func failures(t *testing.T, s *scene) {
 	x := s.newTrial(t, 0)
 	x.ends(x.startFit("--wait=200ms"), 1, "found 0 of the 1 workers needed on the task queue")
@@ -205,9 +289,9 @@ func failures(t *testing.T, s *scene) {
 	fit := x.startFit("--epochs=100000")
 	x.awaitRound()
 	// A worker that finds the store damaged says so, and it is not tried for ever.
-	eventually(t, func() error {
-		found, _ := filepath.Glob(filepath.Join(x.store, "*", "run-1", "nodes"))
-		return os.WriteFile(found[0], []byte("damaged"), 0o600)
-	})
-	x.ends(fit, 1, `\nkith-cluster: shard \d: run-1/nodes in the store: .*\n$`)
+	x.workers[0].stop(t)
+	found, _ := filepath.Glob(filepath.Join(x.store, "*", "shards", "1", "contents"))
+	check(t, os.WriteFile(found[0], []byte("damaged"), 0o600))
+	x.addWorker()
+	x.ends(fit, 1, `\nkith-cluster: shard 1: shards/1/contents in the store: .*\n$`)
 }

@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"os"
 	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 	"go.temporal.io/sdk/client"
 
 	"github.com/kith/kith"
@@ -22,6 +24,7 @@ type fitFlags struct {
 	options  cluster.Options
 	local    int
 	temporal *temporalFlags
+	output   *pflag.Flag
 }
 
 // mostLocal keeps a mistyped --local from swamping the machine.
@@ -36,7 +39,8 @@ func fitCommand(frame cli.Frame) *cobra.Command {
 This process reads DATA, cuts it into shards and puts them in the store. Workers
 train on their own shards a round at a time, and it averages their parameters.
 They then embed the graph layer by layer, and it writes an ordinary model. The
-store is cleaned at the end, and after a failure or Ctrl-C.
+store is cleaned at the end, and after a failure or Ctrl-C. If this process is
+killed, the same command goes on from the last round.
 
 The same data, --seed and --shards give the same model with any workers.`,
 		Example: `  kith-cluster fit data/ --local 2 -o model.kith
@@ -47,12 +51,12 @@ The same data, --seed and --shards give the same model with any workers.`,
 	f, flags := &fitFlags{frame: frame}, cmd.Flags()
 	o := &f.options
 	flags.IntVar(&f.local, "local", 0, "try it here: start a Temporal dev server and `N` workers")
-	flags.StringVar(&o.Store, "store", "", "`URL` that all machines reach: s3://bucket/folder, or a folder (default with --local: a temporary one)")
+	flags.StringVar(&o.Store, "store", "", "`URL` that all machines reach: s3://bucket/folder, or a folder (default with --local: one beside the model)")
 	flags.IntVar(&o.Shards, "shards", 0, "cut the graph into `N` shards (default: one for each worker)")
 	flags.IntVar(&o.Workers, "workers", 0, "wait for `N` workers before starting (default: take those that are there)")
 	flags.DurationVar(&o.Patience, "wait", 0, "give up after `DURATION` with no workers or server (default: 30s at the start, then 10m)")
 	frame.MakeFit(cmd, f.connect)
-	f.temporal = addTemporalFlags(cmd)
+	f.temporal, f.output = addTemporalFlags(cmd), flags.Lookup("output")
 	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error { return f.check(cmd) }
 	return cmd
 }
@@ -87,11 +91,19 @@ func (f *fitFlags) connect(ctx context.Context, resources kith.Resources, tempDi
 	}()
 	o := f.options
 	o.Queue, o.Threads, o.Progress, o.Notes = f.temporal.queue, resources.Threads, resources.Progress, f.frame.Notef
+	if tempDir != "" { // there is a model to write
+		o.Checkpoints = f.output.Value.String() + ".checkpoints"
+	}
 	var server client.Client
 	if f.local > 0 {
-		var folder string
-		server, folder, err = startLocal(ctx, f.local, resources, tempDir, &undo)
-		o.Workers, o.Store = f.local, cmp.Or(o.Store, folder)
+		if o.Store = cmp.Or(o.Store, o.Checkpoints); o.Store == "" {
+			if o.Store, err = os.MkdirTemp("", "kith-cluster-*"); err != nil {
+				return nil, err
+			}
+			undo.add(func() { _ = os.RemoveAll(o.Store) })
+		}
+		server, err = startLocal(ctx, f.local, resources, &undo)
+		o.Workers = f.local
 		o.Patience = cmp.Or(o.Patience, time.Minute) // nothing here comes back once it is gone
 	} else {
 		server, err = f.temporal.dial(ctx)

@@ -22,31 +22,26 @@ import (
 
 const loopback = "127.0.0.1"
 
-// startLocal starts a dev server and workers on this machine, and makes a folder
-// to be their store.
-func startLocal(ctx context.Context, workers int, r kith.Resources, tempDir string, undo *cleanup) (server client.Client, folder string, err error) {
+// startLocal starts a dev server and workers on this machine.
+func startLocal(ctx context.Context, workers int, r kith.Resources, undo *cleanup) (client.Client, error) {
 	program, err := exec.LookPath("temporal")
 	if err != nil {
-		return nil, "", errors.New("--local needs the temporal command on PATH: see https://docs.temporal.io/cli, or install temporalio-cli from conda-forge")
+		return nil, errors.New("--local needs the temporal command on PATH: see https://docs.temporal.io/cli, or install temporalio-cli from conda-forge")
 	}
 	self, err := os.Executable()
 	if err != nil {
-		return nil, "", err
+		return nil, err
 	}
-	if folder, err = os.MkdirTemp(tempDir, ".kith-cluster-*"); err != nil {
-		return nil, "", err
-	}
-	undo.add(func() { _ = os.RemoveAll(folder) })
 
 	r.Progress.Report("starting Temporal", 0, 0)
 	ports, err := freePorts(3)
 	if err != nil {
-		return nil, "", err
+		return nil, err
 	}
 	address := net.JoinHostPort(loopback, ports[0])
 	dev, server, err := startDevServer(ctx, program, address, devServerArgs(ports))
 	if err != nil {
-		return nil, "", err
+		return nil, err
 	}
 	undo.add(dev.kill)
 	threads := r.Threads
@@ -61,11 +56,11 @@ func startLocal(ctx context.Context, workers int, r kith.Resources, tempDir stri
 		worker, err := startChild(self, args...)
 		if err != nil {
 			server.Close()
-			return nil, "", err
+			return nil, err
 		}
 		undo.add(worker.kill)
 	}
-	return server, folder, nil
+	return server, nil
 }
 
 // devServerArgs start a server that only this machine reaches, and that calls no

@@ -1,3 +1,5 @@
+//go:build unix
+
 package clustercli
 
 import (
@@ -64,6 +66,13 @@ func start(t testing.TB, program string, args ...string) *child {
 	check(t, err)
 	t.Cleanup(c.kill)
 	return c
+}
+
+// stop is Ctrl-C.
+func (c *child) stop(t testing.TB) {
+	t.Helper()
+	check(t, c.cmd.Process.Signal(os.Interrupt))
+	<-c.ended
 }
 
 func eventually(t testing.TB, try func() error) {

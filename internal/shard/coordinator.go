@@ -2,129 +2,219 @@ package shard
 
 import (
 	"context"
-	"fmt"
 	"slices"
-	"sync/atomic"
+	"time"
 
 	"github.com/kith/kith/gnn"
 	"github.com/kith/kith/internal/learn"
+	"github.com/kith/kith/internal/raw"
 	"github.com/kith/kith/matrix"
 	"github.com/kith/kith/progress"
 )
 
-// Coordinator is the learn.Remote of one fit.
+// Coordinator is the learn.Remote of one fit. It passes over any work that an
+// earlier attempt at the same fit left in the Store.
 type Coordinator struct {
 	Store  Store
 	Shards int
-	// Run carries out a job, and tells reached of the step that it has come to.
-	// Calls of reached may be repeated or left out, but never overlap.
-	Run      func(ctx context.Context, job Job, reached func(step int)) error
+	// Run has a Worker follow each shard of the job in a folder, while it calls lead.
+	Run      func(ctx context.Context, folder string, lead Lead) error
 	Threads  int
 	Progress progress.Func
 
-	task       *learn.Task
-	layout     *layout
-	inferences atomic.Int64
+	// Times grows as the fit goes on.
+	Times Times
+
+	task   *learn.Task
+	layout *layout
+	cut    string // the digest of the shards
+}
+
+// Lead takes a job to its end, and calls stepped after each step. After a failure
+// it may be called again.
+type Lead func(ctx context.Context, stepped func()) error
+
+// Times says where a fit's time went.
+type Times struct {
+	// Rounds has each round of training, and Merges the part of it that came
+	// after the last shard's report.
+	Rounds, Merges []time.Duration
+	Inference      time.Duration
 }
 
 // Distribute implements learn.Remote.
 func (c *Coordinator) Distribute(ctx context.Context, task *learn.Task, parts int, split func(int) ([]int32, error)) (err error) {
-	c.Shards = min(c.Shards, task.Graph.Nodes())
+	c.task, c.Shards = task, min(c.Shards, task.Graph.Nodes())
 	if c.layout, err = newLayout(task, c.Shards, parts, split); err != nil {
 		return err
 	}
-	c.task = task
+	store := &digestingStore{Store: c.Store, hashes: map[string][]byte{}}
 	cutter, nodes := newCutter(task, c.layout, c.Threads), make([][]int32, c.Shards)
 	for shard := range c.Shards {
 		c.Progress.Report("storing shards", shard, c.Shards)
 		s := cutter.cut(shard)
-		if err := put(ctx, c.Store, contentsKey(shard), s); err != nil {
+		if err := put(ctx, store, contentsKey(shard), s); err != nil {
 			return err
 		}
 		nodes[shard] = s.nodes
 	}
 	c.layout.part, c.layout.members = nil, nil
-	if task.Features.Dense == nil {
-		return nil
+	if task.Features.Dense != nil {
+		err = scatter(ctx, store, task.Features.Dense, nodes, func(done int) { c.Progress.Report("storing features", done, task.Graph.Nodes()) })
 	}
-	return scatter(ctx, c.Store, task.Features.Dense, nodes, func(done int) { c.Progress.Report("storing features", done, task.Graph.Nodes()) })
+	if err == nil {
+		c.cut = digest(store.hashes)
+	}
+	return err
+}
+
+// Begun reports whether all the shards have been stored.
+func (c *Coordinator) Begun() bool { return c.cut != "" }
+
+// run sees a job through, and tells finished of the steps that were left to do.
+func (c *Coordinator) run(ctx context.Context, j *job, finished func(step int, took, finishing time.Duration)) error {
+	j.Cut, j.Shards = c.cut, c.Shards
+	j.folder = "job-" + digest(j)
+	if step, err := j.openStep(ctx, c.Store); err != nil || j.isOver(step) {
+		return err
+	}
+	if err := put(ctx, c.Store, j.key(), j); err != nil {
+		return err
+	}
+	opened := time.Now()
+	return c.Run(ctx, j.folder, func(ctx context.Context, stepped func()) error {
+		return j.lead(ctx, c.Store, func(step int, done time.Time) {
+			finished(step, time.Since(opened), time.Since(done))
+			opened = time.Now()
+			stepped()
+		})
+	})
 }
 
 // Train implements learn.Remote.
-func (c *Coordinator) Train(ctx context.Context, lesson learn.Lesson, tick func(epochs int)) (gnn.Network, []float64, error) {
-	job, repeats := c.layout.schedule(lesson, c.Shards)
-	if err := put(ctx, c.Store, job.nodesKey(), &array[int32]{lesson.Held}); err != nil {
-		return gnn.Network{}, nil, err
-	}
-	told := lesson.From
-	err := c.Run(ctx, job, func(step int) {
-		if epoch := step / repeats; epoch > told {
-			tick(epoch - told)
-			told = epoch
+func (c *Coordinator) Train(ctx context.Context, lessons []learn.Lesson, tick func(epochs int)) ([]learn.Learned, error) {
+	j := &job{Lessons: make([]*lesson, len(lessons))}
+	var err error
+	for i := range lessons {
+		if j.Lessons[i], err = c.newLesson(ctx, lessons[i]); err != nil {
+			return nil, err
 		}
+	}
+	var told int
+	var epochSeconds []float64
+	err = c.run(ctx, j, func(step int, took, merging time.Duration) {
+		c.Times.Rounds, c.Times.Merges = append(c.Times.Rounds, took), append(c.Times.Merges, merging)
+		epochs := j.epochsBefore(step + 1)
+		epochSeconds = append(epochSeconds, took.Seconds()/(epochs-j.epochsBefore(step)))
+		tick(int(epochs) - told)
+		told = int(epochs)
 	})
 	if err != nil {
-		return gnn.Network{}, nil, err
+		return nil, err
 	}
-	state, n, err := getState(ctx, c.Store, job.meanKey(job.Until))
-	if err != nil {
-		return gnn.Network{}, nil, err
+	outcomes := make([]learn.Learned, len(lessons))
+	for i, l := range j.Lessons {
+		state, losses, err := l.getState(ctx, c.Store, l.Bounds[l.steps()])
+		if err != nil {
+			return nil, err
+		}
+		outcomes[i] = learn.Learned{
+			Network: gnn.Network{Config: l.Config, Classes: len(c.task.Seeds.Names), Weights: slices.Clone(state.Weights)},
+			Losses:  losses[lessons[i].From:], EpochSeconds: Median(epochSeconds),
+		}
 	}
-	losses := make([]float64, lesson.Until-lesson.From)
-	for i, loss := range n.Losses[job.From:] {
-		losses[i/repeats] += loss / float64(repeats)
-	}
-	if lesson.Until == lesson.Config.Epochs {
-		err = c.Store.Remove(ctx, job.Folder)
-	}
-	return gnn.Network{Config: lesson.Config, Classes: len(c.task.Seeds.Names), Weights: slices.Clone(state.Weights)}, losses, err
+	return outcomes, c.judge(ctx, lessons, outcomes)
 }
 
-// Logits implements learn.Remote.
-func (c *Coordinator) Logits(ctx context.Context, network gnn.Network, nodes []int32) (*matrix.Dense, error) {
-	logits := matrix.NewDense(len(nodes), network.Classes)
-	return logits, c.infer(ctx, network, nodes, gnn.Output{Logits: logits.WriteRows}, nil)
+// epochsBefore is how many the job's lessons have done between them.
+func (j *job) epochsBefore(step int) (epochs float64) {
+	for _, l := range j.Lessons {
+		epochs += float64(l.Bounds[min(step, l.steps())]-l.Bounds[0]) / float64(l.PerEpoch)
+	}
+	return epochs
+}
+
+// Median is the zero value if there are no values.
+func Median[T float64 | time.Duration](values []T) T {
+	if len(values) == 0 {
+		return 0
+	}
+	return slices.Sorted(slices.Values(values))[len(values)/2]
+}
+
+// newLesson plans a lesson, and stores its network's first state.
+func (c *Coordinator) newLesson(ctx context.Context, asked learn.Lesson) (*lesson, error) {
+	config := asked.Config
+	l := &lesson{
+		Config: config, Seed: asked.Seed, Held: asked.Held, Shares: c.seedShares(asked.Held),
+		PerEpoch: c.layout.stepsPerEpoch(config.Epochs, config.Batch),
+	}
+	l.Folder = "network-" + digest(c.cut, l)
+	if l.Bounds = roundBounds(asked.From, asked.Until, config.Epochs, l.PerEpoch); asked.From > 0 {
+		return l, nil
+	}
+	state, err := gnn.FirstState(config, c.task.Features, len(c.task.Seeds.Names), asked.Seed)
+	if err != nil {
+		return nil, err
+	}
+	return l, l.putState(ctx, c.Store, state, nil)
+}
+
+// judge adds the logits of the held nodes to the outcomes.
+func (c *Coordinator) judge(ctx context.Context, lessons []learn.Lesson, outcomes []learn.Learned) error {
+	var requests []request
+	for i, l := range lessons {
+		if o := &outcomes[i]; len(l.Held) > 0 {
+			o.Logits = matrix.NewDense(len(l.Held), o.Network.Classes)
+			requests = append(requests, request{o.Network, l.Held, gnn.Output{Logits: o.Logits.WriteRows}})
+		}
+	}
+	return c.infer(ctx, requests, nil)
 }
 
 // Infer implements learn.Remote.
 func (c *Coordinator) Infer(ctx context.Context, network gnn.Network, out gnn.Output) error {
-	return c.infer(ctx, network, nil, out, c.Progress)
+	return c.infer(ctx, []request{{network, nil, out}}, c.Progress)
 }
 
-// infer gives out the rows of the nodes, or of all if nodes is nil.
-func (c *Coordinator) infer(ctx context.Context, network gnn.Network, nodes []int32, out gnn.Output, progress progress.Func) error {
-	stages, err := network.Stages(c.task.Features, out)
-	if err != nil {
-		return err
-	}
-	job := Job{
-		Folder: fmt.Sprintf("inference-%d", c.inferences.Add(1)), Shards: c.Shards, Until: stages, Stride: 1,
-		Inference: &Inference{Config: network.Config, Embeddings: out.Embeddings != nil, Logits: out.Logits != nil, Some: nodes != nil},
-	}
-	if err := put(ctx, c.Store, job.weightsKey(), &array[float32]{network.Weights}); err != nil {
-		return err
-	}
-	owner := c.layout.owner
-	if nodes != nil {
-		if err := put(ctx, c.Store, job.nodesKey(), &array[int32]{nodes}); err != nil {
+// A request is for a network's rows of some nodes, or of all if nodes is nil.
+type request struct {
+	network gnn.Network
+	nodes   []int32
+	out     gnn.Output
+}
+
+func (c *Coordinator) infer(ctx context.Context, requests []request, progress progress.Func) error {
+	j := &job{Passes: make([]*pass, len(requests))}
+	var err error
+	for i, r := range requests {
+		if j.Passes[i], err = c.newPass(ctx, r); err != nil {
 			return err
 		}
-		owner = make([]int32, len(nodes))
-		for i, v := range nodes {
-			owner[i] = c.layout.owner[v]
+	}
+	err = c.run(ctx, j, func(stage int, took, _ time.Duration) {
+		c.Times.Inference += took
+		progress.Report("embedding", stage+1, j.Passes[0].Stages)
+	})
+	for i, r := range requests {
+		n, p := r.network, j.Passes[i]
+		if err == nil && p.Embeddings {
+			err = matrix.Scan(c.result(ctx, p, embeddingsName, n.Config.EmbeddingWidth(n.Classes)), r.out.Embeddings)
+		}
+		if err == nil && p.Logits {
+			err = matrix.Scan(c.result(ctx, p, logitsName, n.Classes), r.out.Logits)
 		}
 	}
-	if err := c.Run(ctx, job, func(stage int) { progress.Report("embedding", stage, stages) }); err != nil {
-		return err
-	}
-	if out.Embeddings != nil {
-		err = matrix.Scan(job.result(ctx, c.Store, embeddingsName, owner, network.Config.EmbeddingWidth(network.Classes)), out.Embeddings)
-	}
-	if out.Logits != nil && err == nil {
-		err = matrix.Scan(job.result(ctx, c.Store, logitsName, owner, network.Classes), out.Logits)
-	}
+	return err
+}
+
+// newPass plans a request, and stores its weights.
+func (c *Coordinator) newPass(ctx context.Context, r request) (*pass, error) {
+	stages, err := r.network.Stages(c.task.Features, r.out)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	return c.Store.Remove(ctx, job.Folder)
+	p := &pass{Config: r.network.Config, Stages: stages, Embeddings: r.out.Embeddings != nil, Logits: r.out.Logits != nil, Nodes: r.nodes}
+	p.Folder = "pass-" + digest(c.cut, p, raw.As[byte](r.network.Weights))
+	return p, put(ctx, c.Store, p.weightsKey(), &array[float32]{r.network.Weights})
 }

@@ -134,7 +134,7 @@ func (c *cutter) renumber(links *graph.Graph, nodes []int32) {
 func scatter(ctx context.Context, store Store, dense matrix.Rows, nodes [][]int32, report func(done int)) error {
 	writers, left := make([]*rowWriter, len(nodes)), slices.Clone(nodes)
 	for shard := range writers {
-		writers[shard] = newRowWriter(ctx, store, denseFolder(shard))
+		writers[shard] = newRowWriter(ctx, store, denseKey(shard))
 	}
 	err := matrix.Scan(dense, func(first int, block *matrix.Dense) error {
 		report(first)

@@ -2,20 +2,22 @@ package shard
 
 import (
 	"bytes"
-	"fmt"
+	"context"
+	"errors"
+	"io"
 	"os"
 	"path/filepath"
-	"slices"
+	"sync/atomic"
 	"testing"
 
 	"github.com/kith/kith"
-	"github.com/kith/kith/cover"
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/formats"
 	"github.com/kith/kith/generate"
 	"github.com/kith/kith/gnn"
 	"github.com/kith/kith/internal/fixture"
 	"github.com/kith/kith/internal/learn"
+	"github.com/kith/kith/matrix"
 )
 
 func planted(t *testing.T, o generate.AttributedOptions, labelled float64) *dataset.Dataset {
@@ -35,34 +37,85 @@ func fit(t *testing.T, data *dataset.Dataset, settings kith.Settings, seed uint6
 	return model
 }
 
-func TestOneShardIsOneMachine(t *testing.T) {
-	data := planted(t, generate.AttributedOptions{Nodes: 400, Topics: 4, Features: 20}, 0.2)
-	for _, settings := range []kith.Settings{{Paper: true}, {Model: gnn.APPNP, Epochs: 30}, {Model: gnn.SAGE, Parts: 4, Epochs: 9}} {
-		var embeddings [2][]float32
-		for i, remote := range []learn.Remote{nil, inProcess(1, 1, &Worker{})} {
-			check(t, fit(t, data, settings, 3, remote).View(func(c *kith.Contents) error {
-				embeddings[i] = c.Embeddings.Data
-				return nil
-			}))
-		}
-		if !slices.Equal(embeddings[0], embeddings[1]) {
-			t.Errorf("%+v: the embeddings differ", settings)
-		}
+func modelBytes(t *testing.T, data *dataset.Dataset, settings kith.Settings, remote learn.Remote) []byte {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "model.kith")
+	check(t, fit(t, data, settings, 0, remote).Save(t.Context(), path))
+	contents, err := os.ReadFile(path)
+	check(t, err)
+	return contents
+}
+
+// withVal has the networks of a default fit compared on the shards.
+func withVal(data *dataset.Dataset) *dataset.Dataset {
+	data.Val = data.Labels.Filter(func(v int32) bool { return v%5 == 0 && !data.Train.Has(v) })
+	return data
+}
+
+func TestThreadsAndReloadedShardsChangeNoByte(t *testing.T) {
+	data := withVal(planted(t, generate.AttributedOptions{Nodes: 300, Topics: 3, Features: 20}, 0.03))
+	settings := kith.Settings{Epochs: 60}
+	kept := modelBytes(t, data, settings, inProcess(newMemoryStore(), 5, &Worker{Threads: 1}))
+	if !bytes.Equal(kept, modelBytes(t, data, settings, inProcess(newMemoryStore(), 5, &Worker{Threads: 3, Keep: 1}))) {
+		t.Error("the models differ")
 	}
 }
 
-func TestRepeatedStepsAndReloadedShardsChangeNoByte(t *testing.T) {
-	data := planted(t, generate.AttributedOptions{Nodes: 300, Topics: 3, Features: 20}, 0.03)
-	var files [2][]byte
-	for i, remote := range []learn.Remote{inProcess(5, 1, &Worker{Threads: 1}), inProcess(5, 2, &Worker{Threads: 3, Keep: 1})} {
-		path := filepath.Join(t.TempDir(), "model.kith")
-		check(t, fit(t, data, kith.Settings{Epochs: 4}, 0, remote).Save(t.Context(), path))
-		var err error
-		files[i], err = os.ReadFile(path)
-		check(t, err)
+// dyingStore refuses all changes after so many, as if every process had been killed.
+type dyingStore struct {
+	*memoryStore
+	left atomic.Int64
+}
+
+var errKilled = errors.New("killed")
+
+func (s *dyingStore) Put(ctx context.Context, key string, write func(io.Writer) error) error {
+	if s.left.Add(-1) < 0 {
+		return errKilled
 	}
-	if !bytes.Equal(files[0], files[1]) {
-		t.Error("the models differ")
+	return s.memoryStore.Put(ctx, key, write)
+}
+
+func (s *dyingStore) Remove(ctx context.Context, name string) error {
+	if s.left.Add(-1) < 0 {
+		return errKilled
+	}
+	return s.memoryStore.Remove(ctx, name)
+}
+
+func TestAFitThatIsKilledAgainAndAgainEndsWithTheSameBytes(t *testing.T) {
+	data := withVal(planted(t, generate.AttributedOptions{Nodes: 300, Topics: 3, Features: 20}, 0.1))
+	settings := kith.Settings{Epochs: 12}
+	want := modelBytes(t, data, settings, inProcess(newMemoryStore(), 3, &Worker{Threads: 1}))
+
+	store, kills := &dyingStore{memoryStore: newMemoryStore()}, 0
+	for ; kills < 200; kills++ {
+		store.left.Store(70 + int64(kills)) // a few rounds at most
+		options := kith.FitOptions{Settings: settings, Remote: inProcess(store, 3, &Worker{Threads: 1})}
+		model, err := kith.Fit(t.Context(), data, options)
+		if !errors.Is(err, errKilled) {
+			check(t, err)
+			check(t, model.Close())
+			break
+		}
+	}
+	last := inProcess(store.memoryStore, 3, &Worker{Threads: 1})
+	if same := bytes.Equal(want, modelBytes(t, data, settings, last)); !same || kills < 5 || len(last.Times.Rounds) > 0 {
+		t.Errorf("after %d kills, %d rounds were left, and the model is the same: %t", kills, len(last.Times.Rounds), same)
+	}
+}
+
+func TestTheWorkOfOtherDataIsNotTaken(t *testing.T) {
+	data := planted(t, generate.AttributedOptions{Nodes: 300, Topics: 3, Features: 20}, 0.1)
+	settings, store, worker := kith.Settings{Model: gnn.GCN, Epochs: 3}, newMemoryStore(), &Worker{Threads: 1}
+	modelBytes(t, data, settings, inProcess(store, 2, worker))
+	features, err := matrix.Load(data.Dense)
+	check(t, err)
+	features.Data[7]++
+	data.Dense = features
+	fresh := modelBytes(t, data, settings, inProcess(newMemoryStore(), 2, &Worker{Threads: 1}))
+	if !bytes.Equal(fresh, modelBytes(t, data, settings, inProcess(store, 2, worker))) {
+		t.Error("the store or the worker's shards changed the model")
 	}
 }
 
@@ -72,8 +125,8 @@ func checkAccuracy(t *testing.T, data *dataset.Dataset, settings kith.Settings) 
 	var alone, two, eight float64
 	for seed := range uint64(seeds) {
 		alone += fit(t, data, settings, seed, nil).Summary().Accuracy / seeds
-		two += fit(t, data, settings, seed, inProcess(2, 1, &Worker{Threads: 1})).Summary().Accuracy / seeds
-		eight += fit(t, data, settings, seed, inProcess(8, 1, &Worker{Threads: 1})).Summary().Accuracy / seeds
+		two += fit(t, data, settings, seed, inProcess(newMemoryStore(), 2, &Worker{Threads: 1})).Summary().Accuracy / seeds
+		eight += fit(t, data, settings, seed, inProcess(newMemoryStore(), 8, &Worker{Threads: 1})).Summary().Accuracy / seeds
 	}
 	if alone < 0.7 || min(two, eight) < alone-0.01 {
 		t.Errorf("accuracy is %.3f on one machine, %.3f with 2 shards and %.3f with 8", alone, two, eight)
@@ -90,23 +143,4 @@ func TestAccuracyOnARealGraph(t *testing.T) {
 	check(t, err)
 	data.Test = nil // so that all the labels are scored
 	checkAccuracy(t, data, kith.Settings{Model: gnn.GCN, Hidden: 32})
-}
-
-func TestDealSpreadsEachCommunity(t *testing.T) {
-	const pieces, communities, hands = 24, 3, 4
-	var piece, labels []int32
-	for p := range int32(pieces) { // in runs of one community, which a deal in order would keep together
-		for range 10 + p%2 {
-			piece, labels = append(piece, p), append(labels, p*communities/pieces)
-		}
-	}
-	counts := map[string]int{}
-	for p, hand := range deal(piece, cover.FromLabels(labels, nil), hands, pieces/hands) {
-		counts[fmt.Sprint(hand, p*communities/pieces)]++
-	}
-	for handAndCommunity, count := range counts {
-		if count != pieces/hands/communities {
-			t.Errorf("hand and community %s: %d pieces", handAndCommunity, count)
-		}
-	}
 }

@@ -59,8 +59,8 @@ func randomTask(nodes, classes, sparseCols, denseCols int, weighted bool) *learn
 
 func distribute(t *testing.T, task *learn.Task, shards int, worker *Worker) *Coordinator {
 	t.Helper()
-	t.Cleanup(func() { worker.Retain(nil) })
-	c := inProcess(shards, 1, worker)
+	t.Cleanup(worker.ReleaseIfIdle)
+	c := inProcess(newMemoryStore(), shards, worker)
 	check(t, c.Distribute(t.Context(), task, 1, func(parts int) ([]int32, error) {
 		return partition.Split(t.Context(), task.Graph, parts, partition.Options{Threads: 1})
 	}))
@@ -102,8 +102,8 @@ func checkInference(t *testing.T, task *learn.Task, c *Coordinator, config gnn.C
 	checkClose(t, "logits", logits[0].Data, logits[1].Data)
 
 	some := []int32{0, 7, 8, int32(nodes - 1)}
-	rows, err := c.Logits(t.Context(), network, some)
-	check(t, err)
+	rows := matrix.NewDense(len(some), network.Classes)
+	check(t, c.infer(t.Context(), []request{{network, some, gnn.Output{Logits: rows.WriteRows}}}, nil))
 	for i, v := range some {
 		checkClose(t, "some logits", rows.Row(i), logits[1].Row(int(v)))
 	}
@@ -123,7 +123,7 @@ func TestShardedInferenceCutsNoLink(t *testing.T) {
 			}
 		}
 		for key := range c.Store.(*memoryStore).objects {
-			if !strings.HasPrefix(key, "shards/") {
+			if strings.Contains(key, "/until-") {
 				t.Fatalf("%s was left in the store", key)
 			}
 		}
@@ -143,10 +143,10 @@ func TestShardedInferenceOnWideRows(t *testing.T) {
 func TestADamagedObjectIsNamed(t *testing.T) {
 	task := randomTask(60, 2, 0, 4, false)
 	c := distribute(t, task, 2, &Worker{})
-	contents := c.Store.(*memoryStore).objects["shards/1/dense/0"]
+	contents := c.Store.(*memoryStore).objects["shards/1/dense.0"]
 	contents[len(contents)-20] ^= 1
-	_, err := c.Logits(t.Context(), trained(t, task, gnn.Default(gnn.GCN)), []int32{1})
-	if err == nil || !strings.Contains(err.Error(), "shards/1/dense/0") || !strings.Contains(err.Error(), "checksum") {
+	err := c.Infer(t.Context(), trained(t, task, gnn.Default(gnn.GCN)), gnn.Output{Logits: matrix.NewDense(60, 2).WriteRows})
+	if err == nil || !strings.Contains(err.Error(), "shards/1/dense.0") || !strings.Contains(err.Error(), "checksum") {
 		t.Fatalf("got %v", err)
 	}
 }

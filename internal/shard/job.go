@@ -3,108 +3,135 @@ package shard
 import (
 	"context"
 	"fmt"
+	"io"
 	"slices"
-	"sync"
+	"strconv"
+	"time"
+
+	"github.com/kith/kith/internal/modelfile"
+	"github.com/kith/kith/internal/parallel"
 )
 
-// Job is work in steps: every shard does a step, then the job finishes it, and
-// only then may any shard start the next. It travels as JSON, and stays small
-// however large the graph and the network.
-type Job struct {
-	Folder string // of its objects in the store
-	Shards int
-	// The steps start at From and are Stride apart; the last ends at Until.
-	From, Until, Stride int
-
-	Training  *Training  `json:",omitempty"`
-	Inference *Inference `json:",omitempty"`
+// A job is work in steps, on one or more networks. The coordinator opens a step,
+// every shard does it, and the coordinator finishes it and opens the next.
+//
+// They tell each other by empty objects in the store, where the step's data has
+// to pass anyway. A message through Temporal takes tens of milliseconds, and those
+// of one workflow go one at a time. The same objects say where to resume.
+type job struct {
+	folder  string // named by a digest of the rest
+	Cut     string // the digest of the shards
+	Shards  int
+	Lessons []*lesson `json:",omitempty"`
+	Passes  []*pass   `json:",omitempty"`
 }
 
-// Next is the step after the given one, or Until if there is none.
-func (j Job) Next(step int) int { return min(step+j.Stride, j.Until) }
+// A strand is one network's part in a job.
+type strand interface {
+	steps() int
+	do(ctx context.Context, store Store, step int, s *loaded) error
+	// finish follows a step that every shard has done, and may be repeated.
+	finish(ctx context.Context, store Store, step int) error
+	// tidy removes what no later step reads.
+	tidy(ctx context.Context, store Store, step int) error
+}
 
-// Finish follows a step that every shard has done. It may be repeated until a
-// shard starts the next.
-func (j Job) Finish(ctx context.Context, store Store, step int) error {
-	if j.Training != nil {
-		return j.average(ctx, store, step)
+func (*job) bind(*modelfile.Binder) {}
+
+func (j *job) key() string                { return j.folder + "/job" }
+func (j *job) openFolder() string         { return j.folder + "/open" }
+func (j *job) doneFolder(step int) string { return fmt.Sprintf("%s/done-%d", j.folder, step) }
+
+// strands lists those that take part in a step. There are none after the last.
+func (j *job) strands(step int) (all []strand) {
+	for _, l := range j.Lessons {
+		all = append(all, l)
 	}
-	return store.Remove(ctx, j.tablesFolder(step))
+	for _, p := range j.Passes {
+		all = append(all, p)
+	}
+	return slices.DeleteFunc(all, func(s strand) bool { return step >= s.steps() })
 }
 
-func (j Job) nodesKey() string { return j.Folder + "/nodes" }
+func (j *job) isOver(step int) bool { return len(j.strands(step)) == 0 }
 
-// Worker does steps on shards of one fit, one at a time, and keeps the shards
-// loaded. The zero value uses every core and keeps any number.
-type Worker struct {
-	Threads int
-	// Keep is the most bytes of shards to hold between steps; 0 is no limit.
-	// Those that do not fit are loaded again for each step.
-	Keep int64
-	// Loaded, if set, hears of each shard that is fetched, guests and all.
-	Loaded func(shard, nodes int)
-
-	mu     sync.Mutex
-	shards map[int]*loaded
+// openStep is the step that shards are to do, or -1 if none was opened.
+func (j *job) openStep(ctx context.Context, store Store) (int, error) {
+	steps, err := marks(ctx, store, j.openFolder())
+	return slices.Max(append(steps, -1)), err
 }
 
-// Do does a step of a job on a shard.
-func (w *Worker) Do(ctx context.Context, store Store, job Job, step, shard int) error {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	s, err := w.load(ctx, store, shard)
-	if err == nil {
-		defer w.keep(s)
-		do := job.infer
-		if job.Training != nil {
-			do = job.train
+// lead takes the job from the step that is open to its end. It tells finished
+// of each step, and of when the last shard had done it.
+func (j *job) lead(ctx context.Context, store Store, finished func(step int, done time.Time)) error {
+	step, err := j.openStep(ctx, store)
+	if err == nil && step < 0 {
+		step, err = 0, mark(ctx, store, j.openFolder(), 0)
+	}
+	for ; err == nil && !j.isOver(step); step++ {
+		err = await(ctx, pollTime, func() (bool, error) {
+			done, err := marks(ctx, store, j.doneFolder(step))
+			return len(done) == j.Shards, err
+		})
+		done := time.Now()
+		if err == nil {
+			err = j.eachStrand(ctx, store, step, strand.finish)
 		}
-		err = do(ctx, store, step, s, w.Threads)
+		if err == nil {
+			err = mark(ctx, store, j.openFolder(), step+1)
+		}
+		if err == nil {
+			finished(step, done)
+			err = j.tidy(ctx, store, step) // while the shards are at work
+		}
 	}
-	if err != nil {
-		return fmt.Errorf("shard %d: %w", shard, err)
-	}
-	return nil
+	return err
 }
 
-func (w *Worker) load(ctx context.Context, store Store, shard int) (*loaded, error) {
-	if s := w.shards[shard]; s != nil {
-		delete(w.shards, shard)
-		return s, nil
-	}
-	s, err := load(ctx, store, shard, w.Threads)
-	if err == nil && w.Loaded != nil {
-		w.Loaded(shard, len(s.nodes))
-	}
-	return s, err
+func (j *job) eachStrand(ctx context.Context, store Store, step int, do func(strand, context.Context, Store, int) error) error {
+	strands := j.strands(step)
+	return parallel.Try(ctx, 2, len(strands), 1, func(_, i, _ int) error { return do(strands[i], ctx, store, step) })
 }
 
-// keep holds on to s if there is room. Shards are used in turn, so to put out an
-// earlier one would only have each be gone when it is next needed.
-func (w *Worker) keep(s *loaded) {
-	total := s.bytes()
-	for _, kept := range w.shards {
-		total += kept.bytes()
+func (j *job) tidy(ctx context.Context, store Store, step int) error {
+	for _, name := range []string{markKey(j.openFolder(), step), j.doneFolder(step)} {
+		if err := store.Remove(ctx, name); err != nil {
+			return err
+		}
 	}
-	if w.Keep > 0 && total > w.Keep {
-		s.close()
-		return
-	}
-	if w.shards == nil {
-		w.shards = map[int]*loaded{}
-	}
-	w.shards[s.number] = s
+	return j.eachStrand(ctx, store, step, strand.tidy)
 }
 
-// Retain lets go of all shards but the given ones. With none, it frees all that
-// the worker holds.
-func (w *Worker) Retain(shards []int) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	for number, s := range w.shards {
-		if !slices.Contains(shards, number) {
-			s.close()
-			delete(w.shards, number)
+func markKey(folder string, number int) string { return fmt.Sprintf("%s/%d", folder, number) }
+
+func mark(ctx context.Context, store Store, folder string, number int) error {
+	return store.Put(ctx, markKey(folder, number), func(io.Writer) error { return nil })
+}
+
+// marks lists the numbers that are marked in a folder.
+func marks(ctx context.Context, store Store, folder string) (numbers []int, err error) {
+	names, err := store.List(ctx, folder)
+	for _, name := range names {
+		if number, err := strconv.Atoi(name); err == nil { // else it is still being written
+			numbers = append(numbers, number)
+		}
+	}
+	return numbers, err
+}
+
+const pollTime = time.Millisecond
+
+// await asks until the answer is yes, at first after each pause. It asks less often
+// as time passes, so that a long wait costs few requests and is overslept by little.
+func await(ctx context.Context, pause time.Duration, isReady func() (bool, error)) error {
+	for started := time.Now(); ; {
+		if ready, err := isReady(); ready || err != nil {
+			return err
+		}
+		select {
+		case <-time.After(min(max(time.Since(started)/32, pause), time.Second)):
+		case <-ctx.Done():
+			return context.Cause(ctx)
 		}
 	}
 }

@@ -9,6 +9,10 @@ import (
 	"strings"
 	"sync"
 	"testing"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/kith/kith/internal/list"
 )
 
 // memoryStore is a Store in a map.
@@ -36,33 +40,39 @@ func (s *memoryStore) Get(_ context.Context, key string) ([]byte, error) {
 	return bytes.Clone(contents), nil
 }
 
-func (s *memoryStore) Remove(_ context.Context, folder string) error {
+func (s *memoryStore) List(_ context.Context, folder string) (names []string, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	maps.DeleteFunc(s.objects, func(key string, _ []byte) bool { return strings.HasPrefix(key, folder+"/") })
+	for key := range s.objects {
+		if name, found := strings.CutPrefix(key, folder+"/"); found {
+			names = append(names, name)
+		}
+	}
+	return names, nil
+}
+
+func (s *memoryStore) Remove(_ context.Context, name string) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	maps.DeleteFunc(s.objects, func(key string, _ []byte) bool { return key == name || strings.HasPrefix(key, name+"/") })
 	return nil
 }
 
-// inProcess is a coordinator with one worker, which does each step and finishes
-// it so many times.
-func inProcess(shards, times int, worker *Worker) *Coordinator {
-	store := &memoryStore{objects: map[string][]byte{}}
-	return &Coordinator{Store: store, Shards: shards, Threads: 1, Run: func(ctx context.Context, job Job, reached func(int)) error {
-		for step := job.From; step < job.Until; step = job.Next(step) {
-			for i := range shards * times {
-				if err := worker.Do(ctx, store, job, step, i%shards); err != nil {
-					return err
-				}
-			}
-			for range times {
-				if err := job.Finish(ctx, store, step); err != nil {
-					return err
-				}
-				reached(job.Next(step))
-			}
-		}
-		return nil
-	}}
+func newMemoryStore() *memoryStore { return &memoryStore{objects: map[string][]byte{}} }
+
+// inProcess is a coordinator with one worker.
+func inProcess(store Store, shards int, worker *Worker) *Coordinator {
+	c := &Coordinator{Store: store, Shards: shards, Threads: 1}
+	c.Run = func(ctx context.Context, folder string, lead Lead) error {
+		group, ctx := errgroup.WithContext(ctx)
+		group.Go(func() error { return lead(ctx, func() {}) })
+		group.Go(func() error {
+			_, err := worker.Follow(ctx, store, folder, list.Indices[int](c.Shards))
+			return err
+		})
+		return group.Wait()
+	}
+	return c
 }
 
 func check(t testing.TB, err error) {

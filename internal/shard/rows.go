@@ -13,19 +13,19 @@ const pieceFloats = 1 << 20
 
 func pieceRows(cols int) int { return max(1, pieceFloats/cols) }
 
-func pieceKey(folder string, piece int) string { return fmt.Sprintf("%s/%d", folder, piece) }
+func pieceKey(key string, piece int) string { return fmt.Sprintf("%s.%d", key, piece) }
 
 // rowWriter stores a matrix a row at a time.
 type rowWriter struct {
 	ctx     context.Context
 	store   Store
-	folder  string
+	key     string
 	written int // pieces
 	piece   array[float32]
 }
 
-func newRowWriter(ctx context.Context, store Store, folder string) *rowWriter {
-	return &rowWriter{ctx: ctx, store: store, folder: folder}
+func newRowWriter(ctx context.Context, store Store, key string) *rowWriter {
+	return &rowWriter{ctx: ctx, store: store, key: key}
 }
 
 func (w *rowWriter) add(row []float32) error {
@@ -40,13 +40,13 @@ func (w *rowWriter) flush() error {
 	if len(w.piece.values) == 0 {
 		return nil
 	}
-	err := put(w.ctx, w.store, pieceKey(w.folder, w.written), &w.piece)
+	err := put(w.ctx, w.store, pieceKey(w.key, w.written), &w.piece)
 	w.written, w.piece.values = w.written+1, w.piece.values[:0]
 	return err
 }
 
 // putRows stores all of a matrix.
-func putRows(ctx context.Context, store Store, folder string, m matrix.Rows) error {
+func putRows(ctx context.Context, store Store, key string, m matrix.Rows) error {
 	rows, cols := m.Shape()
 	step := pieceRows(cols)
 	buffer := make([]float32, min(step, rows)*cols)
@@ -55,7 +55,7 @@ func putRows(ctx context.Context, store Store, folder string, m matrix.Rows) err
 		if err := m.ReadRows(piece, lo, lo+len(piece)/cols); err != nil {
 			return err
 		}
-		if err := put(ctx, store, pieceKey(folder, lo/step), &array[float32]{piece}); err != nil {
+		if err := put(ctx, store, pieceKey(key, lo/step), &array[float32]{piece}); err != nil {
 			return err
 		}
 	}
@@ -67,14 +67,14 @@ func putRows(ctx context.Context, store Store, folder string, m matrix.Rows) err
 type rowReader struct {
 	ctx        context.Context
 	store      Store
-	folder     string
+	key        string
 	rows, cols int
 	first      int // the row that piece starts at
 	piece      array[float32]
 }
 
-func newRowReader(ctx context.Context, store Store, folder string, rows, cols int) *rowReader {
-	return &rowReader{ctx: ctx, store: store, folder: folder, rows: rows, cols: cols}
+func newRowReader(ctx context.Context, store Store, key string, rows, cols int) *rowReader {
+	return &rowReader{ctx: ctx, store: store, key: key, rows: rows, cols: cols}
 }
 
 func (r *rowReader) Shape() (rows, cols int) { return r.rows, r.cols }
@@ -85,11 +85,11 @@ func (r *rowReader) ReadRows(dst []float32, lo, hi int) error {
 		first := lo - lo%step
 		end := min(first+step, r.rows)
 		if r.piece.values == nil || r.first != first {
-			if err := get(r.ctx, r.store, pieceKey(r.folder, first/step), &r.piece); err != nil {
+			if err := get(r.ctx, r.store, pieceKey(r.key, first/step), &r.piece); err != nil {
 				return err
 			}
 			if r.first = first; len(r.piece.values) != (end-first)*r.cols {
-				return fmt.Errorf("%s in the store has the wrong size", pieceKey(r.folder, first/step))
+				return fmt.Errorf("%s in the store has the wrong size", pieceKey(r.key, first/step))
 			}
 		}
 		until := min(hi, end)

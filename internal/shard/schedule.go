@@ -1,54 +1,52 @@
 package shard
 
 import (
-	"fmt"
-	"math"
+	"slices"
 
-	"github.com/kith/kith/gnn"
-	"github.com/kith/kith/internal/learn"
 	"github.com/kith/kith/internal/parallel"
 )
 
 const (
-	// Shards drift apart with each step between averagings, so a round has about
-	// so many; but at least an epoch, and a short training is averaged more often.
-	roundSteps  = 4
-	leastRounds = 25
-
-	// Adam scales a step by the size of one shard's gradients. While those are
-	// mostly noise, the mean of n such steps is √n times too short, so the
-	// learning rate starts that much higher. A larger boost kills hidden units.
-	mostBoost       = 3
-	leastBoostSteps = 300
-
-	// A training of one batch that is this short is still climbing when it ends,
-	// and the links that shards lose would show. A small graph can afford double.
-	shortSteps, smallNodes = 200, 1 << 16
+	// Shards drift apart with each step between merges. So a training has at least
+	// so many rounds, and a round at most so many steps unless an epoch has more.
+	leastRounds = 50
+	roundSteps  = 8
+	// Past so many steps, a training gains as much from larger batches as from more.
+	enoughSteps = 1000
 )
 
-// schedule is how the shards train to match one machine. Each of its epochs is
-// repeated so many times, to make up the steps where they have fewer batches.
-func (l *layout) schedule(lesson learn.Lesson, shards int) (job Job, repeats int) {
-	config := lesson.Config
-	steps, wanted := parallel.Blocks(l.parts, config.Batch), parallel.Blocks(l.wholeParts, config.Batch)
-	if shards > 1 && wanted == 1 && config.Epochs <= shortSteps && len(l.owner) <= smallNodes {
-		wanted = 2
-	}
-	repeats = min((wanted+steps/2)/steps, gnn.MaxEpochs/config.Epochs)
-	config.Epochs *= repeats
-	return Job{
-		Folder: fmt.Sprintf("run-%d", lesson.Run), Shards: shards,
-		From: lesson.From * repeats, Until: lesson.Until * repeats, Stride: max(1, min(roundSteps/steps, config.Epochs/leastRounds)),
-		Training: &Training{
-			Config: config, Seed: lesson.Seed,
-			Boost: min(mostBoost, math.Sqrt(float64(shards))), BoostEpochs: max(config.Epochs, leastBoostSteps/steps),
-		},
-	}, repeats
+// stepsPerEpoch is one machine's, as the learning rate was chosen for them. A
+// shard that has fewer batches goes through them more than once, but only to make
+// up enoughSteps.
+func (l *layout) stepsPerEpoch(epochs, batch int) int {
+	own, whole := parallel.Blocks(l.parts, batch), parallel.Blocks(l.wholeParts, batch)
+	return max(own, min(whole, parallel.Blocks(enoughSteps, epochs)))
 }
 
-func (t *Training) configAt(epoch int) gnn.Config {
-	const mostLR = 10 // that a Config takes
-	c, left := t.Config, 1-float64(epoch)/float64(t.BoostEpochs)
-	c.LR = min(mostLR, c.LR*(1+left*(t.Boost-1)))
-	return c
+// roundBounds lists the steps at which the rounds from one epoch to another
+// start, and then their end. The first rounds are the shortest, since gradients
+// then change fastest and the corrections are not yet known.
+func roundBounds(from, until, epochs, perEpoch int) []int {
+	longest := min(parallel.Blocks(epochs*perEpoch, leastRounds), max(roundSteps, perEpoch))
+	var bounds []int
+	for step := from * perEpoch; step < until*perEpoch; step += min(longest, 1+step/2) {
+		bounds = append(bounds, step)
+	}
+	return append(bounds, until*perEpoch)
+}
+
+// seedShares is each shard's share of the seeds that are not held back.
+func (c *Coordinator) seedShares(held []int32) []float32 {
+	counts, total := make([]int, c.Shards), 0
+	for _, v := range c.task.Seeds.Assigned() {
+		if _, isHeld := slices.BinarySearch(held, v); !isHeld {
+			counts[c.layout.owner[v]] += len(c.task.Seeds.Of(v))
+			total += len(c.task.Seeds.Of(v))
+		}
+	}
+	shares := make([]float32, c.Shards)
+	for shard, count := range counts {
+		shares[shard] = float32(count) / float32(max(1, total))
+	}
+	return shares
 }

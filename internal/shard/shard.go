@@ -1,7 +1,7 @@
 // Package shard divides the networks' work in a fit among machines that share
-// only a Store. A Coordinator cuts the task into shards and describes each piece
-// of work as a Job of steps; a Worker does one step on one shard. Who calls whom,
-// and what happens when one of them fails, is left to package cluster.
+// only a Store. A Coordinator cuts the task into shards and leads jobs of steps,
+// which Workers follow on their shards. Which worker has which, and what happens
+// when one of them fails, is left to package cluster.
 //
 // Every step reads only what earlier steps stored and is deterministic, so it can
 // be repeated anywhere, and the result does not depend on who did it.
@@ -58,12 +58,15 @@ func (c *contents) bind(b *modelfile.Binder) {
 }
 
 func contentsKey(shard int) string { return fmt.Sprintf("shards/%d/contents", shard) }
-func denseFolder(shard int) string { return fmt.Sprintf("shards/%d/dense", shard) }
+func denseKey(shard int) string    { return fmt.Sprintf("shards/%d/dense", shard) }
 
 // loaded is a shard that a worker holds.
 type loaded struct {
 	contents
 	number    int
+	threads   int
+	replicas  map[*lesson]*replica
+	size      gnn.Size
 	training  *gnn.Data
 	inference gnn.Shard
 	sends     [][]int32 // by shard: the own nodes that are in its halo
@@ -75,12 +78,16 @@ type loaded struct {
 const mostDenseBytes = 8 << 20
 
 func load(ctx context.Context, store Store, number, threads int) (*loaded, error) {
-	s := &loaded{number: number}
+	s := &loaded{number: number, threads: threads, replicas: map[*lesson]*replica{}}
 	if err := get(ctx, store, contentsKey(number), &s.contents); err != nil {
 		return nil, err
 	}
 	s.seeds.Names, s.sparse.Cols = make([]string, s.Classes), s.SparseCols
 	s.inference = gnn.Shard{Links: &s.links, Strengths: s.strengths, MeanWeight: s.MeanWeight}
+	s.size = gnn.Size{
+		Nodes: len(s.nodes), Links: s.graph.Links(), Parts: int(slices.Max(s.part)) + 1, Classes: s.Classes,
+		SparseCols: s.SparseCols, SparseEntries: len(s.sparse.Indices), DenseCols: s.DenseCols, Threads: threads,
+	}
 	s.findSends()
 	if err := s.loadFeatures(ctx, store, gnn.Options{Threads: threads}); err != nil {
 		s.close()
@@ -95,7 +102,7 @@ func (s *loaded) loadFeatures(ctx context.Context, store Store, options gnn.Opti
 		features.Sparse, s.inference.Features.Sparse = &s.sparse, s.sparse.Pick(s.own)
 	}
 	if s.DenseCols > 0 {
-		stored := newRowReader(ctx, store, denseFolder(s.number), len(s.nodes), s.DenseCols)
+		stored := newRowReader(ctx, store, denseKey(s.number), len(s.nodes), s.DenseCols)
 		if 4*int64(s.Nodes)*int64(s.DenseCols) <= mostDenseBytes {
 			features.Dense, err = matrix.Load(stored)
 		} else {
@@ -140,5 +147,9 @@ func (s *loaded) findSends() {
 func (s *loaded) bytes() int64 {
 	const perNode, perEntry = 72, 8
 	entries := 2*len(s.graph.Targets) + len(s.links.Targets) + 3*len(s.sparse.Indices)
-	return int64(len(s.nodes))*perNode + perEntry*int64(entries+len(s.strengths))
+	total := int64(len(s.nodes))*perNode + perEntry*int64(entries+len(s.strengths))
+	for l, r := range s.replicas {
+		total += l.Config.TrainingBytes(s.size) + 4*int64(len(r.correction))
+	}
+	return total
 }

@@ -14,8 +14,11 @@ import (
 type Store interface {
 	Put(ctx context.Context, key string, write func(io.Writer) error) error
 	Get(ctx context.Context, key string) ([]byte, error)
-	// Remove deletes every key below a folder, if there are any.
-	Remove(ctx context.Context, folder string) error
+	// List names the objects in a folder, if there are any. It may also give
+	// the temporary names of some that are being written.
+	List(ctx context.Context, folder string) ([]string, error)
+	// Remove deletes an object, or all that are below a folder, if there are any.
+	Remove(ctx context.Context, name string) error
 }
 
 // An object is something kept in a Store: its exported fields as JSON, and the
@@ -29,11 +32,15 @@ func put(ctx context.Context, store Store, key string, o object) error {
 }
 
 func get(ctx context.Context, store Store, key string, o object) error {
+	return read(ctx, store, key, func(contents []byte) error { return decode(contents, o) })
+}
+
+func read(ctx context.Context, store Store, key string, decode func([]byte) error) error {
 	contents, err := store.Get(ctx, key)
 	if err != nil {
 		return err
 	}
-	if err := decode(contents, o); err != nil {
+	if err := decode(contents); err != nil {
 		return fmt.Errorf("%s in the store: %w", key, err)
 	}
 	return nil

@@ -2,149 +2,190 @@ package shard
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"slices"
 
 	"github.com/kith/kith/gnn"
+	"github.com/kith/kith/internal/kernel"
+	"github.com/kith/kith/internal/list"
+	"github.com/kith/kith/internal/modelfile"
 	"github.com/kith/kith/internal/parallel"
 	"github.com/kith/kith/internal/statefile"
 )
 
-// Training makes a Job's steps rounds of local training, after each of which the
-// shards' weights and Adam's moments are averaged. A step is named by the epoch
-// that it starts at. The job's nodes are those not to learn from.
-type Training struct {
-	Config gnn.Config
-	Seed   uint64
-	// The learning rate starts at Boost times Config's, and falls evenly to
-	// Config's over so many epochs.
-	Boost       float64
-	BoostEpochs int
+// A lesson is a strand whose steps are rounds: each shard trains from the same
+// state, and their reports are merged into the next.
+type lesson struct {
+	Folder   string // shared by all the lessons of one network
+	Config   gnn.Config
+	Seed     uint64
+	Held     []int32   // nodes not to learn from
+	Shares   []float32 // by shard; one with no seeds sits out
+	PerEpoch int       // the trainers' steps
+	Bounds   []int     // those steps at which rounds start, and then the end
 }
 
-// notes go with a state.
-type notes struct {
-	Seeds  int       // that it learned from
-	Losses []float64 // of every epoch so far
+func (l *lesson) steps() int           { return len(l.Bounds) - 1 }
+func (l *lesson) round(step int) round { return round{l.Bounds[step], l.Bounds[step+1]} }
+
+// folder holds what there is after so many of the trainers' steps.
+func (l *lesson) folder(at int) string   { return fmt.Sprintf("%s/%d", l.Folder, at) }
+func (l *lesson) stateKey(at int) string { return l.folder(at) + "/state" }
+
+func (l *lesson) reportKey(at, shard int) string {
+	return fmt.Sprintf("%s/report-%d", l.folder(at), shard)
 }
 
-// roundFolder holds what the round that ends at an epoch made.
-func (j Job) roundFolder(epoch int) string { return fmt.Sprintf("%s/epoch-%d", j.Folder, epoch) }
-func (j Job) meanKey(epoch int) string     { return j.roundFolder(epoch) + "/mean" }
+func (l *lesson) memoKey(at, shard int) string { return fmt.Sprintf("%s/memo-%d", l.folder(at), shard) }
 
-func (j Job) stateKey(epoch, shard int) string {
-	return fmt.Sprintf("%s/state-%d", j.roundFolder(epoch), shard)
+// putState stores a merged state, with the loss of each epoch so far.
+func (l *lesson) putState(ctx context.Context, store Store, s *gnn.State, losses []float64) error {
+	return store.Put(ctx, l.stateKey(int(s.Steps)), func(w io.Writer) error { return statefile.Write(w, s, losses) })
 }
 
-// Beliefs are of a shard's own nodes, so they are not averaged.
-func (j Job) beliefsKey(epoch, shard int) string {
-	return fmt.Sprintf("%s/beliefs-%d", j.roundFolder(epoch), shard)
-}
-
-func putState(ctx context.Context, store Store, key string, s *gnn.State, n notes) error {
-	return store.Put(ctx, key, func(w io.Writer) error { return statefile.Write(w, s, n) })
-}
-
-func getState(ctx context.Context, store Store, key string) (s *gnn.State, n notes, err error) {
-	contents, err := store.Get(ctx, key)
-	if err != nil {
-		return nil, n, err
-	}
-	if s, err = statefile.Read(contents, &n); err != nil {
-		return nil, n, fmt.Errorf("%s in the store: %w", key, err)
-	}
-	return s, n, nil
-}
-
-func (j Job) train(ctx context.Context, store Store, step int, s *loaded, threads int) error {
-	var held array[int32]
-	if err := get(ctx, store, j.nodesKey(), &held); err != nil {
+func (l *lesson) getState(ctx context.Context, store Store, at int) (s *gnn.State, losses []float64, err error) {
+	err = read(ctx, store, l.stateKey(at), func(contents []byte) (err error) {
+		s, err = statefile.Read(contents, &losses)
 		return err
+	})
+	return s, losses, err
+}
+
+// memo is what a shard carries from round to round and does not merge.
+type memo struct {
+	// The correction is complete once Gain times the merged mean is added.
+	Gain       float32
+	correction []float32
+	beliefs    []float32 // nil while the trainer has them
+}
+
+func (m *memo) bind(b *modelfile.Binder) {
+	modelfile.Bind(b, "correction", &m.correction)
+	modelfile.BindOptional(b, "beliefs", &m.beliefs)
+}
+
+// A replica is a shard's trainer of one network. To keep it only saves time.
+type replica struct {
+	memo
+	trainer *gnn.Trainer
+	at      int // the steps that it has taken
+}
+
+// replica takes the one that s has kept, or makes it anew.
+func (l *lesson) replica(ctx context.Context, store Store, at int, s *loaded) (r *replica, err error) {
+	r = s.replicas[l]
+	if delete(s.replicas, l); r != nil && r.at == at {
+		return r, nil
 	}
 	seeds := s.seeds.Filter(func(v int32) bool {
-		_, isHeld := slices.BinarySearch(held.values, s.nodes[v])
+		_, isHeld := slices.BinarySearch(l.Held, s.nodes[v])
 		return !isHeld
 	})
-	end, n := j.Next(step), notes{Seeds: len(seeds.Communities)}
-	if n.Seeds == 0 {
-		return putState(ctx, store, j.stateKey(end, s.number), &gnn.State{}, n)
+	r = &replica{at: at}
+	options := gnn.Options{Seed: l.Seed + uint64(s.number)<<48, Threads: s.threads}
+	if r.trainer, err = gnn.NewTrainer(s.training, seeds, l.Config, options); err != nil || at == 0 {
+		return r, err
 	}
-	// All shards have the same random seed, and so the same first weights.
-	trainer, err := gnn.NewTrainer(s.training, seeds, j.Training.configAt(step), gnn.Options{Seed: j.Training.Seed, Threads: threads})
-	if err == nil && step > 0 {
-		n.Losses, err = j.resume(ctx, store, step, s.number, trainer)
+	return r, get(ctx, store, l.memoKey(at, s.number), &r.memo)
+}
+
+func (l *lesson) do(ctx context.Context, store Store, step int, s *loaded) error {
+	round, share := l.round(step), l.Shares[s.number]
+	if share == 0 {
+		return nil
 	}
+	start, _, err := l.getState(ctx, store, round.from)
 	if err != nil {
 		return err
 	}
-	for range end - step {
-		loss, err := trainer.Epoch(ctx)
-		if err != nil {
-			return err
-		}
-		n.Losses = append(n.Losses, loss)
+	r, err := l.replica(ctx, store, round.from, s)
+	if err != nil {
+		return err
 	}
-	state := trainer.State()
-	if state.Beliefs != nil {
-		if err := put(ctx, store, j.beliefsKey(end, s.number), &array[float32]{state.Beliefs}); err != nil {
-			return err
-		}
-		state.Beliefs = nil
+	report, err := r.train(ctx, start, round, l.PerEpoch, share)
+	if err != nil {
+		return err
 	}
-	return putState(ctx, store, j.stateKey(end, s.number), state, n)
+	keys, objects := []string{l.reportKey(r.at, s.number), l.memoKey(r.at, s.number)}, []object{report, &r.memo}
+	if err := parallel.Try(ctx, transfers, len(keys), 1, func(_, i, _ int) error { return put(ctx, store, keys[i], objects[i]) }); err != nil {
+		return err
+	}
+	if r.beliefs = nil; step+1 < l.steps() {
+		s.replicas[l] = r
+	}
+	return nil
 }
 
-func (j Job) resume(ctx context.Context, store Store, step, shard int, trainer *gnn.Trainer) (losses []float64, err error) {
-	state, n, err := getState(ctx, store, j.meanKey(step))
-	if err != nil {
+func (r *replica) train(ctx context.Context, start *gnn.State, round round, perEpoch int, share float32) (*report, error) {
+	if r.correction == nil {
+		r.correction = make([]float32, len(start.Mean))
+	}
+	kernel.AddScaled(r.correction, r.Gain, start.Mean)
+	start.Beliefs = r.beliefs
+	if err := r.trainer.Restore(start); err != nil {
 		return nil, err
 	}
-	if j.Training.Config.Consistency > 0 {
-		var beliefs array[float32]
-		if err := get(ctx, store, j.beliefsKey(step, shard), &beliefs); err != nil {
+	losses := make([]float64, round.steps())
+	for i := range losses {
+		loss, err := r.trainer.Step(ctx, perEpoch, r.correction)
+		if err != nil {
 			return nil, err
 		}
-		state.Beliefs = beliefs.values
+		losses[i] = float64(share) * loss
 	}
-	return n.Losses, trainer.Restore(state)
+	end := r.trainer.State()
+	r.at, r.Gain, r.beliefs = round.until, round.gain(), end.Beliefs
+	report := round.report(start, end, r.correction, share)
+	kernel.AddScaled(r.correction, -r.Gain/share, report.mean)
+	report.Losses = losses
+	return report, nil
 }
 
-// average weighs each shard by its seeds, as one machine's loss would.
-func (j Job) average(ctx context.Context, store Store, step int) error {
-	end := j.Next(step)
-	states, noted := make([]*gnn.State, j.Shards), make([]notes, j.Shards)
-	err := parallel.Try(ctx, transfers, j.Shards, 1, func(_, shard, _ int) (err error) {
-		states[shard], noted[shard], err = getState(ctx, store, j.stateKey(end, shard))
-		return err
-	})
+func (l *lesson) finish(ctx context.Context, store Store, step int) error {
+	round := l.round(step)
+	state, losses, err := l.getState(ctx, store, round.from)
 	if err != nil {
 		return err
 	}
-	var taught []*gnn.State
-	var shares []float64
-	total := notes{Losses: make([]float64, end)}
-	for _, n := range noted {
-		total.Seeds += n.Seeds
-	}
-	for shard, n := range noted {
-		if n.Seeds > 0 {
-			taught, shares = append(taught, states[shard]), append(shares, float64(n.Seeds))
-		}
-		for i, loss := range n.Losses {
-			total.Losses[i] += loss * float64(n.Seeds) / float64(total.Seeds)
-		}
-	}
-	if total.Seeds == 0 {
-		return errors.New("training needs at least one seed")
-	}
-	mean, err := gnn.Average(taught, shares)
+	sum, err := l.sumReports(ctx, store, round, len(state.Weights))
 	if err != nil {
 		return err
 	}
-	if err := putState(ctx, store, j.meanKey(end), mean, total); err != nil {
-		return err
+	round.merge(state, sum)
+	state.Steps, state.Epochs = int64(round.until), int64(round.until/l.PerEpoch)
+	for i, loss := range sum.Losses {
+		if (round.from+i)%l.PerEpoch == 0 {
+			losses = append(losses, 0)
+		}
+		losses[len(losses)-1] += loss / float64(l.PerEpoch)
 	}
-	return store.Remove(ctx, j.roundFolder(step))
+	return l.putState(ctx, store, state, losses)
+}
+
+// sumReports fetches a few at a time, and adds them in the shards' order.
+func (l *lesson) sumReports(ctx context.Context, store Store, round round, weights int) (*report, error) {
+	sum := newReport(round.steps(), weights)
+	taught := slices.DeleteFunc(list.Indices[int](len(l.Shares)), func(shard int) bool { return l.Shares[shard] == 0 })
+	for shards := range slices.Chunk(taught, transfers) {
+		reports := make([]report, len(shards))
+		err := parallel.Try(ctx, transfers, len(shards), 1, func(_, i, _ int) error {
+			return get(ctx, store, l.reportKey(round.until, shards[i]), &reports[i])
+		})
+		if err != nil {
+			return nil, err
+		}
+		for i := range reports {
+			sum.add(&reports[i])
+		}
+	}
+	return sum, nil
+}
+
+// tidy spares the end of the lesson before, which a resumed fit reads again.
+func (l *lesson) tidy(ctx context.Context, store Store, step int) error {
+	if step == 0 {
+		return nil
+	}
+	return store.Remove(ctx, l.folder(l.Bounds[step]))
 }

@@ -1,0 +1,93 @@
+package cluster
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"go.temporal.io/api/enums/v1"
+	"go.temporal.io/api/serviceerror"
+	"go.temporal.io/api/workflowservice/v1"
+	"go.temporal.io/sdk/client"
+	"go.temporal.io/sdk/temporal"
+)
+
+func (s *Session) nextWorkflow(limit time.Duration) client.StartWorkflowOptions {
+	return client.StartWorkflowOptions{
+		ID: s.name + "-" + randomName(), TaskQueue: s.name, WorkflowExecutionTimeout: limit,
+		// Starting it again, after an answer was lost, finds the first.
+		WorkflowIDReusePolicy: enums.WORKFLOW_ID_REUSE_POLICY_REJECT_DUPLICATE,
+	}
+}
+
+func (s *Session) greet(ctx context.Context, worker string) error {
+	return s.execute(ctx, s.nextWorkflow(2*silence), nil, greetWorkflow, worker, greeting{protocol, s.store.location})
+}
+
+// execute waits for a workflow's result, however often the server goes away.
+func (s *Session) execute(ctx context.Context, options client.StartWorkflowOptions, result any, flow string, input ...any) error {
+	var run client.WorkflowRun
+	err := outlast(ctx, func() (err error) {
+		run, err = s.server.ExecuteWorkflow(ctx, options, flow, input...)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	return outlast(ctx, func() error { return run.Get(ctx, result) })
+}
+
+// outlast repeats a request for as long as the server is away.
+func outlast(ctx context.Context, request func() error) error {
+	for {
+		err := request()
+		away := errors.As(err, new(*serviceerror.Unavailable)) || errors.As(err, new(*serviceerror.DeadlineExceeded)) ||
+			errors.As(err, new(*serviceerror.ResourceExhausted)) || errors.As(err, new(*serviceerror.Canceled)) || errors.Is(err, context.DeadlineExceeded)
+		if !away || errors.As(err, new(*temporal.WorkflowExecutionError)) || !pause(ctx, time.Second) {
+			return err
+		}
+	}
+}
+
+// cancel keeps asking, since the workflow may not have started yet.
+func (s *Session) cancel(ctx context.Context, id string) {
+	for s.server.CancelWorkflow(ctx, id, "") != nil && pause(ctx, hastyListEvery) {
+	}
+}
+
+// terminate does not insist, since every workflow has a time limit.
+func (s *Session) terminate(id, reason string) {
+	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Second)
+	defer cancel()
+	_ = s.server.TerminateWorkflow(ctx, id, "", reason)
+}
+
+// terminateEarlier ends the workflows that a killed coordinator left, and with
+// them its workers' activities.
+func (s *Session) terminateEarlier(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, requestTime)
+	defer cancel()
+	running, err := s.server.ListWorkflow(ctx, &workflowservice.ListWorkflowExecutionsRequest{
+		Query: fmt.Sprintf("TaskQueue = '%s' AND ExecutionStatus = 'Running'", s.name),
+	})
+	if err != nil {
+		s.options.Notes.printf("Warning: cannot list the workflows that the earlier attempt left: %v.", err)
+	}
+	for _, w := range running.GetExecutions() {
+		s.terminate(w.GetExecution().GetWorkflowId(), "the fit was resumed")
+	}
+}
+
+func (s *Session) listWorkers(ctx context.Context) (workers []string, err error) {
+	ctx, cancel := context.WithTimeout(ctx, requestTime)
+	defer cancel()
+	queue, err := s.server.DescribeTaskQueue(ctx, s.options.Queue, enums.TASK_QUEUE_TYPE_ACTIVITY)
+	for _, poller := range queue.GetPollers() {
+		if strings.HasPrefix(poller.GetIdentity(), workerPrefix) {
+			workers = append(workers, poller.GetIdentity())
+		}
+	}
+	return workers, err
+}
