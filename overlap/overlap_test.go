@@ -9,6 +9,7 @@ import (
 	"reflect"
 	"runtime"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/kith/kith/cover"
@@ -263,6 +264,34 @@ func TestMemoryFollowsTheLinks(t *testing.T) {
 				t.Fatalf("%s: node %d is in %d, not with its triangle", name, seed+1, labels[seed+1])
 			}
 		}
+	}
+}
+
+func TestTheDefaultStaysWithinItsEstimateOnADenseGraph(t *testing.T) {
+	g := cliques(span(0, 400), span(399, 400))
+	options := overlap.Options{Threads: 1}
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	find(t, g, seedEach(g, 0, 400), options)
+	runtime.ReadMemStats(&after)
+	if perLink := (after.TotalAlloc - before.TotalAlloc) / uint64(g.Links()); perLink > 50 {
+		t.Errorf("%d bytes a link", perLink)
+	}
+	options.Memory = options.Bytes(g.Nodes(), g.Links(), false)
+	find(t, g, seedEach(g, 0, 400), options)
+	for _, refused := range []overlap.Options{{Threads: 1, Memory: options.Memory - 1}, {Threads: 1, Memory: options.Memory, Paper: true}} {
+		if _, err := overlap.Find(t.Context(), g, seedEach(g, 0, 400), refused); err == nil || !strings.Contains(err.Error(), "MiB of memory") {
+			t.Errorf("%+v: got %v", refused, err)
+		}
+	}
+}
+
+func TestLargestPutsTheBestLinkedFirst(t *testing.T) {
+	g := cliques(span(0, 4), span(3, 5), []int32{7, 8}, []int32{9})
+	seeds := cover.FromLabels([]int32{0, -1, -1, -1, 2, -1, -1, -1, -1, -1}, []string{"small", "unused", "large"})
+	want := []overlap.Community{{Name: "large", Members: []int32{7, 3, 4, 5, 6, 8}, Shared: 1}, {Name: "small", Members: span(0, 4), Shared: 1}}
+	if got := find(t, g, seeds, overlap.Options{}).Largest(5); !reflect.DeepEqual(got, want) {
+		t.Errorf("got %v, want %v", got, want)
 	}
 }
 

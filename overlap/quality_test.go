@@ -55,8 +55,11 @@ func TestSameOnAnyThreadCount(t *testing.T) {
 	}
 	g := p.Dataset().Graph
 	for _, seeds := range []*cover.Cover{nil, generate.Seeds(p.Truth, 0.1, 1)} {
-		if !reflect.DeepEqual(find(t, g, seeds, overlap.Options{Threads: 1}), find(t, g, seeds, overlap.Options{Threads: 4})) {
-			t.Errorf("results differ; seeded: %v", seeds != nil)
+		for name, one := range methods {
+			four := one
+			if one.Threads, four.Threads = 1, 4; !reflect.DeepEqual(find(t, g, seeds, one), find(t, g, seeds, four)) {
+				t.Errorf("%s: results differ; seeded: %v", name, seeds != nil)
+			}
 		}
 	}
 }
