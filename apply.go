@@ -26,7 +26,7 @@ func (m *Model) newTask(keywords *dataset.Keywords) (*learn.Task, error) {
 }
 
 // addDerived adds the features that m derives from words and links.
-func (m *Model) addDerived(ctx context.Context, task *learn.Task, threads int) error {
+func (m *Model) addDerived(ctx context.Context, task *learn.Task, r Resources) error {
 	f := &task.Features
 	if m.topics != nil {
 		f.Dense = matrix.Beside(f.Dense, m.topics.Of(f.Sparse))
@@ -34,9 +34,17 @@ func (m *Model) addDerived(ctx context.Context, task *learn.Task, threads int) e
 	if !m.structural {
 		return nil
 	}
-	structure, err := learn.Structure(ctx, task.Graph, &m.contents.Data.IDs, threads)
+	nodes := task.Graph.Nodes()
+	var structure, spare learn.RowStore
+	if r.Memory == 0 || structureBytes(nodes) <= mostStructureBytes(r.Memory) {
+		structure, spare = matrix.NewDense(nodes, learn.StructureWidth), matrix.NewDense(nodes, learn.StructureWidth)
+	} else {
+		kept, passing := scratch.NewMatrix(r.TempDir, nodes, learn.StructureWidth), scratch.NewMatrix(r.TempDir, nodes, learn.StructureWidth)
+		defer passing.Close()
+		structure, spare, m.resources = kept, passing, append(m.resources, kept)
+	}
 	f.Dense = matrix.Beside(f.Dense, structure)
-	return err
+	return learn.Structure(ctx, task.Graph, &m.contents.Data.IDs, structure, spare, r.Threads)
 }
 
 // Embeddings larger than this wait in a file, since a search reads few of them.
@@ -70,6 +78,7 @@ func (m *Model) apply(ctx context.Context, task *learn.Task, keywords *dataset.K
 			return err
 		}
 	}
+	b.freeGarbage()
 	b.Progress.Report("indexing", 0, 0)
 	if c.Index, err = search.NewIndex(ctx, c.Data, keywords, b.Threads); err != nil {
 		return err

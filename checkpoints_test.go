@@ -20,7 +20,7 @@ func TestCheckpointsServeOnlyTheFitThatSavedThem(t *testing.T) {
 			t.Fatal(err)
 		}
 		options := FitOptions{Settings: Settings{Paper: true, Epochs: 3}}
-		f, err := newFitting(t.Context(), data, options)
+		f, err := newFitting(t.Context(), data, options, options.pins().LeastMemory)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -40,11 +40,15 @@ type FitOptions struct {
 // communities itself and names them by their keywords. Data.Val only chooses
 // settings, and data.Test only scores.
 func Fit(ctx context.Context, data *dataset.Dataset, options FitOptions) (*Model, error) {
-	f, err := newFitting(ctx, data, options)
+	f, err := newFitting(ctx, data, options, options.pins().LeastMemory)
 	if err != nil {
 		return nil, err
 	}
-	return f.finish(ctx)
+	m, err := f.finish(ctx)
+	if err != nil {
+		return nil, errors.Join(err, f.Close())
+	}
+	return m, nil
 }
 
 // fitting is a model that has all but its recipe.
@@ -59,7 +63,8 @@ type fitting struct {
 // With fewer attributes than this, a default fit adds some from the links.
 const fewAttributes = 16
 
-func newFitting(ctx context.Context, data *dataset.Dataset, options FitOptions) (*fitting, error) {
+// newFitting fails unless the memory limit has room for the largest step of training.
+func newFitting(ctx context.Context, data *dataset.Dataset, options FitOptions, largestStep func(learn.Size) int64) (*fitting, error) {
 	if err := options.Validate(); err != nil {
 		return nil, err
 	}
@@ -72,14 +77,13 @@ func newFitting(ctx context.Context, data *dataset.Dataset, options FitOptions) 
 		return nil, err
 	}
 	if f.keywords, err = data.Keywords(ctx, options.Threads); err != nil {
-		return nil, err
+		return nil, options.explain(err)
 	}
 	if f.encoder, err = dataset.NewEncoder(data, f.keywords, options.Paper); err != nil {
 		return nil, err
 	}
-	sparse, dense := f.encoder.Widths()
-	f.structural = sparse+dense == 0 || sparse+dense < fewAttributes && options.named() == ""
-	if sparse > 2*learn.TopicWidth && options.named() == "" {
+	var topics bool
+	if f.structural, topics = options.derives(f.encoder.Widths()); topics {
 		f.topics = &learn.Topics{}
 	}
 	if f.task, err = f.newTask(f.keywords); err != nil {
@@ -89,15 +93,24 @@ func newFitting(ctx context.Context, data *dataset.Dataset, options FitOptions) 
 	if !f.task.Anchored {
 		f.task.Val = data.Val.Rename(f.teachers.Names)
 	}
-	if f.budget, err = f.newBudget(options.Resources, f.task, f.keywords, options.pins().LeastMemory); err != nil {
+	if f.budget, err = f.newBudget(options.Resources, f.task, f.keywords, largestStep); err != nil {
 		return nil, err
 	}
-	if f.topics != nil {
+	if f.budget.freeGarbage(); f.topics != nil {
 		if err := f.topics.Find(ctx, data.Graph, f.task.Features.Sparse, options.Threads); err != nil {
 			return nil, err
 		}
 	}
-	return f, f.addDerived(ctx, f.task, options.Threads)
+	if err := f.addDerived(ctx, f.task, options.Resources); err != nil {
+		return nil, errors.Join(err, f.Close())
+	}
+	return f, nil
+}
+
+// derives says which features a fit adds to so many sparse and dense ones.
+func (o FitOptions) derives(sparse, dense int) (structure, topics bool) {
+	open := o.named() == ""
+	return sparse+dense == 0 || sparse+dense < fewAttributes && open, sparse > 2*learn.TopicWidth && open
 }
 
 func (f *fitting) chooseTeachers(ctx context.Context) (err error) {
@@ -106,6 +119,9 @@ func (f *fitting) chooseTeachers(ctx context.Context) (err error) {
 		f.contents.Seeds = seedsOf(data)
 	}
 	if f.teachers = f.contents.Seeds; f.teachers == nil {
+		if err := o.checkRoomForAnchors(data); err != nil {
+			return err
+		}
 		f.teachers, err = learn.Anchors(ctx, data.Graph,
 			leiden.Options{Resolution: o.Resolution, Seed: o.Seed, Threads: o.Threads, Progress: o.Progress})
 		return err
@@ -152,7 +168,7 @@ func (f *fitting) finish(ctx context.Context) (*Model, error) {
 	}
 	f.contents.Summary = newSummary(o, outcome)
 	if err := f.apply(ctx, f.task, f.keywords, f.budget); err != nil {
-		return nil, errors.Join(err, f.Close())
+		return nil, err
 	}
 	if s := f.contents.Summary; f.task.Anchored { // agreeing with Leiden is no measure of being right
 		f.nameCommunities()

@@ -7,6 +7,7 @@ import (
 
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/dataset"
+	"github.com/kith/kith/internal/mapped"
 )
 
 // Predict applies m, without training, to a graph that has grown or to a new
@@ -32,7 +33,7 @@ func (m *Model) Predict(ctx context.Context, data *dataset.Dataset, resources Re
 		}
 		return nil
 	})
-	if err != nil {
+	if mapped.Release(); err != nil { // m's pages are not needed again
 		return nil, err
 	}
 	if sparse, dense := next.encoder.Widths(); sparse+dense == 0 && len(next.teachers.Communities) == 0 {
@@ -50,8 +51,8 @@ func (m *Model) Predict(ctx context.Context, data *dataset.Dataset, resources Re
 	if err != nil {
 		return nil, err
 	}
-	if err := next.addDerived(ctx, task, resources.Threads); err != nil {
-		return nil, err
+	if err := next.addDerived(ctx, task, resources); err != nil {
+		return nil, errors.Join(err, next.Close())
 	}
 	if err := next.apply(ctx, task, keywords, budget); err != nil {
 		return nil, errors.Join(err, next.Close())
@@ -96,13 +97,17 @@ func placesIn(data, old *dataset.Dataset) []int32 {
 		}
 	}
 	shared, kept := 0, 0
-	for link := range old.Graph.All() {
-		if u, v := places[link.Source], places[link.Target]; u >= 0 && v >= 0 {
-			shared++
-			if _, found := slices.BinarySearch(data.Graph.Neighbours(u), v); found {
-				kept++
+	for source, u := range places {
+		targets := old.Graph.Neighbours(int32(source))
+		for _, target := range targets {
+			if v := places[target]; int(target) > source && u >= 0 && v >= 0 {
+				shared++
+				if _, found := slices.BinarySearch(data.Graph.Neighbours(u), v); found {
+					kept++
+				}
 			}
 		}
+		mapped.Done(targets)
 	}
 	if 4*kept < shared {
 		return nil

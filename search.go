@@ -61,7 +61,7 @@ func (m *Model) lastLayer(ctx context.Context) (*matrix.Dense, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := m.addDerived(ctx, task, 0); err != nil {
+	if err := m.addDerived(ctx, task, Resources{}); err != nil {
 		return nil, err
 	}
 	logits := matrix.NewDense(data.Nodes(), network.Classes)

@@ -35,10 +35,16 @@ func Tune(ctx context.Context, data *dataset.Dataset, choices []Settings, option
 		trials[i].Settings = choice
 	}
 	options.Settings = Settings{Model: gnn.GCN, Paper: options.Paper}
-	f, err := newFitting(ctx, data, options)
+	f, err := newFitting(ctx, data, options, func(size learn.Size) (most int64) {
+		for _, t := range trials {
+			most = max(most, t.Settings.pins().LeastMemory(size))
+		}
+		return most
+	})
 	if err != nil {
 		return nil, err
 	}
+	defer f.Close()
 	f.budget.Progress = nil // one bar for all
 	for i := range trials {
 		options.Progress.Report("trying settings", i, len(trials))

@@ -1,6 +1,7 @@
 package gnn
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/kith/kith/graph"
 	"github.com/kith/kith/internal/bounds"
+	"github.com/kith/kith/internal/scratch"
 	"github.com/kith/kith/matrix"
 	"github.com/kith/kith/progress"
 )
@@ -124,9 +126,17 @@ func Prepare(ctx context.Context, g *graph.Graph, features Features, part []int3
 		d.lists = (&matrix.Sparse{Offsets: g.Offsets, Indices: g.Targets, Values: g.Weights}).Pick(d.order)
 	}
 	if features.Sparse != nil {
-		d.sparse = features.Sparse.Pick(d.order)
+		d.sparse, err = scratch.Pick(features.Sparse, d.order)
 	}
-	return d, ctx.Err()
+	return d, cmp.Or(err, ctx.Err())
+}
+
+// Free gives back the disk space that d takes if its sparse features came from
+// a dataset's scratch files. It ends the use of d, which may be nil.
+func (d *Data) Free() {
+	if d != nil {
+		scratch.FreeSparse(d.sparse)
+	}
 }
 
 // copiedEntries is the size of the largest graph that is stored twice.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/kith/kith/internal/kernel"
 	"github.com/kith/kith/internal/list"
+	"github.com/kith/kith/internal/scratch"
 )
 
 // placeSparse finds room for the sparse features of the batch's rows.
@@ -66,4 +67,5 @@ func (p *pass) readSparse(w *workspace, lo int, scales []float32) {
 		}
 		s.End[lo+i] = at
 	}
+	scratch.DoneEach(m, places)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/kith/kith/internal/kernel"
 	"github.com/kith/kith/internal/list"
 	"github.com/kith/kith/internal/parallel"
+	"github.com/kith/kith/internal/scratch"
 	"github.com/kith/kith/matrix"
 )
 
@@ -196,6 +197,7 @@ func (f *inference) runChunk(stage []*tensor, spread kernel.Mat, lo, hi int, out
 		var sparse kernel.Sparse
 		if m := f.features.Sparse; m != nil {
 			sparse = kernel.Sparse{Start: m.Offsets, End: m.Offsets[1:], Index: m.Indices, Value: m.Values}.Slice(lo+i, lo+j)
+			defer scratch.Done(m, lo+i, lo+j)
 		}
 		r := rowRange{f.windows, i, j}
 		for _, t := range stage {

@@ -9,7 +9,9 @@ type Size struct {
 	// 0 or 1 means full-batch.
 	Parts                                int
 	SparseCols, SparseEntries, DenseCols int
-	Threads                              int
+	// SparseOnDisk says that the sparse features are in a dataset's scratch files.
+	SparseOnDisk bool
+	Threads      int
 }
 
 func (s Size) shape() shape {
@@ -42,7 +44,9 @@ func (c Config) TrainingBytes(s Size) int64 {
 	if share == 1 {
 		bytes += spare * (8*links + 32*nodes) // the evaluator's own batch
 	}
-	bytes += 54*nodes + 8*words // the order, and the seeds and sparse features in it
+	if bytes += 54 * nodes; !s.SparseOnDisk { // the order, and the seeds and sparse features in it
+		bytes += 8 * words
+	}
 	if s.Parts > 1 && 2*s.Links <= copiedEntries {
 		bytes += 8 * links
 	}

@@ -24,7 +24,7 @@ func TestMemoryEstimates(t *testing.T) {
 	r := recipe{nodes: 20_000, degree: 8, classes: 7, parts: 2, sparseCols: 20, denseCols: 48, seedEvery: 2}
 	p := r.make()
 	p.features.Dense = onDisk{p.features.Dense}
-	size := Size{r.nodes, p.graph.Links(), r.classes, r.parts, r.sparseCols, len(p.features.Sparse.Indices), r.denseCols, 2}
+	size := Size{r.nodes, p.graph.Links(), r.classes, r.parts, r.sparseCols, len(p.features.Sparse.Indices), r.denseCols, false, 2}
 	file, err := os.Create(filepath.Join(t.TempDir(), "scratch"))
 	check(t, err)
 	defer file.Close()

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/kith/kith/internal/bounds"
+	"github.com/kith/kith/internal/mapped"
 )
 
 // Valid reports whether g, perhaps read from a file, keeps the promises of [Graph].
@@ -13,9 +14,11 @@ func (g *Graph) Valid() bool {
 		g.Weights != nil && len(g.Weights) != len(g.Targets) {
 		return false
 	}
-	for _, w := range g.Weights {
-		if !(w > 0 && w <= math.MaxFloat32) {
-			return false
+	for weights := range mapped.Chunks(g.Weights) {
+		for _, w := range weights {
+			if !(w > 0 && w <= math.MaxFloat32) {
+				return false
+			}
 		}
 	}
 	// Each link's two ends cancel in this sum, which spares looking one up from the other.
@@ -29,7 +32,7 @@ func (g *Graph) Valid() bool {
 			last = u
 			balance += own*uint64(u) - scramble(u)*uint64(v)
 		}
-		if int(last) >= nodes {
+		if mapped.Done(g.Neighbours(v)); int(last) >= nodes {
 			return false
 		}
 	}

@@ -9,6 +9,8 @@ import (
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/graph"
 	"github.com/kith/kith/internal/bounds"
+	"github.com/kith/kith/internal/list"
+	"github.com/kith/kith/internal/mapped"
 	"github.com/kith/kith/internal/parallel"
 	"github.com/kith/kith/matrix"
 )
@@ -60,13 +62,14 @@ func NewIndex(ctx context.Context, data *dataset.Dataset, keywords *dataset.Keyw
 	}
 
 	x := &Index{Inflow: inflow(data.Graph, threads)}
-	counts := x.mergeVocabularies(keywords, features, names)
-	x.NodeTerms = addRows(perLength(counts[0]), perLength(counts[2]))
-	x.TermNodes = *x.NodeTerms.Transpose()
-	x.TermFeatures = *counts[1].Transpose()
-	x.FeatureNodes = matrix.Sparse{Cols: data.Nodes(), Offsets: make([]int64, data.SparseNames.Len()+1)}
-	if data.Sparse != nil && data.SparseNames.Len() > 0 {
-		x.FeatureNodes = *perLength(data.Sparse).Transpose()
+	places := x.mergeVocabularies(keywords, features, names)
+	if err := x.indexTerms(newWeighing(keywords.Counts, places[0]), newWeighing(names.Counts, places[2])); err != nil {
+		return nil, err
+	}
+	features.Counts.Cols, features.Counts.Indices = x.Terms.Len(), list.Pick(places[1], features.Counts.Indices)
+	x.TermFeatures = *features.Counts.Transpose()
+	if err := x.indexFeatures(data); err != nil {
+		return nil, err
 	}
 	if x.PageRank, err = pageRank(ctx, data.Graph, nil, threads); err != nil {
 		return nil, err
@@ -109,11 +112,19 @@ func validPostings(m *matrix.Sparse, rows, nodes int) bool {
 	}
 	// Only the start of a row may fail to ascend.
 	faults := 0
-	for at, v := range m.Indices {
-		faults += oneIf(at > 0 && v <= m.Indices[at-1]) + oneIf(!(m.Values[at] >= leastFrequency))
+	for first := 0; first < len(m.Indices); first += mapped.Page {
+		indices, values := list.First(m.Indices[first:], mapped.Page), list.First(m.Values[first:], mapped.Page)
+		for i, v := range indices {
+			faults += oneIf(first+i > 0 && v <= m.Indices[first+i-1]) + oneIf(!(values[i] >= leastFrequency))
+		}
+		mapped.Done(indices)
+		mapped.Done(values)
 	}
 	for row, at := range m.Offsets[:rows] {
-		faults -= oneIf(0 < at && at < m.Offsets[row+1] && m.Indices[at] <= m.Indices[at-1])
+		if 0 < at && at < m.Offsets[row+1] {
+			faults -= oneIf(m.Indices[at] <= m.Indices[at-1])
+			mapped.Done(m.Indices[at-1 : at+1])
+		}
 	}
 	return faults == 0
 }
@@ -142,9 +153,9 @@ func isDigits(s string) bool {
 	return s != "" && !strings.ContainsFunc(s, func(r rune) bool { return r < '0' || r > '9' })
 }
 
-// mergeVocabularies fills in x's vocabulary and returns each part's counts over
-// it. A term is shown as the first part that has it shows it.
-func (x *Index) mergeVocabularies(parts ...*dataset.Keywords) []*matrix.Sparse {
+// mergeVocabularies fills in x's vocabulary and returns the place in it of each
+// part's terms. A term is shown as the first part that has it shows it.
+func (x *Index) mergeVocabularies(parts ...*dataset.Keywords) [][]int32 {
 	terms, spellings := make([]*dataset.Strings, len(parts)), make([]*dataset.Strings, len(parts))
 	for p, part := range parts {
 		terms[p], spellings[p] = &part.Terms, &part.Spellings
@@ -153,17 +164,7 @@ func (x *Index) mergeVocabularies(parts ...*dataset.Keywords) []*matrix.Sparse {
 	mergeSorted(&x.Spellings, spellings, func(p, i int) {
 		x.SpellingTerms = append(x.SpellingTerms, places[p][parts[p].SpellingTerms[i]])
 	})
-
-	counts := make([]*matrix.Sparse, len(parts))
-	for p, part := range parts {
-		m := *part.Counts
-		m.Cols, m.Indices = x.Terms.Len(), make([]int32, len(m.Indices))
-		for at, term := range part.Counts.Indices {
-			m.Indices[at] = places[p][term]
-		}
-		counts[p] = &m
-	}
-	return counts
+	return places
 }
 
 // mergeSorted appends the union of sorted lists to merged, tells added which
@@ -186,53 +187,6 @@ func mergeSorted(merged *dataset.Strings, lists []*dataset.Strings, added func(l
 		}
 		places[from] = append(places[from], int32(merged.Len()-1))
 	}
-}
-
-// perLength is m's positive entries in units of their mean, so that counts and
-// TF-IDF weights grade alike, and with BM25's discount for long rows.
-func perLength(m *matrix.Sparse) *matrix.Sparse {
-	lengths := make([]float64, m.Rows())
-	var total, entries, filledRows float64
-	for row := range lengths {
-		_, values := m.Row(row)
-		for _, value := range values {
-			if value > 0 {
-				lengths[row] += float64(value)
-				entries++
-			}
-		}
-		if total += lengths[row]; lengths[row] > 0 {
-			filledRows++
-		}
-	}
-	out := &matrix.Sparse{
-		Cols: m.Cols, Offsets: make([]int64, m.Rows()+1),
-		Indices: make([]int32, 0, int(entries)), Values: make([]float32, 0, int(entries)),
-	}
-	for row, length := range lengths {
-		scale := entries / total / (1 - lengthEffect + lengthEffect*length*filledRows/total)
-		cols, values := m.Row(row)
-		for i, value := range values {
-			if value > 0 {
-				out.Indices = append(out.Indices, cols[i])
-				out.Values = append(out.Values, max(leastFrequency, float32(float64(value)*scale)))
-			}
-		}
-		out.Offsets[row+1] = int64(len(out.Indices))
-	}
-	return out
-}
-
-// addRows is a + b.
-func addRows(a, b *matrix.Sparse) matrix.Sparse {
-	sum := matrix.Sparse{Cols: a.Cols, Offsets: make([]int64, a.Rows()+1)}
-	entries := newScores(len(a.Indices) + len(b.Indices))
-	for row := range a.Rows() {
-		entries.appendUnion(rowScores(a, row), rowScores(b, row), add)
-		sum.Offsets[row+1] = int64(len(entries.nodes))
-	}
-	sum.Indices, sum.Values = entries.nodes, entries.values
-	return sum
 }
 
 // outflow is the weight that v's relevance has at each of its neighbours.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/internal/list"
+	"github.com/kith/kith/internal/mapped"
 	"github.com/kith/kith/internal/tally"
 )
 
@@ -36,7 +37,7 @@ func (e *Engine) warmKeywords(s *scratch, nodes []int32) {
 func (e *Engine) addKeywords(sums *tally.Tally, v int32, amount float32) {
 	terms, features := e.keywordsOf(v)
 	sums.AddEach(terms, amount)
-	if len(features) == 0 {
+	if mapped.Done(terms); len(features) == 0 {
 		return
 	}
 	first := int32(e.corpus.Index.Terms.Len())
@@ -46,6 +47,8 @@ func (e *Engine) addKeywords(sums *tally.Tally, v int32, amount float32) {
 			sums.Add(first+feature, amount)
 		}
 	}
+	mapped.Done(features)
+	mapped.Done(values)
 }
 
 // postings lists the nodes that have a keyword.

@@ -2,23 +2,29 @@
 // a file, so that using them cannot reach out of range.
 package bounds
 
+import "github.com/kith/kith/internal/mapped"
+
 // AscendsTo reports whether offsets rise from 0 or more, never falling, to end.
 func AscendsTo(offsets []int64, end int) bool {
 	var last int64
-	for _, offset := range offsets {
-		if offset < last {
-			return false
+	for chunk := range mapped.Chunks(offsets) {
+		for _, offset := range chunk {
+			if offset < last {
+				return false
+			}
+			last = offset
 		}
-		last = offset
 	}
 	return last == int64(end)
 }
 
 // Below reports whether every index is from 0 to limit-1.
 func Below(indices []int32, limit int) bool {
-	for _, i := range indices {
-		if uint32(i) >= uint32(limit) {
-			return false
+	for chunk := range mapped.Chunks(indices) {
+		for _, i := range chunk {
+			if uint32(i) >= uint32(limit) {
+				return false
+			}
 		}
 	}
 	return true

@@ -2,23 +2,28 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/kith/kith"
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/formats"
 	_ "github.com/kith/kith/formats/parquet" // registers the format
 	_ "github.com/kith/kith/formats/xlsx"    // registers the format
 	"github.com/kith/kith/internal/english"
+	"github.com/kith/kith/internal/machine"
 )
 
 // dataFlags say how to read a command's DATA.
 type dataFlags struct {
 	options            formats.Options
 	separator, decimal string
+	need               func(dataset.Size) int64 // if set, estimates the memory of the whole command
 }
 
 // addDataFlags gives cmd the flags of every command that takes DATA.
@@ -72,11 +77,19 @@ func (f *dataFlags) withSeeds(cmd *cobra.Command) *dataFlags {
 	return f
 }
 
-// linksOnly skips features and text, for a command that uses neither. Call it
-// once the flags are parsed, and not if the output is a graph file, which has
-// the nodes' columns.
-func (f *dataFlags) linksOnly() *dataFlags {
-	f.options.LinksOnly = true
+// linksOnly skips features and text, for a command that uses neither, unless
+// an output is a graph file, which carries the nodes' columns.
+func (f *dataFlags) linksOnly(outputs ...*outputFlag) *dataFlags {
+	f.options.LinksOnly = !slices.ContainsFunc(outputs, func(out *outputFlag) bool {
+		return out.isFile() && !slices.Contains(formats.TableExtensions(), formats.Extension(out.path))
+	})
+	return f
+}
+
+// within holds the reading to a command's resources. A refusal then names what
+// need, if that is not nil, says of the whole command.
+func (f *dataFlags) within(r kith.Resources, need func(dataset.Size) int64) *dataFlags {
+	f.options.Memory, f.options.TempDir, f.need = r.Memory, r.TempDir, need
 	return f
 }
 
@@ -93,7 +106,9 @@ func (f *dataFlags) inputs(path string) []string {
 // readOptions checks the flags and gives what they ask for.
 func (a *app) readOptions(f *dataFlags) (formats.Options, error) {
 	o := f.options
-	o.Threads, o.Progress = a.threads, a.progress()
+	if o.Threads, o.Progress = a.threads, a.progress(); o.Memory == 0 {
+		o.Memory = machine.Memory()
+	}
 	spelt := strings.NewReplacer("tab", "\t", `\t`, "\t", "space", " ", "comma", ",", "semicolon", ";", "point", ".", "dot", ".")
 	if separator := spelt.Replace(f.separator); len(separator) == 1 && !strings.ContainsAny(separator, "\"\r\n") {
 		o.Separator = separator[0]
@@ -120,7 +135,11 @@ func (a *app) read(ctx context.Context, path string, f *dataFlags) (*dataset.Dat
 	if err != nil {
 		return nil, err
 	}
-	return formats.Read(ctx, path, o)
+	d, err := formats.Read(ctx, path, o)
+	if refusal := new(dataset.SizeError); errors.As(err, &refusal) && f.need != nil {
+		refusal.Need = max(refusal.Need, f.need(refusal.Size))
+	}
+	return d, err
 }
 
 // load reads DATA and tells the user what was found, merged and dropped.

@@ -66,12 +66,12 @@ func (a *app) makeFit(cmd *cobra.Command, connect Connect) {
 			}
 			defer cluster.Close()
 		}
-		data, options, err := a.loadForTraining(ctx, args[0], f)
+		data, options, err := a.loadForTraining(ctx, args[0], f, tempDir)
 		if err != nil {
 			return err
 		}
 		defer data.Close()
-		if options.TempDir = tempDir; cluster != nil {
+		if cluster != nil {
 			options.Remote = cluster.Remote
 		} else if out.isFile() {
 			options.Checkpoints = out.path + ".checkpoints"
@@ -132,10 +132,11 @@ func (f *trainingFlags) check() error {
 	return nil
 }
 
-func (a *app) loadForTraining(ctx context.Context, path string, f *trainingFlags) (*dataset.Dataset, kith.FitOptions, error) {
+func (a *app) loadForTraining(ctx context.Context, path string, f *trainingFlags, tempDir string) (*dataset.Dataset, kith.FitOptions, error) {
 	options := f.options
 	options.Seed, options.Resources = a.seed, a.resources(f.memory)
-	data, err := a.load(ctx, path, f.data)
+	options.TempDir = tempDir
+	data, err := a.load(ctx, path, f.data.within(options.Resources, options.EstimateMemory))
 	if err != nil || f.split == nil {
 		return data, options, err
 	}

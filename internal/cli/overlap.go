@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -66,6 +65,7 @@ summary to stderr.`,
 		}
 		resources := a.resources(f.memory)
 		o.Seed, o.Threads, o.Memory, o.Progress = a.seed, resources.Threads, resources.Memory, resources.Progress
+		f.data.within(resources, nil)
 		return a.runOverlap(cmd.Context(), args[0], &f)
 	}
 	return cmd
@@ -92,7 +92,7 @@ func (f *overlapFlags) check(cmd *cobra.Command, path string) error {
 }
 
 func (a *app) runOverlap(ctx context.Context, path string, f *overlapFlags) error {
-	d, err := a.load(ctx, path, f.data.linksOnlyUnlessFor(f.out, f.links))
+	d, err := a.load(ctx, path, f.data.linksOnly(f.out, f.links))
 	if err != nil {
 		return err
 	}
@@ -169,15 +169,4 @@ func linkTable(d *dataset.Dataset, r *overlap.Result) formats.Table {
 			}
 		},
 	}
-}
-
-// linksOnlyUnlessFor skips features and text unless an output is a graph file,
-// which carries the nodes' columns.
-func (f *dataFlags) linksOnlyUnlessFor(outputs ...*outputFlag) *dataFlags {
-	for _, out := range outputs {
-		if out.isFile() && !slices.Contains(formats.TableExtensions(), formats.Extension(out.path)) {
-			return f
-		}
-	}
-	return f.linksOnly()
 }

@@ -42,7 +42,7 @@ from 0. None is empty, and none has more than 1.03 x ceil(nodes/k) nodes.`,
 		if err := out.check(data.inputs(args[0])...); err != nil {
 			return err
 		}
-		d, err := a.load(cmd.Context(), args[0], data.linksOnlyUnlessFor(out))
+		d, err := a.load(cmd.Context(), args[0], data.linksOnly(out))
 		if err != nil {
 			return err
 		}

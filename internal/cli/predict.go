@@ -33,16 +33,16 @@ which the new nodes and words can be searched.`,
 		if err := out.check(append(flags.inputs(args[1]), args[0])...); err != nil {
 			return err
 		}
+		resources := a.resources(memory)
+		if out.isFile() {
+			resources.TempDir = filepath.Dir(out.path)
+		}
 		model, err := kith.Open(args[0])
 		if err != nil {
 			return err
 		}
 		defer model.Close()
-		resources := a.resources(memory)
-		if out.isFile() {
-			resources.TempDir = filepath.Dir(out.path)
-		}
-		data, err := a.load(ctx, args[1], flags)
+		data, err := a.load(ctx, args[1], flags.within(resources, kith.FitOptions{Resources: resources}.EstimateMemory))
 		if err != nil {
 			return err
 		}

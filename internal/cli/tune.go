@@ -52,7 +52,7 @@ fit chooses its own settings, so this is for studying them.`,
 		if err := cmp.Or(out.check(inputs...), figure.check(append(inputs, out.path)...)); err != nil {
 			return err
 		}
-		data, options, err := a.loadForTraining(ctx, args[0], f)
+		data, options, err := a.loadForTraining(ctx, args[0], f, "")
 		if err != nil {
 			return err
 		}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/kith/kith/graph"
 	"github.com/kith/kith/internal/kernel"
+	"github.com/kith/kith/internal/mapped"
 	"github.com/kith/kith/internal/parallel"
 	"github.com/kith/kith/matrix"
 )
@@ -33,7 +34,15 @@ func linkMatrix(g *graph.Graph, threads int, entry func(v int32, strength float6
 // in the cache. It does nothing once ctx is done.
 func multiply(ctx context.Context, dst *matrix.Dense, s kernel.Sparse, x *matrix.Dense, threads int, finish func(row int)) {
 	_ = parallel.Try(ctx, threads, dst.Rows, nodeBlock, func(_, lo, hi int) error {
-		kernel.SpMM(view(dst).Slice(lo, hi), s.Slice(lo, hi), view(x), kernel.Set())
+		// In runs, since a block of common words may have most of a matrix that is on disk.
+		for first, row := lo, lo+1; row <= hi; row++ {
+			if start, end := s.Start[first], s.End[row-1]; row == hi || end-start >= mapped.Page {
+				kernel.SpMM(view(dst).Slice(first, row), s.Slice(first, row), view(x), kernel.Set())
+				mapped.Done(s.Index[start:end])
+				mapped.Done(s.Value[start:end])
+				first = row
+			}
+		}
 		for row := lo; row < hi && finish != nil; row++ {
 			finish(row)
 		}

@@ -12,7 +12,8 @@ import (
 )
 
 const (
-	mostAnchored = 200
+	// MostAnchored is the most communities that Anchors gives.
+	MostAnchored = 200
 	// A community under both these shares, of the linked nodes and of the
 	// largest community, is left to the attributes to place.
 	smallestAnchoredShare = 0.001
@@ -40,7 +41,7 @@ func Anchors(ctx context.Context, g *graph.Graph, options leiden.Options) (*cove
 	communities := cover.FromLabels(labels, nil).Members()
 	smallest := int(min(smallestAnchoredShare*float64(linked), smallestBesideLargest*float64(len(communities[0]))))
 	for c, members := range communities {
-		if c == mostAnchored || c > 0 && len(members) < max(2, smallest) {
+		if c == MostAnchored || c > 0 && len(members) < max(2, smallest) {
 			break
 		}
 		slices.SortStableFunc(members, func(a, b int32) int { return cmp.Compare(inside[b], inside[a]) })

@@ -71,6 +71,7 @@ func Fit(ctx context.Context, task *Task, options Options) (*Recipe, *Outcome, e
 	if err != nil {
 		return nil, nil, err
 	}
+	defer s.data.Free()
 	contest := s.newContest()
 	if err := contest.hold(ctx); err != nil {
 		return nil, nil, err
@@ -98,6 +99,7 @@ func Judge(ctx context.Context, task *Task, options Options) (result score.Class
 	if err != nil {
 		return result, 0, err
 	}
+	defer s.data.Free()
 	s.plan.folds = parallel.Blocks(mostHeld*foldCount, len(task.Seeds.Communities))
 	c := s.newContest()
 	if len(c.held) == 0 {

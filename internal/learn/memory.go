@@ -1,6 +1,9 @@
 package learn
 
-import "github.com/kith/kith/gnn"
+import (
+	"github.com/kith/kith/gnn"
+	"github.com/kith/kith/internal/scratch"
+)
 
 // Size describes a task before its features are made.
 type Size struct {
@@ -19,7 +22,7 @@ func (t *Task) Size(threads int) Size {
 		Remote: t.Remote != nil,
 	}
 	if sparse := t.Features.Sparse; sparse != nil {
-		s.SparseCols, s.SparseEntries = sparse.Cols, len(sparse.Values)
+		s.SparseCols, s.SparseEntries, s.SparseOnDisk = sparse.Cols, len(sparse.Values), scratch.SpaceOf(sparse.Values) != nil
 	}
 	if t.Features.Dense != nil {
 		_, s.DenseCols = t.Features.Dense.Shape()

@@ -9,6 +9,7 @@ import (
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/graph"
 	"github.com/kith/kith/internal/kernel"
+	"github.com/kith/kith/internal/list"
 	"github.com/kith/kith/internal/parallel"
 	"github.com/kith/kith/matrix"
 )
@@ -21,10 +22,12 @@ const StructureWidth = 96
 // Walks have even lengths, so that nodes with the same neighbours come out
 // alike even if they are never linked. A node's random vector depends only on
 // its id, so the result changes little when the graph grows.
-func Structure(ctx context.Context, g *graph.Graph, ids *dataset.Strings, threads int) (*matrix.Dense, error) {
+//
+// The result goes to sum, and spare is overwritten. Neither need be in memory.
+func Structure(ctx context.Context, g *graph.Graph, ids *dataset.Strings, sum, spare RowStore, threads int) error {
 	const longestWalk = 6
 	n := g.Nodes()
-	sum, at, next := matrix.NewDense(n, StructureWidth), matrix.NewDense(n, StructureWidth), matrix.NewDense(n, StructureWidth)
+	at := matrix.NewDense(n, StructureWidth)
 	damping := make([]float32, n) // hubs are on every walk and tell little
 	parallel.For(threads, n, nodeBlock, func(_, lo, hi int) {
 		for v := lo; v < hi; v++ {
@@ -35,19 +38,48 @@ func Structure(ctx context.Context, g *graph.Graph, ids *dataset.Strings, thread
 	step := linkMatrix(g, threads, func(_ int32, strength float64, at int64) float32 {
 		return float32(float64(g.Weight(at))/strength) * damping[g.Targets[at]]
 	})
+	buffers := make([][]float32, parallel.Workers(threads))
 	for length := 1; length <= longestWalk; length++ {
-		multiply(ctx, next, step, at, threads, func(v int) {
-			kernel.ToLength(next.Row(v), 1, next.Row(v))
-			if length%2 == 0 {
-				kernel.AddScaled(sum.Row(v), 1, next.Row(v))
+		err := parallel.Try(ctx, threads, n, nodeBlock, func(worker, lo, hi int) error {
+			size := (hi - lo) * StructureWidth
+			buffers[worker] = list.Resize(buffers[worker], 2*size)
+			next := &matrix.Dense{Rows: hi - lo, Cols: StructureWidth, Data: buffers[worker][:size]}
+			total := &matrix.Dense{Rows: hi - lo, Cols: StructureWidth, Data: buffers[worker][size:]}
+			kernel.SpMM(view(next), step.Slice(lo, hi), view(at), kernel.Set())
+			rowsToLength(next)
+			if err := spare.WriteRows(lo, next); err != nil || length%2 == 1 {
+				return err
 			}
-			if length == longestWalk {
-				kernel.ToLength(sum.Row(v), 1, sum.Row(v))
+			if length == 2 {
+				clear(total.Data)
+			} else if err := sum.ReadRows(total.Data, lo, hi); err != nil {
+				return err
 			}
+			if kernel.AddScaled(total.Data, 1, next.Data); length == longestWalk {
+				rowsToLength(total)
+			}
+			return sum.WriteRows(lo, total)
 		})
-		at, next = next, at
+		if err == nil && length < longestWalk {
+			err = spare.ReadRows(at.Data, 0, n)
+		}
+		if err != nil {
+			return err
+		}
 	}
-	return sum, ctx.Err()
+	return nil
+}
+
+// RowStore is a matrix in memory or in a file.
+type RowStore interface {
+	matrix.Rows
+	WriteRows(lo int, block *matrix.Dense) error
+}
+
+func rowsToLength(m *matrix.Dense) {
+	for row := range m.Rows {
+		kernel.ToLength(m.Row(row), 1, m.Row(row))
+	}
 }
 
 func randomSigns(row []float32, id string) {

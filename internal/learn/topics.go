@@ -8,6 +8,7 @@ import (
 	"github.com/kith/kith/graph"
 	"github.com/kith/kith/internal/kernel"
 	"github.com/kith/kith/internal/parallel"
+	"github.com/kith/kith/internal/scratch"
 	"github.com/kith/kith/matrix"
 )
 
@@ -26,7 +27,12 @@ type Topics struct {
 // Find sets t to the topics of words on g, by subspace iteration.
 func (t *Topics) Find(ctx context.Context, g *graph.Graph, words *matrix.Sparse, threads int) error {
 	const iterations, hops = 5, 4
-	n, byWord := g.Nodes(), words.Transpose()
+	n := g.Nodes()
+	byWord, err := scratch.Transpose(words)
+	if err != nil {
+		return err
+	}
+	defer scratch.FreeSparse(byWord)
 	directions := matrix.NewDense(words.Cols, TopicWidth)
 	rng := rand.New(rand.NewPCG(0, 0))
 	for i := range directions.Data {
@@ -77,6 +83,7 @@ func (t topicRows) ReadRows(dst []float32, lo, hi int) error {
 	const length = 0.5 // beside the words' 1
 	out := kernel.View(dst, hi-lo, TopicWidth)
 	kernel.SpMM(out, rowsOf(t.words).Slice(lo, hi), kernel.View(t.Directions, t.words.Cols, TopicWidth), kernel.Set())
+	scratch.Done(t.words, lo, hi)
 	for v := lo; v < hi; v++ {
 		if row := out.Row(v - lo); t.words.Offsets[v+1] > t.words.Offsets[v] {
 			kernel.AddScaled(row, -1, t.Mean)

@@ -1,6 +1,7 @@
 package modelfile
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/binary"
@@ -11,6 +12,7 @@ import (
 	"io"
 	"maps"
 	"os"
+	"runtime/debug"
 	"slices"
 	"strconv"
 	"unsafe"
@@ -18,8 +20,10 @@ import (
 	"github.com/edsrzf/mmap-go"
 
 	"github.com/kith/kith/internal/list"
+	"github.com/kith/kith/internal/mapped"
 	"github.com/kith/kith/internal/parallel"
 	"github.com/kith/kith/internal/raw"
+	"github.com/kith/kith/internal/scratch"
 	"github.com/kith/kith/matrix"
 )
 
@@ -40,6 +44,7 @@ type File struct {
 	header      []byte
 	data        []byte
 	mapping     mmap.MMap
+	forget      func() // nil unless the mapping is registered
 }
 
 // Open maps a file and reads its header. Call Verify before trusting it.
@@ -60,6 +65,10 @@ func Open(file *os.File) (*File, error) {
 		return nil, errors.Join(err, mapping.Unmap())
 	}
 	f.mapping = mapping
+	// Pages that are given back must be fetched again, so only a memory limit calls for it.
+	if window := scratch.WindowBytes(debug.SetMemoryLimit(-1)); info.Size() > window {
+		f.forget = mapped.Register(mapping, bytes.NewReader(mapping), window)
+	}
 	return f, nil
 }
 
@@ -168,6 +177,9 @@ func (f *File) Verify(source io.ReaderAt) error {
 func (f *File) Close() error {
 	if f.mapping == nil {
 		return nil
+	}
+	if f.forget != nil {
+		f.forget()
 	}
 	return f.mapping.Unmap()
 }

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/kith/kith/internal/mapped"
 	"github.com/kith/kith/internal/raw"
 	"github.com/kith/kith/matrix"
 )
@@ -34,7 +35,7 @@ func (t Tensor) size() int64 {
 func Slice[T Element](name string, values []T) Tensor {
 	return Tensor{name, dtype[T](), []int64{int64(len(values))}, func(w io.Writer) error {
 		// In pieces, so that each is checksummed while it is still in the cache.
-		for piece := range slices.Chunk(raw.As[byte](values), pieceBytes) {
+		for piece := range mapped.Chunks(raw.As[byte](values)) {
 			if _, err := w.Write(piece); err != nil {
 				return err
 			}
