@@ -20,6 +20,7 @@ func (ix *Index) Assign(ctx context.Context, clusters *Result, others *matrix.De
 		return nil, err
 	}
 	c := ix.newClustering(clusters.Radius)
+	c.anyCoreDoes = clusters.Clusters == 1
 	c.markCores(func(p int) bool { return clusters.Core[ix.rowOf[p]] })
 	anchors, err := c.nearestCores(ctx, &guests.tree, func(int32) bool { return true })
 	if err != nil {
@@ -44,10 +45,15 @@ func (c *clustering) nearestCores(ctx context.Context, home *tree, wanted func(p
 		s.found = func(pairs []pair) {
 			for _, p := range pairs {
 				seeker := &s.seekers[p.seeker]
-				if p.low > seeker.bound {
+				if seeker.bound < 0 || p.low > seeker.bound {
 					continue
 				}
-				distance, anchor := s.exact(p), &anchors[seeker.point]
+				anchor := &anchors[seeker.point]
+				if c.anyCoreDoes && s.within(p, seeker.bound) {
+					seeker.bound, *anchor = -1, p.point
+					continue
+				}
+				distance := s.exact(p)
 				if distance < seeker.bound || distance == seeker.bound && (*anchor == Outlier || c.rowOf[p.point] < c.rowOf[*anchor]) {
 					seeker.bound, *anchor = distance, p.point
 				}

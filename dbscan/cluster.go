@@ -11,6 +11,8 @@ type clustering struct {
 	cores  []int32 // how many core points come before each point
 	sets   forest
 	anchor []int32 // the core point that a border point goes with, or Outlier
+
+	anyCoreDoes bool // there is one cluster, so a border point need not find its nearest core
 }
 
 func (ix *Index) newClustering(radius float64) *clustering {

@@ -97,7 +97,7 @@ func (s *searcher) relevantNodes(query *expression) (*candidates, error) {
 			}
 			return cmp.Or(cmp.Compare(s.Index.PageRank[chosen.nodes[a]], s.Index.PageRank[chosen.nodes[b]]), int(b-a))
 		})
-		slices.Sort(kept)
+		kept = sorted(kept)
 		s.result.Limited = true
 		s.notef("Only the %d most relevant and central of %d candidates were searched; narrow the query or raise the limit.", limit, len(chosen.nodes))
 		chosen = scores{list.Pick(chosen.nodes, kept), list.Pick(chosen.values, kept)}

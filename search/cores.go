@@ -92,8 +92,8 @@ func (s *searcher) kicqCores(pool *candidates) []group {
 	top := make([]group, min(len(cores), s.options.Top))
 	marks := make([]int32, pool.size())
 	for i := range top {
-		top[i] = group{connectedCore(g, coreness, cores[i].k, cores[i].member, marks, int32(i)+1), cores[i].score}
-		slices.Sort(top[i].members)
+		members := connectedCore(g, coreness, cores[i].k, cores[i].member, marks, int32(i)+1)
+		top[i] = group{sorted(members), cores[i].score}
 	}
 	return top
 }

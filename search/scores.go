@@ -29,6 +29,8 @@ func (s *scores) resize(size int) {
 	s.nodes, s.values = list.Resize(s.nodes, size), list.Resize(s.values, size)
 }
 
+func sorted(nodes []int32) []int32 { return list.Pick(nodes, list.Order(nodes)) }
+
 func add(a, b float32) float32    { return a + b }
 func larger(a, b float32) float32 { return max(a, b) }
 

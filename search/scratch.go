@@ -55,8 +55,7 @@ func addScores(t *tally.Tally, s scores) {
 // drain empties a tally, and gives those of its sums that reach a bar.
 func (s *scratch) drain(t *tally.Tally, bar float32) scores {
 	defer t.Clear()
-	nodes := s.atLeast(t, bar)
-	nodes = list.Pick(nodes, list.Order(nodes))
+	nodes := sorted(s.atLeast(t, bar))
 	return scores{nodes, list.Pick(t.Sums, nodes)}
 }
 

@@ -2,7 +2,6 @@ package search
 
 import (
 	"math"
-	"slices"
 	"sync"
 
 	"github.com/kith/kith/cover"
@@ -78,10 +77,8 @@ func (s *searcher) dividedMembers(pool *candidates, g group) []int32 {
 	case s.options.Method == Groups || size < leastDivided:
 		return nil
 	case size > mostDivided:
-		members := pool.byInfluence(g.members)[:mostDivided]
-		slices.Sort(members)
 		s.notef("Groups inside a community are drawn from its %d most influential members.", mostDivided)
-		return members
+		return sorted(pool.byInfluence(g.members)[:mostDivided])
 	}
 	return g.members
 }
