@@ -39,7 +39,7 @@ func (ix *Index) Assign(ctx context.Context, clusters *Result, others *matrix.De
 // within the radius; of equally near ones, the first row. The rest get Outlier.
 func (c *clustering) nearestCores(ctx context.Context, home *tree, wanted func(p int32) bool) ([]int32, error) {
 	anchors := slices.Repeat([]int32{Outlier}, home.points.Rows)
-	return anchors, c.eachLeaf(ctx, "attaching border points", home, func(s *scanner) func(int32) {
+	return anchors, c.eachLeaf(ctx, newSweep("attaching border points", home), func(s *scanner) func(int32) {
 		s.skipNode = func(at int32) bool { return c.coreless(&c.nodes[at]) }
 		s.skipPoint = func(p int32) bool { return !c.core[p] }
 		s.found = func(pairs []pair) {

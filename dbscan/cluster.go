@@ -46,7 +46,7 @@ func (c *clustering) markCores(isCore func(p int) bool) {
 // countNeighbours stops counting for a point once it has K, so dense regions
 // are the quickest.
 func (c *clustering) countNeighbours(ctx context.Context) error {
-	return c.eachLeaf(ctx, "finding core points", &c.tree, func(s *scanner) func(int32) {
+	return c.eachLeaf(ctx, newSweep("finding core points", &c.tree), func(s *scanner) func(int32) {
 		counts := make([]int, leafSize(c.points.Cols))
 		s.found = func(pairs []pair) {
 			for _, p := range pairs {

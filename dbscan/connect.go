@@ -41,7 +41,7 @@ func (f forest) join(a, b int32) {
 func (c *clustering) connectCores(ctx context.Context) error {
 	c.sets = make(forest, c.points.Rows)
 	united := make([]atomic.Int32, len(c.nodes))
-	return c.eachLeaf(ctx, "joining core points", &c.tree, func(s *scanner) func(int32) {
+	return c.eachLeaf(ctx, newSweep("joining core points", &c.tree), func(s *scanner) func(int32) {
 		con := &connector{clustering: c, scanner: s, united: united}
 		s.quest = quest{con.skipsNode, con.skipsPoint, con.join}
 		return con.connect

@@ -13,7 +13,6 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"slices"
 	"sync"
 
 	"github.com/kith/kith/internal/kernel"
@@ -53,12 +52,9 @@ func Cluster(ctx context.Context, points *matrix.Dense, opts Options) (*Result, 
 		return nil, err
 	}
 	if opts.Radius == 0 && points.Rows >= ix.k {
-		distances, err := ix.KthDistances(ctx)
-		if err != nil {
+		if opts.Radius, err = ix.defaultRadius(ctx); err != nil {
 			return nil, err
 		}
-		slices.Sort(distances)
-		opts.Radius = distances[(9*len(distances)-1)/10]
 	}
 	return ix.Cluster(ctx, opts.Radius)
 }

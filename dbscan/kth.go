@@ -4,6 +4,9 @@ import (
 	"context"
 	"math"
 	"slices"
+
+	"github.com/kith/kith/internal/list"
+	"github.com/kith/kith/internal/parallel"
 )
 
 // findKth gives each point's squared distance to its K-th nearest.
@@ -12,20 +15,63 @@ func (ix *Index) findKth(ctx context.Context) ([]float64, error) {
 	if ix.k > len(ix.pointOf) {
 		return kth, nil
 	}
-	return kth, ix.eachLeaf(ctx, "measuring density", &ix.tree, func(s *scanner) func(int32) {
+	return kth, ix.measureLeaves(ctx, newSweep(measuring, &ix.tree), kth, -1)
+}
+
+const measuring = "measuring density"
+
+// defaultRadius is the least that makes 90% of the rows core points, of which
+// there must be K. Only the sparsest tenth needs exact distances for that. So it
+// measures the widest leaves first, and a later point only until it is known to be
+// denser than a tenth of the rows. That spoils ix for any smaller radius.
+func (ix *Index) defaultRadius(ctx context.Context) (float64, error) {
+	const waves = 8
+	rows := len(ix.pointOf)
+	wanted := rows - (9*rows-1)/10
+	leaves := list.SortDown(slices.Clone(ix.leaves), func(leaf int32) float64 { return ix.nodes[leaf].radius })
+	ix.kth = make([]float64, ix.points.Rows)
+	floor, sweep := -1.0, newSweep(measuring, &ix.tree)
+	var largest []float64 // by row, in ascending order
+	for sweep.leaves = range slices.Chunk(leaves, parallel.Blocks(len(leaves), waves)) {
+		if err := ix.measureLeaves(ctx, sweep, ix.kth, floor); err != nil {
+			return 0, err
+		}
+		for _, leaf := range sweep.leaves {
+			for p := ix.nodes[leaf].lo; p < ix.nodes[leaf].hi; p++ {
+				for copies := ix.copies[p]; copies > 0 && ix.kth[p] > floor; copies-- {
+					largest = append(largest, ix.kth[p])
+				}
+			}
+		}
+		if slices.Sort(largest); len(largest) >= wanted {
+			largest = largest[len(largest)-wanted:]
+			floor = largest[0]
+		}
+	}
+	return math.Sqrt(floor), nil
+}
+
+// measureLeaves sets kth for the points of a sweep. One that is at most floor
+// may be overstated, up to floor.
+func (ix *Index) measureLeaves(ctx context.Context, leaves sweep, kth []float64, floor float64) error {
+	return ix.eachLeaf(ctx, leaves, func(s *scanner) func(int32) {
 		lists := make([]nearest, leafSize(ix.points.Cols))
 		s.found = func(pairs []pair) {
 			for _, p := range pairs {
-				if seeker := &s.seekers[p.seeker]; p.low < seeker.bound {
-					seeker.bound = lists[p.seeker].offer(s, p, seeker.bound)
+				seeker, nearest := &s.seekers[p.seeker], &lists[p.seeker]
+				if seeker.bound < 0 || p.low >= seeker.bound {
+					continue
+				}
+				if seeker.bound = nearest.offer(s, p, seeker.bound); nearest.spare >= 0 && nearest.heap[0].high <= floor {
+					seeker.bound = -1
 				}
 			}
 		}
 		return func(leaf int32) {
 			bound := ix.roomFor(leaf)
 			for p := s.leaf.lo; p < s.leaf.hi; p++ {
-				list := &lists[len(s.seekers)]
-				list.heap, list.spare = list.heap[:0], -ix.k
+				i := len(s.seekers)
+				lists[i] = nearest{lists[i].heap[:0], -ix.k}
 				s.seekers = append(s.seekers, seeker{p, bound})
 			}
 			if s.scan(leaf); ctx.Err() != nil {

@@ -46,9 +46,22 @@ type scanner struct {
 	slack   float64
 }
 
-// eachLeaf calls body for every leaf of home, in parallel, with a scanner that
+// sweep is a pass over the leaves of a tree, or a part of one.
+type sweep struct {
+	stage  string
+	home   *tree
+	leaves []int32
+	done   *atomic.Int64 // leaves, in all its parts
+}
+
+func newSweep(stage string, home *tree) sweep {
+	return sweep{stage, home, home.leaves, new(atomic.Int64)}
+}
+
+// eachLeaf calls body for every leaf of a sweep, in parallel, with a scanner that
 // has no seekers yet. newBody makes one worker's body.
-func (ix *Index) eachLeaf(ctx context.Context, stage string, home *tree, newBody func(s *scanner) func(leaf int32)) error {
+func (ix *Index) eachLeaf(ctx context.Context, over sweep, newBody func(s *scanner) func(leaf int32)) error {
+	home := over.home
 	type worker struct {
 		scanner
 		body func(leaf int32)
@@ -61,17 +74,16 @@ func (ix *Index) eachLeaf(ctx context.Context, stage string, home *tree, newBody
 			}
 		}
 	}()
-	var done atomic.Int64
-	return parallel.Try(ctx, ix.threads, len(home.leaves), 1+len(home.leaves)/512, func(w, lo, hi int) error {
+	return parallel.Try(ctx, ix.threads, len(over.leaves), 1+len(home.leaves)/512, func(w, lo, hi int) error {
 		if workers[w] == nil {
 			workers[w] = &worker{scanner: scanner{tree: &ix.tree, home: home, batch: batches.Get().(*batch), ctx: ctx, slack: slack(ix.points.Cols)}}
 			workers[w].body = newBody(&workers[w].scanner)
 		}
-		for _, leaf := range home.leaves[lo:hi] {
+		for _, leaf := range over.leaves[lo:hi] {
 			workers[w].leaf, workers[w].seekers = &home.nodes[leaf], workers[w].seekers[:0]
 			workers[w].body(leaf)
 		}
-		ix.progress.Report(stage, int(done.Add(int64(hi-lo))), len(home.leaves))
+		ix.progress.Report(over.stage, int(over.done.Add(int64(hi-lo))), len(home.leaves))
 		return ctx.Err()
 	})
 }
