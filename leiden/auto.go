@@ -1,8 +1,10 @@
 package leiden
 
 import (
+	"cmp"
 	"context"
 	"math"
+	"slices"
 
 	"github.com/kith/kith/graph"
 	"github.com/kith/kith/internal/list"
@@ -21,10 +23,15 @@ func FindAuto(ctx context.Context, g *graph.Graph, options Options) (labels []in
 		return nil, 0, 0, err
 	}
 	s, best := newSolver(g, options), 0.0
+	var small shortcut
+	if g.Links() > shortcutLinks {
+		s.onContraction = func(l *level, nodeOf []int32) { small = newShortcut(s.base, l, nodeOf) }
+	}
 	for round := range rounds {
 		options.Progress.Report(stage, round, rounds)
-		tried, found := next, list.Indices[int32](g.Nodes())
-		if err := s.improve(ctx, found, tried, max(options.passes(g)-1, 1), nil); err != nil {
+		tried := next
+		found, err := s.try(ctx, small, tried, max(options.passes(g)-1, 1))
+		if err != nil {
 			return nil, 0, 0, err
 		}
 		model := fitPlanted(g, found)
@@ -36,11 +43,41 @@ func FindAuto(ctx context.Context, g *graph.Graph, options Options) (labels []in
 			break
 		}
 	}
-	if err := s.improve(ctx, labels, resolution, min(options.passes(g)-1, 1), nil); err != nil {
+	if err := s.improve(ctx, s.base, labels, resolution, min(options.passes(g)-1, 1), nil); err != nil {
 		return nil, 0, 0, err
 	}
 	options.Progress.Report(stage, rounds, rounds)
 	return labels, numberBySize(labels), resolution, nil
+}
+
+// shortcut is the first contraction of a large graph. Its nodes are so small that
+// they serve at any resolution, which spares later rounds most of a pass.
+type shortcut struct {
+	*level // nil if there is none
+	nodeOf []int32
+}
+
+const shortcutLinks = 1 << 19
+
+// newShortcut copies l, if it has at most half the links of the base.
+func newShortcut(base, l *level, nodeOf []int32) shortcut {
+	if l.Links() > base.Links()/2 {
+		return shortcut{}
+	}
+	kept := *l
+	kept.Targets, kept.Weights = slices.Clone(l.Targets), slices.Clone(l.Weights)
+	return shortcut{&kept, slices.Clone(nodeOf)}
+}
+
+// try finds communities from scratch, by way of the shortcut if there is one.
+func (s *solver) try(ctx context.Context, small shortcut, resolution float64, passes int) ([]int32, error) {
+	l := cmp.Or(small.level, s.base)
+	labels := list.Indices[int32](l.Nodes())
+	err := s.improve(ctx, l, labels, resolution, passes, nil)
+	if l != s.base {
+		labels = list.Pick(labels, small.nodeOf)
+	}
+	return labels, err
 }
 
 // Resolution is the resolution at which Find looks for communities like the

@@ -46,7 +46,8 @@ func Find(ctx context.Context, g *graph.Graph, options Options) (labels []int32,
 		return nil, 0, err
 	}
 	labels = list.Indices[int32](g.Nodes())
-	if err := newSolver(g, options).improve(ctx, labels, resolution, options.passes(g), options.Progress); err != nil {
+	s := newSolver(g, options)
+	if err := s.improve(ctx, s.base, labels, resolution, options.passes(g), options.Progress); err != nil {
 		return nil, 0, err
 	}
 	return labels, numberBySize(labels), nil
@@ -67,15 +68,15 @@ func (o Options) passes(g *graph.Graph) int {
 	return min(max(spareWork/(g.Links()+1), least), cmp.Or(o.MaxPasses, maxPasses))
 }
 
-// improve makes up to the given number of passes, each from the result of the last.
-func (s *solver) improve(ctx context.Context, labels []int32, resolution float64, passes int, report progress.Func) error {
-	if s.base.Links() == 0 {
+// improve makes up to the given number of passes over a level, each from the result of the last.
+func (s *solver) improve(ctx context.Context, base *level, labels []int32, resolution float64, passes int, report progress.Func) error {
+	if base.Links() == 0 {
 		return ctx.Err()
 	}
 	s.price = resolution / s.volume
 	for pass := range passes {
 		report.Report(stage, pass, passes)
-		moved, err := s.pass(ctx, labels)
+		moved, err := s.pass(ctx, base, labels)
 		if err != nil {
 			return err
 		}
@@ -89,8 +90,8 @@ func (s *solver) improve(ctx context.Context, labels []int32, resolution float64
 
 // pass improves labels in place: it moves nodes, splits each community into
 // connected pieces, makes each piece one node, and repeats on the smaller graph.
-func (s *solver) pass(ctx context.Context, labels []int32) (moved bool, err error) {
-	l, community := s.base, slices.Clone(labels)
+func (s *solver) pass(ctx context.Context, base *level, labels []int32) (moved bool, err error) {
+	l, community := base, slices.Clone(labels)
 	list.Number(labels) // from here on, the node of l that stands for each node of the base
 	for {
 		order := s.shuffled(l.Nodes())
@@ -108,6 +109,10 @@ func (s *solver) pass(ctx context.Context, labels []int32) (moved bool, err erro
 		}
 		if l, community, err = s.contract(ctx, l, community, piece, pieces); err != nil {
 			return false, err
+		}
+		if s.onContraction != nil {
+			s.onContraction(l, labels)
+			s.onContraction = nil
 		}
 	}
 }

@@ -173,6 +173,27 @@ func TestFindAutoPassesTheResolutionLimit(t *testing.T) {
 	}
 }
 
+func TestFindAutoOnAGraphLargeEnoughForItsShortcut(t *testing.T) {
+	const cliques, size = 3000, 20
+	var b graph.Builder
+	for v := range int32(cliques * size) {
+		b.Add(v, (v+size)%(cliques*size))
+		for u := v / size * size; u < v; u++ {
+			b.Add(u, v)
+		}
+	}
+	g, _ := b.Build(cliques*size, 1)
+	labels, count, _, err := leiden.FindAuto(t.Context(), g, leiden.Options{})
+	if err != nil || count != cliques {
+		t.Fatal(count, err)
+	}
+	for v, c := range labels {
+		if c != labels[v/size*size] {
+			t.Fatalf("node %d is not with its clique", v)
+		}
+	}
+}
+
 func TestDegenerateGraphs(t *testing.T) {
 	for want, g := range map[int]*graph.Graph{0: build(0), 3: build(3), 1: build(4, [2]int32{0, 1}, [2]int32{0, 2}, [2]int32{0, 3})} {
 		_, count := find(t, g, leiden.Options{})

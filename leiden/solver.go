@@ -24,6 +24,10 @@ type solver struct {
 	threads int
 	tallies []tally // one for each thread
 
+	// If set, it is shown the next contraction, which it must not keep, with the
+	// node there of each node of the base.
+	onContraction func(l *level, nodeOf []int32)
+
 	order, queue, sizes, piece, members []int32
 	queued                              []bool
 	totals                              []float64
@@ -82,6 +86,8 @@ func (s *solver) shuffled(n int) []int32 {
 }
 
 // tally adds up link weights by group. Whoever reads it zeroes the weights read.
+// Unlike package tally's, its sums are float64: the error of a hub's float32 sum
+// would exceed rounding.
 type tally struct {
 	weights []float64
 	groups  []int32 // room for the groups with weight, in order of first sight

@@ -1,12 +1,12 @@
 // Package overlap finds communities that overlap, and how much each node
 // belongs to each.
 //
-// Known members (seeds) label their links, the labels spread from link to link
-// in proportion to the Jaccard similarity of the links' far ends, and a node
-// joins the communities of its links. That is the method of "Detecting fuzzy
-// network communities based on semi-supervised label propagation", and
-// [Options.Paper] runs it as published. The default weighs the links
-// differently and then refines the memberships under a model in which a node
+// Labels spread from known members (seeds) to the links, and a node joins the
+// communities of its links. That is the idea of "Detecting fuzzy network
+// communities based on semi-supervised label propagation", and [Options.Paper]
+// runs it as published, from link to link. The default spreads the labels from
+// node to node, along links whose ends share neighbours, which takes a fraction
+// of the memory. It then refines the memberships under a model in which a node
 // divides its links between its communities. Without seeds, refinement starts
 // from the Leiden algorithm's communities.
 package overlap
@@ -56,7 +56,7 @@ type Summary struct {
 	Converged bool // false if propagation stopped at its limit of steps
 
 	Resolution    float64 // that Leiden used; 0 with seeds
-	SketchedHubs  int     // nodes whose links' similarities were estimated
+	SketchedHubs  int     // nodes whose links' similarities the paper's method estimated
 	LabelsPerLink int     // how many each link kept, where the paper's method could not keep all
 	Cap           int     // most communities for a node; 0 if there was no limit
 	AtCap         int     // nodes that have that many and might have had more

@@ -11,7 +11,7 @@ import (
 )
 
 // findUnseeded starts from Leiden's communities. It refines them directly or,
-// without refinement, spreads labels from their cores.
+// without refinement, grows them anew from their cores.
 func (r *Result) findUnseeded(ctx context.Context, net network, s settings) error {
 	labels, err := r.partition(ctx, net, s)
 	if err != nil {

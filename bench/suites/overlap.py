@@ -74,6 +74,17 @@ def growth(bench: Bench) -> Iterator[Row]:
                small.peak_mb, large.peak_mb, f"{large.peak_mb / small.peak_mb:.1f}x"]
 
 
+def dense(bench: Bench) -> Iterator[Row]:
+    """The line graph's cost grows with the degree; the default's must not."""
+    folder = bench.work / "overlap-dense"
+    for degree in 10, 50, 150:
+        links = 1_000_000
+        bench.kith("generate", "attributed", "--nodes", 2 * links // degree, "--links", links, "--features", 1,
+                   "--labelled", 0.08, "-o", folder)
+        default, paper = bench.kith("overlap", folder), bench.kith("overlap", folder, "--preset", "paper")
+        yield [degree, default["seconds"], default.peak_mb, paper["seconds"], paper.peak_mb]
+
+
 def run(bench: Bench) -> None:
     table("overlap --preset paper beside an explicit line graph in SciPy (one run; seconds leave out reading and "
           "writing; email-enron's seeds are 1% of 10 parts)",
@@ -84,3 +95,5 @@ def run(bench: Bench) -> None:
           beside_igraph(bench))
     table("overlap on generated graphs of 10,000 and 100,000 nodes (mean degree 20; one run)",
           ["method", "small s", "large s", "time", "small MB", "large MB", "memory"], growth(bench))
+    table("overlap with seeds on a million links, by mean degree (one run)",
+          ["degree", "default s", "default MB", "paper s", "paper MB"], dense(bench))

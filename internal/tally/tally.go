@@ -100,6 +100,17 @@ func (t *Tally) Warm(table Table, rows []int32) {
 	t.warmed = sum
 }
 
+// AddEach counts one positive amount for each of the labels.
+func (t *Tally) AddEach(each []int32, amount float32) {
+	sums, labels, seen := t.Sums, t.labels, t.seen
+	for _, label := range each {
+		before := sums[label]
+		sums[label], labels[seen] = before+amount, label
+		seen += isZero(before)
+	}
+	t.seen = seen
+}
+
 // AddLabels counts the label of each of some nodes, with the positive weight
 // beside it. Nil weights are all 1.
 func (t *Tally) AddLabels(labelOf, nodes []int32, weights []float32) {
