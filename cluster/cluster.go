@@ -169,7 +169,9 @@ type Stats struct {
 	RoundSeconds   float64 `json:"round_seconds"`
 	ShardSeconds   float64 `json:"shard_seconds"`   // of the round's slowest shard
 	AverageSeconds float64 `json:"average_seconds"` // in the coordinator
-	// InferenceSeconds is the sum over all stages of embedding and judging.
+	// TrainingSeconds is the sum over all networks, and InferenceSeconds that
+	// of all embedding and judging.
+	TrainingSeconds  float64 `json:"training_seconds"`
 	InferenceSeconds float64 `json:"inference_seconds"`
 }
 
@@ -177,7 +179,8 @@ type Stats struct {
 func (s *Session) Stats() Stats {
 	t := s.coordinator.Times
 	return Stats{
-		Shards: s.coordinator.Shards, Workers: s.workers, Rounds: len(t.Rounds), InferenceSeconds: t.Inference.Seconds(),
+		Shards: s.coordinator.Shards, Workers: s.workers, Rounds: len(t.Rounds),
+		TrainingSeconds: t.Training.Seconds(), InferenceSeconds: t.Inference.Seconds(),
 		RoundSeconds: shard.Median(t.Rounds).Seconds(), ShardSeconds: shard.Median(s.shardTimes).Seconds(), AverageSeconds: shard.Median(t.Merges).Seconds(),
 	}
 }

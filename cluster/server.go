@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -80,14 +81,26 @@ func (s *Session) terminateEarlier(ctx context.Context) {
 	}
 }
 
+// listWorkers may name one twice. A task queue has several partitions. The plain
+// list is of the first alone, and so misses half of many workers; the enhanced one
+// is of all, but may be seconds old, and not every server has it.
 func (s *Session) listWorkers(ctx context.Context) (workers []string, err error) {
 	ctx, cancel := context.WithTimeout(ctx, requestTime)
 	defer cancel()
-	queue, err := s.server.DescribeTaskQueue(ctx, s.options.Queue, enums.TASK_QUEUE_TYPE_ACTIVITY)
-	for _, poller := range queue.GetPollers() {
-		if strings.HasPrefix(poller.GetIdentity(), workerPrefix) {
-			workers = append(workers, poller.GetIdentity())
+	first, err := s.server.DescribeTaskQueue(ctx, s.options.Queue, enums.TASK_QUEUE_TYPE_ACTIVITY)
+	if err != nil {
+		return nil, err
+	}
+	for _, poller := range first.GetPollers() {
+		workers = append(workers, poller.GetIdentity())
+	}
+	all, _ := s.server.DescribeTaskQueueEnhanced(ctx, client.DescribeTaskQueueEnhancedOptions{
+		TaskQueue: s.options.Queue, TaskQueueTypes: []client.TaskQueueType{client.TaskQueueTypeActivity}, ReportPollers: true,
+	})
+	for _, version := range all.VersionsInfo { //nolint:staticcheck // nothing else lists every partition
+		for _, poller := range version.TypesInfo[client.TaskQueueTypeActivity].Pollers {
+			workers = append(workers, poller.Identity)
 		}
 	}
-	return workers, err
+	return slices.DeleteFunc(workers, func(name string) bool { return !strings.HasPrefix(name, workerPrefix) }), nil
 }

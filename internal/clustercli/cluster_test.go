@@ -161,7 +161,7 @@ func TestOnRealServers(t *testing.T) {
 	}
 
 	for name, run := range map[string]func(*testing.T, *scene){
-		"killed worker": killedWorker, "replaced worker": replacedWorker, "joining worker": joiningWorker,
+		"killed worker": killedWorker, "replaced worker": replacedWorker, "joining worker": joiningWorker, "many workers": manyWorkers,
 		"restarted server": restartedServer, "forgetful server": forgetfulServer, "killed coordinator": killedCoordinator,
 		"s3": onS3, "tls": overTLS, "failures": failures,
 	} {
@@ -206,6 +206,12 @@ func joiningWorker(t *testing.T, s *scene) {
 	fit.stop(t)
 	x.ends(fit, 1, "kith-cluster: interrupted\n$")
 	x.givesTheModel(x.startFit(), "")
+}
+
+// Most of these poll other partitions of the task queue than its first.
+func manyWorkers(t *testing.T, s *scene) {
+	x := s.newTrial(t, 12)
+	x.givesTheModel(x.startFit("--wait=45s"), "4 shards on 12 workers")
 }
 
 func restartedServer(t *testing.T, s *scene) {

@@ -2,13 +2,17 @@
 package clustercli
 
 import (
+	"runtime"
+
 	"github.com/spf13/cobra"
+	"go.temporal.io/sdk/worker"
 
 	"github.com/kith/kith/internal/cli"
 )
 
 // Main runs kith-cluster on the process's arguments and returns its exit status.
 func Main() int {
+	worker.SetBinaryChecksum("kith-cluster") // or the SDK would read the whole program to make one
 	frame := cli.NewFrame()
 	root := &cobra.Command{
 		Use:   "kith-cluster",
@@ -22,4 +26,12 @@ They meet at a Temporal server, and exchange data through a folder or a bucket.`
 	}
 	root.AddCommand(fitCommand(frame), workerCommand(frame))
 	return frame.Execute(root)
+}
+
+// calmCollector makes a small heap count as larger, by an array that is never
+// touched, until end is called. Every round leaves its messages behind, and kith's
+// eager collector would else take a quarter of the time.
+func calmCollector(memory int64) (end func()) {
+	ballast := make([]byte, min(memory/32, 256<<20))
+	return func() { runtime.KeepAlive(ballast) }
 }

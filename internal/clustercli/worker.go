@@ -1,8 +1,6 @@
 package clustercli
 
 import (
-	"runtime/debug"
-
 	"github.com/spf13/cobra"
 
 	"github.com/kith/kith/cluster"
@@ -25,7 +23,7 @@ at any time: other workers take over its shards, and the model is the same.`,
 	limit, temporal := frame.AddMemoryFlag(cmd), addTemporalFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		resources := limit()
-		debug.SetGCPercent(gcPercent)
+		defer calmCollector(resources.Memory)()
 		server, err := temporal.dial(cmd.Context())
 		if err != nil {
 			return err
@@ -37,6 +35,3 @@ at any time: other workers take over its shards, and the model is the same.`,
 	}
 	return cmd
 }
-
-// Each step leaves its buffers behind, so kith's eager collector would never rest.
-const gcPercent = 30

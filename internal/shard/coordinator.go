@@ -39,7 +39,8 @@ type Times struct {
 	// Rounds has each round of training, and Merges the part of it that came
 	// after the last shard's report.
 	Rounds, Merges []time.Duration
-	Inference      time.Duration
+	// Training and Inference are the sums over whole jobs.
+	Training, Inference time.Duration
 }
 
 // Distribute implements learn.Remote.
@@ -71,8 +72,10 @@ func (c *Coordinator) Distribute(ctx context.Context, task *learn.Task, parts in
 // Begun reports whether all the shards have been stored.
 func (c *Coordinator) Begun() bool { return c.cut != "" }
 
-// run sees a job through, and tells finished of the steps that were left to do.
-func (c *Coordinator) run(ctx context.Context, j *job, finished func(step int, took, finishing time.Duration)) error {
+// run sees a job through, adds its time to total, and tells finished of the steps
+// that were left to do.
+func (c *Coordinator) run(ctx context.Context, j *job, total *time.Duration, finished func(step int, took, finishing time.Duration)) error {
+	defer func(started time.Time) { *total += time.Since(started) }(time.Now())
 	j.Cut, j.Shards = c.cut, c.Shards
 	j.folder = "job-" + digest(j)
 	if step, err := j.openStep(ctx, c.Store); err != nil || j.isOver(step) {
@@ -102,7 +105,7 @@ func (c *Coordinator) Train(ctx context.Context, lessons []learn.Lesson, tick fu
 	}
 	var told int
 	var epochSeconds []float64
-	err = c.run(ctx, j, func(step int, took, merging time.Duration) {
+	err = c.run(ctx, j, &c.Times.Training, func(step int, took, merging time.Duration) {
 		c.Times.Rounds, c.Times.Merges = append(c.Times.Rounds, took), append(c.Times.Merges, merging)
 		epochs := j.epochsBefore(step + 1)
 		epochSeconds = append(epochSeconds, took.Seconds()/(epochs-j.epochsBefore(step)))
@@ -192,8 +195,7 @@ func (c *Coordinator) infer(ctx context.Context, requests []request, progress pr
 			return err
 		}
 	}
-	err = c.run(ctx, j, func(stage int, took, _ time.Duration) {
-		c.Times.Inference += took
+	err = c.run(ctx, j, &c.Times.Inference, func(stage int, _, _ time.Duration) {
 		progress.Report("embedding", stage+1, j.Passes[0].Stages)
 	})
 	for i, r := range requests {
