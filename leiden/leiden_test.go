@@ -177,7 +177,9 @@ func TestFindAutoOnAGraphLargeEnoughForItsShortcut(t *testing.T) {
 	const cliques, size = 3000, 20
 	var b graph.Builder
 	for v := range int32(cliques * size) {
-		b.Add(v, (v+size)%(cliques*size))
+		if v%4 == 0 {
+			b.Add(v, v*7919%(cliques*size))
+		}
 		for u := v / size * size; u < v; u++ {
 			b.Add(u, v)
 		}
