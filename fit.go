@@ -170,10 +170,10 @@ func (f *fitting) finish(ctx context.Context) (*Model, error) {
 	if err := f.apply(ctx, f.task, f.keywords, f.budget); err != nil {
 		return nil, err
 	}
-	if s := f.contents.Summary; f.task.Anchored { // agreeing with Leiden is no measure of being right
+	if f.task.Anchored { // agreeing with Leiden is no measure of being right
 		f.nameCommunities()
-	} else {
-		s.HeldBack, s.ExpectedAccuracy = outcome.HeldBack, outcome.Accuracy
+	} else if outcome.HeldBack > 0 {
+		f.expect(outcome)
 	}
 	f.summarise()
 	return f.Model, nil

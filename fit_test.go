@@ -17,6 +17,7 @@ import (
 	"github.com/kith/kith/gnn"
 	"github.com/kith/kith/graph"
 	"github.com/kith/kith/internal/fixture"
+	"github.com/kith/kith/matrix"
 )
 
 func TestTheDefaultIsNeverMuchWorseThanAttributesOrLinksAlone(t *testing.T) {
@@ -58,6 +59,34 @@ func TestWithoutSeedsCommunitiesAreNamedByKeywords(t *testing.T) {
 	name, _, _ := m.Community(d.IDs.At(0))
 	if topic := d.Labels.Names[d.Labels.Of(0)[0]]; !strings.Contains(name, topic) {
 		t.Errorf("a community on %q is named %q", topic, name)
+	}
+}
+
+func TestExpectedAccuracyIsOfTheGraphAndNotOfTheSeeds(t *testing.T) {
+	d := planted(t, generate.AttributedOptions{Nodes: 1000, Degree: 4, Topics: 3, Mixing: 1, Features: 16, Signal: 0.9}, 0.15)
+	vectors, _ := matrix.Load(d.Dense)
+	for v := range int32(d.Nodes()) { // half the nodes say nothing, but few of the seeds do
+		if v%2 == 0 && (!d.Train.Has(v) || v%10 == 0) {
+			clear(vectors.Row(int(v)))
+		}
+	}
+	d.Dense = vectors
+	s := fit(t, d, kith.FitOptions{}).Summary()
+	held := *s.Sources[slices.IndexFunc(s.Sources, func(s kith.Source) bool { return s.Name == "attributes" })].Accuracy
+	if math.Abs(*s.ExpectedAccuracy-s.Accuracy) > 0.7*(held-s.Accuracy) {
+		t.Errorf("accuracy %.3f, expected %.3f, held back %.3f", s.Accuracy, *s.ExpectedAccuracy, held)
+	}
+}
+
+func TestFewSeedsOnALargeGraphStillFindTheSourceThatKnows(t *testing.T) {
+	for name, o := range map[string]generate.AttributedOptions{
+		"neighbours differ": {Mixing: 0.3, Signal: 0.3, Heterophily: true, TeamSize: 100},
+		"vectors are noise": {Mixing: 0.3, Signal: 0.001, TeamSize: 2000},
+	} {
+		o.Nodes, o.Degree, o.Topics, o.Features = 8000, 10, 4, 16
+		if s := fit(t, planted(t, o, 0.01), kith.FitOptions{}).Summary(); s.Accuracy < 0.8 {
+			t.Errorf("%s: accuracy %.3f", name, s.Accuracy)
+		}
 	}
 }
 

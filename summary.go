@@ -17,8 +17,8 @@ type Summary struct {
 	// HeldBack is the number of known members that the sources were judged on.
 	// With none, confidence is not calibrated and ExpectedAccuracy is nil.
 	HeldBack int `json:"held_back"`
-	// ExpectedAccuracy estimates, from those members, the share of the other
-	// nodes that are in the right community.
+	// ExpectedAccuracy estimates the share of the nodes, other than seeds, that
+	// are in the right community.
 	ExpectedAccuracy *float64 `json:"expected_accuracy,omitempty"`
 	// History is the training of the network that gives the embeddings.
 	History []gnn.Epoch `json:"history"`
@@ -63,6 +63,23 @@ func newSummary(options FitOptions, o *learn.Outcome) *Summary {
 		s.Sources = append(s.Sources, Source{e.Name, e.Config, e.Accuracy, e.Stopped, e.Say})
 	}
 	return s
+}
+
+// expect estimates the accuracy as the mean confidence of the nodes that are not
+// seeds, which counts each kind of node as often as the graph has it and not as
+// often as the seeds do. Where those nodes are few, the held-back ones stand in.
+func (m *Model) expect(o *learn.Outcome) {
+	c, s := &m.contents, m.contents.Summary
+	s.HeldBack, s.ExpectedAccuracy = o.HeldBack, new(o.Accuracy)
+	total, others := 0.0, 0
+	for v, confidence := range c.Confidence {
+		if !c.Seeds.Has(int32(v)) {
+			total, others = total+float64(confidence), others+1
+		}
+	}
+	if others >= o.HeldBack {
+		*s.ExpectedAccuracy = total / float64(others)
+	}
 }
 
 func (m *Model) summarise() {

@@ -161,19 +161,23 @@ func widest(tensors []*tensor) (stride int) {
 	return stride
 }
 
-func (p *plan) initialWeights(rng *rand.Rand) []float32 {
-	weights := make([]float32, p.weights)
+// firstState has random weights, and no Beliefs.
+func (p *plan) firstState(seed uint64) *State {
+	s := &State{Weights: make([]float32, p.weights), Mean: make([]float32, p.weights), Square: make([]float32, p.weights)}
+	source := rand.NewPCG(mix(seed, weightStream), 0)
 	for _, w := range p.params {
 		if w.fan == 0 {
 			continue
 		}
-		m, limit := w.in(weights), float32(math.Sqrt(6/float64(w.fan)))
+		m, limit := w.in(s.Weights), float32(math.Sqrt(6/float64(w.fan)))
 		for i := range m.Data {
-			m.Data[i] = limit * (2*rng.Float32() - 1)
+			// As Rand.Float32, which takes twice as long through its interface.
+			uniform := float32(int32(source.Uint64()>>32&(1<<24-1))) / (1 << 24)
+			m.Data[i] = limit * (2*uniform - 1)
 		}
 		w.mask(m, 0)
 	}
-	return weights
+	return s
 }
 
 func (t *tensor) heads() int { return t.scores.width / 2 }

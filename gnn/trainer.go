@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"math/rand/v2"
 	"slices"
 
 	"github.com/kith/kith/cover"
@@ -57,11 +56,7 @@ func NewTrainer(data *Data, seeds *cover.Cover, config Config, opts Options) (*T
 		return nil, err
 	}
 	t := &Trainer{data: data, config: config, seed: opts.Seed, parts: slices.Clone(data.all)}
-	t.state = &State{
-		Weights: plan.initialWeights(rand.New(rand.NewPCG(mix(opts.Seed, weightStream), 0))),
-		Mean:    make([]float32, plan.weights),
-		Square:  make([]float32, plan.weights),
-	}
+	t.state = plan.firstState(opts.Seed)
 	if config.Consistency > 0 {
 		t.state.Beliefs = make([]float32, nodes*len(seeds.Names))
 	} else {
@@ -77,14 +72,7 @@ func NewTrainer(data *Data, seeds *cover.Cover, config Config, opts Options) (*T
 // something to learn from, and returns the mean loss. After an error the state
 // is partway through the epoch.
 func (t *Trainer) Epoch(ctx context.Context) (loss float64, err error) {
-	copy(t.parts, t.data.all)
-	if t.config.Batch < len(t.parts) {
-		key := mix(mix(t.seed, epochStream), int(t.state.Epochs))
-		for i := range t.parts {
-			j := below(mix(key, i), i+1)
-			t.parts[i], t.parts[j] = t.parts[j], t.parts[i]
-		}
-	}
+	t.deal(t.state.Epochs)
 	for parts := range slices.Chunk(t.parts, t.config.Batch) {
 		stepLoss, err := t.step(ctx, parts)
 		if err != nil {
@@ -94,6 +82,19 @@ func (t *Trainer) Epoch(ctx context.Context) (loss float64, err error) {
 	}
 	t.state.Epochs++
 	return loss, nil
+}
+
+// deal puts the parts in the order of an epoch.
+func (t *Trainer) deal(epoch int64) {
+	copy(t.parts, t.data.all)
+	if t.config.Batch >= len(t.parts) {
+		return
+	}
+	key := mix(mix(t.seed, epochStream), int(epoch))
+	for i := range t.parts {
+		j := below(mix(key, i), i+1)
+		t.parts[i], t.parts[j] = t.parts[j], t.parts[i]
+	}
 }
 
 func (t *Trainer) step(ctx context.Context, parts []int32) (float64, error) {

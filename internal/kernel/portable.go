@@ -154,8 +154,8 @@ func gatePortable(x, gradient []float32, scale float32) {
 func adamPortable(weights, mean, square, gradient []float32, step AdamStep) {
 	for i, w := range weights {
 		g := gradient[i] + step.decay*w
-		mean[i] = flush(mean[i] + 0.1*(g-mean[i]))
-		square[i] = max(square[i]+0.001*(g*g-square[i]), 1e-30)
+		mean[i] = flush(mean[i] + (1-MeanDecay)*(g-mean[i]))
+		square[i] = max(square[i]+(1-SquareDecay)*(g*g-square[i]), 1e-30)
 		weights[i] = flush(w - step.rate*(mean[i]/(float32(math.Sqrt(float64(square[i])))+step.epsilon)))
 	}
 }

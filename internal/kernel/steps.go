@@ -61,17 +61,23 @@ func (d Dropout) ReLUGradient(x, gradient []float32) {
 	active.gate(x, gradient[:len(x):len(gradient)], d.Scale())
 }
 
-// AdamStep is one step of Adam (Kingma and Ba, 2015) with the usual β₁ = 0.9,
-// β₂ = 0.999 and ε = 1e-8, and with weight decay added to the gradient.
+// Adam's usual β₁ and β₂, which the assembly has built in.
+const (
+MeanDecay = 0.9
+SquareDecay = 0.999
+)
+
+// AdamStep is one step of Adam (Kingma and Ba, 2015) with ε = 1e-8, and with
+// weight decay added to the gradient.
 type AdamStep struct {
 	rate, epsilon, decay float32 // the first two hold the bias corrections
 }
 
 // NewAdamStep prepares step number step, counted from 1.
 func NewAdamStep(step int64, rate, decay float64) AdamStep {
-	correction := math.Sqrt(1 - math.Pow(0.999, float64(step)))
+	correction := math.Sqrt(1 - math.Pow(SquareDecay, float64(step)))
 	return AdamStep{
-		rate:    float32(rate * correction / (1 - math.Pow(0.9, float64(step)))),
+		rate:    float32(rate * correction / (1 - math.Pow(MeanDecay, float64(step)))),
 		epsilon: float32(1e-8 * correction),
 		decay:   float32(decay),
 	}

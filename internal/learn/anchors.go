@@ -1,13 +1,12 @@
 package learn
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"slices"
 
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/graph"
+	"github.com/kith/kith/internal/anchor"
 	"github.com/kith/kith/leiden"
 )
 
@@ -31,35 +30,17 @@ func Anchors(ctx context.Context, g *graph.Graph, options leiden.Options) (*cove
 	if err != nil {
 		return nil, err
 	}
-	inside, linked := make([]float64, len(labels)), 0
+	linked := 0
 	for v := range int32(len(labels)) {
-		if g.Degree(v) > 0 {
-			inside[v], linked = insideShare(g, labels, v), linked+1
-		}
+		linked += min(g.Degree(v), 1)
 	}
-	anchors := slices.Repeat([]int32{cover.None}, len(labels))
-	communities := cover.FromLabels(labels, nil).Members()
-	smallest := int(min(smallestAnchoredShare*float64(linked), smallestBesideLargest*float64(len(communities[0]))))
-	for c, members := range communities {
-		if c == MostAnchored || c > 0 && len(members) < max(2, smallest) {
-			break
-		}
-		slices.SortStableFunc(members, func(a, b int32) int { return cmp.Compare(inside[b], inside[a]) })
-		for _, v := range members[:(len(members)+1)/2] {
-			anchors[v] = int32(c)
+	sizes := cover.FromLabels(labels, nil).Sizes()
+	smallest := max(2, int(min(smallestAnchoredShare*float64(linked), smallestBesideLargest*float64(sizes[0]))))
+	anchors := anchor.Cores(g, labels)
+	for v, c := range anchors {
+		if c >= MostAnchored || c > 0 && int(sizes[c]) < smallest {
+			anchors[v] = cover.None
 		}
 	}
 	return cover.FromLabels(anchors, nil), nil
-}
-
-// insideShare counts one link more as leaving, so that leaves do not lead.
-func insideShare(g *graph.Graph, labels []int32, v int32) float64 {
-	var inside float64
-	for at := g.Offsets[v]; at < g.Offsets[v+1]; at++ {
-		if labels[g.Targets[at]] == labels[v] {
-			inside += float64(g.Weight(at))
-		}
-	}
-	degree := float64(g.Degree(v))
-	return inside / g.Strength(v) * degree / (degree + 1)
 }

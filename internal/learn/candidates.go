@@ -1,6 +1,20 @@
 package learn
 
-import "github.com/kith/kith/gnn"
+import (
+	"slices"
+
+	"github.com/kith/kith/gnn"
+)
+
+// candidate is a network that a plan enters.
+type candidate struct {
+	name   string
+	config gnn.Config
+	prior  float64 // its say if the held-back seeds tell nothing
+	// A twin is so like the favourite that a few seeds cannot tell them apart,
+	// and yet the two together do better than either.
+	twin bool
+}
 
 // candidates lists the networks worth trying on a task, the favourite first.
 // Their Epochs are optimiser steps, which the plan may regroup into batches.
@@ -8,13 +22,7 @@ func candidates(size Size) []candidate {
 	// A prior on the weights counts for less the more seeds there are, and must
 	// not outweigh the pull of any one community.
 	decay := 0.3 / float64(max(size.Seeds, 20*size.Classes, 150))
-	hidden := 32
-	if size.Classes > 16 || size.Seeds > 1000 {
-		hidden = 64
-	}
-	if size.Classes > 128 {
-		hidden = 128
-	}
+	hidden := hiddenUnits(size)
 	network := func(model gnn.Model, change func(*gnn.Config)) gnn.Config {
 		c := gnn.Default(model)
 		c.Hidden, c.Epochs, c.Decay, c.Consistency, c.NodeDropout = hidden, 100, decay/2, 0, 0
@@ -39,20 +47,44 @@ func candidates(size Size) []candidate {
 	// Links say nothing.
 	alone := network(gnn.APPNP, func(c *gnn.Config) { c.Steps = 0 })
 
-	switch {
-	case size.Anchored:
-		return []candidate{{"appnp-near", near, 1}}
-	case size.LinksOnly: // the features are propagated already
-		return []candidate{{"structure", alone, 1}}
+	rivals := []candidate{{name: "sage", config: sage}, {name: "attributes", config: alone}}
+	if size.Links == 0 {
+		smooth.Steps, bold.Steps, near.Steps, rivals = 0, 0, 0, rivals[1:]
 	}
-	rivals := []candidate{{"sage", sage, 0}, {"attributes", alone, 0}}
+	favourite := func(name string, c gnn.Config, twins ...candidate) []candidate {
+		first := candidate{name: name, config: c, prior: 1}
+		for _, twin := range twins {
+			first.prior -= twin.prior
+		}
+		return slices.Concat([]candidate{first}, twins, rivals)
+	}
 	switch work := epochWork(smooth, size) * float64(smooth.Epochs); {
+	case size.Anchored:
+		return favourite("appnp-near", near)[:1]
+	case size.LinksOnly: // the features are propagated already
+		return favourite("structure", alone)[:1]
 	case work < runWork:
-		return append([]candidate{{"appnp", smooth, 0.8}, {"appnp-bold", bold, 0.2}}, rivals...)
-	case work < 8*runWork && size.Nodes > 100*size.Seeds:
-		return append([]candidate{{"appnp", smooth, 0.5}, {"appnp-far", far, 0.5}}, rivals...)
+		return favourite("appnp", smooth, candidate{"appnp-bold", bold, 0.2, true})
+	case work < 8*runWork && size.Nodes > 100*size.Seeds && size.Links > 0:
+		return favourite("appnp", smooth, candidate{"appnp-far", far, 0.5, true})
 	case work < 16*runWork || size.Seeds < 10*size.Classes+500:
-		return append([]candidate{{"appnp", smooth, 1}}, rivals...)
+		return favourite("appnp", smooth)
 	}
-	return append([]candidate{{"appnp-near", near, 1}}, rivals...)
+	return favourite("appnp-near", near)
+}
+
+func hiddenUnits(size Size) int {
+	hidden := 32
+	if size.Classes > 16 || size.Seeds > 1000 {
+		hidden = 64
+	}
+	if size.Classes > 128 {
+		hidden = 128
+	}
+	// With far more words than nodes, a step is nearly all the update of the
+	// first layer, whose weights the nodes are too few to determine.
+	for size.SparseCols > 8*size.Nodes && hidden*size.SparseCols > 1<<19 && hidden/2 >= max(16, 2*size.Classes) {
+		hidden /= 2
+	}
+	return hidden
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/kith/kith/gnn"
+	"github.com/kith/kith/internal/list"
 	"github.com/kith/kith/internal/tally"
 )
 
@@ -16,15 +17,16 @@ type contest struct {
 	folds    []fold
 	held     []int32 // of every fold in turn
 	networks []*Entrant
+	twin     *Entrant // of the first network, if it shares that one's say and is not judged
 	rules    []*Entrant
-	accuracy *float64 // of the weighted sum
+	accuracy float64 // of the weighted sum
 }
 
 // Entrant is a network or a rule in a contest.
 type Entrant struct {
 	Name     string
 	Config   *gnn.Config // nil for a rule
-	Accuracy *float64    // nil if nothing was held back
+	Accuracy *float64    // nil if it was not judged
 	Stopped  bool
 	Say      float64
 
@@ -37,23 +39,29 @@ const (
 	// Networks are compared after this share of their epochs, and those far
 	// behind stop.
 	heatShare = 0.25
-	// A source with less than this share of the say is not worth running.
-	leastSay = 0.08
-	// Nor is one that lowers the held-back loss by less than this.
-	leastGain = 0.005
+	// Once a source is surely this accurate, no rival is worth its training.
+	decisiveAccuracy = 0.98
+	// Where spreading is this accurate, linked nodes do not tend to differ.
+	alikeAccuracy = 0.75
 )
 
 func (s *session) newContest() *contest {
 	c := &contest{session: s}
-	c.folds, s.truth = s.task.folds(s.Seed)
-	if !c.judgedOnVal() {
-		c.folds = c.folds[:min(len(c.folds), s.plan.folds)]
+	c.folds, s.truth = s.task.folds(s.Seed, s.plan.mostHeld)
+	if len(s.task.valNodes()) == 0 {
+		c.folds = list.First(c.folds, s.plan.folds)
 	}
 	for _, f := range c.folds {
 		c.held = append(c.held, f.held...)
 	}
 	for _, candidate := range s.plan.networks {
-		c.networks = append(c.networks, &Entrant{Name: candidate.name, Config: &candidate.config, prior: candidate.prior})
+		e := &Entrant{Name: candidate.name, Config: &candidate.config, prior: candidate.prior}
+		if candidate.twin && s.plan.rehearses {
+			c.twin = e
+			c.networks[0].prior += e.prior
+		} else {
+			c.networks = append(c.networks, e)
+		}
 	}
 	for _, rule := range Rules {
 		if prior, entered := s.plan.rules[rule]; entered {
@@ -61,15 +69,6 @@ func (s *session) newContest() *contest {
 		}
 	}
 	return c
-}
-
-// judgedOnVal reports that the judged runs have learned from every seed.
-func (c *contest) judgedOnVal() bool { return len(c.folds) == 1 && c.folds[0].train == c.task.Seeds }
-
-// needsRetraining reports whether the seeds held back would teach anything:
-// not if they are anchors, or a sliver of the rest.
-func (c *contest) needsRetraining() bool {
-	return !c.judgedOnVal() && !c.task.Anchored && 20*len(c.held) > len(c.task.Seeds.Communities)
 }
 
 // hold gives each entrant its say.
@@ -83,63 +82,93 @@ func (c *contest) hold(ctx context.Context) error {
 	if err := c.judgeRules(ctx); err != nil {
 		return err
 	}
-	for _, e := range c.networks {
-		for _, f := range c.folds {
-			e.runs = append(e.runs, c.newRun(*e.Config, f))
-		}
+	if slices.ContainsFunc(c.rules, c.isDecisive) {
+		c.networks = c.networks[:1]
+		// It is trusted beside a network that seems as good, since on a large graph
+		// that is judged without the links between parts, which flatters it.
+		best := slices.MaxFunc(c.rules, byAccuracy)
+		best.prior = max(best.prior, 0.5)
+	}
+	stage, err := c.enterRuns(ctx)
+	if err != nil {
+		return err
 	}
 	if len(c.networks) > 1 {
-		if err := c.judgeNetworks(ctx, "comparing models", heatShare); err != nil {
+		if err := c.judgeNetworks(ctx, stage, "comparing models", heatShare); err != nil {
 			return err
 		}
 		c.stopStragglers()
 	}
-	if err := c.judgeNetworks(ctx, "training", 1); err != nil {
+	if err := c.judgeNetworks(ctx, stage, "training", 1); err != nil {
 		return err
 	}
 	c.weigh()
 	return nil
 }
 
+// isDecisive reports whether e is two standard errors above decisiveAccuracy.
+func (c *contest) isDecisive(e *Entrant) bool {
+	return *e.Accuracy > decisiveAccuracy+2*math.Sqrt(decisiveAccuracy*(1-decisiveAccuracy)/float64(len(c.held)))
+}
+
 func (c *contest) judgeRules(ctx context.Context) error {
 	if len(c.rules) == 0 {
 		return nil
 	}
-	judge := newLinkJudge(c.task.Graph, c.Threads)
-	byFold := map[Rule][]tally.Table{}
-	wanted := func(rule Rule) bool {
-		_, entered := c.plan.rules[rule]
-		return entered
+	judge, entrants := newLinkJudge(c.task.Graph, c.Threads), map[Rule]*Entrant{}
+	for _, e := range c.rules {
+		entrants[Rule(e.Name)] = e
 	}
 	for i, f := range c.folds {
 		c.Progress.Report("following links", i, len(c.folds))
-		err := judge.judge(ctx, f.train, wanted, func(rule Rule, evidence tally.Table) {
-			byFold[rule] = append(byFold[rule], pick(evidence, f.held))
+		err := judge.judge(ctx, f.train, func(rule Rule) bool { return entrants[rule] != nil }, func(rule Rule, shares tally.Table) {
+			c.record(entrants[rule], evidenceOn(f.held, shares, len(c.truth.Names)))
+			if rule == Spread && *entrants[rule].Accuracy >= alikeAccuracy {
+				delete(entrants, Alternate)
+			}
 		})
 		if err != nil {
 			return err
 		}
 	}
-	for _, e := range c.rules {
-		c.record(e, byFold[Rule(e.Name)])
-	}
+	c.rules = slices.DeleteFunc(c.rules, func(e *Entrant) bool { return entrants[Rule(e.Name)] == nil })
 	return nil
 }
 
-func (c *contest) judgeNetworks(ctx context.Context, stage string, share float64) error {
+// enterRuns gives each network a run for each fold, and returns the session
+// that trains them: the contest's own, or that of a miniature.
+func (c *contest) enterRuns(ctx context.Context) (stage *session, err error) {
+	stage, folds := c.session, c.folds
+	if c.plan.miniature > 0 {
+		if stage, folds, err = c.shrink(ctx, folds); err != nil {
+			return nil, err
+		}
+	}
+	for _, e := range c.networks {
+		config := *e.Config
+		if c.plan.rehearses {
+			config = c.plan.rehearsal(config)
+		}
+		for _, f := range folds {
+			e.runs = append(e.runs, c.newRun(config, f, c.plan.keepsJudged))
+		}
+	}
+	return stage, nil
+}
+
+func (c *contest) judgeNetworks(ctx context.Context, stage *session, label string, share float64) error {
 	var runs []*run
 	for _, e := range c.running() {
 		runs = append(runs, e.runs...)
 	}
-	if err := c.advance(ctx, stage, runs, share); err != nil {
+	if err := stage.advance(ctx, label, runs, share); err != nil {
 		return err
 	}
 	for _, e := range c.running() {
-		var byFold []tally.Table
+		e.evidence = tally.Table{}
 		for _, r := range e.runs {
-			byFold = append(byFold, r.evidence)
+			c.record(e, r.evidence)
 		}
-		c.record(e, byFold)
 	}
 	return nil
 }
@@ -148,16 +177,10 @@ func (c *contest) running() []*Entrant {
 	return slices.DeleteFunc(slices.Clone(c.networks), func(e *Entrant) bool { return e.Stopped })
 }
 
-func (c *contest) record(e *Entrant, byFold []tally.Table) {
-	e.evidence = tally.Table{Width: byFold[0].Width}
-	for _, r := range byFold {
-		e.evidence.Slots = append(e.evidence.Slots, r.Slots...)
-	}
-	e.Accuracy = c.score(e.evidence)
-}
-
-func (c *contest) score(evidence tally.Table) *float64 {
-	return new(accuracy(evidence, c.held, c.truth))
+// record adds the next fold's evidence to e's, and scores e on the folds so far.
+func (c *contest) record(e *Entrant, evidence tally.Table) {
+	e.evidence = tally.Table{Width: evidence.Width, Slots: append(e.evidence.Slots, evidence.Slots...)}
+	e.Accuracy = new(accuracy(e.evidence, c.held[:len(e.evidence.Slots)/evidence.Width], c.truth))
 }
 
 // stopStragglers keeps the networks that may yet be the best, as many as the
@@ -173,79 +196,43 @@ func (c *contest) stopStragglers() {
 	order := slices.SortedStableFunc(slices.Values(c.networks), func(a, b *Entrant) int {
 		return cmp.Compare(standing(b), standing(a))
 	})
+	finalists := c.plan.finalists
+	if c.isDecisive(order[0]) {
+		finalists = 1
+	}
 	for place, e := range order {
-		if place >= c.plan.finalists || standing(e) < standing(order[0])-2*noise-0.02 {
+		if c.plan.rehearses && e == c.networks[0] {
+			continue // it is slow to start, and a rehearsal's heat is short
+		}
+		if place >= finalists || standing(e) < standing(order[0])-2*noise-0.02 {
 			e.Stopped, e.runs = true, nil
 		}
 	}
 }
 
-// weigh fits the entrants' say, leaves out those with little, and fits again.
-func (c *contest) weigh() {
-	networks := c.running()
-	if !slices.ContainsFunc(networks, func(e *Entrant) bool { return e.prior > 0 }) {
-		slices.MaxFunc(networks, func(a, b *Entrant) int { return cmp.Compare(*a.Accuracy, *b.Accuracy) }).prior = 1
-	}
-	entrants := slices.Concat(networks, c.rules)
-	total, loss := c.fitSay(entrants)
-	leader := slices.MaxFunc(networks, bySay)
-	leader.prior = max(leader.prior, 0.1)
-	kept := slices.DeleteFunc(slices.Clone(entrants), func(e *Entrant) bool { return e != leader && e.Say < leastSay*total })
-	// Every source costs a pass over the graph, so one that was not expected to help must show that it does.
-	for _, e := range slices.SortedStableFunc(slices.Values(kept), bySay) {
-		if e != leader && e.prior == 0 {
-			others := slices.DeleteFunc(slices.Clone(kept), func(other *Entrant) bool { return other == e })
-			if _, without := c.fitSay(others); without < loss+leastGain {
-				kept = others
-			}
-		}
-	}
-	for _, e := range entrants {
-		e.Say = 0
-	}
-	total, _ = c.fitSay(kept)
-	// However little it is trusted, a network speaks for nodes that no link reaches.
-	leader.Say = max(leader.Say, 0.01*total, 0.01)
-
-	sum, tallies := tally.NewTable(len(c.held), 1), tally.ForWorkers(1, len(c.truth.Names))
-	for i := range c.held {
-		for _, e := range kept {
-			tallies[0].AddRow(e.evidence.Row(i), float32(e.Say))
-		}
-		tallies[0].Drain(sum.Row(i))
-	}
-	c.accuracy = c.score(sum)
-}
-
-func bySay(a, b *Entrant) int { return cmp.Compare(a.Say, b.Say) }
-
-func (c *contest) fitSay(entrants []*Entrant) (total, loss float64) {
-	var sources []tally.Table
-	var prior []float64
-	for _, e := range entrants {
-		sources, prior = append(sources, e.evidence), append(prior, e.prior)
-	}
-	says, loss := fitPool(sources, prior, c.held, c.truth)
-	for i, say := range says {
-		entrants[i].Say, total = say, total+say
-	}
-	return total, loss
-}
-
 // finish trains the networks that have a say on all the seeds, and returns the
 // run that gives the embeddings with the recipe.
 func (c *contest) finish(ctx context.Context) (*Recipe, *run, error) {
+	if favourite := c.networks[0]; c.twin != nil && favourite.Say > 0 {
+		c.twin.Say = favourite.Say * c.twin.prior
+		favourite.Say, c.twin.evidence = favourite.Say-c.twin.Say, favourite.evidence
+		c.networks = slices.Insert(c.networks, 1, c.twin)
+	}
 	chosen := slices.DeleteFunc(slices.Clone(c.networks), func(e *Entrant) bool { return e.Say == 0 })
 	slices.SortStableFunc(chosen, func(a, b *Entrant) int { return bySay(b, a) })
 	var fresh []*run
+	all := fold{train: c.task.Seeds}
+	// A miniature lacks links that would smooth a network's answers, so the say
+	// that suited them is rescaled by how loud the real network's are.
+	if c.plan.miniature > 0 {
+		all.held, all.unlabelled = c.task.probes(c.Seed), true
+	}
 	for _, e := range chosen {
-		if c.needsRetraining() {
-			e.runs = nil
-		}
+		e.runs = slices.DeleteFunc(e.runs, func(r *run) bool { return !r.kept })
 		// Copies from other random starts even out the luck of any one.
 		copies := max(1, int(math.Round(float64(c.plan.copies)*e.Say/chosen[0].Say)))
 		for len(e.runs) < copies {
-			e.runs = append(e.runs, c.newRun(*e.Config, fold{train: c.task.Seeds}))
+			e.runs = append(e.runs, c.newRun(*e.Config, all, true))
 			fresh = append(fresh, e.runs[len(e.runs)-1])
 		}
 	}
@@ -256,7 +243,11 @@ func (c *contest) finish(ctx context.Context) (*Recipe, *run, error) {
 	recipe := &Recipe{Rules: map[Rule]float64{}}
 	for _, e := range chosen {
 		for _, r := range e.runs {
-			recipe.Networks = append(recipe.Networks, Network{r.network, e.Say / float64(len(e.runs))})
+			say := e.Say / float64(len(e.runs))
+			if all.unlabelled {
+				say *= meanMargin(e.evidence) / meanMargin(r.evidence)
+			}
+			recipe.Networks = append(recipe.Networks, Network{r.network, say})
 		}
 	}
 	for _, e := range c.rules {

@@ -85,22 +85,39 @@ func scale(row []tally.Share, by float32) {
 	}
 }
 
-// pick is a copy of the given nodes' rows.
-func pick(evidence tally.Table, nodes []int32) tally.Table {
-	picked := tally.NewTable(len(nodes), evidence.Width)
+// evidenceOn converts a copy of some nodes' rows of shares.
+func evidenceOn(nodes []int32, shares tally.Table, classes int) tally.Table {
+	evidence := tally.NewTable(len(nodes), shares.Width)
 	for i, v := range nodes {
-		copy(picked.Row(i), evidence.Row(int(v)))
+		copy(evidence.Row(i), shares.Row(int(v)))
+		sharesToEvidence(evidence.Row(i), classes)
 	}
-	return picked
+	return evidence
 }
 
-// accuracy is the share of rows whose first community is true of the node beside it.
+// isRight reports whether a row's first community is among the labels.
+func isRight(row []tally.Share, labels []int32) bool {
+	return !row[0].IsEmpty() && slices.Contains(labels, row[0].Label)
+}
+
+// accuracy is the share of rows that are right about the node beside them.
 func accuracy(evidence tally.Table, nodes []int32, truth *cover.Cover) float64 {
 	hits := 0
 	for i, v := range nodes {
-		if best := evidence.Row(i)[0]; !best.IsEmpty() && slices.Contains(truth.Of(v), best.Label) {
+		if isRight(evidence.Row(i), truth.Of(v)) {
 			hits++
 		}
 	}
 	return float64(hits) / float64(len(nodes))
+}
+
+// meanMargin is how far the first community leads the second, on average. It is above 0.
+func meanMargin(evidence tally.Table) float64 {
+	var total float64
+	for row := range slices.Chunk(evidence.Slots, evidence.Width) {
+		if total += float64(row[0].Amount); len(row) > 1 {
+			total -= float64(row[1].Amount)
+		}
+	}
+	return total/float64(len(evidence.Slots)/evidence.Width) + 0.01
 }

@@ -29,7 +29,7 @@ type Outcome struct {
 	Parts    int
 	Entrants []*Entrant
 	HeldBack int
-	Accuracy *float64    // of the weighted sum on the held-back nodes
+	Accuracy float64     // of the weighted sum on those nodes
 	History  []gnn.Epoch // of the network that gives the embeddings
 
 	PartitionSeconds, EpochSeconds float64
@@ -43,7 +43,7 @@ type session struct {
 	data             *gnn.Data
 	truth            *cover.Cover // of the held-back nodes
 	runs             int
-	clock            checkpointClock
+	clock            *checkpointClock
 	partitionSeconds float64
 }
 
@@ -51,7 +51,7 @@ func newSession(ctx context.Context, task *Task, options Options) (*session, err
 	size := task.Size(options.Threads)
 	s := &session{Options: options, task: task, plan: newPlan(size, options.Pins, options.Memory)}
 	s.Memory = max(0, s.Memory-s.plan.trainingBytes(size))
-	s.clock.started, s.clock.saved = time.Now(), time.Now()
+	s.clock = &checkpointClock{started: time.Now(), saved: time.Now()}
 	if task.Remote != nil {
 		return s, s.distribute(ctx)
 	}
@@ -84,9 +84,6 @@ func Fit(ctx context.Context, task *Task, options Options) (*Recipe, *Outcome, e
 		Parts: s.plan.parts, Entrants: slices.Concat(contest.networks, contest.rules), HeldBack: len(contest.held), Accuracy: contest.accuracy,
 		History: leader.History, PartitionSeconds: s.partitionSeconds, EpochSeconds: leader.epochSeconds(),
 	}
-	for _, e := range outcome.Entrants {
-		e.runs = nil
-	}
 	s.data = nil
 	s.freeGarbage()
 	return recipe, outcome, nil
@@ -100,7 +97,7 @@ func Judge(ctx context.Context, task *Task, options Options) (result score.Class
 		return result, 0, err
 	}
 	defer s.data.Free()
-	s.plan.folds = parallel.Blocks(mostHeld*foldCount, len(task.Seeds.Communities))
+	s.plan.folds, s.plan.keepsJudged = parallel.Blocks(mostHeld*foldCount, len(task.Seeds.Communities)), false
 	c := s.newContest()
 	if len(c.held) == 0 {
 		return result, 0, errors.New("no community has a seed to spare, so there is nothing to judge by")
@@ -118,7 +115,8 @@ func Judge(ctx context.Context, task *Task, options Options) (result score.Class
 
 // freeGarbage lets the next phase of a large task reuse the memory of the last.
 func (s *session) freeGarbage() {
-	if s.task.Graph.Nodes() > mostBatchNodes {
+	const manyWords = 1 << 15
+	if words := s.task.Features.Sparse; s.task.Graph.Nodes() > mostBatchNodes || words != nil && words.Cols > manyWords {
 		runtime.GC()
 	}
 }

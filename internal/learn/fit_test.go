@@ -12,14 +12,14 @@ import (
 	"github.com/kith/kith/gnn"
 )
 
-func plantedTask(t *testing.T) *Task {
+func plantedTask(t *testing.T, nodes int, labelled float64) *Task {
 	t.Helper()
-	p, err := generate.Attributed(t.Context(), generate.AttributedOptions{Nodes: 300, Degree: 6, Topics: 3, Mixing: 0.4, Features: 8})
+	p, err := generate.Attributed(t.Context(), generate.AttributedOptions{Nodes: nodes, Degree: 6, Topics: 3, Mixing: 0.4, Features: 8})
 	if err != nil {
 		t.Fatal(err)
 	}
 	d := p.Dataset()
-	return &Task{Graph: d.Graph, Features: gnn.Features{Dense: d.Dense}, Seeds: generate.Seeds(d.Labels, 0.1, 1)}
+	return &Task{Graph: d.Graph, Features: gnn.Features{Dense: d.Dense}, Seeds: generate.Seeds(d.Labels, labelled, 1)}
 }
 
 // failingStore stops a fit after a number of saves.
@@ -47,17 +47,33 @@ func (s *failingStore) Save(_ context.Context, key string, snapshot Snapshot) er
 	return nil
 }
 
-func TestAFitThatKeepsBeingStoppedEndsTheSame(t *testing.T) {
-	task, options := plantedTask(t), Options{Pins: Pins{Override: func(c gnn.Config) gnn.Config {
-		c.Epochs = 20
+func epochs(count int) Pins {
+	return Pins{Override: func(c gnn.Config) gnn.Config {
+		c.Epochs = count
 		return c
-	}}}
+	}}
+}
+
+func TestAFitThatKeepsBeingStoppedEndsTheSame(t *testing.T) {
+	t.Run("on the whole graph", func(t *testing.T) { checkResuming(t, plantedTask(t, 300, 0.1), epochs(20), 37) })
+	t.Run("on a miniature", func(t *testing.T) {
+		task := plantedTask(t, 12_000, 0.002)
+		if newPlan(task.Size(1), Pins{}, 0).miniature == 0 {
+			t.Fatal("there is no miniature")
+		}
+		checkResuming(t, task, epochs(3), 9)
+	})
+}
+
+// checkResuming stops a fit after every so many saves, and also changes its threads.
+func checkResuming(t *testing.T, task *Task, pins Pins, saves int) {
+	options := Options{Pins: pins, Options: gnn.Options{Threads: 1}}
 	wantRecipe, wantOutcome, err := Fit(t.Context(), task, options)
 	if err != nil {
 		t.Fatal(err)
 	}
-	store := &failingStore{saved: map[string]Snapshot{}, last: 37}
-	options.Checkpoints = store
+	store := &failingStore{saved: map[string]Snapshot{}, last: saves}
+	options.Checkpoints, options.Threads = store, 3
 	for attempt := 1; attempt < 100; attempt++ {
 		store.saves = 0
 		recipe, outcome, err := Fit(t.Context(), task, options)
@@ -68,6 +84,9 @@ func TestAFitThatKeepsBeingStoppedEndsTheSame(t *testing.T) {
 			t.Fatalf("attempt %d: %v", attempt, err)
 		}
 		outcome.EpochSeconds, outcome.PartitionSeconds = wantOutcome.EpochSeconds, wantOutcome.PartitionSeconds
+		for _, e := range slices.Concat(outcome.Entrants, wantOutcome.Entrants) {
+			e.runs = nil // they hold times
+		}
 		if !reflect.DeepEqual(recipe, wantRecipe) || !reflect.DeepEqual(outcome, wantOutcome) {
 			t.Errorf("resumed fit differs:\n%+v\n%+v", outcome, wantOutcome)
 		}
@@ -77,8 +96,8 @@ func TestAFitThatKeepsBeingStoppedEndsTheSame(t *testing.T) {
 }
 
 func TestFoldsHoldEachSeedOnceAndKeepEveryCommunity(t *testing.T) {
-	task := plantedTask(t)
-	folds, _ := task.folds(7)
+	task := plantedTask(t, 300, 0.1)
+	folds, _ := task.folds(7, mostHeld)
 	var held []int32
 	for _, f := range folds {
 		if slices.ContainsFunc(f.held, f.train.Has) || slices.ContainsFunc(f.train.Members(), func(m []int32) bool { return m == nil }) {

@@ -3,6 +3,7 @@ package learn
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/graph"
@@ -59,33 +60,28 @@ func newLinkJudge(g *graph.Graph, threads int) *linkJudge {
 	return j
 }
 
-// judge gives use each wanted rule's evidence on every node. It is valid only
-// during the call.
+// judge gives use each wanted rule's shares for every node. They are valid only
+// during the call, and must not be changed.
 func (j *linkJudge) judge(ctx context.Context, seeds *cover.Cover, wanted func(Rule) bool, use func(Rule, tally.Table)) error {
 	classes := len(seeds.Names)
-	if !wanted(Spread) && !wanted(Settle) && !wanted(Alternate) {
+	if !slices.ContainsFunc(Rules, wanted) {
 		return nil
 	}
 	w := &linkWalk{linkJudge: j, seeds: seeds, tallies: tally.ForWorkers(parallel.Workers(j.threads), classes)}
 	w.shares, w.spare = tally.NewTable(j.g.Nodes(), min(classes, linkWidth)), tally.NewTable(j.g.Nodes(), min(classes, linkWidth))
-	publish := func(rule Rule) {
-		if wanted(rule) {
-			copy(w.spare.Slots, w.shares.Slots)
-			w.eachNode(func(v int) { sharesToEvidence(w.spare.Row(v), classes) })
-			use(rule, w.spare)
-		}
-	}
 	if wanted(Spread) || wanted(Settle) {
 		w.spread(ctx, 1)
-		publish(Spread)
+	}
+	if wanted(Spread) {
+		use(Spread, w.shares)
 	}
 	if wanted(Settle) {
 		w.settle(ctx)
-		publish(Settle)
+		use(Settle, w.shares)
 	}
 	if wanted(Alternate) {
 		w.spread(ctx, 2)
-		publish(Alternate)
+		use(Alternate, w.shares)
 	}
 	return ctx.Err()
 }
@@ -112,12 +108,8 @@ func (w *linkWalk) gather(ctx context.Context, rows tally.Table, finish func(v i
 	_ = parallel.Try(ctx, w.threads, w.g.Nodes(), nodeBlock, func(worker, lo, hi int) error {
 		sums := &w.tallies[worker]
 		for v := lo; v < hi; v++ {
-			var weights []float32
-			if w.g.Weights != nil {
-				weights = w.g.Weights[w.g.Offsets[v]:w.g.Offsets[v+1]]
-			}
 			if rows.Slots != nil {
-				sums.AddRows(rows, w.g.Neighbours(int32(v)), weights, w.unit)
+				sums.AddRows(rows, w.g.Neighbours(int32(v)), w.g.WeightsOf(int32(v)), w.unit)
 			}
 			finish(v, sums)
 		}
@@ -131,8 +123,8 @@ func (w *linkWalk) gather(ctx context.Context, rows tally.Table, finish func(v i
 func (w *linkWalk) spread(ctx context.Context, stride int) {
 	// Half-way between counting every seed alike and every community alike.
 	pull := make([]float32, len(w.seeds.Names))
-	for c, members := range w.seeds.Members() {
-		pull[c] = float32(1 / math.Sqrt(float64(max(1, len(members)))))
+	for c, members := range w.seeds.Sizes() {
+		pull[c] = float32(1 / math.Sqrt(float64(max(1, members))))
 	}
 	for step := range w.steps() + 1 {
 		from := w.shares

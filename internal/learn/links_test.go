@@ -8,13 +8,14 @@ import (
 
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/graph"
+	"github.com/kith/kith/internal/list"
 	"github.com/kith/kith/internal/tally"
 )
 
 func evidenceOf(t *testing.T, rule Rule, g *graph.Graph, seeds *cover.Cover) (evidence tally.Table) {
 	t.Helper()
 	err := newLinkJudge(g, 2).judge(t.Context(), seeds, func(r Rule) bool { return r == rule }, func(_ Rule, r tally.Table) {
-		evidence = tally.Table{Width: r.Width, Slots: slices.Clone(r.Slots)}
+		evidence = evidenceOn(list.Indices[int32](g.Nodes()), r, len(seeds.Names))
 	})
 	if err != nil {
 		t.Fatal(err)

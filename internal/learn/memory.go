@@ -11,6 +11,7 @@ type Size struct {
 	Seeds    int // how many
 	// LinksOnly says that there are no attributes, Anchored that there are no given seeds.
 	LinksOnly, Anchored bool
+	HasVal              bool
 	Remote              bool // the networks take no memory here
 }
 
@@ -19,7 +20,7 @@ func (t *Task) Size(threads int) Size {
 	s := Size{
 		Size:  gnn.Size{Nodes: t.Graph.Nodes(), Links: t.Graph.Links(), Classes: len(t.Seeds.Names), Threads: threads},
 		Seeds: len(t.Seeds.Assigned()), LinksOnly: t.Derived && t.Features.Sparse == nil, Anchored: t.Anchored,
-		Remote: t.Remote != nil,
+		HasVal: len(t.valNodes()) > 0, Remote: t.Remote != nil,
 	}
 	if sparse := t.Features.Sparse; sparse != nil {
 		s.SparseCols, s.SparseEntries, s.SparseOnDisk = sparse.Cols, len(sparse.Values), scratch.SpaceOf(sparse.Values) != nil
@@ -71,19 +72,35 @@ func applyBytes(c gnn.Config, size Size) int64 {
 
 func (p *plan) trainingBytes(size Size) int64 {
 	size.Parts = p.parts
-	nodes := int64(size.Nodes)
-	most, paused := rulesBytes*nodes, foldBytes*nodes
+	bytes := (foldBytes + rulesBytes) * int64(size.Nodes)
+	folds := max(1, p.folds)
+	if p.miniature > 0 {
+		small := p.miniatureSize(size)
+		bytes += 4*int64(small.Nodes*small.DenseCols) + 16*int64(small.Links) + 8*int64(small.SparseEntries)
+		bytes += p.runsBytes(small, sideBySide(size.Threads), folds)
+		folds = 1
+	}
 	if size.Remote {
-		return most + paused
+		return bytes
 	}
+	return bytes + p.runsBytes(size, p.sideBySide, folds) - rulesBytes*int64(size.Nodes)
+}
+
+// runsBytes is what it takes to train so many networks at a time, while each
+// has so many runs that wait or are being saved, with a copy of their state.
+func (p *plan) runsBytes(size Size, atOnce, waiting int) int64 {
+	most, states := rulesBytes*int64(size.Nodes), int64(0)
 	for _, network := range p.networks {
-		most = max(most, network.config.TrainingBytes(size.Size))
-		// A run that waits, or is being saved, has a copy of its state.
-		state := 12 * int64(size.SparseCols+size.DenseCols+size.Classes) * int64(network.config.Hidden)
-		if network.config.Consistency > 0 {
-			state += 4 * nodes * int64(size.Classes)
+		c := network.config
+		most = max(most, c.TrainingBytes(size.Size))
+		firstLayer := int64(size.SparseCols+size.DenseCols+size.Classes) * int64(c.Hidden)
+		if c.Model == gnn.SAGE {
+			firstLayer *= 2
 		}
-		paused += state * int64(max(1, p.folds))
+		states += 12 * firstLayer
+		if c.Consistency > 0 {
+			states += 4 * int64(size.Nodes) * int64(size.Classes)
+		}
 	}
-	return most*int64(p.sideBySide) + paused
+	return most*int64(atOnce) + states*int64(waiting)
 }

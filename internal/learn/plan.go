@@ -1,8 +1,6 @@
 package learn
 
 import (
-	"cmp"
-	"math"
 	"slices"
 
 	"github.com/kith/kith/gnn"
@@ -25,18 +23,18 @@ type plan struct {
 	networks []candidate
 	rules    map[Rule]float64 // each rule's prior say
 
-	folds       int // to judge on, if there is no Val
+	folds    int // to judge on, if there is no Val
+	mostHeld int // in a fold
+	// keepsJudged says that the networks that were judged have seen enough of
+	// the seeds to serve in the recipe.
+	keepsJudged bool
+	rehearses   bool // they are cheap likenesses of those that will
+	miniature   int  // the nodes to rehearse on; 0 for all
+
 	finalists   int // networks that may train to the end
 	copies      int // of the leading network
 	curvePoints int
 	sideBySide  int // runs at a time, which changes no result
-}
-
-// candidate is a network that a plan enters.
-type candidate struct {
-	name   string
-	config gnn.Config
-	prior  float64
 }
 
 const (
@@ -50,6 +48,8 @@ const (
 	// runWork is what one network's training may cost before it is cut into
 	// batches and shortened; see epochWork for the unit.
 	runWork = 0.6e9
+	// Below cheapWork a network is trained twice and judged on more seeds.
+	cheapWork = 0.8 * runWork
 )
 
 // newPlan plans within the given bytes, as far as more parts can; 0 is no limit.
@@ -102,11 +102,11 @@ func (p *plan) mostBatch() (most int) {
 }
 
 func namedPlan(size Size, pins Pins) plan {
-	p := plan{parts: partsFor(parallel.Blocks(size.Nodes, mostBatchNodes)), copies: 1, curvePoints: 50, sideBySide: 1}
+	p := plan{parts: partsFor(parallel.Blocks(size.Nodes, mostBatchNodes)), mostHeld: mostHeld, keepsJudged: true, copies: 1, curvePoints: 50, sideBySide: 1}
 	if pins.Paper {
 		p.parts = paperParts
 	}
-	p.networks = []candidate{{string(pins.Only.Model), *pins.Only, 1}}
+	p.networks = []candidate{{name: string(pins.Only.Model), config: *pins.Only, prior: 1}}
 	return p
 }
 
@@ -120,10 +120,13 @@ func partsFor(batches int) int {
 // openPlan enters networks with different beliefs about the data, as many and
 // for as long as the size of the task allows.
 func openPlan(size Size) plan {
-	p := plan{rules: map[Rule]float64{Spread: 0, Settle: 0, Alternate: 0}, curvePoints: 10, sideBySide: 1}
+	p := plan{rules: map[Rule]float64{Spread: 0, Settle: 0, Alternate: 0}, mostHeld: mostHeld, keepsJudged: true, curvePoints: 10, sideBySide: 1}
 	p.networks = candidates(size)
 	if size.LinksOnly || size.Anchored {
 		p.networks[0].prior, p.rules[Spread], p.rules[Settle] = 0.2, 0.5, 0.3
+	}
+	if size.Links == 0 {
+		p.rules = nil
 	}
 
 	batches := make([]int, len(p.networks))
@@ -142,15 +145,22 @@ func openPlan(size Size) plan {
 	wanted := 200
 	p.finalists, p.copies = 2, 1
 	if work < 1.1*runWork {
-		wanted, p.finalists, p.copies = 1000, 3, 2
+		p.finalists = 3
+	}
+	if work < cheapWork || size.HasVal && work < 1.1*runWork {
+		wanted, p.copies = 1000, 2
 	}
 	p.folds = parallel.Blocks(wanted*foldCount, max(1, size.Seeds))
+	p.holdBack(size)
 	if size.Nodes <= mostBatchNodes {
-		// A step is too little work to share well among threads.
-		p.sideBySide = min(parallel.Workers(size.Threads), foldCount)
+		p.sideBySide = sideBySide(size.Threads)
 	}
 	return p
 }
+
+// sideBySide is how many runs go at a time on a small graph, where a step is
+// too little work to share well among threads.
+func sideBySide(threads int) int { return min(parallel.Workers(threads), foldCount) }
 
 // shorten regroups a costly training into fewer epochs of several batches
 // each, and returns how many batches.
@@ -160,6 +170,7 @@ func shorten(c *gnn.Config, size Size) (batches int) {
 	c.Epochs = min(steps, max(leastEpochs, int(runWork/epochWork(*c, size))))
 	// A batch needs seeds of most communities, or its step leads astray.
 	most := min(size.Seeds/max(12, 2*size.Classes), size.Nodes/(partsPerBatch*leastPartNodes))
+	most = min(most, int(epochWork(*c, size)/max(1, updateWork(*c, size))))
 	batches = max(1, min(most, (steps+c.Epochs/2)/c.Epochs))
 	if reach(*c, size) > mostBatchNodes {
 		batches = max(batches, parallel.Blocks(size.Nodes, mostBatchNodes))
@@ -168,31 +179,4 @@ func shorten(c *gnn.Config, size Size) (batches int) {
 	c.Epochs = max(c.Epochs, min(steps, leastSteps)/batches)
 	c.LR *= min(3, max(1, float64(steps)/float64(c.Epochs*batches)))
 	return batches
-}
-
-// reach estimates the nodes that an epoch computes: those near enough to a seed.
-func reach(c gnn.Config, size Size) float64 {
-	nodes, hops := float64(size.Nodes), c.Layers
-	if c.Consistency > 0 {
-		return nodes
-	}
-	if c.Model == gnn.APPNP {
-		hops = c.Steps
-	}
-	// The far end of a link tends to have more links than the average node.
-	fanOut := min(1+4*float64(size.Links)/nodes, float64(cmp.Or(c.Neighbours, math.MaxInt32)))
-	return min(nodes, float64(size.Seeds)*math.Pow(fanOut, float64(hops)))
-}
-
-// epochWork estimates an epoch's cost, in about nanoseconds of one recent core.
-func epochWork(c gnn.Config, size Size) float64 {
-	hidden, classes := float64(c.Hidden), float64(size.Classes)
-	entries := float64(2*size.Links + size.Nodes)
-	spreading := 2 * float64(c.Steps) * entries * max(16, classes)
-	if c.Model != gnn.APPNP {
-		spreading = 2 * float64(c.Layers) * entries * hidden
-	}
-	perNode := 0.06*hidden*(classes+float64(size.DenseCols)) + 3*classes + hidden
-	whole := 0.08*(hidden*float64(size.SparseEntries)+spreading) + perNode*float64(size.Nodes)
-	return whole*reach(c, size)/float64(size.Nodes) + hidden*float64(size.SparseCols)
 }

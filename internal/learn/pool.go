@@ -20,6 +20,7 @@ type pool struct {
 // poolCase is what every source says of one held-back seed.
 type poolCase struct {
 	evidence [][]float64 // by source, for each community that any of them lists
+	isTrue   []bool      // beside evidence
 	truth    []float64   // by source, for the true communities on average
 }
 
@@ -30,14 +31,19 @@ const (
 	scalePull = 1
 )
 
-// fitPool weighs sources, each with a row for each of nodes. The loss is the
-// mean negative log-likelihood, with the prior's pull.
-func fitPool(sources []tally.Table, prior []float64, nodes []int32, truth *cover.Cover) (weights []float64, loss float64) {
+// newPool takes sources that each have a row for each of nodes.
+func newPool(sources []tally.Table, prior []float64, nodes []int32, truth *cover.Cover) *pool {
 	p := &pool{prior: prior, classes: len(truth.Names)}
 	for i, v := range nodes {
 		p.cases = append(p.cases, newPoolCase(sources, i, truth.Of(v)))
 	}
-	weights = slices.Clone(prior)
+	return p
+}
+
+// fit weighs the sources. The loss is the mean negative log-likelihood, with
+// the prior's pull.
+func (p *pool) fit() (weights []float64, loss float64) {
+	weights = slices.Clone(p.prior)
 	at := p.measure(weights)
 	for range 25 {
 		next := at.minimum(weights)
@@ -53,7 +59,7 @@ func fitPool(sources []tally.Table, prior []float64, nodes []int32, truth *cover
 		}
 		weights, at = next, there
 	}
-	return weights, at.loss / float64(len(nodes))
+	return weights, at.loss / float64(len(p.cases))
 }
 
 func newPoolCase(sources []tally.Table, row int, labels []int32) poolCase {
@@ -68,14 +74,56 @@ func newPoolCase(sources []tally.Table, row int, labels []int32) poolCase {
 			if i < 0 {
 				i, listed = len(listed), append(listed, s.Label)
 				c.evidence = append(c.evidence, make([]float64, len(sources)))
+				c.isTrue = append(c.isTrue, slices.Contains(labels, s.Label))
 			}
 			c.evidence[i][source] = float64(s.Amount)
-			if slices.Contains(labels, s.Label) {
+			if c.isTrue[i] {
 				c.truth[source] += float64(s.Amount) / float64(len(labels))
 			}
 		}
 	}
 	return c
+}
+
+// chances gives the probability of each community that c lists, in buffer, and
+// the log of the sum of the odds of all.
+func (p *pool) chances(c poolCase, weights, buffer []float64) (chances []float64, logTotal float64) {
+	chances, top := buffer[:0], 0.0
+	for _, x := range c.evidence {
+		chances = append(chances, dot(x, weights))
+		top = max(top, chances[len(chances)-1])
+	}
+	total := float64(p.classes-len(chances)) * math.Exp(-top)
+	for i := range chances {
+		chances[i] = math.Exp(chances[i] - top)
+		total += chances[i]
+	}
+	for i := range chances {
+		chances[i] /= total
+	}
+	return chances, top + math.Log(total)
+}
+
+// crossCheck is the accuracy of the weighted sum. Each case is scored by weights
+// that were fitted to others, since those fitted to itself would flatter it.
+func (p *pool) crossCheck() float64 {
+	hits := 0
+	for group := range foldCount {
+		others := &pool{prior: p.prior, classes: p.classes}
+		for i, c := range p.cases {
+			if i%foldCount != group {
+				others.cases = append(others.cases, c)
+			}
+		}
+		weights, _ := others.fit()
+		for i := group; i < len(p.cases); i += foldCount {
+			chances, _ := p.chances(p.cases[i], weights, nil)
+			if len(chances) > 0 && p.cases[i].isTrue[slices.Index(chances, slices.Max(chances))] {
+				hits++
+			}
+		}
+	}
+	return float64(hits) / float64(len(p.cases))
 }
 
 // quadratic is the penalised loss at some weights, with its two derivatives.
@@ -87,26 +135,17 @@ type quadratic struct {
 
 func (p *pool) measure(weights []float64) *quadratic {
 	q := p.penalty(weights)
-	var odds []float64
+	var chances []float64
 	mean := make([]float64, len(weights))
 	for _, c := range p.cases {
-		odds = odds[:0]
-		top := 0.0
-		for _, x := range c.evidence {
-			odds = append(odds, dot(x, weights))
-			top = max(top, odds[len(odds)-1])
-		}
-		total := float64(p.classes-len(odds)) * math.Exp(-top)
-		for i := range odds {
-			odds[i] = math.Exp(odds[i] - top)
-			total += odds[i]
-		}
-		q.loss += top + math.Log(total) - dot(c.truth, weights)
+		var logTotal float64
+		chances, logTotal = p.chances(c, weights, chances)
+		q.loss += logTotal - dot(c.truth, weights)
 		clear(mean)
 		for i, x := range c.evidence {
-			q.addOuter(x, odds[i]/total)
+			q.addOuter(x, chances[i])
 			for s := range mean {
-				mean[s] += x[s] * odds[i] / total
+				mean[s] += x[s] * chances[i]
 			}
 		}
 		q.addOuter(mean, -1)

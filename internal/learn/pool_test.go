@@ -3,6 +3,7 @@ package learn
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/kith/kith/cover"
@@ -40,7 +41,7 @@ func drawnFrom(weights []float64, cases int) (sources []tally.Table, nodes []int
 
 func TestPoolRecoversTheWeightsThatMadeTheLabels(t *testing.T) {
 	sources, nodes, truth := drawnFrom([]float64{0.3, 1.5, -0.2}, 4000)
-	got, _ := fitPool(sources, []float64{1, 0, 0}, nodes, truth)
+	got, _ := newPool(sources, []float64{1, 0, 0}, nodes, truth).fit()
 	for s, want := range []float64{0.3, 1.5, 0} {
 		if math.Abs(got[s]-want) > 0.08 || got[s] < 0 {
 			t.Errorf("weights %v; source %d should have about %g", got, s, want)
@@ -50,10 +51,7 @@ func TestPoolRecoversTheWeightsThatMadeTheLabels(t *testing.T) {
 
 func TestPoolSlopeAgreesWithFiniteDifferences(t *testing.T) {
 	sources, nodes, truth := drawnFrom([]float64{1, 1}, 50)
-	p := &pool{prior: []float64{1, 0.2}, classes: len(truth.Names)}
-	for i, v := range nodes {
-		p.cases = append(p.cases, newPoolCase(sources, i, truth.Of(v)))
-	}
+	p := newPool(sources, []float64{1, 0.2}, nodes, truth)
 	const step = 1e-6
 	at, moved := p.measure([]float64{0.7, 0.4}), p.measure([]float64{0.7 + step, 0.4})
 	if slope := (moved.loss - at.loss) / step; math.Abs(slope-at.slope[0]) > 1e-3 {
@@ -61,5 +59,18 @@ func TestPoolSlopeAgreesWithFiniteDifferences(t *testing.T) {
 	}
 	if curvature := (moved.slope[1] - at.slope[1]) / step; math.Abs(curvature-at.curvature[0][1]) > 1e-3 {
 		t.Errorf("curvature %g, by differences %g", at.curvature[0][1], curvature)
+	}
+}
+
+func TestCrossCheckDoesNotCreditLuck(t *testing.T) {
+	const trials, chance = 60, 1.0 / 6
+	sources, nodes, truth := drawnFrom(make([]float64, 8), 20*trials) // no source knows anything
+	all := newPool(sources, slices.Repeat([]float64{0.1}, 8), nodes, truth)
+	var mean float64
+	for cases := range slices.Chunk(all.cases, 20) {
+		mean += (&pool{cases, all.prior, all.classes}).crossCheck() / trials
+	}
+	if math.Abs(mean-chance) > 0.03 {
+		t.Errorf("accuracy %.3f", mean)
 	}
 }

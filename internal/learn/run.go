@@ -20,6 +20,7 @@ type run struct {
 	seed   uint64
 	config gnn.Config
 	fold   fold
+	kept   bool // its network is wanted, and not only its evidence
 
 	Snapshot
 	network  gnn.Network // once it is finished
@@ -35,9 +36,9 @@ func (r *run) epochSeconds() float64 {
 	return slices.Sorted(slices.Values(r.seconds))[len(r.seconds)/2]
 }
 
-func (s *session) newRun(config gnn.Config, f fold) *run {
+func (s *session) newRun(config gnn.Config, f fold, kept bool) *run {
 	s.runs++
-	return &run{number: s.runs, seed: s.Seed + uint64(s.runs-1)<<32, config: config, fold: f}
+	return &run{number: s.runs, seed: s.Seed + uint64(s.runs-1)<<32, config: config, fold: f, kept: kept}
 }
 
 // advance trains each run up to the given share of its epochs.
@@ -56,6 +57,7 @@ func (s *session) advance(ctx context.Context, stage string, runs []*run, share 
 	side := max(1, min(s.plan.sideBySide, len(runs)))
 	threads := parallel.Workers(s.Threads) / side
 	return parallel.Try(ctx, side, len(runs), 1, func(_, i, _ int) error {
+		defer s.freeGarbage()
 		return s.train(ctx, runs[i], until(runs[i]), threads, tick)
 	})
 }
@@ -83,6 +85,7 @@ func (s *session) train(ctx context.Context, r *run, until, threads int, tick fu
 
 	judge := s.judge(trainer, r)
 	every := max(1, r.config.Epochs/s.plan.curvePoints)
+	curved := r.kept && !r.fold.unlabelled // only a kept run's history is reported
 	for len(r.History) < until {
 		started := time.Now()
 		loss, err := trainer.Epoch(ctx)
@@ -94,7 +97,7 @@ func (s *session) train(ctx context.Context, r *run, until, threads int, tick fu
 		}
 		r.seconds = append(r.seconds, time.Since(started).Seconds())
 		r.History = append(r.History, gnn.Epoch{Loss: loss})
-		if epoch := len(r.History); epoch%every == 0 && epoch < until {
+		if epoch := len(r.History); curved && epoch%every == 0 && epoch < until {
 			if err := judge(ctx); err != nil {
 				return err
 			}
@@ -106,7 +109,7 @@ func (s *session) train(ctx context.Context, r *run, until, threads int, tick fu
 	}
 	if until < r.config.Epochs {
 		r.State = trainer.State()
-	} else {
+	} else if r.kept {
 		r.network = trainer.Network()
 	}
 	return judge(ctx)
@@ -137,5 +140,7 @@ func (s *session) noteEvidence(r *run, logits *matrix.Dense) {
 	for i := range held {
 		logitsToEvidence(r.evidence.Row(i), logits.Row(i))
 	}
-	r.History[len(r.History)-1].Accuracy = new(accuracy(r.evidence, held, s.truth))
+	if !r.fold.unlabelled {
+		r.History[len(r.History)-1].Accuracy = new(accuracy(r.evidence, held, s.truth))
+	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/gnn"
 	"github.com/kith/kith/graph"
+	"github.com/kith/kith/internal/list"
 )
 
 // Task is a graph and what is known of its nodes.
@@ -66,22 +67,19 @@ func (t *Task) isFragmented(reached func(v int32) bool) bool {
 
 // fold is some seeds to learn from and other nodes to be judged on.
 type fold struct {
-	train *cover.Cover
-	held  []int32
+	train      *cover.Cover
+	held       []int32
+	unlabelled bool // held is only listened to, and not scored
 }
 
-const (
-	foldCount = 5
-	// More held-back nodes than this cost time and change no choice.
-	mostHeld = 4000
-)
+const foldCount = 5
 
 // folds gives the ways to hold seeds back, and the labels of those held. There
 // is one if the task has Val, and none if no community has a seed to spare.
-func (t *Task) folds(seed uint64) ([]fold, *cover.Cover) {
+func (t *Task) folds(seed uint64, mostHeld int) ([]fold, *cover.Cover) {
 	rng := rand.New(rand.NewPCG(seed, 0xf01d))
-	if held := slices.DeleteFunc(t.Val.Assigned(), t.Seeds.Has); len(held) > 0 {
-		return []fold{{t.Seeds, sample(held, rng)}}, t.Val
+	if held := t.valNodes(); len(held) > 0 {
+		return []fold{{train: t.Seeds, held: sample(held, mostHeld, rng)}}, t.Val
 	}
 
 	byCommunity := make([][]int32, len(t.Seeds.Names))
@@ -101,7 +99,7 @@ func (t *Task) folds(seed uint64) ([]fold, *cover.Cover) {
 	}
 	var folds []fold
 	for _, held := range dealt {
-		if held = sample(held, rng); len(held) > 0 {
+		if held = sample(held, mostHeld, rng); len(held) > 0 {
 			folds = append(folds, fold{held: held, train: t.Seeds.Filter(func(v int32) bool {
 				_, isHeld := slices.BinarySearch(held, v)
 				return !isHeld
@@ -111,9 +109,17 @@ func (t *Task) folds(seed uint64) ([]fold, *cover.Cover) {
 	return folds, t.Seeds
 }
 
-func sample(nodes []int32, rng *rand.Rand) []int32 {
+func (t *Task) valNodes() []int32 { return slices.DeleteFunc(t.Val.Assigned(), t.Seeds.Has) }
+
+func sample(nodes []int32, most int, rng *rand.Rand) []int32 {
 	rng.Shuffle(len(nodes), func(i, j int) { nodes[i], nodes[j] = nodes[j], nodes[i] })
-	nodes = nodes[:min(len(nodes), mostHeld)]
+	nodes = list.First(nodes, most)
 	slices.Sort(nodes)
 	return nodes
+}
+
+// probes is a sample of the nodes that are not seeds.
+func (t *Task) probes(seed uint64) []int32 {
+	const count = 1000
+	return sample(slices.DeleteFunc(list.Indices[int32](t.Graph.Nodes()), t.Seeds.Has), count, rand.New(rand.NewPCG(seed, 0x960be)))
 }

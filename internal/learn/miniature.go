@@ -1,0 +1,127 @@
+package learn
+
+import (
+	"context"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/kith/kith/cover"
+	"github.com/kith/kith/gnn"
+	"github.com/kith/kith/graph"
+	"github.com/kith/kith/matrix"
+)
+
+// shrink gives a session on the surroundings of the seeds, and the same folds
+// in its numbering. A few seeds teach the same there as on the whole graph.
+func (s *session) shrink(ctx context.Context, folds []fold) (*session, []fold, error) {
+	nodes := surroundings(s.task.Graph, s.task.Seeds.Assigned(), s.plan.miniature, rand.New(rand.NewPCG(s.Seed, 0x5a11)))
+	task, err := s.task.miniature(nodes)
+	if err != nil {
+		return nil, nil, err
+	}
+	small := &session{Options: s.Options, task: task, plan: s.plan, truth: task.Seeds, clock: s.clock}
+	small.plan.sideBySide = sideBySide(s.Threads)
+	renumbered := make([]fold, len(folds))
+	for i, f := range folds {
+		renumbered[i].train = pickCover(f.train, nodes)
+		for _, v := range f.held {
+			place, _ := slices.BinarySearch(nodes, v)
+			renumbered[i].held = append(renumbered[i].held, int32(place))
+		}
+	}
+	small.data, err = gnn.Prepare(ctx, task.Graph, task.Features, nil, gnn.Options{})
+	return small, renumbered, err
+}
+
+// miniature is t cut down to some nodes, in ascending order, and to the sparse
+// columns that two or more of them have. It is always trained on this machine.
+func (t *Task) miniature(nodes []int32) (*Task, error) {
+	m := &Task{Graph: t.Graph.Induced(nodes), Seeds: pickCover(t.Seeds, nodes), Derived: t.Derived, Anchored: t.Anchored}
+	if t.Features.Sparse != nil {
+		m.Features.Sparse = t.Features.Sparse.Pick(nodes)
+		keepSharedColumns(m.Features.Sparse)
+	}
+	if t.Features.Dense == nil {
+		return m, nil
+	}
+	_, cols := t.Features.Dense.Shape()
+	dense := matrix.NewDense(len(nodes), cols)
+	for i, v := range nodes {
+		if err := t.Features.Dense.ReadRows(dense.Row(i), int(v), int(v)+1); err != nil {
+			return nil, err
+		}
+	}
+	m.Features.Dense = dense
+	return m, nil
+}
+
+func pickCover(c *cover.Cover, nodes []int32) *cover.Cover {
+	m := (&matrix.Sparse{Offsets: c.Offsets, Indices: c.Communities, Values: c.Strengths}).Pick(nodes)
+	return &cover.Cover{Names: c.Names, Offsets: m.Offsets, Communities: m.Indices, Strengths: m.Values}
+}
+
+// keepSharedColumns drops the columns that only one row has, which say nothing
+// about any other. It leaves at least one column, if only an empty one.
+func keepSharedColumns(m *matrix.Sparse) {
+	place := make([]int32, m.Cols)
+	for _, col := range m.Indices {
+		place[col]++
+	}
+	cols := int32(0)
+	for col, rows := range place {
+		if place[col] = -1; rows > 1 {
+			place[col], cols = cols, cols+1
+		}
+	}
+	var from, kept int64
+	for row := range m.Rows() {
+		for ; from < m.Offsets[row+1]; from++ {
+			if col := place[m.Indices[from]]; col >= 0 {
+				m.Indices[kept], m.Values[kept], kept = col, m.Values[from], kept+1
+			}
+		}
+		m.Offsets[row+1] = kept
+	}
+	m.Cols, m.Indices, m.Values = max(1, int(cols)), m.Indices[:kept], m.Values[:kept]
+}
+
+// surroundings lists count nodes in ascending order: the seeds, and an equal
+// share of the nearest nodes for each. A seed that runs out of them leaves its
+// share to the surroundings of a random node. count is at most half of g's nodes.
+func surroundings(g *graph.Graph, seeds []int32, count int, rng *rand.Rand) []int32 {
+	taken, nodes := make([]bool, g.Nodes()), slices.Clone(seeds)
+	searches := make([]search, len(seeds))
+	for i, v := range seeds {
+		taken[v], searches[i].queue = true, []int32{v}
+	}
+	for turn := 0; len(nodes) < count; turn++ {
+		s := &searches[turn%len(searches)]
+		v := s.next(g, rng)
+		for taken[v] {
+			v = s.next(g, rng)
+		}
+		taken[v], nodes, s.queue = true, append(nodes, v), append(s.queue, v)
+	}
+	slices.Sort(nodes)
+	return nodes
+}
+
+// search is breadth-first. It takes neighbours in random order, since their
+// numbers often follow their communities.
+type search struct {
+	queue  []int32
+	unseen []int32 // neighbours of the node that last left the queue
+}
+
+func (s *search) next(g *graph.Graph, rng *rand.Rand) int32 {
+	for len(s.unseen) == 0 {
+		if len(s.queue) == 0 {
+			return rng.Int32N(int32(g.Nodes()))
+		}
+		s.queue, s.unseen = s.queue[1:], append(s.unseen, g.Neighbours(s.queue[0])...)
+	}
+	i, last := rng.IntN(len(s.unseen)), len(s.unseen)-1
+	v := s.unseen[i]
+	s.unseen[i], s.unseen = s.unseen[last], s.unseen[:last]
+	return v
+}
