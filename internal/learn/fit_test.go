@@ -61,7 +61,7 @@ func TestAFitThatKeepsBeingStoppedEndsTheSame(t *testing.T) {
 		if newPlan(task.Size(1), Pins{}, 0).miniature == 0 {
 			t.Fatal("there is no miniature")
 		}
-		checkResuming(t, task, epochs(3), 9)
+		checkResuming(t, task, epochs(3), 20)
 	})
 }
 

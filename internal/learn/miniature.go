@@ -8,6 +8,7 @@ import (
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/gnn"
 	"github.com/kith/kith/graph"
+	"github.com/kith/kith/internal/scratch"
 	"github.com/kith/kith/matrix"
 )
 
@@ -39,6 +40,7 @@ func (t *Task) miniature(nodes []int32) (*Task, error) {
 	m := &Task{Graph: t.Graph.Induced(nodes), Seeds: pickCover(t.Seeds, nodes), Derived: t.Derived, Anchored: t.Anchored}
 	if t.Features.Sparse != nil {
 		m.Features.Sparse = t.Features.Sparse.Pick(nodes)
+		scratch.DoneEach(t.Features.Sparse, nodes)
 		keepSharedColumns(m.Features.Sparse)
 	}
 	if t.Features.Dense == nil {

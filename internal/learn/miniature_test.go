@@ -57,15 +57,14 @@ func TestAMiniatureKeepsOnlySharedWords(t *testing.T) {
 	}
 }
 
-func TestFoldsCostLessThanTwiceWhatIsKept(t *testing.T) {
-	for _, nodes := range []int{100_000, 300_000, 5_000_000} {
+func TestRehearsalsDoNotGrowWithTheGraph(t *testing.T) {
+	for _, nodes := range []int{20_000, 300_000, 5_000_000} {
 		size := Size{Size: gnn.Size{Nodes: nodes, Links: 5 * nodes, Classes: 5, SparseCols: 5000, SparseEntries: 20 * nodes}, Seeds: 100}
 		p := newPlan(size, Pins{}, 0)
-		c := p.networks[0].config
-		r := p.rehearsal(c)
-		folds, kept := float64(p.folds*r.Epochs)*epochWork(r, p.miniatureSize(size)), float64(c.Epochs)*epochWork(c, size)
-		if p.miniature == 0 || folds > 2*kept {
-			t.Errorf("%d nodes: folds on %d cost %g, beside %g", nodes, p.miniature, folds, kept)
+		for _, network := range p.networks {
+			if steps := p.rehearsal(network.config).Epochs; p.miniature != 2500 || steps > rehearsalSteps {
+				t.Errorf("%d nodes: %s takes %d steps on %d", nodes, network.name, steps, p.miniature)
+			}
 		}
 	}
 }

@@ -52,7 +52,7 @@ func (p *plan) rehearsal(c gnn.Config) gnn.Config {
 	if p.miniature > 0 {
 		batches = 1
 	}
-	wanted := max(min(rehearsalSteps, 2*steps/3), steps/4, min(steps, leastSteps))
+	wanted := max(min(rehearsalSteps, 2*steps/3), c.Epochs/4, min(steps, leastSteps))
 	c.Epochs = parallel.Blocks(wanted, batches)
 	c.LR = max(c.LR, min(mostRehearsalRate, c.LR*min(2, float64(steps)/float64(wanted))))
 	return c
@@ -62,7 +62,7 @@ func (p *plan) rehearsal(c gnn.Config) gnn.Config {
 // twice the average links and words.
 func (p *plan) miniatureSize(size Size) Size {
 	share := 2 * float64(p.miniature) / float64(size.Nodes)
-	size.Nodes, size.Parts = p.miniature, 1
+	size.Nodes, size.Parts, size.SparseOnDisk = p.miniature, 1, false
 	size.Links, size.SparseEntries = int(share*float64(size.Links)), int(share*float64(size.SparseEntries))
 	size.SparseCols = min(size.SparseCols, size.SparseEntries/2)
 	return size
