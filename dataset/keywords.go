@@ -3,9 +3,11 @@ package dataset
 import (
 	"context"
 	"errors"
+	"math"
 	"slices"
 	"sync"
 
+	"github.com/kith/kith/internal/lexicon"
 	"github.com/kith/kith/internal/list"
 	"github.com/kith/kith/internal/mapped"
 	"github.com/kith/kith/internal/parallel"
@@ -36,13 +38,13 @@ func (d *Dataset) Keywords(ctx context.Context, threads int) (*Keywords, error) 
 	}
 	c := newWordCounter(d.Nodes(), texts, d.space, threads)
 	if d.space != nil {
-		c.mostSpellings = max(d.space.Limit()-d.Size().buildingBytes(), leastLimit/4) / spellingBytes
+		c.mostSpellings = max(d.space.Limit()/4*3-d.Size().builtBytes(), leastLimit/4) / spellingBytes
 	}
 	k, err := c.count(ctx)
 	if errors.Is(err, errTooManyWords) {
 		s := d.Size()
 		s.Spellings = c.likelySpellings()
-		return nil, &SizeError{Size: s, Need: s.buildingBytes() + int64(s.Spellings)*spellingBytes, Limit: d.space.Limit()}
+		return nil, &SizeError{Size: s, Need: (s.builtBytes() + int64(s.Spellings)*spellingBytes) * 4 / 3, Limit: d.space.Limit()}
 	}
 	return k, err
 }
@@ -71,8 +73,7 @@ type wordCounter struct {
 	mu        sync.Mutex
 	words     scratch.List[int32] // the blocks' words, in the order in which they were finished
 	blocks    []wordBlock
-	scanned   int // blocks
-	spellings int // in all the scanners
+	spellings []int // in all the scanners, after each number of blocks
 }
 
 // wordBlock is where a run of rows has its words, and whose numbers they are.
@@ -89,6 +90,7 @@ func newWordCounter(rows int, columns []*Strings, space *scratch.Space, threads 
 	}
 	c := &wordCounter{
 		rows: rows, blockRows: min(1+blockBytes*rows/(bytes+1), 4096), threads: threads, columns: columns, space: space,
+		mostSpellings: math.MaxInt64, spellings: []int{0},
 		scanners: make([]wordScanner, parallel.Workers(threads)), lengths: make([]int32, rows), words: scratch.NewList[int32](space, 1),
 	}
 	c.blocks = make([]wordBlock, parallel.Blocks(rows, c.blockRows))
@@ -116,7 +118,7 @@ func (c *wordCounter) scanBlock(worker, lo, hi int) error {
 	for row := lo; row < hi; row++ {
 		before := len(s.words)
 		for _, column := range c.columns {
-			Tokens(column.View(row))(s.add)
+			lexicon.Tokens(column.View(row))(s.add)
 		}
 		c.lengths[row] = int32(len(s.words) - before)
 	}
@@ -128,15 +130,21 @@ func (c *wordCounter) scanBlock(worker, lo, hi int) error {
 	defer c.mu.Unlock()
 	c.blocks[lo/c.blockRows] = wordBlock{s, c.words.Len(), c.words.Len() + len(s.words)}
 	c.words.Append(s.words...)
-	c.scanned++
-	if c.spellings += s.spellings.Len() - known; c.mostSpellings > 0 && int64(c.spellings) > c.mostSpellings {
+	spellings := c.spellings[len(c.spellings)-1] + s.spellings.Len() - known
+	if c.spellings = append(c.spellings, spellings); int64(spellings) > c.mostSpellings {
 		return errTooManyWords
 	}
 	return nil
 }
 
-// likelySpellings takes new words to keep coming as they have so far, which is the worst case.
-func (c *wordCounter) likelySpellings() int { return c.spellings * len(c.blocks) / c.scanned }
+// likelySpellings goes by Heaps's law: they grow as a power of the text, which
+// the last doubling shows. That power only falls, so this errs on the high side.
+func (c *wordCounter) likelySpellings() int {
+	scanned := len(c.spellings) - 1
+	now, before := float64(c.spellings[scanned]), float64(c.spellings[scanned/2])
+	power := min(1, math.Log2(now/before))
+	return int(now * math.Pow(float64(len(c.blocks))/float64(scanned), power))
+}
 
 // countTerms takes a few blocks at a time, so that the rows come out in order.
 func (c *wordCounter) countTerms(ctx context.Context, terms int) (*matrix.Sparse, error) {

@@ -10,38 +10,8 @@ import (
 	"testing"
 
 	"github.com/kith/kith/dataset"
+	"github.com/kith/kith/internal/lexicon"
 )
-
-func TestTokens(t *testing.T) {
-	for text, want := range map[string]string{
-		"":                          "",
-		"GNU C++ compiler, for C#.": "GNU|C++|compiler|for|C#",
-		"Node.js and GTK+ a+b 5+":   "Node|js|and|GTK|a|b|5",
-		"c++11 g++-mingw":           "c++|11|g++|mingw",
-		"the user's l'eau USER’S":   "the|user|l|eau|USER",
-		"機械学習とAI、猫":                 "機械|械学|学習|習と|AI|猫",
-		"ＦＵＬＬ ﬁle cafe\u0301 Java™": "FULL|file|café|Java",
-		"हिन्दी भाषा":               "हिन्दी|भाषा",
-		"bad\xffbyte ❤️":            "bad|byte",
-	} {
-		if got := strings.Join(slices.Collect(dataset.Tokens(text)), "|"); got != want {
-			t.Errorf("Tokens(%q) = %q, want %q", text, got, want)
-		}
-	}
-}
-
-func TestTermIgnoresCaseAccentsAndEndings(t *testing.T) {
-	for _, same := range [][2]string{{"Printing", "prints"}, {"CAFÉ", "cafe"}, {"Straße", "STRASSE"}, {"ΟΔΟΣ", "οδός"}, {"C++", "c++"}} {
-		if a, b := dataset.Term(same[0]), dataset.Term(same[1]); a != b {
-			t.Errorf("%q gives %q, but %q gives %q", same[0], a, same[1], b)
-		}
-	}
-	for _, apart := range [][2]string{{"C++", "C"}, {"C#", "C"}, {"ガス", "カス"}} {
-		if dataset.Term(apart[0]) == dataset.Term(apart[1]) {
-			t.Errorf("%q and %q share a term", apart[0], apart[1])
-		}
-	}
-}
 
 func TestKeywordsAgreeWithPlainCounting(t *testing.T) {
 	words := strings.Fields("Fonts font fonts fonts radio C++ café Cafe 機械学習 - the")
@@ -63,8 +33,8 @@ func TestKeywordsAgreeWithPlainCounting(t *testing.T) {
 	}
 	for v := range d.Nodes() {
 		want, got := map[string]float32{}, map[string]float32{}
-		for word := range dataset.Tokens(d.Columns[0].Cells.At(v) + " " + d.Columns[1].Cells.At(v)) {
-			want[dataset.Term(word)]++
+		for word := range lexicon.Tokens(d.Columns[0].Cells.At(v) + " " + d.Columns[1].Cells.At(v)) {
+			want[lexicon.Term(word)]++
 		}
 		terms, counts := k.Counts.Row(v)
 		for i, term := range terms {
@@ -75,7 +45,7 @@ func TestKeywordsAgreeWithPlainCounting(t *testing.T) {
 		}
 	}
 	for i, term := range k.SpellingTerms {
-		if k.Terms.At(int(term)) != dataset.Term(k.Spellings.At(i)) {
+		if k.Terms.At(int(term)) != lexicon.Term(k.Spellings.At(i)) {
 			t.Errorf("%q is filed under %q", k.Spellings.At(i), k.Terms.At(int(term)))
 		}
 		if k.Spellings.At(i) == "font" && k.Words.At(int(term)) != "fonts" {

@@ -38,17 +38,22 @@ func (e *SizeError) Error() string {
 // the job can name exactly what it needs.
 const leastLimit = 72 << 20
 
+const programBytes = 36 << 20
+
+// builtBytes is what a program with such a dataset holds, but for its lists.
+func (s Size) builtBytes() int64 {
+	perLink := int64(10)
+	if s.Weighted {
+		perLink *= 2
+	}
+	return programBytes + 64*int64(s.Nodes) + int64(s.IDBytes) + 4*int64(s.Memberships) + perLink*int64(s.Links)
+}
+
 // buildingBytes is the lowest limit under which a Builder makes such a dataset.
 // Of a limit, a quarter is left to the lists, the readers and the collector.
 func (s Size) buildingBytes() int64 {
-	const program = 36 << 20
-	nodes, links := int64(s.Nodes), int64(s.Links)
-	if s.Weighted {
-		links *= 2
-	}
-	numbering := 190*nodes + 3*int64(s.IDBytes) + 24*int64(s.Memberships) + 100*int64(s.NamedFeatures)
-	linking := 64*nodes + int64(s.IDBytes) + 4*int64(s.Memberships) + 10*links
-	return (program + max(numbering, linking)) * 4 / 3
+	numbering := programBytes + 190*int64(s.Nodes) + 3*int64(s.IDBytes) + 24*int64(s.Memberships) + 100*int64(s.NamedFeatures)
+	return max(numbering, s.builtBytes()) * 4 / 3
 }
 
 // room is what a Builder knows of its size. Once that is too much for the

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kith/kith/internal/lexicon"
 	"github.com/kith/kith/internal/list"
 	"github.com/kith/kith/internal/parallel"
 )
@@ -46,8 +47,8 @@ func (k *Keywords) collectTerms(ctx context.Context, scanners []wordScanner, thr
 	all := make([]spelling, words.Len())
 	err := parallel.Try(ctx, threads, len(all), 1024, func(_, lo, hi int) error {
 		for i := lo; i < hi; i++ {
-			folded := Fold(words.View(i))
-			all[i] = spelling{lower: strings.ToLower(words.View(i)), folded: folded, stem: stem(folded), number: int32(i)}
+			folded := lexicon.Fold(words.View(i))
+			all[i] = spelling{lower: strings.ToLower(words.View(i)), folded: folded, stem: lexicon.Stem(folded), number: int32(i)}
 		}
 		return nil
 	})

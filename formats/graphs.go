@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/kith/kith/formats/internal/codec"
 	"github.com/kith/kith/formats/internal/table"
 	"github.com/kith/kith/formats/internal/text"
 )
@@ -46,7 +47,7 @@ var tableExtensions = []string{"csv", "tsv", "txt", "tab", "dat", "edges", "edge
 func isReadable(extension string) bool { return slices.Contains(readableExtensions(), extension) }
 
 func readableExtensions() []string {
-	all := slices.Concat(tableExtensions, slices.Collect(maps.Keys(textFormats)), slices.Collect(maps.Keys(bundles)), slices.Collect(maps.Keys(codecs)))
+	all := slices.Concat(tableExtensions, slices.Collect(maps.Keys(textFormats)), slices.Collect(maps.Keys(bundles)))
 	slices.Sort(all)
 	return slices.Compact(all)
 }
@@ -55,7 +56,7 @@ func (r *reader) readGraph(files sources) error {
 	if read, ok := bundles[files.format]; ok {
 		return read(r, files)
 	}
-	if _, needed, _ := codecFor(files.format); needed || files.format == "jsonl" || files.format == "ndjson" {
+	if _, needed, _ := codec.For(files.format); needed || files.format == "jsonl" || files.format == "ndjson" {
 		return r.readGraphTable(r.openTable(files.graph, files.format, r.mainTable(linkTable)))
 	}
 	s, err := r.scan(files.graph)

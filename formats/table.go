@@ -23,48 +23,47 @@ type Table struct {
 	Data *dataset.Dataset
 }
 
-// Field is a column of a Table.
+// Field is a column of a Table. [TextField] and its like make one.
 type Field struct {
 	Name string
-	Kind Kind
+	kind kind
 }
 
-// Kind is the type of a field's values.
-type Kind uint8
+// kind is the type of a field's values.
+type kind uint8
 
-// The kinds.
 const (
-	TextKind Kind = iota + 1
-	IntKind
-	FloatKind
-	BoolKind
+	textKind kind = iota + 1
+	intKind
+	floatKind
+	boolKind
 )
 
 // TextField is a field of [Text] values.
-func TextField(name string) Field { return Field{name, TextKind} }
+func TextField(name string) Field { return Field{name, textKind} }
 
 // IntField is a field of [Int] values.
-func IntField(name string) Field { return Field{name, IntKind} }
+func IntField(name string) Field { return Field{name, intKind} }
 
 // FloatField is a field of [Float] values.
-func FloatField(name string) Field { return Field{name, FloatKind} }
+func FloatField(name string) Field { return Field{name, floatKind} }
 
 // BoolField is a field of [Bool] values.
-func BoolField(name string) Field { return Field{name, BoolKind} }
+func BoolField(name string) Field { return Field{name, boolKind} }
 
 // Value is a cell of a Table. The zero value is a missing one, of any kind.
 type Value struct {
 	text   string
 	bits   uint64
-	kind   Kind
+	kind   kind
 	single bool // a float that was a float32, and prints as short as one
 }
 
 // Text is a value that stays text in every format.
-func Text(s string) Value { return Value{text: s, kind: TextKind} }
+func Text(s string) Value { return Value{text: s, kind: textKind} }
 
 // Int is a whole number.
-func Int[T ~int | ~int32 | ~int64](n T) Value { return Value{bits: uint64(n), kind: IntKind} }
+func Int[T ~int | ~int32 | ~int64](n T) Value { return Value{bits: uint64(n), kind: intKind} }
 
 // Float is a number; NaN and the infinities are missing values.
 func Float[T float32 | float64](x T) Value {
@@ -72,28 +71,28 @@ func Float[T float32 | float64](x T) Value {
 		return Value{}
 	}
 	_, single := any(x).(float32)
-	return Value{bits: math.Float64bits(float64(x)), kind: FloatKind, single: single}
+	return Value{bits: math.Float64bits(float64(x)), kind: floatKind, single: single}
 }
 
 // Bool is true or false.
 func Bool(b bool) Value {
 	if b {
-		return Value{bits: 1, kind: BoolKind}
+		return Value{bits: 1, kind: boolKind}
 	}
-	return Value{kind: BoolKind}
+	return Value{kind: boolKind}
 }
 
-// Any gives the value as a string, int64, float64 or bool, or nil if it is missing.
-func (v Value) Any() any {
+// any gives the value as a string, int64, float64 or bool, or nil if it is missing.
+func (v Value) any() any {
 	switch v.kind {
-	case TextKind:
+	case textKind:
 		return v.text
-	case IntKind:
+	case intKind:
 		return int64(v.bits)
-	case FloatKind:
+	case floatKind:
 		x, _ := strconv.ParseFloat(v.String(), 64) // 0.1, not a float32's 0.100000001
 		return x
-	case BoolKind:
+	case boolKind:
 		return v.bits != 0
 	}
 	return nil
@@ -101,7 +100,7 @@ func (v Value) Any() any {
 
 // String gives the value as text, which is empty if it is missing.
 func (v Value) String() string {
-	if v.kind == TextKind {
+	if v.kind == textKind {
 		return v.text
 	}
 	return string(v.appendTo(nil))
@@ -109,13 +108,13 @@ func (v Value) String() string {
 
 func (v Value) appendTo(b []byte) []byte {
 	switch {
-	case v.kind == IntKind:
+	case v.kind == intKind:
 		return strconv.AppendInt(b, int64(v.bits), 10)
-	case v.kind == BoolKind:
+	case v.kind == boolKind:
 		return strconv.AppendBool(b, v.bits != 0)
-	case v.kind == FloatKind && v.single:
+	case v.kind == floatKind && v.single:
 		return strconv.AppendFloat(b, math.Float64frombits(v.bits), 'g', -1, 32)
-	case v.kind == FloatKind:
+	case v.kind == floatKind:
 		return strconv.AppendFloat(b, math.Float64frombits(v.bits), 'g', -1, 64)
 	}
 	return append(b, v.text...)

@@ -16,6 +16,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/kith/kith/dataset"
+	"github.com/kith/kith/formats/internal/codec"
 	"github.com/kith/kith/formats/internal/npy"
 	"github.com/kith/kith/internal/atomicfile"
 	"github.com/kith/kith/matrix"
@@ -24,8 +25,8 @@ import (
 // TableExtensions lists the extensions that [Write] takes for any table.
 func TableExtensions() []string {
 	extensions := []string{".csv", ".tsv", ".json"}
-	for _, extension := range slices.Sorted(maps.Keys(codecs)) {
-		if codecs[extension].Write != nil {
+	for _, extension := range slices.Sorted(maps.Keys(codec.ByExtension)) {
+		if codec.ByExtension[extension].Write != nil {
 			extensions = append(extensions, "."+extension)
 		}
 	}
@@ -72,7 +73,24 @@ func tableWriter(path string, t Table) (func(io.Writer, Table) error, error) {
 	case "gexf":
 		return writeGEXF, nil
 	}
-	return codecs[format].Write, nil
+	return func(w io.Writer, t Table) error { return writeWith(codec.ByExtension[format], w, t) }, nil
+}
+
+func writeWith(c codec.Codec, w io.Writer, t Table) error {
+	fields, values := make([]codec.Field, len(t.Fields)), make([]any, len(t.Fields))
+	for i, f := range t.Fields {
+		fields[i] = codec.Field{Name: f.Name, Zero: Value{kind: f.kind}.any()}
+	}
+	return c.Write(w, fields, func(yield func([]any) bool) {
+		for row := range t.Rows {
+			for i, v := range row {
+				values[i] = v.any()
+			}
+			if !yield(values) {
+				return
+			}
+		}
+	})
 }
 
 func writeFile(ctx context.Context, path string, write func(io.Writer) error) error {

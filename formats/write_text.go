@@ -20,7 +20,7 @@ func writeDelimited(w io.Writer, t Table, separator byte) error {
 			if i > 0 {
 				b = append(b, separator)
 			}
-			if v.kind == TextKind {
+			if v.kind == textKind {
 				b = appendCell(b, v.text)
 			} else {
 				b = v.appendTo(b)
@@ -76,7 +76,7 @@ func writeJSON(w io.Writer, t Table) error {
 			switch b = append(b, keys[i]...); v.kind {
 			case 0:
 				b = append(b, "null"...)
-			case TextKind:
+			case textKind:
 				b = quote(b, v.text)
 			default:
 				b = v.appendTo(b)

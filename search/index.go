@@ -19,9 +19,9 @@ import (
 // It is made of flat slices only, so it can be mapped from a file and used as
 // it lies. The matrices over nodes hold BM25's length-normalised frequencies.
 type Index struct {
-	Terms         dataset.Strings // in ascending order; see [dataset.Term]
+	Terms         dataset.Strings // in ascending order
 	Words         dataset.Strings // each term as it is shown
-	Spellings     dataset.Strings // every known word after [dataset.Fold], in ascending order
+	Spellings     dataset.Strings // every known word without case and accents, in ascending order
 	SpellingTerms []int32         // the term of each
 
 	NodeTerms    matrix.Sparse // node × term, from text, names and ids

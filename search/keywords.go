@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kith/kith/dataset"
+	"github.com/kith/kith/internal/lexicon"
 	"github.com/kith/kith/internal/list"
 	"github.com/kith/kith/internal/mapped"
 	"github.com/kith/kith/internal/tally"
@@ -71,7 +71,7 @@ func (e *Engine) keywordView(keyword int32) string {
 
 func (e *Engine) isTelling(keyword int32) bool {
 	word := e.keywordView(keyword)
-	return !isDigits(word) && !dataset.IsStopWord(word)
+	return !isDigits(word) && !lexicon.IsStopWord(word)
 }
 
 type scoredKeyword struct {
@@ -137,8 +137,8 @@ func (e *Engine) bestKeywords(scored []scoredKeyword, n int, known string) []str
 		return isNew
 	}
 	sayText := func(text string) (isNew bool) {
-		for token := range dataset.Tokens(text) {
-			isNew = sayTerm(dataset.Term(token)) || isNew
+		for token := range lexicon.Tokens(text) {
+			isNew = sayTerm(lexicon.Term(token)) || isNew
 		}
 		return isNew
 	}

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/kith/kith/dataset"
+	"github.com/kith/kith/internal/lexicon"
 	"github.com/kith/kith/internal/parallel"
 	"github.com/kith/kith/matrix"
 )
@@ -22,9 +23,9 @@ type slot struct {
 type phrase []slot
 
 func newPhrase(text string, prefix bool) (p phrase) {
-	for word := range dataset.Tokens(text) {
+	for word := range lexicon.Tokens(text) {
 		r, size := utf8.DecodeRuneInString(word)
-		p = append(p, slot{folded: dataset.Fold(word), term: dataset.Term(word), inside: size == len(word) && dataset.IsUnspaced(r)})
+		p = append(p, slot{folded: lexicon.Fold(word), term: lexicon.Term(word), inside: size == len(word) && lexicon.IsUnspaced(r)})
 	}
 	if len(p) > 0 {
 		p[len(p)-1].prefix = prefix
@@ -44,7 +45,7 @@ func (p phrase) finder() *phraseFinder { return &phraseFinder{p, map[string]uint
 func (f *phraseFinder) in(text string) bool {
 	const mostRemembered = 1 << 17
 	var partial uint64 // bit i: the last words fit slots 0 to i
-	for word := range dataset.Tokens(text) {
+	for word := range lexicon.Tokens(text) {
 		fits, known := f.fits[word]
 		if !known {
 			if fits = f.fit(word); len(f.fits) < mostRemembered {
@@ -59,10 +60,10 @@ func (f *phraseFinder) in(text string) bool {
 }
 
 func (p phrase) fit(word string) (fits uint64) {
-	folded := dataset.Fold(word)
+	folded := lexicon.Fold(word)
 	for i, s := range p {
 		if s.prefix && strings.HasPrefix(folded, s.folded) || s.inside && strings.Contains(folded, s.folded) ||
-			folded != "" && s.term != "" && folded[0] == s.term[0] && dataset.Term(word) == s.term {
+			folded != "" && s.term != "" && folded[0] == s.term[0] && lexicon.Term(word) == s.term {
 			fits |= 1 << i
 		}
 	}
@@ -217,7 +218,7 @@ func (s *searcher) matchFeatures(p phrase) scores {
 
 	// A bag of words has lost their order.
 	found = s.withAllWords(p, &x.FeatureNodes, func(terms []int32) []int32 {
-		return s.featuresWith(terms, func(name string) bool { return len(slices.Collect(dataset.Tokens(name))) == 1 })
+		return s.featuresWith(terms, func(name string) bool { return len(slices.Collect(lexicon.Tokens(name))) == 1 })
 	})
 	if len(found.nodes) > 0 {
 		s.notef("Features have no word order, so a phrase that names none matches the nodes that have all its words.")

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kith/kith/dataset"
+	"github.com/kith/kith/internal/lexicon"
 )
 
 type operator uint8
@@ -95,8 +95,8 @@ func (e *expression) isFiller() bool {
 	if e.op != leaf || e.quoted || e.prefix || e.column != "" {
 		return false
 	}
-	return dataset.IsStopWord(strings.ToLower(e.text)) && e.text != strings.ToUpper(e.text) ||
-		len(slices.Collect(dataset.Tokens(e.text))) == 0
+	return lexicon.IsStopWord(strings.ToLower(e.text)) && e.text != strings.ToUpper(e.text) ||
+		len(slices.Collect(lexicon.Tokens(e.text))) == 0
 }
 
 // loosened is e with OR between the topics that stand side by side.

@@ -9,29 +9,30 @@ import (
 	"unicode/utf8"
 
 	"github.com/kith/kith/dataset"
+	"github.com/kith/kith/internal/lexicon"
 )
 
 // Complete gives up to n words that start with prefix, and features of several
 // words that do, those with the most nodes first.
 func (e *Engine) Complete(prefix string, n int) []Completion {
 	x, data := e.corpus.Index, e.corpus.Data
-	prefix = dataset.Fold(strings.TrimLeftFunc(prefix, func(r rune) bool { return isGap(r) || isQuote(r) }))
+	prefix = lexicon.Fold(strings.TrimLeftFunc(prefix, func(r rune) bool { return isGap(r) || isQuote(r) }))
 	var offers []Completion
 	seen := map[int32]bool{}
 	lo, hi := withPrefix(&x.Spellings, prefix)
 	for i := lo; i < hi; i++ {
 		term := x.SpellingTerms[i]
 		word := x.Words.View(int(term))
-		if seen[term] || dataset.IsStopWord(word) {
+		if seen[term] || lexicon.IsStopWord(word) {
 			continue
 		}
-		if seen[term] = true; !strings.HasPrefix(dataset.Fold(word), prefix) {
+		if seen[term] = true; !strings.HasPrefix(lexicon.Fold(word), prefix) {
 			word = x.Spellings.View(i)
 		}
 		offers = append(offers, Completion{word, x.uses(term)})
 	}
 	for feature := range data.SparseNames.Len() {
-		if name := data.SparseNames.View(feature); strings.Contains(name, " ") && strings.HasPrefix(dataset.Fold(name), prefix) && !strings.ContainsFunc(name, isQuote) {
+		if name := data.SparseNames.View(feature); strings.Contains(name, " ") && strings.HasPrefix(lexicon.Fold(name), prefix) && !strings.ContainsFunc(name, isQuote) {
 			offers = append(offers, Completion{`"` + name + `"`, len(rowScores(&x.FeatureNodes, feature).nodes)})
 		}
 	}

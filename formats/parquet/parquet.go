@@ -3,36 +3,40 @@
 package parquet
 
 import (
+	"bufio"
+	"cmp"
+	"context"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
-	"math/big"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
-	"unicode/utf8"
 	"unsafe"
 
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/format"
 
-	"github.com/kith/kith/formats"
+	"github.com/kith/kith/formats/internal/codec"
+	"github.com/kith/kith/formats/internal/table"
 	"github.com/kith/kith/formats/internal/text"
+	"github.com/kith/kith/internal/scratch"
 )
 
 func init() {
-	codec := formats.Codec{Open: open, Named: true, Write: write}
-	formats.Register("parquet", codec)
-	codec.Write = nil
-	formats.Register("pq", codec)
+	codec.ByExtension["parquet"] = codec.Codec{Open: open, Named: true, Write: write}
+	codec.ByExtension["pq"] = codec.Codec{Open: open, Named: true}
 }
 
-// file is a book of one sheet.
-type file struct{ *parquet.File }
+// book has one sheet.
+type book struct {
+	*parquet.File
+	ctx   context.Context
+	space *scratch.Space
+}
 
-func open(r io.ReaderAt, size int64, afford func(int64) error) (formats.Book, error) {
-	f, err := parquet.OpenFile(r, size, parquet.SkipBloomFilters(true), parquet.SkipPageIndex(true))
+func open(ctx context.Context, file codec.File) (codec.Book, error) {
+	f, err := parquet.OpenFile(file, file.Size(), parquet.SkipBloomFilters(true), parquet.SkipPageIndex(true))
 	if err != nil {
 		return nil, fmt.Errorf("it is not Parquet, or has been cut short: %w", err)
 	}
@@ -40,33 +44,20 @@ func open(r io.ReaderAt, size int64, afford func(int64) error) (formats.Book, er
 	for _, group := range f.Metadata().RowGroups {
 		unpacked += max(float64(group.TotalByteSize), float64(group.NumRows))
 	}
-	if unpacked > text.FreeSize+text.MaxRatio*float64(size) {
+	if unpacked > text.FreeSize+text.MaxRatio*float64(file.Size()) {
 		return nil, text.ErrBomb
 	}
-	return file{f}, afford(pageBytes(f))
+	return book{f, ctx, file.Space}, nil
 }
 
-// pageBytes estimates the pages and dictionaries that are in memory at one time.
-func pageBytes(f *parquet.File) (most int64) {
-	const perColumn = 2 << 20 // writers keep each to about 1 MiB
-	for _, group := range f.Metadata().RowGroups {
-		var bytes int64
-		for _, column := range group.Columns {
-			bytes += 2 * min(column.MetaData.TotalUncompressedSize, perColumn)
-		}
-		most = max(most, bytes)
-	}
-	return most
-}
+func (book) Sheets() []string { return []string{""} }
 
-func (file) Sheets() []string { return []string{""} }
+func (book) Close() error { return nil }
 
-func (file) Close() error { return nil }
-
-func (f file) Open(string) (formats.Sheet, error) {
-	s := &sheet{groups: f.RowGroups(), batch: make([]parquet.Row, 0, 256)}
-	for _, path := range f.Schema().Columns() {
-		leaf, _ := f.Schema().Lookup(path...)
+func (b book) Open(string) (table.Rows, error) {
+	s := &sheet{ctx: b.ctx, groups: b.RowGroups(), text: scratch.NewList[byte](b.space, 1)}
+	for _, path := range b.Schema().Columns() {
+		leaf, _ := b.Schema().Lookup(path...)
 		s.types = append(s.types, leaf.Node.Type().LogicalType())
 		name := strings.Join(path, ".")
 		if name = strings.TrimSuffix(strings.TrimSuffix(name, ".list.element"), ".list.item"); name == "__index_level_0__" {
@@ -77,14 +68,18 @@ func (f file) Open(string) (formats.Sheet, error) {
 	return s, nil
 }
 
+// sheet turns a group of rows into text a column at a time, and then reads the
+// columns side by side. Decoding them side by side would hold megabytes for each.
 type sheet struct {
+	ctx    context.Context
 	groups []parquet.RowGroup // still to read
-	rows   parquet.Rows
-	batch  []parquet.Row
-	used   int // of batch
-	line   int
+	types  []*format.LogicalType
 
-	types []*format.LogicalType
+	text    scratch.List[byte] // the group's columns; each cell follows its length
+	columns []*bufio.Reader
+	left    int64 // rows of the group
+	line    int
+
 	cells []string
 	bytes []byte // of cells
 }
@@ -92,153 +87,98 @@ type sheet struct {
 func (s *sheet) Line() int { return s.line }
 
 func (s *sheet) Close() error {
-	if s.rows == nil {
-		return nil
-	}
-	return s.rows.Close()
+	s.text.Free()
+	return nil
 }
 
-// ReadRow gives the names of the columns, then the rows. The items of a list are joined.
+// ReadRow gives the names of the columns, then the rows.
 func (s *sheet) ReadRow() ([]string, error) {
 	if s.line++; s.line == 1 {
 		return s.cells, nil
 	}
-	for s.used == len(s.batch) {
-		if err := s.readBatch(); err != nil {
+	for s.left <= 0 {
+		if err := s.nextGroup(); err != nil {
 			return nil, err
 		}
 	}
-	s.used++
-	clear(s.cells)
+	s.left--
 	s.bytes = s.bytes[:0]
-	start := 0
-	for _, v := range s.batch[s.used-1] {
-		if v.IsNull() {
-			continue
+	for c, column := range s.columns {
+		length, err := binary.ReadUvarint(column)
+		start := len(s.bytes)
+		if s.bytes = slices.Grow(s.bytes, int(length))[:start+int(length)]; err == nil {
+			_, err = io.ReadFull(column, s.bytes[start:])
 		}
-		if s.cells[v.Column()] == "" {
-			start = len(s.bytes)
-		} else {
-			s.bytes = append(s.bytes, "; "...)
+		if errors.Is(err, io.EOF) {
+			return nil, errors.New("the file is damaged: its columns differ in length")
+		} else if err != nil {
+			return nil, err
 		}
-		s.bytes = appendValue(s.bytes, v, s.types[v.Column()])
-		cell := s.bytes[start:]
-		s.cells[v.Column()] = unsafe.String(unsafe.SliceData(cell), len(cell))
+		s.cells[c] = unsafe.String(unsafe.SliceData(s.bytes[start:]), length)
 	}
 	return s.cells, nil
 }
 
-func (s *sheet) readBatch() error {
-	if s.rows == nil {
-		if len(s.groups) == 0 {
-			return io.EOF
-		}
-		s.rows, s.groups = s.groups[0].Rows(), s.groups[1:]
+func (s *sheet) nextGroup() error {
+	if len(s.groups) == 0 {
+		return io.EOF
 	}
-	n, err := s.rows.ReadRows(s.batch[:cap(s.batch)])
-	if s.batch, s.used = s.batch[:n], 0; err != nil && !errors.Is(err, io.EOF) {
-		return err
-	}
-	if n == 0 { // only now, since the last batch points into the reader's pages
-		err, s.rows = s.rows.Close(), nil
-		return err
-	}
-	return nil
-}
-
-func appendValue(b []byte, v parquet.Value, logical *format.LogicalType) []byte {
-	if logical != nil {
-		switch t := logical.Value.(type) {
-		case *format.DateType:
-			return time.Unix(int64(v.Int32())*86400, 0).UTC().AppendFormat(b, time.DateOnly)
-		case *format.TimestampType:
-			at := time.Unix(0, v.Int64())
-			switch t.Unit.Value.(type) {
-			case *format.MilliSeconds:
-				at = time.UnixMilli(v.Int64())
-			case *format.MicroSeconds:
-				at = time.UnixMicro(v.Int64())
-			}
-			return at.UTC().AppendFormat(b, time.DateTime)
-		case *format.DecimalType:
-			return appendDecimal(b, v, t.Scale)
-		case *format.IntType:
-			if !t.IsSigned && v.Kind() == parquet.Int32 {
-				return strconv.AppendUint(b, uint64(v.Uint32()), 10)
-			} else if !t.IsSigned {
-				return strconv.AppendUint(b, v.Uint64(), 10)
-			}
-		}
-	}
-	switch v.Kind() {
-	case parquet.Boolean:
-		return strconv.AppendBool(b, v.Boolean())
-	case parquet.Int32:
-		return strconv.AppendInt(b, int64(v.Int32()), 10)
-	case parquet.Int64:
-		return strconv.AppendInt(b, v.Int64(), 10)
-	case parquet.Float:
-		return strconv.AppendFloat(b, float64(v.Float()), 'f', -1, 32)
-	case parquet.Double:
-		return strconv.AppendFloat(b, v.Double(), 'f', -1, 64)
-	case parquet.ByteArray:
-		if utf8.Valid(v.ByteArray()) {
-			return append(b, v.ByteArray()...)
-		}
-	}
-	return fmt.Appendf(b, "%x", v.Bytes())
-}
-
-func appendDecimal(b []byte, v parquet.Value, scale int32) []byte {
-	var digits big.Int
-	switch v.Kind() {
-	case parquet.Int32:
-		digits.SetInt64(int64(v.Int32()))
-	case parquet.Int64:
-		digits.SetInt64(v.Int64())
-	default: // big-endian two's complement
-		raw := v.ByteArray()
-		if digits.SetBytes(raw); len(raw) > 0 && raw[0] >= 0x80 {
-			digits.Sub(&digits, new(big.Int).Lsh(big.NewInt(1), uint(8*len(raw))))
-		}
-	}
-	if b = digits.Append(b, 10); scale != 0 {
-		b = fmt.Appendf(b, "e%d", -scale)
-	}
-	return b
-}
-
-// ordered is a group whose fields keep their order; parquet.Group sorts them.
-type ordered struct {
-	parquet.Group
-	fields []parquet.Field
-}
-
-func (o ordered) Fields() []parquet.Field { return o.fields }
-
-func write(w io.Writer, t formats.Table) error {
-	types := map[formats.Kind]parquet.Node{
-		formats.TextKind: parquet.String(), formats.IntKind: parquet.Int(64),
-		formats.FloatKind: parquet.Leaf(parquet.DoubleType), formats.BoolKind: parquet.Leaf(parquet.BooleanType),
-	}
-	root := ordered{Group: parquet.Group{}}
-	for _, f := range t.Fields {
-		root.Group[f.Name] = parquet.Optional(types[f.Kind])
-		root.fields = slices.Concat(root.fields, parquet.Group{f.Name: root.Group[f.Name]}.Fields())
-	}
-	out := parquet.NewWriter(w, parquet.NewSchema("kith", root), parquet.Compression(&parquet.Snappy), parquet.MaxRowsPerRowGroup(1<<20))
-	rows := []parquet.Row{make(parquet.Row, len(t.Fields))}
-	for values := range t.Rows {
-		for c, value := range values {
-			if x := value.Any(); x == nil {
-				rows[0][c] = parquet.NullValue().Level(0, 0, c)
-			} else {
-				rows[0][c] = parquet.ValueOf(x).Level(0, 1, c)
-			}
-		}
-		if _, err := out.WriteRows(rows); err != nil {
+	s.text.Free()
+	chunks, starts := s.groups[0].ColumnChunks(), []int64{0}
+	s.left, s.groups = s.groups[0].NumRows(), s.groups[1:]
+	for c, chunk := range chunks {
+		if err := s.addColumn(chunk, s.types[c]); err != nil {
 			return err
 		}
+		starts = append(starts, int64(s.text.Len()))
 	}
-	return out.Close()
+	all, err := s.text.Slice()
+	source := scratch.Reader(all)
+	s.columns = s.columns[:0]
+	for c := range chunks {
+		const allBuffers = 2 << 20
+		size := starts[c+1] - starts[c]
+		s.columns = append(s.columns, bufio.NewReaderSize(io.NewSectionReader(source, starts[c], size), min(int(size), allBuffers/len(chunks))))
+	}
+	return err
+}
+
+// addColumn joins the items of a list in one cell.
+func (s *sheet) addColumn(chunk parquet.ColumnChunk, logical *format.LogicalType) error {
+	reader := parquet.NewColumnChunkValueReader(chunk)
+	defer reader.Close()
+	var (
+		values      [256]parquet.Value
+		cell, cells []byte
+		started     bool
+	)
+	endCell := func() {
+		if started {
+			cells = append(binary.AppendUvarint(cells, uint64(len(cell))), cell...)
+		}
+		cell, started = cell[:0], true
+	}
+	for {
+		n, err := reader.ReadValues(values[:])
+		for _, v := range values[:n] {
+			if v.RepetitionLevel() == 0 {
+				endCell()
+			} else if len(cell) > 0 && !v.IsNull() {
+				cell = append(cell, "; "...)
+			}
+			if !v.IsNull() {
+				cell = appendValue(cell, v, logical)
+			}
+		}
+		if errors.Is(err, io.EOF) {
+			endCell()
+			s.text.Append(cells...)
+			return nil
+		}
+		if err = cmp.Or(err, s.ctx.Err()); err != nil {
+			return err
+		}
+		s.text.Append(cells...)
+		cells = cells[:0]
+	}
 }

@@ -5,9 +5,11 @@ package xlsx
 import (
 	"archive/zip"
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"regexp"
 	"slices"
 	"strconv"
@@ -17,13 +19,14 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
-	"github.com/kith/kith/formats"
+	"github.com/kith/kith/formats/internal/codec"
+	"github.com/kith/kith/formats/internal/table"
 	"github.com/kith/kith/formats/internal/text"
 )
 
 func init() {
-	formats.Register("xlsx", formats.Codec{Open: open, Write: write})
-	formats.Register("xlsm", formats.Codec{Open: open})
+	codec.ByExtension["xlsx"] = codec.Codec{Open: open, Write: write}
+	codec.ByExtension["xlsm"] = codec.Codec{Open: open}
 }
 
 type book struct {
@@ -31,12 +34,12 @@ type book struct {
 	sheets []string
 }
 
-func open(r io.ReaderAt, size int64, afford func(int64) error) (formats.Book, error) {
-	if err := afford(workingBytes(r, size)); err != nil {
+func open(_ context.Context, file codec.File) (codec.Book, error) {
+	if err := file.Afford(workingBytes(file, file.Size())); err != nil {
 		return nil, err
 	}
-	limit := text.FreeSize + text.MaxRatio*size
-	f, err := excelize.OpenReader(io.NewSectionReader(r, 0, size), excelize.Options{UnzipSizeLimit: limit, UnzipXMLSizeLimit: text.FreeSize})
+	limit := text.FreeSize + text.MaxRatio*file.Size()
+	f, err := excelize.OpenReader(file, excelize.Options{UnzipSizeLimit: limit, UnzipXMLSizeLimit: text.FreeSize})
 	if err != nil {
 		return nil, fmt.Errorf("it is not an xlsx workbook that can be read, so save it again or as CSV: %w", err)
 	}
@@ -65,7 +68,7 @@ func workingBytes(r io.ReaderAt, size int64) int64 {
 
 func (b book) Sheets() []string { return b.sheets }
 
-func (b book) Open(name string) (formats.Sheet, error) {
+func (b book) Open(name string) (table.Rows, error) {
 	s := &sheet{}
 	properties, err := b.GetWorkbookProps()
 	if err != nil {
@@ -135,32 +138,31 @@ func (s *sheet) ReadRow() ([]string, error) {
 }
 
 // write stores text as text, so that none of it is a formula.
-func write(w io.Writer, t formats.Table) error {
+func write(w io.Writer, fields []codec.Field, rows iter.Seq[[]any]) error {
 	f := excelize.NewFile()
 	defer f.Close()
 	out, err := f.NewStreamWriter(f.GetSheetName(0))
 	if err != nil {
 		return err
 	}
-	cells := make([]any, len(t.Fields))
-	for c, field := range t.Fields {
+	cells := make([]any, len(fields))
+	for c, field := range fields {
 		cells[c] = field.Name
 	}
 	if err := out.SetRow("A1", cells); err != nil {
 		return err
 	}
 	line := 1
-	for row := range t.Rows {
+	for row := range rows {
 		if line++; line > excelize.TotalRows {
 			return errors.New("a sheet holds 1,048,576 rows, and there are more; write CSV or Parquet")
 		}
-		for c, value := range row {
-			cells[c] = value.Any()
-			if s, ok := cells[c].(string); ok && len(s) > excelize.TotalCellChars && len(utf16.Encode([]rune(s))) > excelize.TotalCellChars {
+		for _, value := range row {
+			if s, ok := value.(string); ok && len(s) > excelize.TotalCellChars && len(utf16.Encode([]rune(s))) > excelize.TotalCellChars {
 				return errors.New("a cell holds 32,767 characters, and a text has more; write CSV or Parquet")
 			}
 		}
-		if err := out.SetRow("A"+strconv.Itoa(line), cells); err != nil {
+		if err := out.SetRow("A"+strconv.Itoa(line), row); err != nil {
 			return err
 		}
 	}

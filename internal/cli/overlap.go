@@ -65,7 +65,7 @@ summary to stderr.`,
 		}
 		resources := a.resources(f.memory)
 		o.Seed, o.Threads, o.Memory, o.Progress = a.seed, resources.Threads, resources.Memory, resources.Progress
-		f.data.within(resources, nil)
+		f.data.within(resources, func(s dataset.Size) int64 { return o.Bytes(s.Nodes, s.Links, s.Weighted) })
 		return a.runOverlap(cmd.Context(), args[0], &f)
 	}
 	return cmd

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kith/kith/dataset"
+	"github.com/kith/kith/internal/lexicon"
 )
 
 var sections = []string{
@@ -45,8 +45,8 @@ func readApplications(index io.Reader) ([]application, error) {
 
 func keywords(description string) []string {
 	var words []string
-	for word := range dataset.Tokens(strings.ToLower(description)) {
-		if !dataset.IsStopWord(word) {
+	for word := range lexicon.Tokens(strings.ToLower(description)) {
+		if !lexicon.IsStopWord(word) {
 			words = append(words, word)
 		}
 	}

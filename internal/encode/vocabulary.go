@@ -1,4 +1,4 @@
-package dataset
+package encode
 
 import (
 	"cmp"
@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sort"
 
+	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/internal/mapped"
 	"github.com/kith/kith/internal/scratch"
 	"github.com/kith/kith/matrix"
@@ -20,11 +21,11 @@ const idfPower = 0.5
 
 // Vocabulary is the sparse columns that a network learns from.
 type Vocabulary struct {
-	Names  Strings
+	Names  dataset.Strings
 	Scales []float32 // from each column's inverse document frequency, or 1
 }
 
-func newVocabulary(m *matrix.Sparse, names *Strings, idf bool, keep func(col, nodes int) bool) Vocabulary {
+func newVocabulary(m *matrix.Sparse, names *dataset.Strings, idf bool, keep func(col, nodes int) bool) Vocabulary {
 	nodes := make([]int, m.Cols)
 	for cols := range mapped.Chunks(m.Indices) {
 		for _, col := range cols {
@@ -62,8 +63,8 @@ type sparseBlock struct {
 	scales  []float32
 }
 
-func (v *Vocabulary) block(m *matrix.Sparse, names *Strings) sparseBlock {
-	known := NewIndex(v.Names)
+func (v *Vocabulary) block(m *matrix.Sparse, names *dataset.Strings) sparseBlock {
+	known := dataset.NewIndex(v.Names)
 	b := sparseBlock{source: m, places: make([]int32, m.Cols), ordered: true, scales: v.Scales}
 	last := int32(-1)
 	for col := range b.places {

@@ -1,4 +1,5 @@
-package dataset
+// Package encode turns a dataset's attributes into the input of a network.
+package encode
 
 import (
 	"errors"
@@ -6,13 +7,14 @@ import (
 	"math"
 	"slices"
 
+	"github.com/kith/kith/dataset"
+	"github.com/kith/kith/internal/lexicon"
 	"github.com/kith/kith/internal/mapped"
 	"github.com/kith/kith/matrix"
 )
 
-// Encoder turns attributes into a network's input. It is fixed on the data
-// that the network learns from, so that later data gets the same columns and
-// scales.
+// Encoder is fixed on the data that a network learns from, so that later data
+// gets the same columns and scales.
 type Encoder struct {
 	// Plain is the paper's scaling: sparse rows sum to 1 and vectors are used
 	// as given. Otherwise sparse rows are TF-IDF of unit length and vectors are
@@ -22,17 +24,17 @@ type Encoder struct {
 	Terms    Vocabulary // of the Text columns
 	Features Vocabulary // of Dataset.Sparse
 
-	NumberNames Strings // of the Number columns
+	NumberNames dataset.Strings // of the Number columns
 	Numbers     Scaling
 	Vectors     Scaling // of Dataset.Dense
 }
 
-// NewEncoder fits an encoder to d, whose Text columns gave keywords.
-func NewEncoder(d *Dataset, keywords *Keywords, plain bool) (*Encoder, error) {
+// New fits an encoder to d, whose Text columns gave keywords.
+func New(d *dataset.Dataset, keywords *dataset.Keywords, plain bool) (*Encoder, error) {
 	e := &Encoder{Plain: plain}
 	// A word that only one node has says nothing about any other.
 	e.Terms = newVocabulary(keywords.Counts, &keywords.Terms, true, func(term, nodes int) bool {
-		return nodes > 1 && !IsStopWord(keywords.Words.View(term))
+		return nodes > 1 && !lexicon.IsStopWord(keywords.Words.View(term))
 	})
 	if d.Sparse != nil {
 		// Values that are not counts have been weighted already.
@@ -40,7 +42,7 @@ func NewEncoder(d *Dataset, keywords *Keywords, plain bool) (*Encoder, error) {
 	}
 	var numbers numberColumns
 	for _, column := range d.Columns {
-		if column.Role == Number {
+		if column.Role == dataset.Number {
 			e.NumberNames.Append(column.Name)
 			numbers = append(numbers, column.Numbers)
 		}
@@ -77,7 +79,7 @@ func (e *Encoder) Widths() (sparse, dense int) {
 // Encode gives d's nodes as network input; either part is nil if it has no
 // columns. Words and features that the encoder has not seen are left out. The
 // dense part reads from d on demand.
-func (e *Encoder) Encode(d *Dataset, keywords *Keywords) (sparse *matrix.Sparse, dense matrix.Rows, err error) {
+func (e *Encoder) Encode(d *dataset.Dataset, keywords *dataset.Keywords) (sparse *matrix.Sparse, dense matrix.Rows, err error) {
 	var blocks []sparseBlock
 	if e.Terms.Names.Len() > 0 {
 		if keywords.Terms.Len() == 0 {
@@ -97,7 +99,7 @@ func (e *Encoder) Encode(d *Dataset, keywords *Keywords) (sparse *matrix.Sparse,
 	return sparse, dense, err
 }
 
-func (e *Encoder) encodeDense(d *Dataset) (matrix.Rows, error) {
+func (e *Encoder) encodeDense(d *dataset.Dataset) (matrix.Rows, error) {
 	var parts []matrix.Rows
 	if want := len(e.Vectors.Scales); want > 0 {
 		if d.Dense == nil {

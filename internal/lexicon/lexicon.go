@@ -1,4 +1,6 @@
-package dataset
+// Package lexicon cuts text into words, and words down to terms. Stored models
+// depend on what it gives.
+package lexicon
 
 import (
 	"iter"
@@ -59,9 +61,10 @@ func Fold(word string) string {
 
 // Term is the key that a word shares with its other spellings: folded, and
 // without its English ending (Porter's Snowball stemmer).
-func Term(word string) string { return stem(Fold(word)) }
+func Term(word string) string { return Stem(Fold(word)) }
 
-func stem(folded string) string {
+// Stem is Term for a word that has been folded.
+func Stem(folded string) string {
 	const longestWord = 40 // beyond it lie hashes and gene sequences
 	if len(folded) < 3 || len(folded) > longestWord || !isASCII(folded) || unicode.IsDigit(rune(folded[len(folded)-1])) {
 		return folded

@@ -1,4 +1,4 @@
-package dataset
+package encode
 
 import (
 	"math"
@@ -6,20 +6,21 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/matrix"
 )
 
-func described(ages []float64, texts ...string) *Dataset {
-	return &Dataset{IDs: NewStrings(texts...), Columns: []Column{
-		{Name: "about", Role: Text, Cells: NewStrings(texts...)},
-		{Name: "age", Role: Number, Numbers: ages},
+func described(ages []float64, texts ...string) *dataset.Dataset {
+	return &dataset.Dataset{IDs: dataset.NewStrings(texts...), Columns: []dataset.Column{
+		{Name: "about", Role: dataset.Text, Cells: dataset.NewStrings(texts...)},
+		{Name: "age", Role: dataset.Number, Numbers: ages},
 	}}
 }
 
-func encode(t *testing.T, learned, applied *Dataset, plain bool) (*matrix.Sparse, *matrix.Dense, error) {
+func encode(t *testing.T, learned, applied *dataset.Dataset, plain bool) (*matrix.Sparse, *matrix.Dense, error) {
 	t.Helper()
 	keywords, _ := learned.Keywords(t.Context(), 1)
-	e, err := NewEncoder(learned, keywords, plain)
+	e, err := New(learned, keywords, plain)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -48,12 +49,12 @@ func TestTextIsScikitLearnsTFIDF(t *testing.T) {
 }
 
 func TestLaterDataGetsTheSameColumns(t *testing.T) {
-	table := func(names []string, values ...float32) *Dataset {
+	table := func(names []string, values ...float32) *dataset.Dataset {
 		m := &matrix.Sparse{Cols: len(names), Offsets: []int64{0, int64(len(values))}, Values: values}
 		for col := range values {
 			m.Indices = append(m.Indices, int32(col))
 		}
-		return &Dataset{IDs: NewStrings("a"), Sparse: m, SparseNames: NewStrings(names...)}
+		return &dataset.Dataset{IDs: dataset.NewStrings("a"), Sparse: m, SparseNames: dataset.NewStrings(names...)}
 	}
 	sparse, _, _ := encode(t, table([]string{"x", "y"}, 1, 1), table([]string{"y", "new", "x"}, 3, 9, 1), true)
 	if !slices.Equal(sparse.Indices, []int32{0, 1}) || !slices.Equal(sparse.Values, []float32{0.25, 0.75}) {
@@ -61,7 +62,7 @@ func TestLaterDataGetsTheSameColumns(t *testing.T) {
 	}
 
 	learned := described([]float64{1, 2}, "red", "red")
-	lacking := &Dataset{IDs: learned.IDs, Columns: learned.Columns[:1]}
+	lacking := &dataset.Dataset{IDs: learned.IDs, Columns: learned.Columns[:1]}
 	if _, _, err := encode(t, learned, lacking, false); err == nil || !strings.Contains(err.Error(), `"age"`) {
 		t.Errorf("a missing column gave %v", err)
 	}

@@ -1,0 +1,135 @@
+package formats
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/kith/kith/formats/internal/codec"
+	"github.com/kith/kith/formats/internal/table"
+	"github.com/kith/kith/formats/internal/text"
+)
+
+// survive turns a panic into an error: the codecs' libraries have them on damaged files.
+func survive[T any](read func() (T, error)) (_ T, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("the file is damaged: %v", cause)
+		}
+	}()
+	return read()
+}
+
+// openBook gives a book and what releases it.
+func (r *reader) openBook(path string, c codec.Codec) (codec.Book, func(), error) {
+	f, err := r.openRandom(path)
+	if err != nil {
+		return nil, nil, err
+	}
+	book, err := survive(func() (codec.Book, error) {
+		return c.Open(r.ctx, codec.File{SectionReader: io.NewSectionReader(f, 0, f.size), Space: r.space, Afford: r.afford})
+	})
+	if err != nil {
+		f.Close()
+		return nil, nil, text.Plain(text.Name(path), err)
+	}
+	return book, func() { book.Close(); f.Close() }, nil
+}
+
+func (r *reader) openSheet(path string, c codec.Codec, kind tableKind) (*table.Table, error) {
+	book, release, err := r.openBook(path, c)
+	if err != nil {
+		return nil, err
+	}
+	kind.Header = kind.Header || c.Named
+	if len(book.Sheets()) > 1 {
+		r.sheets = book.Sheets()
+	}
+	open := func(sheet string, release func()) (*table.Table, error) {
+		name := text.Name(path)
+		if len(book.Sheets()) > 1 {
+			name += "[" + sheet + "]"
+		}
+		rows, err := survive(func() (table.Rows, error) { return book.Open(sheet) })
+		if err != nil {
+			release()
+			return nil, text.Plain(name, err)
+		}
+		kind.Decimal = r.Decimal
+		return table.Open(name, &sheetRows{rows, r.ctx, name, release}, kind.Options)
+	}
+	sheet, err := chooseSheet(book.Sheets(), kind, func(sheet string) (*table.Table, error) { return open(sheet, func() {}) })
+	if err != nil {
+		release()
+		return nil, text.Plain(text.Name(path), err)
+	}
+	return open(sheet, release)
+}
+
+// chooseSheet picks the sheet that the user named, else one with a usual name,
+// else the first with the expected header, else the longest.
+func chooseSheet(sheets []string, kind tableKind, open func(string) (*table.Table, error)) (string, error) {
+	if kind.sheet != "" {
+		if at := findSheet(sheets, []string{table.Key(kind.sheet)}); at >= 0 {
+			return sheets[at], nil
+		}
+		return "", fmt.Errorf("there is no sheet %q; there are %q", kind.sheet, sheets)
+	}
+	if len(sheets) == 0 {
+		return "", errors.New("there are no sheets")
+	}
+	if at := findSheet(sheets, kind.sheets); at >= 0 || len(sheets) == 1 {
+		return sheets[max(at, 0)], nil
+	}
+	var best string
+	var cells int
+	for _, sheet := range sheets {
+		if slices.Contains(nodeRows.sheets, table.Key(sheet)) {
+			continue
+		}
+		t, err := open(sheet)
+		if err != nil {
+			continue
+		}
+		t.Close()
+		if t.Header != nil && kind.Judge(t.Keys) == table.Certain {
+			return sheet, nil
+		}
+		if n := len(t.Sample) * min(t.Width, 2); n > cells {
+			best, cells = sheet, n
+		}
+	}
+	return cmp.Or(best, sheets[0]), nil
+}
+
+func findSheet(sheets, keys []string) int {
+	return slices.IndexFunc(sheets, func(sheet string) bool { return slices.Contains(keys, table.Key(sheet)) })
+}
+
+// sheetRows gives a codec's rows what text has: trimmed cells, errors that name
+// the place, and an end when the context is done.
+type sheetRows struct {
+	table.Rows
+	ctx     context.Context
+	name    string
+	release func()
+}
+
+func (s *sheetRows) ReadRow() ([]string, error) {
+	row, err := survive(s.Rows.ReadRow)
+	if err = cmp.Or(err, s.ctx.Err()); err != nil && err != io.EOF { //nolint:errorlint // it is returned bare
+		return nil, text.Plain(fmt.Sprint(s.name, ":", s.Line()), err)
+	}
+	for i, cell := range row {
+		row[i] = text.Trim(cell)
+	}
+	return row, err
+}
+
+func (s *sheetRows) Close() error {
+	defer s.release()
+	return s.Rows.Close()
+}
