@@ -109,6 +109,7 @@ func (j *judge) nominate(v int32, own []int32) {
 	j.weights = j.WeightsOf(v)
 }
 
+// measurePulls fills j.pulls, a row for each set and a column for each neighbour.
 func (j *judge) measurePulls(v int32, own []int32, sets int) {
 	degree := j.Degree(v)
 	j.pulls = list.Resize(j.pulls, (sets+1)*degree)
@@ -145,15 +146,15 @@ func (j *judge) measurePulls(v int32, own []int32, sets int) {
 			a, b = s-1, s
 		}
 		if a != 0 {
-			sum(pulls(s), pulls(a), pulls(b))
+			add(pulls(s), pulls(a), pulls(b))
 		}
 	}
 	for s := 1; s < sets && len(own) > 0; s++ {
-		sum(pulls(s), pulls(s), pulls(0))
+		add(pulls(s), pulls(s), pulls(0))
 	}
 }
 
-func sum(dst, a, b []float32) {
+func add(dst, a, b []float32) {
 	a, b = a[:len(dst)], b[:len(dst)]
 	for i := range dst {
 		dst[i] = a[i] + b[i]

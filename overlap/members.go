@@ -2,7 +2,6 @@ package overlap
 
 import (
 	"math"
-	"slices"
 
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/internal/list"
@@ -95,10 +94,6 @@ func (m *model) withToken(shares []share, label int32) []share {
 		return shares
 	}
 	return append(shares, share{Label: label, Amount: 0.01})
-}
-
-func holds(row []share, label int32) bool {
-	return slices.ContainsFunc(row, func(s share) bool { return s.Label == label && !s.IsEmpty() })
 }
 
 // lean moves one node's strengths from the model's near-even split towards the

@@ -7,7 +7,6 @@ import (
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/graph"
 	"github.com/kith/kith/internal/parallel"
-	"github.com/kith/kith/internal/tally"
 )
 
 // network is the graph as the method sees it. The links of a node are its star.
@@ -40,19 +39,6 @@ func dampened(weights []float32) []float32 {
 
 // block is how many nodes to hand a thread at once: about 4,096 link ends.
 func (net network) block() int { return net.Nodes()<<12/(len(net.Targets)+1) + 1 }
-
-type (
-	share = tally.Share
-	table = tally.Table
-)
-
-// bit compiles without a branch.
-func bit(b bool) int {
-	if b {
-		return 1
-	}
-	return 0
-}
 
 // collect makes a cover from each node's communities, which choose appends to an
 // empty list. It scales their amounts to sum to 1.

@@ -138,13 +138,11 @@ func (r *Result) grow(ctx context.Context, net network, seeds *cover.Cover, s se
 func (r *Result) count(s settings) {
 	sum := &r.Summary
 	sum.Cap = s.MaxCommunities
-	used := make([]bool, len(r.Cover.Names))
+	for _, size := range r.Cover.Sizes() {
+		sum.Communities += bit(size > 0)
+	}
 	for v := range int32(r.Cover.Nodes()) {
 		communities := r.Cover.Of(v)
-		for _, c := range communities {
-			sum.Communities += bit(!used[c])
-			used[c] = true
-		}
 		sum.Overlapping += bit(len(communities) > 1)
 		sum.Unassigned += bit(len(communities) == 0)
 		sum.Isolated += bit(len(communities) == 0 && r.graph.Degree(v) == 0)

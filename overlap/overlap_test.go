@@ -267,7 +267,7 @@ func TestMemoryFollowsTheLinks(t *testing.T) {
 	}
 }
 
-func TestTheDefaultStaysWithinItsEstimateOnADenseGraph(t *testing.T) {
+func TestMemoryOnADenseGraph(t *testing.T) {
 	g := cliques(span(0, 400), span(399, 400))
 	options := overlap.Options{Threads: 1}
 	var before, after runtime.MemStats

@@ -119,8 +119,9 @@ func (m *model) startFromMembers(members *cover.Cover) {
 	}
 }
 
+// refine makes at least the given number of sweeps, and returns the memberships.
 func (m *model) refine(ctx context.Context, sweeps int) (*cover.Cover, error) {
-	groups := make([][]int32, rounds+1)
+	groups := make([][]int32, rounds+1) // the seeds go first
 	for v := range int32(m.Nodes()) {
 		copy(m.starts(v), m.shares(v))
 		m.book(v, 1)
@@ -215,19 +216,6 @@ func (m *model) update(ctx context.Context, nodes []int32, judges []judge, total
 		}
 	}
 	return nil
-}
-
-// gained is the amount in after that was not in before.
-func gained(before, after []share) float64 {
-	sum := amountIn(after)
-	for _, a := range after {
-		for _, b := range before {
-			if a.Label == b.Label {
-				sum -= float64(min(a.Amount, b.Amount))
-			}
-		}
-	}
-	return sum
 }
 
 func (m *model) tallyNeighbours(v int32, t *tally.Tally) {

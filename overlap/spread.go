@@ -106,43 +106,35 @@ func (w *walk) step(ctx context.Context, next, rows table) (total float64, err e
 	return total, err
 }
 
-func amountIn(row []share) (sum float64) {
-	for _, s := range row {
-		sum += float64(s.Amount)
-	}
-	return sum
-}
-
 // flood gives each empty row the labels of the nearest node that has any. It
 // finishes in one pass what would take a step for each link of a chain.
 func flood(net network, rows table) {
 	isEmpty := func(v int32) bool { return tally.Largest(rows.Row(int(v))).IsEmpty() }
-	type visit struct{ node, from int32 }
-	var queue []visit
+	var queue, sources []int32 // the empty nodes next to full ones, and their fullest neighbours
 	for v := range int32(net.Nodes()) {
 		if !isEmpty(v) {
 			continue
 		}
 		var best share
-		var from int32
+		var source int32
 		for _, u := range net.Neighbours(v) {
 			if s := tally.Largest(rows.Row(int(u))); s.Outranks(best) {
-				best, from = s, u
+				best, source = s, u
 			}
 		}
 		if !best.IsEmpty() {
-			queue = append(queue, visit{v, from})
+			queue, sources = append(queue, v), append(sources, source)
 		}
 	}
-	for _, first := range queue {
-		copy(rows.Row(int(first.node)), rows.Row(int(first.from)))
+	for i, v := range queue {
+		copy(rows.Row(int(v)), rows.Row(int(sources[i])))
 	}
 	for head := 0; head < len(queue); head++ {
-		v := queue[head].node
+		v := queue[head]
 		for _, u := range net.Neighbours(v) {
 			if isEmpty(u) {
 				copy(rows.Row(int(u)), rows.Row(int(v)))
-				queue = append(queue, visit{u, v})
+				queue = append(queue, u)
 			}
 		}
 	}
@@ -177,15 +169,5 @@ func labelLinksByEnds(net network, rows table) starLabels {
 		}
 		t.Clear()
 		return star
-	}
-}
-
-// normalise scales a row that is not empty to sum to 1.
-func normalise(row []share) {
-	total := amountIn(row)
-	for i, s := range row {
-		if !s.IsEmpty() {
-			row[i].Amount = float32(float64(s.Amount) / total)
-		}
 	}
 }

@@ -16,7 +16,7 @@ type Tally struct {
 
 	labels []int32 // the first seen of them have a sum
 	seen   int
-	warmed int32 // keeps Warm from being optimised away
+	warmed int32    // keeps Warm from being optimised away
 	_      [64]byte // keeps workers' tallies off each other's cache lines
 }
 
@@ -62,25 +62,25 @@ func (t *Tally) AddRow(row []Share, scale float32) {
 // it. Nil weights are all 1.
 func (t *Tally) AddRows(table Table, rows []int32, weights []float32, scale float32) {
 	t.Warm(table, rows)
-	sums, labels, seen := t.Sums, t.labels, t.seen
-	if len(sums) <= 2*len(rows) { // finding the labels afterwards is cheaper than noting them
+	if len(t.Sums) > 2*len(rows) {
 		for i, row := range rows {
-			weight := scaled(weights, i, scale)
-			for _, s := range table.Row(int(row)) {
-				sums[s.Label] += s.Amount * weight
-			}
+			t.AddRow(table.Row(int(row)), scaled(weights, i, scale))
 		}
-		seen = 0
-		for label, sum := range sums {
-			labels[seen] = int32(label)
-			seen += 1 - isZero(sum)
-		}
-		t.seen = seen
 		return
 	}
+	// With so few labels, finding them afterwards is cheaper than noting them.
+	sums, seen := t.Sums, 0
 	for i, row := range rows {
-		t.AddRow(table.Row(int(row)), scaled(weights, i, scale))
+		weight := scaled(weights, i, scale)
+		for _, s := range table.Row(int(row)) {
+			sums[s.Label] += s.Amount * weight
+		}
 	}
+	for label, sum := range sums {
+		t.labels[seen] = int32(label)
+		seen += 1 - isZero(sum)
+	}
+	t.seen = seen
 }
 
 func scaled(weights []float32, i int, scale float32) float32 {

@@ -24,16 +24,24 @@ func TestDrainKeepsTheLargestSums(t *testing.T) {
 			table.Slots[i] = tally.Share{Label: rng.Int32N(labels), Amount: float32(rng.IntN(3))}
 			labelOf[i%rows] = rng.Int32N(labels)
 		}
-		picked, weights := []int32{rng.Int32N(rows), rng.Int32N(rows)}, [][]float32{nil, {2, 3}}[trial%2]
+		var picked []int32
+		var weights []float32
+		for range 1 + rng.IntN(labels) { // both fewer and more than half the labels
+			if picked = append(picked, rng.Int32N(rows)); trial%2 == 1 {
+				weights = append(weights, float32(1+rng.IntN(3)))
+			}
+		}
+		sums.AddRow(table.Row(0), 3)
 		sums.AddRows(table, picked, weights, 2)
 		sums.AddLabels(labelOf, picked, weights)
-		sums.AddRow(table.Row(0), 3)
+		sums.AddEach(labelOf[:1], 4)
 		sums.Add(labelOf[0], 0)
 
 		want := make([]tally.Share, labels)
 		for label := range want {
 			want[label].Label = int32(label)
 		}
+		want[labelOf[0]].Amount = 4
 		for i, row := range picked {
 			weight := float32(1)
 			if weights != nil {
