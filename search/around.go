@@ -12,12 +12,7 @@ import (
 
 // findNode looks a node up by its id, or else by its name.
 func (s *searcher) findNode(name string) (int32, error) {
-	lists := []*dataset.Strings{&s.Data.IDs}
-	for i := range s.Data.Columns {
-		if s.Data.Columns[i].Role == dataset.Name {
-			lists = append(lists, &s.Data.Columns[i].Cells)
-		}
-	}
+	lists := s.idsAnd(func(c *dataset.Column) bool { return c.Role == dataset.Name || c.Shown })
 	for _, list := range lists {
 		if v, ok := findString(list, name); ok {
 			return v, nil

@@ -2,9 +2,6 @@ package search
 
 import (
 	"cmp"
-	"math"
-	"slices"
-	"strings"
 
 	"github.com/kith/kith/graph"
 	"github.com/kith/kith/internal/list"
@@ -15,7 +12,7 @@ import (
 type candidates struct {
 	graph     *graph.Graph // their own links
 	influence []float64    // sums to 1
-	leaders   Leaders      // the most influential in order, as far as that is known already
+	leaders   leaders      // the most influential in order, as far as that is known already
 
 	teamLabels func() ([]int32, error) // among them all; nil unless that was started ahead
 
@@ -128,85 +125,4 @@ func (s *searcher) relevance(query *expression) (r relevance, err error) {
 		return near, nil
 	}
 	return r.intersection(relevance{near.all, near.all}), nil
-}
-
-// weights is the column of Options.Weight, or nil if there is none.
-func (s *searcher) weights() ([]float64, error) {
-	if s.options.Weight == "" {
-		return nil, nil
-	}
-	if column := s.Data.Column(s.options.Weight); column != nil && column.Numbers != nil {
-		return column.Numbers, nil
-	}
-	var names []string
-	for _, column := range s.Data.Columns {
-		if column.Numbers != nil {
-			names = append(names, column.Name)
-		}
-	}
-	return nil, invalidf("there is no column of numbers named %q to weigh by; the nodes have %s",
-		s.options.Weight, cmp.Or(strings.Join(names, ", "), "none"))
-}
-
-// weigh sets each candidate's influence to its relevance times its weight.
-func (s *searcher) weigh(pool *candidates, weights []float64) error {
-	pool.influence, pool.leaders = make([]float64, pool.size()), Leaders{}
-	total, missing := 0.0, 0
-	for i := range int32(pool.size()) {
-		switch weight := weights[pool.node(i)]; {
-		case weight < 0:
-			return invalidf("%s cannot weigh nodes: it is negative (%g) for %q", s.options.Weight, weight, s.Data.IDs.View(int(pool.node(i))))
-		case math.IsNaN(weight):
-			missing++
-		default:
-			pool.influence[i] = weight * float64(pool.relevanceOf(i))
-			total += pool.influence[i]
-		}
-	}
-	if missing > 0 {
-		s.notef("%s is missing for %d of the candidates, which have no influence.", s.options.Weight, missing)
-	}
-	switch {
-	case math.IsInf(total, 0):
-		return invalidf("%s cannot weigh nodes: its values are too large to add up", s.options.Weight)
-	case total == 0:
-		s.notef("No candidate has a positive %s, so all communities tie.", s.options.Weight)
-	default:
-		for i := range pool.influence {
-			pool.influence[i] /= total
-		}
-	}
-	return nil
-}
-
-// greatest lists the count positions below n that compare highest, from the top
-// down. No two may compare equal. A sample sets a bar that about count of them
-// pass, so that only those are sorted.
-func greatest(n, count int, compare func(a, b int32) int) []int32 {
-	count = min(count, n)
-	descending := func(a, b int32) int { return compare(b, a) }
-	sample := evenly(n, 2048)
-	slices.SortFunc(sample, descending)
-	var passed []int32
-	for bar := 8 + count*len(sample)/max(n, 1)*9/8; len(passed) < count; bar *= 2 {
-		passed = passed[:0]
-		for i := range int32(n) {
-			if bar >= len(sample) || compare(i, sample[bar]) >= 0 {
-				passed = append(passed, i)
-			}
-		}
-	}
-	slices.SortFunc(passed, descending)
-	return passed[:count]
-}
-
-// evenly lists up to count positions below n, in ascending order: one from each
-// of count equal stretches, at an offset that no regular pattern lines up with.
-func evenly(n, count int) []int32 {
-	positions := list.Indices[int32](min(n, count))
-	for i := range positions {
-		lo, hi := i*n/len(positions), (i+1)*n/len(positions)
-		positions[i] = int32(lo + int(uint64(i)*0x9e3779b97f4a7c15>>33)%(hi-lo))
-	}
-	return positions
 }

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strconv"
@@ -21,8 +22,10 @@ func (s *searcher) matchColumn(e *expression, p phrase) (found scores, err error
 			return found, s.faultf(e, "%s holds numbers, so give one, as in 5, >5, <=5 or 5..9", column.Name)
 		}
 		found = s.nodesWhere(func(v int32) bool { return accepts(column.Numbers[v]) })
-	case column != nil && (column.Role == dataset.Text || column.Role == dataset.Name):
-		found, err = s.matchText(p, []*dataset.Strings{&column.Cells})
+	case column != nil && isIndexed(column):
+		if found, err = s.matchText(p, []*dataset.Strings{&column.Cells}); len(found.nodes) == 0 && s.suggestWords(p) {
+			return found, err
+		}
 	case column != nil && len(p) > 0:
 		found, err = s.reread(s.everyone(), p, []*dataset.Strings{&column.Cells})
 	case column != nil:
@@ -33,9 +36,9 @@ func (s *searcher) matchColumn(e *expression, p phrase) (found scores, err error
 			found, err = s.matchText(p, []*dataset.Strings{&s.Data.IDs})
 		}
 	case name == "label" && s.Data.Labels != nil:
-		found = s.matchCover(s.Data.Labels, e, p)
+		return s.matchCover(s.Data.Labels, e, p), nil
 	case name == "community" && s.Communities != nil:
-		found = s.matchCover(s.Communities, e, p)
+		return s.matchCover(s.Communities, e, p), nil
 	default:
 		fault := s.faultf(e, "there is no column %q, only %s; put text that has a colon in quotes", e.column, strings.Join(s.columnNames(), ", "))
 		fault.Offset = e.columnOffset
@@ -72,9 +75,19 @@ func (s *searcher) matchCover(c *cover.Cover, e *expression, p phrase) scores {
 			named[i] = finder.in(name)
 		}
 	}
-	return s.nodesWhere(func(v int32) bool {
+	found := s.nodesWhere(func(v int32) bool {
 		return slices.ContainsFunc(c.Of(v), func(community int32) bool { return named[community] })
 	})
+	if len(found.nodes) == 0 {
+		var near []string
+		for _, i := range nearest(new(dataset.NewStrings(c.Names...)), e.text, func(int) int { return 0 }) {
+			if !named[i] {
+				near = append(near, c.Names[i])
+			}
+		}
+		s.notef("No node matches %s%s", e, cmp.Or(didYouMean(near), "."))
+	}
+	return found
 }
 
 func (s *searcher) nodesWhere(keep func(v int32) bool) (found scores) {

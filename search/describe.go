@@ -1,12 +1,10 @@
 package search
 
 import (
-	"math"
 	"strings"
 
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/graph"
-	"github.com/kith/kith/internal/list"
 )
 
 const keywordsShown = 8
@@ -52,15 +50,6 @@ func (s *searcher) describe(pool *candidates, g group, members []Member) Communi
 		c.Core = leastDegree
 	}
 	return c
-}
-
-// byInfluence orders some candidates, most influential first and equals as given.
-func (c *candidates) byInfluence(positions []int32) []int32 {
-	keys := make([]uint64, len(positions))
-	for i, at := range positions {
-		keys[i] = ^math.Float64bits(math.Abs(c.influence[at])) // Abs, for a weight of -0
-	}
-	return list.Pick(positions, list.Order(keys))
 }
 
 // members describes candidates, most influential first.

@@ -136,7 +136,7 @@ func (s *searcher) answer(query *expression) error {
 	if s.result.Communities, err = s.communities(pool, top); err != nil {
 		return err
 	}
-	s.explain(pool)
+	s.explain(query, pool)
 	return nil
 }
 

@@ -34,6 +34,25 @@ func TestOneTopicStaysWholeAndTwoComeApart(t *testing.T) {
 	}
 }
 
+func TestEmbeddingsTellANeighbourInTheFieldFromOneOutside(t *testing.T) {
+	rows := []string{"id|text=text"}
+	for i, id := range strings.Fields("a b c d e f near far g h i j k l m n") {
+		rows = append(rows, id+"|"+strings.Repeat("radio", oneIf(i < 6)))
+	}
+	corpus := corpusOf(t, tableOf("a-near a-far near-g far-h", rows...))
+	corpus.Embeddings = matrix.NewDense(16, 2)
+	for v := range 16 {
+		corpus.Embeddings.Row(v)[oneIf(v > 6)] = 1
+	}
+	e := must(NewEngine(corpus))
+	if got := idsOf(must(e.Search(t.Context(), "radio", Options{})).Communities[0].Members); got != "a b c d e f near" {
+		t.Errorf("the community is %q", got)
+	}
+	if got := idsOf(everyCandidate(t, e, "radio", Options{})); !strings.Contains(got, "far") {
+		t.Errorf("the candidates for cores, which go by links alone, are %q", got)
+	}
+}
+
 func TestGroupsRecoverPlantedTeams(t *testing.T) {
 	corpus, planted := plantedCorpus(t, 3000)
 	e := must(NewEngine(corpus))
@@ -157,7 +176,11 @@ func TestSearchesAgreeWhateverRunsBesideThem(t *testing.T) {
 	cancelled, cancel := context.WithCancel(t.Context())
 	cancel()
 	var searches sync.WaitGroup
-	for _, method := range Methods() {
+	for i, method := range append(Methods(), Density) {
+		query := query
+		if i == len(Methods()) { // one community, whose groups are found ahead
+			query = planted.Truth.Names[0]
+		}
 		want := must(e.Search(t.Context(), query, Options{Method: method, Threads: 1}))
 		for range 3 {
 			searches.Go(func() {

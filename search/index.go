@@ -16,12 +16,18 @@ import (
 )
 
 // Index finds nodes by the words of their text, names, ids and named features.
-// It is made of flat slices only, so it can be mapped from a file and used as
-// it lies. The matrices over nodes hold BM25's length-normalised frequencies.
 type Index struct {
-	Terms         dataset.Strings // in ascending order
+	PageRank []float64 // each node's, over the whole graph
+	tables
+}
+
+// tables are flat slices only, so that package kith, which reaches them through
+// Index, can map them from a model file and have them used as they lie. The
+// matrices over nodes hold BM25's length-normalised frequencies.
+type tables struct {
+	Terms         dataset.Strings // in ascending order; see [lexicon.Term]
 	Words         dataset.Strings // each term as it is shown
-	Spellings     dataset.Strings // every known word without case and accents, in ascending order
+	Spellings     dataset.Strings // every known word after [lexicon.Fold], in ascending order
 	SpellingTerms []int32         // the term of each
 
 	NodeTerms    matrix.Sparse // node × term, from text, names and ids
@@ -29,9 +35,8 @@ type Index struct {
 	TermFeatures matrix.Sparse // term × the named features that have it in their name
 	FeatureNodes matrix.Sparse // feature × node
 
-	PageRank []float64 // over the whole graph
-	Leaders  Leaders   // by PageRank, so that a search with no query need not sort; may be empty
-	Inflow   []float32 // each node's links' weights, each divided by √degree of its far end
+	Leaders leaders   // by PageRank, so that a search with no query need not sort; may be empty
+	Inflow  []float32 // each node's links' weights, each divided by √degree of its far end
 }
 
 // BM25's usual constants (Robertson and Zaragoza, 2009).
@@ -61,7 +66,7 @@ func NewIndex(ctx context.Context, data *dataset.Dataset, keywords *dataset.Keyw
 		return nil, err
 	}
 
-	x := &Index{Inflow: inflow(data.Graph, threads)}
+	x := &Index{tables: tables{Inflow: inflow(data.Graph, threads)}}
 	places := x.mergeVocabularies(keywords, features, names)
 	if err := x.indexTerms(newWeighing(keywords.Counts, places[0]), newWeighing(names.Counts, places[2])); err != nil {
 		return nil, err
@@ -207,15 +212,4 @@ func inflow(g *graph.Graph, threads int) []float32 {
 		}
 	})
 	return in
-}
-
-// pageRank drops the ranks' last bits, which are rounding noise, so that nodes
-// in like positions tie.
-func pageRank(ctx context.Context, g *graph.Graph, restart []float32, threads int) ([]float64, error) {
-	const noise = 1<<16 - 1
-	ranks, err := g.PageRank(ctx, restart, threads)
-	for v, rank := range ranks {
-		ranks[v] = math.Float64frombits((math.Float64bits(rank) + noise/2) &^ noise)
-	}
-	return ranks, err
 }

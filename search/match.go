@@ -4,71 +4,12 @@ import (
 	"slices"
 	"sort"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/internal/lexicon"
 	"github.com/kith/kith/internal/parallel"
 	"github.com/kith/kith/matrix"
 )
-
-// slot is one word of a phrase, as a test on the words of a text.
-type slot struct {
-	folded, term string
-	prefix       bool
-	inside       bool // a lone character of a script that is indexed in pairs
-}
-
-// phrase is the words of a leaf, which must occur in a row.
-type phrase []slot
-
-func newPhrase(text string, prefix bool) (p phrase) {
-	for word := range lexicon.Tokens(text) {
-		r, size := utf8.DecodeRuneInString(word)
-		p = append(p, slot{folded: lexicon.Fold(word), term: lexicon.Term(word), inside: size == len(word) && lexicon.IsUnspaced(r)})
-	}
-	if len(p) > 0 {
-		p[len(p)-1].prefix = prefix
-	}
-	return p
-}
-
-// phraseFinder looks for a phrase in texts, and remembers which slots each
-// word fits so that it stems none twice.
-type phraseFinder struct {
-	phrase
-	fits map[string]uint64
-}
-
-func (p phrase) finder() *phraseFinder { return &phraseFinder{p, map[string]uint64{}} }
-
-func (f *phraseFinder) in(text string) bool {
-	const mostRemembered = 1 << 17
-	var partial uint64 // bit i: the last words fit slots 0 to i
-	for word := range lexicon.Tokens(text) {
-		fits, known := f.fits[word]
-		if !known {
-			if fits = f.fit(word); len(f.fits) < mostRemembered {
-				f.fits[word] = fits
-			}
-		}
-		if partial = (partial<<1 | 1) & fits; partial>>(len(f.phrase)-1) != 0 {
-			return true
-		}
-	}
-	return false
-}
-
-func (p phrase) fit(word string) (fits uint64) {
-	folded := lexicon.Fold(word)
-	for i, s := range p {
-		if s.prefix && strings.HasPrefix(folded, s.folded) || s.inside && strings.Contains(folded, s.folded) ||
-			folded != "" && s.term != "" && folded[0] == s.term[0] && lexicon.Term(word) == s.term {
-			fits |= 1 << i
-		}
-	}
-	return fits
-}
 
 // withPrefix is the range of a sorted list that starts with prefix.
 func withPrefix(list *dataset.Strings, prefix string) (lo, hi int) {
@@ -115,13 +56,13 @@ func (s *searcher) match(e *expression) (scores, error) {
 	if v, ok := findString(&s.Data.IDs, e.text); ok { // numbers and signs are not indexed
 		return scores{[]int32{v}, []float32{1}}, nil
 	}
-	s.suggest(e, p)
+	s.explainMiss(e, p)
 	return scores{}, nil
 }
 
 // find gives how often each node has p in its text, names, id and named features.
 func (s *searcher) find(p phrase) (scores, error) {
-	found, err := s.matchText(p, s.indexedColumns())
+	found, err := s.matchText(p, s.idsAnd(isIndexed))
 	return found.union(s.matchFeatures(p), add), err
 }
 
@@ -144,10 +85,13 @@ func grade(frequencies scores) scores {
 	return scores{frequencies.nodes, grades}
 }
 
-func (s *searcher) indexedColumns() []*dataset.Strings {
+func isIndexed(c *dataset.Column) bool { return c.Role == dataset.Text || c.Role == dataset.Name }
+
+// idsAnd lists the ids, and the cells of the wanted columns.
+func (s *searcher) idsAnd(wanted func(*dataset.Column) bool) []*dataset.Strings {
 	columns := []*dataset.Strings{&s.Data.IDs}
 	for i := range s.Data.Columns {
-		if c := &s.Data.Columns[i]; c.Role == dataset.Text || c.Role == dataset.Name {
+		if c := &s.Data.Columns[i]; wanted(c) {
 			columns = append(columns, &c.Cells)
 		}
 	}
@@ -158,7 +102,7 @@ func (s *searcher) indexedColumns() []*dataset.Strings {
 // so the nodes that have all of p's words are read again where order matters.
 func (s *searcher) matchText(p phrase, columns []*dataset.Strings) (scores, error) {
 	found := s.withAllWords(p, &s.Index.TermNodes, func(terms []int32) []int32 { return terms })
-	if len(p) == 1 && len(columns) == len(s.indexedColumns()) {
+	if len(p) == 1 && len(columns) == len(s.idsAnd(isIndexed)) {
 		return found, nil
 	}
 	return s.reread(found, p, columns)

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/kith/kith/cover"
 	"github.com/kith/kith/internal/list"
 )
 
@@ -114,14 +115,37 @@ func TestSharedVocabularyLendsRelevance(t *testing.T) {
 	}
 }
 
+func TestALongerWordLendsRelevance(t *testing.T) {
+	// b and g have the same links, too weak by themselves.
+	links := "a-b b-c b-d b-e b-f b-l a-g g-h g-i g-j g-k g-m"
+	e := must(NewEngine(corpusOf(t, tableOf(links, "id|text=text", "a|crypt", "b|cryptography", "g|gardening"))))
+	if got := idsOf(everyCandidate(t, e, "crypt", Options{})); got != "a b" {
+		t.Errorf("the candidates are %q", got)
+	}
+}
+
+func TestAroundFindsANodeByTheTitleThatNamesIt(t *testing.T) {
+	data := tableOf("a-b", "id|title=text", "a|On radio", "b|On bread")
+	data.Columns[0].Shown = true
+	if got := everyCandidate(t, must(NewEngine(corpusOf(t, data))), "", Options{Around: "on bread"}); idsOf(got) != "a b" {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestEmptyAnswersSayWhy(t *testing.T) {
-	e := must(NewEngine(corpusOf(t, library())))
+	corpus := corpusOf(t, library())
+	corpus.Communities = cover.FromLabels(make([]int32, 7), []string{"top"})
+	e := must(NewEngine(corpus))
 	for _, c := range []struct {
 		query   string
 		options Options
 		want    string
 	}{
 		{"pritner", Options{}, `No node has the word "pritner"; did you mean printer?`},
+		{"text:pritner", Options{}, "did you mean printer?"},
+		{"community:tpo", Options{}, "No node matches community:tpo; did you mean top?"},
+		{"", Options{MaxCandidates: 3}, "the candidates number 3"},
+		{"IT", Options{Around: "a"}, "No node around a fits"},
 		{"virtu", Options{}, "did you mean virtualization?"},
 		{"zzzz", Options{}, `No node has the word "zzzz".`},
 		{`"driver printer"`, Options{}, "in a row"},
@@ -130,7 +154,7 @@ func TestEmptyAnswersSayWhy(t *testing.T) {
 		{"IT", Options{}, "the candidates number 1 (42)"},
 		{"", Options{}, "form no group of 5"},
 		{"", Options{Method: Core}, "the largest k that finds one is 2"},
-		{"IT", Options{Rank: KICQ}, "No two of the 1 candidates are linked"},
+		{"IT", Options{Rank: KICQ}, "No candidate is linked to another"},
 	} {
 		result := must(e.Search(t.Context(), c.query, c.options))
 		if notes := strings.Join(result.Notes, " "); len(result.Communities) > 0 || !strings.Contains(notes, c.want) {

@@ -21,17 +21,17 @@ import (
 // admits the nodes in doubling batches, heaviest first, until it has enough
 // (Bi, Chang, Lin and Zhang, 2018).
 func (s *searcher) nonContainedCores(pool *candidates) (top []group, err error) {
-	leaders, p := pool.leaders, &peeler{k: int32(s.options.K)}
+	heaviest, p := pool.leaders, &peeler{k: int32(s.options.K)}
 	for admitted := 0; admitted < pool.size() && len(top) < s.options.Top; admitted = len(p.degree) {
 		if err := s.ctx.Err(); err != nil {
 			return nil, err
 		}
-		if admitted == len(leaders.Nodes) {
+		if admitted == len(heaviest.Nodes) {
 			nodes := greatest(pool.size(), max(4096, 4*admitted), byWeight(pool.influence, &s.Data.IDs, pool.node))
-			leaders = newLeaders(pool.graph, nodes)
+			heaviest = newLeaders(pool.graph, nodes)
 		}
-		for _, core := range slices.Backward(p.admit(&leaders.Links, min(max(1024, 2*admitted), len(leaders.Nodes)))) {
-			members := list.Pick(leaders.Nodes, core)
+		for _, core := range slices.Backward(p.admit(&heaviest.Links, min(max(1024, 2*admitted), len(heaviest.Nodes)))) {
+			members := list.Pick(heaviest.Nodes, core)
 			top = append(top, group{members, pool.influence[members[0]]})
 			slices.Sort(members)
 		}
@@ -39,13 +39,13 @@ func (s *searcher) nonContainedCores(pool *candidates) (top []group, err error) 
 	return top[:min(len(top), s.options.Top)], nil
 }
 
-// Leaders are a graph's heaviest nodes, in order.
-type Leaders struct {
+// leaders are a graph's heaviest nodes, in order.
+type leaders struct {
 	Nodes []int32     // heaviest first
 	Links graph.Graph // among them, without weights; its node i is Nodes[i]
 }
 
-func newLeaders(g *graph.Graph, nodes []int32) Leaders {
+func newLeaders(g *graph.Graph, nodes []int32) leaders {
 	place := make([]int32, g.Nodes()) // 1 + the position in nodes
 	for i, v := range nodes {
 		place[v] = int32(i) + 1
@@ -61,10 +61,10 @@ func newLeaders(g *graph.Graph, nodes []int32) Leaders {
 	}
 	rows.Values = make([]float32, len(rows.Indices))
 	sorted := rows.Transpose() // links go both ways, so it has the same rows, in order
-	return Leaders{nodes, graph.Graph{Offsets: sorted.Offsets, Targets: sorted.Indices}}
+	return leaders{nodes, graph.Graph{Offsets: sorted.Offsets, Targets: sorted.Indices}}
 }
 
-func (l *Leaders) valid(nodes int) bool {
+func (l *leaders) valid(nodes int) bool {
 	n := len(l.Nodes)
 	return n == 0 || n <= nodes && bounds.Below(l.Nodes, nodes) && bounds.Rows(l.Links.Offsets, l.Links.Targets, n, n)
 }

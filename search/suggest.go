@@ -2,73 +2,33 @@ package search
 
 import (
 	"cmp"
-	"context"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/kith/kith/dataset"
-	"github.com/kith/kith/internal/lexicon"
 )
 
-// Complete gives up to n words that start with prefix, and features of several
-// words that do, those with the most nodes first.
-func (e *Engine) Complete(prefix string, n int) []Completion {
-	x, data := e.corpus.Index, e.corpus.Data
-	prefix = lexicon.Fold(strings.TrimLeftFunc(prefix, func(r rune) bool { return isGap(r) || isQuote(r) }))
-	var offers []Completion
-	seen := map[int32]bool{}
-	lo, hi := withPrefix(&x.Spellings, prefix)
-	for i := lo; i < hi; i++ {
-		term := x.SpellingTerms[i]
-		word := x.Words.View(int(term))
-		if seen[term] || lexicon.IsStopWord(word) {
-			continue
-		}
-		if seen[term] = true; !strings.HasPrefix(lexicon.Fold(word), prefix) {
-			word = x.Spellings.View(i)
-		}
-		offers = append(offers, Completion{word, x.uses(term)})
+// explainMiss says why a leaf matches nothing.
+func (s *searcher) explainMiss(e *expression, p phrase) {
+	switch {
+	case s.suggestWords(p):
+	case len(p) > 1:
+		s.notef("No node has the words of %s in a row; try them apart.", e)
+	default:
+		s.notef("No node matches %s.", e)
 	}
-	for feature := range data.SparseNames.Len() {
-		if name := data.SparseNames.View(feature); strings.Contains(name, " ") && strings.HasPrefix(lexicon.Fold(name), prefix) && !strings.ContainsFunc(name, isQuote) {
-			offers = append(offers, Completion{`"` + name + `"`, len(rowScores(&x.FeatureNodes, feature).nodes)})
-		}
-	}
-	byNodes := func(a, b Completion) int { return cmp.Or(b.Nodes-a.Nodes, strings.Compare(a.Text, b.Text)) }
-	offers = slices.DeleteFunc(offers, func(c Completion) bool { return c.Nodes == 0 })
-	slices.SortFunc(offers, byNodes)
-
-	// A node may have a word in several features, so count the chosen exactly.
-	s := e.newSearcher(context.Background(), "", Options{Threads: 1})
-	defer e.scratch.Put(s.scratch)
-	chosen := make([]Completion, max(0, min(n, len(offers))))
-	for i := range chosen {
-		matches, _ := s.match(&expression{text: offers[i].Text}) // only a phrase over the limit fails, and so matches none
-		chosen[i] = Completion{strings.Clone(offers[i].Text), len(matches.nodes)}
-	}
-	slices.SortFunc(chosen, byNodes)
-	return chosen
 }
 
-// uses is how many nodes have a term, counting a node once for each feature that has it.
-func (x *Index) uses(term int32) int {
-	uses := len(rowScores(&x.TermNodes, int(term)).nodes)
-	for _, feature := range rowScores(&x.TermFeatures, int(term)).nodes {
-		uses += len(rowScores(&x.FeatureNodes, int(feature)).nodes)
-	}
-	return uses
-}
-
-// suggest says why a leaf matches nothing, and offers known words for its unknown ones.
-func (s *searcher) suggest(e *expression, p phrase) {
-	x, allKnown := s.Index, true
+// suggestWords offers known words for p's unknown ones, and reports whether it has any.
+func (s *searcher) suggestWords(p phrase) (anyUnknown bool) {
+	x := s.Index
 	for _, slot := range p {
 		if len(x.termsOf(slot)) > 0 || s.ctx.Err() != nil {
 			continue
 		}
-		allKnown = false
+		anyUnknown = true
 		if slices.ContainsFunc(s.result.Suggestions, func(known Suggestion) bool { return known.Word == slot.folded }) {
 			continue
 		}
@@ -82,13 +42,7 @@ func (s *searcher) suggest(e *expression, p phrase) {
 		s.result.Suggestions = append(s.result.Suggestions, suggestion)
 		s.notef("No node has the word %q%s", slot.folded, cmp.Or(didYouMean(suggestion.Nearest), "."))
 	}
-	switch {
-	case !allKnown:
-	case len(p) > 1:
-		s.notef("No node has the words of %s in a row; try them apart.", e)
-	default:
-		s.notef("No node matches %s.", e)
-	}
+	return anyUnknown
 }
 
 // nearest finds the few strings of a list that are the fewest slips of the

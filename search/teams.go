@@ -77,6 +77,7 @@ func (s *searcher) dividedMembers(pool *candidates, g group) []int32 {
 	case s.options.Method == Groups || size < leastDivided:
 		return nil
 	case size > mostDivided:
+		s.result.Limited = true
 		s.notef("Groups inside a community are drawn from its %d most influential members.", mostDivided)
 		return sorted(pool.byInfluence(g.members)[:mostDivided])
 	}

@@ -71,7 +71,8 @@ class Searcher:
 
         others = np.flatnonzero((relevance >= 0.25 / 2) & (match == 0))
         relevance[others] = np.minimum(0.9, relevance[others] * np.minimum(2, weight(others)))
-        return relevance, match > 0
+        match[row.indices] = grades
+        return relevance, match
 
     def focus(self, matches: Array, grades: Array) -> Callable[[Array], Array]:
         """Weighs nodes by how well their embeddings agree with the matches'."""
@@ -82,9 +83,9 @@ class Searcher:
 
     def search(self, query: str) -> list[Community]:
         facets, matches = map(np.array, zip(*map(self.relevance, query.split(" OR ")), strict=True))
-        nodes = np.flatnonzero((facets.max(0) >= 0.25) | matches.any(0))
+        nodes = np.flatnonzero((facets.max(0) >= 0.25) | (matches.max(0) > 0))
         facets, links = facets[:, nodes].T, self.links[nodes][:, nodes]
-        relevance = facets.max(1)
+        relevance = np.maximum(facets.max(1), matches[:, nodes].max(0))
 
         points, width = self.embeddings[nodes], self.embeddings.shape[1]
         if facets.shape[1] > 1:

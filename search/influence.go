@@ -1,0 +1,80 @@
+package search
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"strings"
+
+	"github.com/kith/kith/graph"
+	"github.com/kith/kith/internal/list"
+)
+
+// weights is the column of Options.Weight, or nil if there is none.
+func (s *searcher) weights() ([]float64, error) {
+	if s.options.Weight == "" {
+		return nil, nil
+	}
+	if column := s.Data.Column(s.options.Weight); column != nil && column.Numbers != nil {
+		return column.Numbers, nil
+	}
+	var names []string
+	for _, column := range s.Data.Columns {
+		if column.Numbers != nil {
+			names = append(names, column.Name)
+		}
+	}
+	return nil, invalidf("there is no column of numbers named %q to weigh by; the nodes have %s",
+		s.options.Weight, cmp.Or(strings.Join(names, ", "), "none"))
+}
+
+// weigh sets each candidate's influence to its relevance times its weight.
+func (s *searcher) weigh(pool *candidates, weights []float64) error {
+	pool.influence, pool.leaders = make([]float64, pool.size()), leaders{}
+	total, missing := 0.0, 0
+	for i := range int32(pool.size()) {
+		switch weight := weights[pool.node(i)]; {
+		case weight < 0:
+			return invalidf("%s cannot weigh nodes: it is negative (%g) for %q", s.options.Weight, weight, s.Data.IDs.View(int(pool.node(i))))
+		case math.IsNaN(weight):
+			missing++
+		default:
+			pool.influence[i] = weight * float64(pool.relevanceOf(i))
+			total += pool.influence[i]
+		}
+	}
+	if missing > 0 {
+		s.notef("%s is missing for %d of the candidates, which have no influence.", s.options.Weight, missing)
+	}
+	switch {
+	case math.IsInf(total, 0):
+		return invalidf("%s cannot weigh nodes: its values are too large to add up", s.options.Weight)
+	case total == 0:
+		s.notef("No candidate has a positive %s, so all communities tie.", s.options.Weight)
+	default:
+		for i := range pool.influence {
+			pool.influence[i] /= total
+		}
+	}
+	return nil
+}
+
+// pageRank drops the ranks' last bits, which are rounding noise, so that nodes
+// in like positions tie.
+func pageRank(ctx context.Context, g *graph.Graph, restart []float32, threads int) ([]float64, error) {
+	const noise = 1<<16 - 1
+	ranks, err := g.PageRank(ctx, restart, threads)
+	for v, rank := range ranks {
+		ranks[v] = math.Float64frombits((math.Float64bits(rank) + noise/2) &^ noise)
+	}
+	return ranks, err
+}
+
+// byInfluence orders some candidates, most influential first and equals as given.
+func (c *candidates) byInfluence(positions []int32) []int32 {
+	keys := make([]uint64, len(positions))
+	for i, at := range positions {
+		keys[i] = ^math.Float64bits(math.Abs(c.influence[at])) // Abs, for a weight of -0
+	}
+	return list.Pick(positions, list.Order(keys))
+}

@@ -1,0 +1,66 @@
+package search
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"github.com/kith/kith/internal/lexicon"
+)
+
+// slot is one word of a phrase, as a test on the words of a text.
+type slot struct {
+	folded, term string
+	prefix       bool
+	inside       bool // a lone character of a script that is indexed in pairs
+}
+
+// phrase is the words of a leaf, which must occur in a row.
+type phrase []slot
+
+func newPhrase(text string, prefix bool) (p phrase) {
+	for word := range lexicon.Tokens(text) {
+		r, size := utf8.DecodeRuneInString(word)
+		p = append(p, slot{folded: lexicon.Fold(word), term: lexicon.Term(word), inside: size == len(word) && lexicon.IsUnspaced(r)})
+	}
+	if len(p) > 0 {
+		p[len(p)-1].prefix = prefix
+	}
+	return p
+}
+
+// phraseFinder looks for a phrase in texts, and remembers which slots each
+// word fits so that it stems none twice.
+type phraseFinder struct {
+	phrase
+	fits map[string]uint64
+}
+
+func (p phrase) finder() *phraseFinder { return &phraseFinder{p, map[string]uint64{}} }
+
+func (f *phraseFinder) in(text string) bool {
+	const mostRemembered = 1 << 17
+	var partial uint64 // bit i: the last words fit slots 0 to i
+	for word := range lexicon.Tokens(text) {
+		fits, known := f.fits[word]
+		if !known {
+			if fits = f.fit(word); len(f.fits) < mostRemembered {
+				f.fits[word] = fits
+			}
+		}
+		if partial = (partial<<1 | 1) & fits; partial>>(len(f.phrase)-1) != 0 {
+			return true
+		}
+	}
+	return false
+}
+
+func (p phrase) fit(word string) (fits uint64) {
+	folded := lexicon.Fold(word)
+	for i, s := range p {
+		if s.prefix && strings.HasPrefix(folded, s.folded) || s.inside && strings.Contains(folded, s.folded) ||
+			folded != "" && s.term != "" && folded[0] == s.term[0] && lexicon.Term(word) == s.term {
+			fits |= 1 << i
+		}
+	}
+	return fits
+}
