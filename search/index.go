@@ -25,9 +25,9 @@ type Index struct {
 // Index, can map them from a model file and have them used as they lie. The
 // matrices over nodes hold BM25's length-normalised frequencies.
 type tables struct {
-	Terms         dataset.Strings // in ascending order; see [lexicon.Term]
+	Terms         dataset.Strings // in ascending order
 	Words         dataset.Strings // each term as it is shown
-	Spellings     dataset.Strings // every known word after [lexicon.Fold], in ascending order
+	Spellings     dataset.Strings // every known word without case and accents, in ascending order
 	SpellingTerms []int32         // the term of each
 
 	NodeTerms    matrix.Sparse // node × term, from text, names and ids
