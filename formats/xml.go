@@ -8,6 +8,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"unsafe"
 
 	"github.com/kith/kith/formats/internal/markup"
 	"github.com/kith/kith/formats/internal/text"
@@ -31,40 +32,48 @@ func declaredEncoding(start []byte) string {
 // Namespaces are ignored, since tools differ in them.
 type xmlParser struct {
 	*document
-	open     []string // the names of the open elements
+	open     []byte // the names of the open elements, one after another
+	starts   []int  // of each in open
+	drawing  int    // the depth of the outermost open data element, or 0
 	elements []xmlElement
-	graphs   int // at the top level
+	held     []byte // the text of the elements
+	graphs   int    // at the top level
 
-	titles   map[[2]string]string   // by class and id
-	defaults map[string][]attribute // by class
-	class    string                 // of the attribute being declared: node, edge or all
-	title    string                 // of the attribute being declared or given
-
+	classes      [3]xmlClass
+	declaring    int    // the class of the attribute being declared, or -1
+	title        string // of the attribute being declared or given
 	defaultBytes int
 
 	content   []byte
 	capturing int // the depth of the element whose text is wanted, or 0
 }
 
+// xmlClass has the attributes that are declared for nodes, for edges or for all.
+type xmlClass struct {
+	titles   map[string]string // by id
+	defaults []attribute
+}
+
+const (
+	nodeClass = iota
+	edgeClass
+	everyClass
+)
+
 // xmlElement is a node or an edge that is still open.
 type xmlElement struct {
-	class, id, source, target string
-	attributes                []attribute
+	class              int
+	id, source, target string
+	attributes         []attribute
 }
 
 func (r *reader) readXML(s *text.Scanner) error {
-	p := &xmlParser{document: r.newDocument(s.Name), titles: map[[2]string]string{}, defaults: map[string][]attribute{}}
-	var token markup.Token
-	for {
-		err := token.Read(s)
-		if errors.Is(err, io.EOF) {
-			break
-		} else if err != nil {
-			return err
-		}
-		if err := p.handle(&token); err != nil {
-			return s.Errorf("%w", err)
-		}
+	p := &xmlParser{document: r.newDocument(s.Name), declaring: -1}
+	for i := range p.classes {
+		p.classes[i].titles = map[string]string{}
+	}
+	if err := markup.Each(s, p.handle); err != nil {
+		return err
 	}
 	if len(p.open) > 0 {
 		return text.Plain(s.Name, io.ErrUnexpectedEOF)
@@ -87,7 +96,7 @@ func (p *xmlParser) handle(t *markup.Token) error {
 		}
 		return p.end(t.Name)
 	case markup.Text:
-		if p.capturing > 0 && p.capturing == len(p.open) {
+		if p.capturing > 0 && p.capturing == len(p.starts) {
 			p.content = append(p.content, t.Text()...)
 		}
 	}
@@ -95,113 +104,157 @@ func (p *xmlParser) handle(t *markup.Token) error {
 }
 
 func (p *xmlParser) start(t *markup.Token) error {
-	name, get := strings.Clone(t.Name), t.Get
-	if p.open = append(p.open, name); len(p.open) > maxDepth {
+	name, parent := t.Name, p.innermost()
+	p.starts, p.open = append(p.starts, len(p.open)), append(p.open, name...)
+	switch depth := len(p.starts); {
+	case depth > maxDepth:
 		return errTooDeep
-	}
-	if len(p.open) == 1 && name != "graphml" && name != "gexf" {
+	case depth == 1 && name != "graphml" && name != "gexf":
 		return fmt.Errorf("the document is %s, not GraphML or GEXF", english.Quote(name))
-	}
-	if name == "graph" && len(p.open) == 2 {
+	case depth == 2 && name == "graph":
 		p.graphs++
 	}
 	switch inside := len(p.elements) > 0; {
 	case p.graphs > 1:
 	case name == "NodeLabel" && inside: // yEd's caption
-		p.title, p.capturing, p.content = "label", len(p.open), p.content[:0]
+		p.capture("label")
 		if slices.ContainsFunc(p.elements[len(p.elements)-1].attributes, func(a attribute) bool { return a.name == "label" }) {
 			p.title = "" // a group has another for when it is folded
 		}
-	case slices.Contains(p.open[:len(p.open)-1], "data"): // a drawing
-	case name == "attributes":
-		p.class = get("class")
-	case name == "key":
-		p.class = cmp.Or(get("for"), "all")
-		if p.title = cmp.Or(get("attr.name"), get("id")); get("yfiles.type") != "" {
-			p.title = ""
-		}
-		p.titles[[2]string{p.class, get("id")}] = p.title
-	case name == "attribute":
-		p.title = cmp.Or(get("title"), get("id"))
-		p.titles[[2]string{p.class, get("id")}] = p.title
-	case name == "default" && !inside:
-		p.capturing, p.content = len(p.open), p.content[:0]
+	case p.drawing > 0:
 	case name == "node" || name == "edge":
-		p.elements = append(p.elements, xmlElement{class: name, id: get("id"), source: get("source"), target: get("target")})
-		if label := get("label"); label != "" && name == "node" {
-			p.set("label", label)
+		p.startElement(t)
+	case name == "data":
+		if p.drawing = len(p.starts); inside && string(parent) != "graph" {
+			p.capture(p.titleOf(t.Get("key")))
 		}
-		if weight := get("weight"); weight != "" {
-			p.set("weight", weight)
-		}
-	case name == "data" && inside && p.open[len(p.open)-2] != "graph":
-		p.title, p.capturing, p.content = p.titleOf(get("key")), len(p.open), p.content[:0]
 	case name == "attvalue" && inside:
-		p.set(p.titleOf(cmp.Or(get("for"), get("id"))), get("value"))
+		p.set(p.titleOf(cmp.Or(t.Get("for"), t.Get("id"))), t.Get("value"))
+	case name == "attributes":
+		p.declaring = classNamed(t.Get("class"))
+	case name == "attribute":
+		p.declare(t.Get("id"), cmp.Or(t.Get("title"), t.Get("id")))
+	case name == "key":
+		p.declaring = classNamed(cmp.Or(t.Get("for"), "all"))
+		if t.Get("yfiles.type") != "" {
+			p.declare(t.Get("id"), "")
+		} else {
+			p.declare(t.Get("id"), cmp.Or(t.Get("attr.name"), t.Get("id")))
+		}
+	case name == "default" && !inside:
+		p.capture(p.title)
 	case name == "hyperedge":
 		return errors.New("kith does not read hyperedges; give them as a table, with --members")
 	}
 	return nil
 }
 
+func (p *xmlParser) innermost() []byte {
+	if len(p.starts) == 0 {
+		return nil
+	}
+	return p.open[p.starts[len(p.starts)-1]:]
+}
+
+func classNamed(name string) int { return slices.Index([]string{"node", "edge", "all"}, name) }
+
+func (p *xmlParser) declare(id, title string) {
+	if p.title = strings.Clone(title); p.declaring >= 0 {
+		p.classes[p.declaring].titles[strings.Clone(id)] = p.title
+	}
+}
+
+// capture starts to collect the text of the innermost element.
+func (p *xmlParser) capture(title string) {
+	p.title, p.capturing, p.content = title, len(p.starts), p.content[:0]
+}
+
+func (p *xmlParser) startElement(t *markup.Token) {
+	if len(p.elements) == 0 {
+		p.held = p.held[:0]
+	}
+	p.elements = slices.Grow(p.elements, 1)[:len(p.elements)+1]
+	e := &p.elements[len(p.elements)-1]
+	if e.class, e.attributes = classNamed(t.Name), e.attributes[:0]; e.class == nodeClass {
+		e.id = p.hold(t.Get("id"))
+		p.set("label", t.Get("label"))
+	} else {
+		e.source, e.target = p.hold(t.Get("source")), p.hold(t.Get("target"))
+	}
+	p.set("weight", t.Get("weight"))
+}
+
+// hold copies s, without allocating, for as long as any node or edge is open.
+func (p *xmlParser) hold(s string) string {
+	p.held = append(p.held, s...)
+	return unsafe.String(unsafe.SliceData(p.held[len(p.held)-len(s):]), len(s))
+}
+
 func (p *xmlParser) titleOf(id string) string {
-	for _, class := range []string{p.elements[len(p.elements)-1].class, "all"} {
-		if title, declared := p.titles[[2]string{class, id}]; declared {
+	for _, class := range [...]int{p.elements[len(p.elements)-1].class, everyClass} {
+		if title, declared := p.classes[class].titles[id]; declared {
 			return title
 		}
 	}
-	return id
+	return strings.Clone(id)
 }
 
 // set gives the innermost node or edge a value.
 func (p *xmlParser) set(title, value string) {
 	if e := &p.elements[len(p.elements)-1]; title != "" && text.Trim(value) != "" {
-		e.attributes = append(e.attributes, attribute{title, value})
+		e.attributes = append(e.attributes, attribute{title, p.hold(value)})
 	}
 }
 
-// maxDefaults bounds the bytes that every node or link gets without the file growing.
-const maxDefaults = 16 << 10
-
 func (p *xmlParser) end(name string) error {
-	depth := len(p.open)
-	if depth == 0 || p.open[depth-1] != name {
+	depth := len(p.starts)
+	if depth == 0 || string(p.innermost()) != name {
 		return fmt.Errorf("not well-formed XML: %s closes no element", english.Quote("</"+name+">"))
 	}
-	p.open = p.open[:depth-1]
+	p.open, p.starts = p.open[:p.starts[depth-1]], p.starts[:depth-1]
+	if p.drawing == depth {
+		p.drawing = 0
+	}
 	switch {
-	case p.capturing == depth && len(p.elements) > 0:
-		p.set(p.title, string(p.content))
-		p.capturing = 0
 	case p.capturing == depth:
-		for _, class := range []string{"node", "edge"} {
-			if (p.class == class || p.class == "all") && p.title != "" && len(p.content) > 0 {
-				p.defaults[class] = append(p.defaults[class], attribute{p.title, string(p.content)})
-			}
+		if p.capturing = 0; len(p.elements) == 0 {
+			return p.addDefault(string(p.content))
 		}
-		if p.defaultBytes += len(p.title) + len(p.content); p.defaultBytes > maxDefaults {
-			return fmt.Errorf("its default values take more than %d KiB, which is the limit", maxDefaults>>10)
-		}
-		p.capturing = 0
-	case (name == "node" || name == "edge") && p.graphs <= 1 && !slices.Contains(p.open, "data"):
-		e := p.elements[len(p.elements)-1]
+		p.set(p.title, string(p.content))
+	case (name == "node" || name == "edge") && p.graphs <= 1 && p.drawing == 0:
+		e := &p.elements[len(p.elements)-1]
 		p.elements = p.elements[:len(p.elements)-1]
 		return p.add(e)
 	}
 	return nil
 }
 
-func (p *xmlParser) add(e xmlElement) error {
+// maxDefaults bounds the bytes that every node or link gets without the file growing.
+const maxDefaults = 16 << 10
+
+func (p *xmlParser) addDefault(value string) error {
+	for class := range everyClass {
+		if (p.declaring == class || p.declaring == everyClass) && p.title != "" && value != "" {
+			p.classes[class].defaults = append(p.classes[class].defaults, attribute{p.title, value})
+		}
+	}
+	if p.defaultBytes += len(p.title) + len(value); p.defaultBytes > maxDefaults {
+		return fmt.Errorf("its default values take more than %d KiB, which is the limit", maxDefaults>>10)
+	}
+	return nil
+}
+
+func (p *xmlParser) add(e *xmlElement) error {
 	given := e.attributes
-	for _, fallback := range p.defaults[e.class] {
+	for _, fallback := range p.classes[e.class].defaults {
 		if !slices.ContainsFunc(given, func(a attribute) bool { return a.name == fallback.name }) {
 			e.attributes = append(e.attributes, fallback)
 		}
 	}
 	switch {
-	case e.class == "node" && e.id == "":
+	case e.class == nodeClass && e.id == "":
 		return errors.New("the node has no id")
-	case e.class == "node":
+	case e.class == nodeClass:
 		p.addNode(e.id, "", e.attributes)
 		return nil
 	case e.source == "" || e.target == "":

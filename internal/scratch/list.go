@@ -43,6 +43,14 @@ func (l *List[T]) pageful() int { return mapped.Page / int(unsafe.Sizeof(*new(T)
 
 // Append adds values at the end. Slice reports a failure to store them.
 func (l *List[T]) Append(values ...T) {
+	if len(l.values)+len(values) > cap(l.values) {
+		// Doubling leaves less than half the garbage that append would.
+		more := len(l.values)
+		if l.space != nil {
+			more = min(more, l.most-len(l.values))
+		}
+		l.values = slices.Grow(l.values, len(values)+max(more, 0))
+	}
 	if l.values = append(l.values, values...); len(l.values) > l.most && l.space != nil {
 		l.flush()
 	}

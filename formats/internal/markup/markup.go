@@ -3,7 +3,6 @@
 package markup
 
 import (
-	"errors"
 	"html"
 	"io"
 	"strings"
@@ -45,11 +44,11 @@ func (t *Token) Text() string {
 	return Unescape(content)
 }
 
-// Get is a copy of a tag's attribute, or "".
+// Get is a tag's attribute, or "".
 func (t *Token) Get(name string) string {
 	for _, a := range t.attributes {
 		if a[0] == name {
-			return strings.Clone(Unescape(a[1]))
+			return Unescape(a[1])
 		}
 	}
 	return ""
@@ -71,24 +70,32 @@ func Unescape(s string) string {
 	return strings.Join(parts, "")
 }
 
-// Read reads the next token, or gives io.EOF.
-func (t *Token) Read(s *text.Scanner) error {
+// Each visits the tokens of a text. It adds the place to visit's error.
+func Each(s *text.Scanner, visit func(*Token) error) error {
+	var t Token
 	for size := 1; ; {
 		head, all := s.Head(size)
-		switch n := t.parse(head, all); {
-		case n > 0:
-			s.Skip(n)
-			return nil
+		used, n := 0, t.parse(head, all)
+		for ; n > 0; n = t.parse(head[used:], all) {
+			used += n
+			if err := visit(&t); err != nil {
+				s.Skip(used)
+				return s.Errorf("%w", err)
+			}
+		}
+		switch s.Skip(used); {
 		case n < 0:
 			return s.Errorf("not well-formed XML: want a tag such as %s", `<name key="value">`)
-		case errors.Is(s.Err(), io.EOF) && head != "":
+		case all && used == len(head):
+			return nil
+		case all:
 			return text.Plain(s.Name, io.ErrUnexpectedEOF)
 		case s.Err() != nil:
 			return s.Err()
-		case len(head) > text.MaxLine:
+		case len(head)-used > text.MaxLine:
 			return s.Errorf("a tag or a text is longer than %d MiB, which is the limit", text.MaxLine>>20)
 		}
-		size = min(2*len(head), text.MaxLine) + 1
+		size = min(2*(len(head)-used), text.MaxLine) + 1
 	}
 }
 

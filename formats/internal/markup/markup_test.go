@@ -16,13 +16,7 @@ import (
 // outline lists a document's tags, with their attribute k, and its text.
 func outline(document string) (string, error) {
 	var out strings.Builder
-	var t Token
-	for s := text.NewScanner("x", strings.NewReader(document)); ; {
-		if err := t.Read(s); errors.Is(err, io.EOF) {
-			return strings.TrimSuffix(out.String(), "\n"), nil
-		} else if err != nil {
-			return "", err
-		}
+	err := Each(text.NewScanner("x", strings.NewReader(document)), func(t *Token) error {
 		if t.Kind == Start || t.Kind == Empty {
 			fmt.Fprintf(&out, "(%s %q", t.Name, t.Get("k"))
 		}
@@ -32,7 +26,9 @@ func outline(document string) (string, error) {
 		if t.Kind == Text {
 			out.WriteString(t.Text())
 		}
-	}
+		return nil
+	})
+	return strings.TrimSuffix(out.String(), "\n"), err
 }
 
 func standardOutline(document string) (string, error) {

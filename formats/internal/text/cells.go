@@ -131,6 +131,9 @@ func (s *Scanner) unquote(data string, start int) (content string, end int, clos
 // Trim drops the spaces around a cell, and any byte-order mark that joining
 // files has left there.
 func Trim(cell string) string {
+	if cell == "" || cell[0]-'!' <= '~'-'!' && cell[len(cell)-1]-'!' <= '~'-'!' { // printable ASCII
+		return cell
+	}
 	return strings.TrimFunc(cell, func(r rune) bool { return unicode.IsSpace(r) || r == '\ufeff' })
 }
 

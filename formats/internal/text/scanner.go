@@ -63,12 +63,11 @@ func (s *Scanner) Head(size int) (head string, all bool) {
 
 // Skip passes over the first n bytes of Head.
 func (s *Scanner) Skip(n int) {
-	for i := s.pos; i < s.pos+n; i++ {
-		if c := s.data[i]; c <= '\r' && (c == '\n' || c == '\r' && !strings.HasPrefix(s.data[i+1:], "\n")) {
-			s.passed++
-		}
+	skipped := s.data[s.pos : s.pos+n]
+	s.pos, s.passed = s.pos+n, s.passed+countLines(skipped)
+	if strings.HasSuffix(skipped, "\r") && strings.HasPrefix(s.data[s.pos:], "\n") {
+		s.passed-- // the line feed will count
 	}
-	s.pos += n
 	s.line = s.passed + 1
 }
 
