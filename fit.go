@@ -23,7 +23,7 @@ type FitOptions struct {
 	Settings
 	// IgnoreSeeds has Fit choose the communities even though some members are known.
 	IgnoreSeeds bool
-	// Resolution applies without seeds: above 1, the default, communities are smaller.
+	// Resolution applies without seeds: the higher it is, the smaller the communities. 0 means 1.
 	Resolution float64
 	// Checkpoints names a folder in which a long fit saves its state every
 	// minute, and from which the same fit resumes. See [RemoveCheckpoints].

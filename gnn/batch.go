@@ -55,7 +55,7 @@ func newBatch(data *Data, plan *plan, crew *crew) *batch {
 	b := &batch{data: data, plan: plan, crew: crew, row: slices.Repeat([]int32{outside}, len(data.order))}
 	b.scanBody, b.normaliseBody = b.scan, b.normalise
 	if m := data.dense; m != nil {
-		b.dense = kernel.View(m.Data, m.Rows, m.Cols)
+		b.dense = kernel.Of(m)
 	}
 	return b
 }

@@ -1,12 +1,3 @@
-// Package gnn trains graph neural networks that tell which community each node
-// is in, from its features, its links and some known members.
-//
-// [Prepare] arranges a graph for training in batches of parts (Cluster-GCN;
-// Chiang et al., 2019). A [Trainer] then runs an epoch at a time over a [State]
-// that can be saved, restored and averaged. The [Network] it learns gives
-// embeddings and logits for every node of that graph or another, with no link
-// cut. On one kind of CPU, results have the same bits whatever the number of
-// threads and the memory allowed.
 package gnn
 
 import (

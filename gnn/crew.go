@@ -103,14 +103,3 @@ func (c *crew) work(worker int) {
 
 // share is the range of the n things that falls to one of count items.
 func share(n, count, item int) (lo, hi int) { return item * n / count, (item + 1) * n / count }
-
-// mix derives a well-mixed key from a key and a number (SplitMix64).
-func mix(key uint64, n int) uint64 {
-	x := key + uint64(n+1)*0x9e3779b97f4a7c15
-	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
-	x = (x ^ x>>27) * 0x94d049bb133111eb
-	return x ^ x>>31
-}
-
-// below turns a key into a number from 0 to n-1.
-func below(key uint64, n int) int { return int((key >> 32) * uint64(n) >> 32) }

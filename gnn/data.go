@@ -9,6 +9,7 @@ import (
 
 	"github.com/kith/kith/graph"
 	"github.com/kith/kith/internal/bounds"
+	"github.com/kith/kith/internal/list"
 	"github.com/kith/kith/internal/scratch"
 	"github.com/kith/kith/matrix"
 	"github.com/kith/kith/progress"
@@ -171,20 +172,9 @@ func weightUnit(g *graph.Graph) float32 {
 
 // group lists the nodes by part, in ascending order within each.
 func (d *Data) group(part []int32) {
-	d.all = make([]int32, slices.Max(part)+1)
-	d.starts = make([]int, len(d.all)+1)
-	for _, p := range part {
-		d.starts[p+1]++
-	}
-	for p := range d.all {
-		d.all[p] = int32(p)
-		d.starts[p+1] += d.starts[p]
-	}
-	d.order = make([]int32, len(part))
-	next := slices.Clone(d.starts)
-	for v, p := range part {
-		d.order[next[p]] = int32(v)
-		next[p]++
+	d.all, d.order = list.Indices[int32](int(slices.Max(part))+1), make([]int32, len(part))
+	for _, start := range list.GroupBy(d.order, list.Indices[int32](len(part)), part, len(d.all)) {
+		d.starts = append(d.starts, int(start))
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/kith/kith/internal/kernel"
 	"github.com/kith/kith/internal/list"
 	"github.com/kith/kith/internal/parallel"
+	"github.com/kith/kith/matrix"
 )
 
 // A pass runs a plan on a batch. It keeps one matrix for each tensor, which
@@ -47,13 +48,6 @@ func (n noise) of(t *tensor) kernel.Dropout {
 	return 0
 }
 
-// The streams of random numbers within a step. Each tensor has one more, its id.
-const (
-	nodeStream = -1 - iota
-	sparseStream
-	sampleStream
-)
-
 // workspace is a worker's scratch space, for a tile.
 type workspace struct {
 	floats     []float32
@@ -76,15 +70,9 @@ func (p *plan) tileRows(stage int) int {
 }
 
 // Row i of identity has one entry, the i-th.
-var identity, ones = func() (s kernel.Sparse, ones []float32) {
-	offsets := make([]int64, maxTileRows+1)
-	s.Index = make([]int32, maxTileRows)
-	for i := range s.Index {
-		offsets[i+1], s.Index[i] = int64(i+1), int32(i)
-	}
-	s.Start, s.End = offsets[:maxTileRows], offsets[1:]
-	return s, slices.Repeat([]float32{1}, maxTileRows)
-}()
+var identity = kernel.SparseOf(&matrix.Sparse{Offsets: list.Indices[int64](maxTileRows + 1), Indices: list.Indices[int32](maxTileRows), Values: ones})
+
+var ones = slices.Repeat([]float32{1}, maxTileRows)
 
 func newPass(plan *plan, crew *crew, weights []float32) *pass {
 	p := &pass{

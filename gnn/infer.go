@@ -196,7 +196,7 @@ func (f *inference) runChunk(stage []*tensor, spread kernel.Mat, lo, hi int, out
 	err := parallel.Try(f.ctx, f.opts.Threads, hi-lo, inferTile, func(_, i, j int) error {
 		var sparse kernel.Sparse
 		if m := f.features.Sparse; m != nil {
-			sparse = kernel.Sparse{Start: m.Offsets, End: m.Offsets[1:], Index: m.Indices, Value: m.Values}.Slice(lo+i, lo+j)
+			sparse = kernel.SparseOf(m).Slice(lo+i, lo+j)
 			defer scratch.Done(m, lo+i, lo+j)
 		}
 		r := rowRange{f.windows, i, j}

@@ -39,7 +39,7 @@ func (c Config) TrainingBytes(s Size) int64 {
 		}
 	}
 	perRow := float64(4*(p.rowFloats()+s.DenseCols) + 72)
-	const spare = 1.125 // see resize
+	const spare = 1.125 // see list.Resize
 	bytes := spare * (share*nodes*perRow + min(1, 2*share)*(links*perLink+16*words))
 	if share == 1 {
 		bytes += spare * (8*links + 32*nodes) // the evaluator's own batch

@@ -85,7 +85,7 @@ func newTables(p *plan, nodes int, dense matrix.Rows, opts Options) *tables {
 		width += s.stride
 	}
 	if m, resident := dense.(*matrix.Dense); resident {
-		ts.of[p.dense.id].mat = kernel.View(m.Data, m.Rows, m.Cols)
+		ts.of[p.dense.id].mat = kernel.Of(m)
 	} else if dense != nil {
 		ts.of[p.dense.id].rows = dense
 		if p.spreadsFeatures() {
@@ -126,7 +126,7 @@ func (ts *tables) open(stage int) error {
 		if err != nil {
 			return err
 		}
-		ts.of[dense.id].mat = kernel.View(m.Data, m.Rows, m.Cols)
+		ts.of[dense.id].mat = kernel.Of(m)
 	}
 	return nil
 }

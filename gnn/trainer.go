@@ -32,13 +32,6 @@ type Epoch struct {
 	Accuracy *float64 `json:"accuracy,omitempty"`
 }
 
-// The streams of random numbers that come from Options.Seed.
-const (
-	weightStream = iota
-	epochStream
-	stepStream
-)
-
 // NewTrainer starts a network that learns the communities of seeds. A seed in
 // several communities counts for each, by the strength of its membership.
 func NewTrainer(data *Data, seeds *cover.Cover, config Config, opts Options) (*Trainer, error) {

@@ -10,6 +10,8 @@ package kernel
 //go:generate go run -C _gen . -out ../kernel_amd64.s -stubs ../stubs_amd64.go -pkg kernel
 //go:generate go run -C _gen ./neon
 
+import "github.com/kith/kith/matrix"
+
 // path is one implementation of the primitives. They are given checked shapes
 // with at least one row and column.
 type path struct {
@@ -54,6 +56,9 @@ type Mat struct {
 // View sees data as rows of cols values with no gaps.
 func View(data []float32, rows, cols int) Mat { return Mat{data, rows, cols, cols} }
 
+// Of is a view of m.
+func Of(m *matrix.Dense) Mat { return View(m.Data, m.Rows, m.Cols) }
+
 // Repeat sees row as a matrix that has it in each of its rows.
 func Repeat(row []float32, rows int) Mat { return Mat{row, rows, len(row), 0} }
 
@@ -84,6 +89,11 @@ type Sparse struct {
 	Start, End []int64
 	Index      []int32
 	Value      []float32
+}
+
+// SparseOf is a view of m.
+func SparseOf(m *matrix.Sparse) Sparse {
+return Sparse{m.Offsets[:m.Rows()], m.Offsets[1:], m.Indices, m.Values}
 }
 
 // Slice is a view of rows lo to hi-1.

@@ -10,12 +10,6 @@ import (
 	"github.com/kith/kith/matrix"
 )
 
-func view(m *matrix.Dense) kernel.Mat { return kernel.View(m.Data, m.Rows, m.Cols) }
-
-func rowsOf(m *matrix.Sparse) kernel.Sparse {
-	return kernel.Sparse{Start: m.Offsets[:m.Rows()], End: m.Offsets[1:], Index: m.Indices, Value: m.Values}
-}
-
 // linkMatrix has an entry for each of g's links, at both its ends.
 func linkMatrix(g *graph.Graph, threads int, entry func(v int32, strength float64, at int64) float32) kernel.Sparse {
 	values := make([]float32, len(g.Targets))
@@ -27,7 +21,7 @@ func linkMatrix(g *graph.Graph, threads int, entry func(v int32, strength float6
 			}
 		}
 	})
-	return rowsOf(&matrix.Sparse{Offsets: g.Offsets, Indices: g.Targets, Values: values})
+	return kernel.SparseOf(&matrix.Sparse{Offsets: g.Offsets, Indices: g.Targets, Values: values})
 }
 
 // multiply sets dst to s·x, and calls finish, if any, on each row while it is
@@ -37,7 +31,7 @@ func multiply(ctx context.Context, dst *matrix.Dense, s kernel.Sparse, x *matrix
 		// In runs, since a block of common words may have most of a matrix that is on disk.
 		for first, row := lo, lo+1; row <= hi; row++ {
 			if start, end := s.Start[first], s.End[row-1]; row == hi || end-start >= mapped.Page {
-				kernel.SpMM(view(dst).Slice(first, row), s.Slice(first, row), view(x), kernel.Set())
+				kernel.SpMM(kernel.Of(dst).Slice(first, row), s.Slice(first, row), kernel.Of(x), kernel.Set())
 				mapped.Done(s.Index[start:end])
 				mapped.Done(s.Value[start:end])
 				first = row

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/kith/kith/gnn"
-	"github.com/kith/kith/internal/list"
 	"github.com/kith/kith/internal/tally"
 )
 
@@ -47,10 +46,7 @@ const (
 
 func (s *session) newContest() *contest {
 	c := &contest{session: s}
-	c.folds, s.truth = s.task.folds(s.Seed, s.plan.mostHeld)
-	if len(s.task.valNodes()) == 0 {
-		c.folds = list.First(c.folds, s.plan.folds)
-	}
+	c.folds, s.truth = s.task.folds(s.Seed, s.plan.folds, s.plan.mostHeld)
 	for _, f := range c.folds {
 		c.held = append(c.held, f.held...)
 	}

@@ -84,7 +84,10 @@ func Fit(ctx context.Context, task *Task, options Options) (*Recipe, *Outcome, e
 		Parts: s.plan.parts, Entrants: slices.Concat(contest.networks, contest.rules), HeldBack: len(contest.held), Accuracy: contest.accuracy,
 		History: leader.History, PartitionSeconds: s.partitionSeconds, EpochSeconds: leader.epochSeconds(),
 	}
-	s.data = nil
+	s.data, contest.folds = nil, nil
+	for _, e := range contest.networks {
+		e.runs = nil
+	}
 	s.freeGarbage()
 	return recipe, outcome, nil
 }

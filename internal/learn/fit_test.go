@@ -84,9 +84,6 @@ func checkResuming(t *testing.T, task *Task, pins Pins, saves int) {
 			t.Fatalf("attempt %d: %v", attempt, err)
 		}
 		outcome.EpochSeconds, outcome.PartitionSeconds = wantOutcome.EpochSeconds, wantOutcome.PartitionSeconds
-		for _, e := range slices.Concat(outcome.Entrants, wantOutcome.Entrants) {
-			e.runs = nil // they hold times
-		}
 		if !reflect.DeepEqual(recipe, wantRecipe) || !reflect.DeepEqual(outcome, wantOutcome) {
 			t.Errorf("resumed fit differs:\n%+v\n%+v", outcome, wantOutcome)
 		}
@@ -97,7 +94,7 @@ func checkResuming(t *testing.T, task *Task, pins Pins, saves int) {
 
 func TestFoldsHoldEachSeedOnceAndKeepEveryCommunity(t *testing.T) {
 	task := plantedTask(t, 300, 0.1)
-	folds, _ := task.folds(7, mostHeld)
+	folds, _ := task.folds(7, foldCount, mostHeld)
 	var held []int32
 	for _, f := range folds {
 		if slices.ContainsFunc(f.held, f.train.Has) || slices.ContainsFunc(f.train.Members(), func(m []int32) bool { return m == nil }) {

@@ -48,7 +48,8 @@ const (
 	// runWork is what one network's training may cost before it is cut into
 	// batches and shortened; see epochWork for the unit.
 	runWork = 0.6e9
-	// Below cheapWork a network is trained twice and judged on more seeds.
+	// Below cheapWork a network is trained twice and judged on more seeds. With
+	// Val, which needs no folds, so is one that costs up to about runWork.
 	cheapWork = 0.8 * runWork
 )
 
@@ -63,8 +64,8 @@ func newPlan(size Size, pins Pins, memory int64) plan {
 	if pins.Parts != 0 {
 		p.recut(pins.Parts, partsPerBatch)
 	}
-	for i := range p.networks {
-		if pins.Override != nil {
+	if pins.Override != nil {
+		for i := range p.networks {
 			p.networks[i].config = pins.Override(p.networks[i].config)
 		}
 	}

@@ -28,6 +28,9 @@ const (
 
 // holdBack decides how much to hold back, and what the judged networks are.
 func (p *plan) holdBack(size Size) {
+	if size.HasVal {
+		p.folds = 1
+	}
 	if size.HasVal || size.Anchored {
 		return
 	}

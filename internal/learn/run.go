@@ -2,7 +2,6 @@ package learn
 
 import (
 	"context"
-	"errors"
 	"math"
 	"slices"
 	"sync/atomic"
@@ -62,8 +61,7 @@ func (s *session) advance(ctx context.Context, stage string, runs []*run, share 
 	})
 }
 
-var errDiverged = errors.New("training diverged; lower the learning rate, or scale the features down")
-
+// train takes r up to an epoch. Between calls a run keeps only its State.
 func (s *session) train(ctx context.Context, r *run, until, threads int, tick func(epochs int)) error {
 	options := s.network()
 	options.Seed, options.Threads = r.seed, threads
@@ -91,9 +89,6 @@ func (s *session) train(ctx context.Context, r *run, until, threads int, tick fu
 		loss, err := trainer.Epoch(ctx)
 		if err != nil {
 			return err
-		}
-		if math.IsNaN(loss) || math.IsInf(loss, 0) {
-			return errDiverged
 		}
 		r.seconds = append(r.seconds, time.Since(started).Seconds())
 		r.History = append(r.History, gnn.Epoch{Loss: loss})

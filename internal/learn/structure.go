@@ -45,7 +45,7 @@ func Structure(ctx context.Context, g *graph.Graph, ids *dataset.Strings, sum, s
 			buffers[worker] = list.Resize(buffers[worker], 2*size)
 			next := &matrix.Dense{Rows: hi - lo, Cols: StructureWidth, Data: buffers[worker][:size]}
 			total := &matrix.Dense{Rows: hi - lo, Cols: StructureWidth, Data: buffers[worker][size:]}
-			kernel.SpMM(view(next), step.Slice(lo, hi), view(at), kernel.Set())
+			kernel.SpMM(kernel.Of(next), step.Slice(lo, hi), kernel.Of(at), kernel.Set())
 			rowsToLength(next)
 			if err := spare.WriteRows(lo, next); err != nil || length%2 == 1 {
 				return err

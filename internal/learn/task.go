@@ -74,9 +74,9 @@ type fold struct {
 
 const foldCount = 5
 
-// folds gives the ways to hold seeds back, and the labels of those held. There
-// is one if the task has Val, and none if no community has a seed to spare.
-func (t *Task) folds(seed uint64, mostHeld int) ([]fold, *cover.Cover) {
+// folds gives up to count ways to hold seeds back, and the labels of those held.
+// There is always one if the task has Val, and none if no community has a seed to spare.
+func (t *Task) folds(seed uint64, count, mostHeld int) ([]fold, *cover.Cover) {
 	rng := rand.New(rand.NewPCG(seed, 0xf01d))
 	if held := t.valNodes(); len(held) > 0 {
 		return []fold{{train: t.Seeds, held: sample(held, mostHeld, rng)}}, t.Val
@@ -99,7 +99,7 @@ func (t *Task) folds(seed uint64, mostHeld int) ([]fold, *cover.Cover) {
 	}
 	var folds []fold
 	for _, held := range dealt {
-		if held = sample(held, mostHeld, rng); len(held) > 0 {
+		if held = sample(held, mostHeld, rng); len(held) > 0 && len(folds) < count {
 			folds = append(folds, fold{held: held, train: t.Seeds.Filter(func(v int32) bool {
 				_, isHeld := slices.BinarySearch(held, v)
 				return !isHeld

@@ -49,17 +49,17 @@ func (t *Topics) Find(ctx context.Context, g *graph.Graph, words *matrix.Sparse,
 
 	at, next := matrix.NewDense(n, TopicWidth), matrix.NewDense(n, TopicWidth)
 	for range iterations {
-		multiply(ctx, at, rowsOf(words), directions, threads, nil)
+		multiply(ctx, at, kernel.SparseOf(words), directions, threads, nil)
 		centre(at)
 		for range hops {
 			multiply(ctx, next, step, at, threads, func(v int) { kernel.AddScaled(next.Row(v), damping[v]*damping[v], at.Row(v)) })
 			at, next = next, at
 		}
 		centre(at)
-		multiply(ctx, directions, rowsOf(byWord), at, threads, nil)
+		multiply(ctx, directions, kernel.SparseOf(byWord), at, threads, nil)
 		orthonormalise(directions)
 	}
-	multiply(ctx, at, rowsOf(words), directions, threads, nil)
+	multiply(ctx, at, kernel.SparseOf(words), directions, threads, nil)
 	t.Directions, t.Mean = directions.Data, centre(at)
 	return ctx.Err()
 }
@@ -82,7 +82,7 @@ func (t topicRows) Shape() (rows, cols int) { return t.words.Rows(), TopicWidth 
 func (t topicRows) ReadRows(dst []float32, lo, hi int) error {
 	const length = 0.5 // beside the words' 1
 	out := kernel.View(dst, hi-lo, TopicWidth)
-	kernel.SpMM(out, rowsOf(t.words).Slice(lo, hi), kernel.View(t.Directions, t.words.Cols, TopicWidth), kernel.Set())
+	kernel.SpMM(out, kernel.SparseOf(t.words).Slice(lo, hi), kernel.View(t.Directions, t.words.Cols, TopicWidth), kernel.Set())
 	scratch.Done(t.words, lo, hi)
 	for v := lo; v < hi; v++ {
 		if row := out.Row(v - lo); t.words.Offsets[v+1] > t.words.Offsets[v] {
@@ -113,7 +113,7 @@ func centre(m *matrix.Dense) []float32 {
 // nothing to those before it becomes zero.
 func orthonormalise(m *matrix.Dense) {
 	columns := matrix.NewDense(m.Cols, m.Rows)
-	kernel.Transpose(view(columns), view(m))
+	kernel.Transpose(kernel.Of(columns), kernel.Of(m))
 	for i := range columns.Rows {
 		column := columns.Row(i)
 		kernel.ToLength(column, 1, column)
@@ -125,5 +125,5 @@ func orthonormalise(m *matrix.Dense) {
 		}
 		kernel.ToLength(column, 1, column)
 	}
-	kernel.Transpose(view(m), view(columns))
+	kernel.Transpose(kernel.Of(m), kernel.Of(columns))
 }

@@ -1,0 +1,26 @@
+package gnn
+
+import "github.com/kith/kith/internal/splitmix"
+
+// Every random number derives from Options.Seed and counters, so a State holds
+// no generator, and threads may draw in any order.
+
+// The streams that come from the seed.
+const (
+	weightStream = iota
+	epochStream
+	stepStream
+)
+
+// The streams within a step. Each tensor has one more, its id.
+const (
+	nodeStream = -1 - iota
+	sparseStream
+	sampleStream
+)
+
+// mix derives a well-mixed key from a key and a number.
+func mix(key uint64, n int) uint64 { return splitmix.Next(key + uint64(n)*splitmix.Step) }
+
+// below turns a key into a number from 0 to n-1.
+func below(key uint64, n int) int { return int((key >> 32) * uint64(n) >> 32) }
