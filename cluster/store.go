@@ -155,17 +155,20 @@ func (s *store) probe(ctx context.Context) error {
 	})
 }
 
-func (s *store) Get(ctx context.Context, key string) ([]byte, error) {
+// find checks that an object can be read.
+func (s *store) find(ctx context.Context, key string) error {
+	return s.Get(ctx, key, func(io.Reader, int64) error { return nil })
+}
+
+func (s *store) Get(ctx context.Context, key string, read func(io.Reader, int64) error) error {
 	ctx, cancel := context.WithTimeout(ctx, transferTime)
 	defer cancel()
 	r, err := s.bucket.NewReader(ctx, s.key(key), nil)
 	if err != nil {
-		return nil, s.failure("read "+key+" from", err)
+		return s.failure("read "+key+" from", err)
 	}
 	defer r.Close()
-	contents := make([]byte, r.Size())
-	_, err = io.ReadFull(r, contents)
-	return contents, s.failure("read "+key+" from", err)
+	return s.failure("read "+key+" from", read(r, r.Size()))
 }
 
 func (s *store) List(ctx context.Context, folder string) (names []string, err error) {

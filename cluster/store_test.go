@@ -54,7 +54,7 @@ func TestAFailedWriteLeavesNoObjectAndCleaningLeavesOthersAlone(t *testing.T) {
 		_, _ = w.Write([]byte("half"))
 		return broken
 	})
-	if _, missing := stores[0].Get(t.Context(), "half"); !errors.Is(err, broken) || missing == nil {
+	if missing := stores[0].find(t.Context(), "half"); !errors.Is(err, broken) || missing == nil {
 		t.Errorf("the write gave %v, and the read %v", err, missing)
 	}
 	if err := stores[0].Remove(t.Context(), ""); err != nil {

@@ -74,7 +74,7 @@ type hand struct {
 }
 
 func newHand(server client.Client, o WorkerOptions) *hand {
-	shards := &shard.Worker{Threads: o.Threads, Keep: o.Memory / 2, Patience: idleTime}
+	shards := &shard.Worker{Threads: o.Threads, Memory: o.Memory, Patience: idleTime}
 	shards.Loaded = func(number, nodes int) { o.Notes.printf("Loaded shard %d: %d nodes.", number, nodes) }
 	return &hand{server, shards, time.AfterFunc(idleTime, func() {
 		shards.ReleaseIfIdle()
@@ -92,8 +92,7 @@ func (*hand) greet(ctx context.Context, g greeting) error {
 		return err
 	}
 	defer s.bucket.Close()
-	_, err = s.Get(ctx, probeKey)
-	return err
+	return s.find(ctx, probeKey)
 }
 
 var errDismissed = errors.New("the shift is over")

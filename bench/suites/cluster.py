@@ -1,9 +1,10 @@
-"""Accuracy with 2 and 8 shards beside one machine. Needs the temporal command on PATH."""
+"""Accuracy and time with 2 and 8 shards beside one machine. Needs the temporal command on PATH."""
 
 import os
 import subprocess
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from statistics import mean
 
@@ -21,18 +22,24 @@ def binary(bench: Bench) -> Path:
     return path
 
 
+def command(bench: Bench, folder: Path, workers: int, shards: int, *args: object) -> list[object]:
+    """A fit on a dev server and one-thread workers on this machine."""
+    return [binary(bench), "fit", folder, "--local", workers, "--shards", shards, "--threads", 1, *args,
+            "--json", "--quiet"]
+
+
 def fit(bench: Bench, folder: Path, workers: int, shards: int, *args: object) -> Run:
-    """Fit on a dev server and one-thread workers on this machine."""
-    return measure(binary(bench), "fit", folder, "--local", workers, "--shards", shards, "--threads", 1, *args,
-                   "--json", "--quiet")
+    return measure(*command(bench, folder, workers, shards, *args))
 
 
 def accuracies(bench: Bench, graphs: Sequence[Path], settings: str, seeds: int) -> Iterator[list[object]]:
     for folder in graphs:
-        runs = [[*settings.split(), "--seed", str(seed)] for seed in range(seeds)]
-        alone = mean(bench.kith("fit", folder, *args)["accuracy"] for args in runs)
-        sharded = (mean(fit(bench, folder, 2, shards, *args)["accuracy"] for args in runs) for shards in SHARDS)
-        yield [folder.name, settings or "default", *(f"{100 * share:.1f}" for share in (alone, *sharded))]
+        options = [[*settings.split(), "--seed", str(seed)] for seed in range(seeds)]
+        alone = [bench.kith("fit", folder, *args) for args in options]
+        sharded = ([fit(bench, folder, 2, shards, *args) for args in options] for shards in SHARDS)
+        yield [folder.name, settings or "default",
+               *(f"{100 * mean(run['accuracy'] for run in runs):.1f} in {mean(run.seconds for run in runs):.1f} s"
+                 for runs in (alone, *sharded))]
 
 
 def few_seeds(bench: Bench) -> Path:
@@ -40,6 +47,7 @@ def few_seeds(bench: Bench) -> Path:
 
 
 def run(bench: Bench) -> None:
-    graphs = [few_seeds(bench), *(bench.data / name for name in ("cora", "citeseer", "pubmed"))]
-    table("Accuracy on shards: % of the test nodes (planted: of all but the seeds), mean of 2 seeds", HEADER,
-          accuracies(bench, graphs, "--model gcn", 2))
+    graphs = [few_seeds(bench), *(bench.data / name for name in ("cora", "citeseer", "pubmed", "debian-apps"))]
+    table("Accuracy on shards: % of the test nodes (or of all but the seeds), and the whole command's time with "
+          "--local 2; means of 3 seeds", HEADER,
+          chain(*(accuracies(bench, graphs, settings, 3) for settings in ("", "--model gcn"))))

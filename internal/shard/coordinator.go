@@ -53,11 +53,9 @@ func (c *Coordinator) Distribute(ctx context.Context, task *learn.Task, parts in
 	cutter, nodes := newCutter(task, c.layout, c.Threads), make([][]int32, c.Shards)
 	for shard := range c.Shards {
 		c.Progress.Report("storing shards", shard, c.Shards)
-		s := cutter.cut(shard)
-		if err := put(ctx, store, contentsKey(shard), s); err != nil {
+		if nodes[shard], err = cutter.put(ctx, store, shard); err != nil {
 			return err
 		}
-		nodes[shard] = s.nodes
 	}
 	c.layout.part, c.layout.members = nil, nil
 	if task.Features.Dense != nil {

@@ -10,6 +10,7 @@ import (
 	"github.com/kith/kith/graph"
 	"github.com/kith/kith/internal/learn"
 	"github.com/kith/kith/internal/parallel"
+	"github.com/kith/kith/internal/scratch"
 	"github.com/kith/kith/matrix"
 )
 
@@ -35,6 +36,20 @@ func newCutter(task *learn.Task, l *layout, threads int) *cutter {
 	return c
 }
 
+// put stores a shard but for its dense features, and gives its nodes.
+func (c *cutter) put(ctx context.Context, store Store, shard int) ([]int32, error) {
+	s := c.cut(shard)
+	if m := c.Features.Sparse; m != nil {
+		rows, err := scratch.Pick(m, s.nodes)
+		if err != nil {
+			return nil, err
+		}
+		defer scratch.FreeSparse(rows)
+		s.sparse, s.SparseCols = *rows, m.Cols
+	}
+	return s.nodes, put(ctx, store, contentsKey(shard), s)
+}
+
 func (c *cutter) cut(shard int) *contents {
 	s := &contents{Nodes: c.Graph.Nodes(), Classes: len(c.Seeds.Names), MeanWeight: c.meanWeight}
 	c.gather(s, shard)
@@ -46,9 +61,6 @@ func (c *cutter) cut(shard int) *contents {
 		}
 	}
 	s.seeds = *cover.New(len(s.nodes), c.Seeds.Names, seeds)
-	if m := c.Features.Sparse; m != nil {
-		s.sparse, s.SparseCols = *m.Pick(s.nodes), m.Cols
-	}
 	if m := c.Features.Dense; m != nil {
 		_, s.DenseCols = m.Shape()
 	}

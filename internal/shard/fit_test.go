@@ -56,7 +56,7 @@ func TestThreadsAndReloadedShardsChangeNoByte(t *testing.T) {
 	data := withVal(planted(t, generate.AttributedOptions{Nodes: 300, Topics: 3, Features: 20}, 0.03))
 	settings := kith.Settings{Epochs: 60}
 	kept := modelBytes(t, data, settings, inProcess(newMemoryStore(), 5, &Worker{Threads: 1}))
-	if !bytes.Equal(kept, modelBytes(t, data, settings, inProcess(newMemoryStore(), 5, &Worker{Threads: 3, Keep: 1}))) {
+	if !bytes.Equal(kept, modelBytes(t, data, settings, inProcess(newMemoryStore(), 5, &Worker{Threads: 3, Memory: 1}))) {
 		t.Error("the models differ")
 	}
 }

@@ -30,14 +30,14 @@ func (s *memoryStore) Put(_ context.Context, key string, write func(io.Writer) e
 	return err
 }
 
-func (s *memoryStore) Get(_ context.Context, key string) ([]byte, error) {
+func (s *memoryStore) Get(_ context.Context, key string, read func(io.Reader, int64) error) error {
 	s.mu.Lock()
-	defer s.mu.Unlock()
 	contents, found := s.objects[key]
+	s.mu.Unlock()
 	if !found {
-		return nil, fmt.Errorf("there is no %s", key)
+		return fmt.Errorf("there is no %s", key)
 	}
-	return bytes.Clone(contents), nil
+	return read(bytes.NewReader(contents), int64(len(contents)))
 }
 
 func (s *memoryStore) List(_ context.Context, folder string) (names []string, err error) {

@@ -70,6 +70,7 @@ type loaded struct {
 	training  *gnn.Data
 	inference gnn.Shard
 	sends     [][]int32 // by shard: the own nodes that are in its halo
+	space     *scratch.Space
 	files     []io.Closer
 }
 
@@ -77,29 +78,35 @@ type loaded struct {
 // workers' disks, so that not even a lone worker comes to hold them.
 const mostDenseBytes = 8 << 20
 
-func load(ctx context.Context, store Store, number, threads int) (*loaded, error) {
-	s := &loaded{number: number, threads: threads, replicas: map[*lesson]*replica{}}
-	if err := get(ctx, store, contentsKey(number), &s.contents); err != nil {
-		return nil, err
+// load keeps on disk whatever is large beside the given memory, which may be 0 for any.
+func load(ctx context.Context, store Store, number, threads int, memory int64) (s *loaded, err error) {
+	s = &loaded{number: number, threads: threads, replicas: map[*lesson]*replica{}, space: scratch.NewSpace("", memory)}
+	err = read(ctx, store, contentsKey(number), s.space, func(contents []byte) error { return decode(contents, &s.contents) })
+	if err == nil {
+		s.seeds.Names, s.sparse.Cols = make([]string, s.Classes), s.SparseCols
+		s.inference = gnn.Shard{Links: &s.links, Strengths: s.strengths, MeanWeight: s.MeanWeight}
+		s.size = gnn.Size{
+			Nodes: len(s.nodes), Links: s.graph.Links(), Parts: int(slices.Max(s.part)) + 1, Classes: s.Classes,
+			SparseCols: s.SparseCols, SparseEntries: len(s.sparse.Indices), DenseCols: s.DenseCols, Threads: threads,
+		}
+		s.findSends()
+		err = s.loadFeatures(ctx, store)
 	}
-	s.seeds.Names, s.sparse.Cols = make([]string, s.Classes), s.SparseCols
-	s.inference = gnn.Shard{Links: &s.links, Strengths: s.strengths, MeanWeight: s.MeanWeight}
-	s.size = gnn.Size{
-		Nodes: len(s.nodes), Links: s.graph.Links(), Parts: int(slices.Max(s.part)) + 1, Classes: s.Classes,
-		SparseCols: s.SparseCols, SparseEntries: len(s.sparse.Indices), DenseCols: s.DenseCols, Threads: threads,
-	}
-	s.findSends()
-	if err := s.loadFeatures(ctx, store, gnn.Options{Threads: threads}); err != nil {
+	if err != nil {
 		s.close()
 		return nil, err
 	}
 	return s, nil
 }
 
-func (s *loaded) loadFeatures(ctx context.Context, store Store, options gnn.Options) (err error) {
+func (s *loaded) loadFeatures(ctx context.Context, store Store) (err error) {
 	var features gnn.Features
+	options := gnn.Options{Threads: s.threads}
 	if s.SparseCols > 0 {
-		features.Sparse, s.inference.Features.Sparse = &s.sparse, s.sparse.Pick(s.own)
+		features.Sparse = &s.sparse
+		if s.inference.Features.Sparse, err = scratch.Pick(&s.sparse, s.own); err != nil {
+			return err
+		}
 	}
 	if s.DenseCols > 0 {
 		stored := newRowReader(ctx, store, denseKey(s.number), len(s.nodes), s.DenseCols)
@@ -120,7 +127,7 @@ func (s *loaded) loadFeatures(ctx context.Context, store Store, options gnn.Opti
 }
 
 func (s *loaded) close() {
-	for _, file := range s.files {
+	for _, file := range append(s.files, s.space) {
 		_ = file.Close() // it is scratch
 	}
 }
@@ -146,7 +153,10 @@ func (s *loaded) findSends() {
 // bytes is about how much memory s takes between steps.
 func (s *loaded) bytes() int64 {
 	const perNode, perEntry = 72, 8
-	entries := 2*len(s.graph.Targets) + len(s.links.Targets) + 3*len(s.sparse.Indices)
+	entries := 2*len(s.graph.Targets) + len(s.links.Targets)
+	if scratch.SpaceOf(s.sparse.Indices) == nil {
+		entries += 3 * len(s.sparse.Indices)
+	}
 	total := int64(len(s.nodes))*perNode + perEntry*int64(entries+len(s.strengths))
 	for l, r := range s.replicas {
 		total += l.Config.TrainingBytes(s.size) + 4*int64(len(r.correction))

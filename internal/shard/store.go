@@ -1,19 +1,19 @@
 package shard
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"io"
 
 	"github.com/kith/kith/internal/modelfile"
+	"github.com/kith/kith/internal/scratch"
 )
 
 // Store is the storage that the machines of one fit share. Each key is written
 // whole or not at all, and writing it again gives the same bytes.
 type Store interface {
 	Put(ctx context.Context, key string, write func(io.Writer) error) error
-	Get(ctx context.Context, key string) ([]byte, error)
+	Get(ctx context.Context, key string, read func(r io.Reader, size int64) error) error
 	// List names the objects in a folder, if there are any. It may also give
 	// the temporary names of some that are being written.
 	List(ctx context.Context, folder string) ([]string, error)
@@ -32,11 +32,21 @@ func put(ctx context.Context, store Store, key string, o object) error {
 }
 
 func get(ctx context.Context, store Store, key string, o object) error {
-	return read(ctx, store, key, func(contents []byte) error { return decode(contents, o) })
+	return read(ctx, store, key, nil, func(contents []byte) error { return decode(contents, o) })
 }
 
-func read(ctx context.Context, store Store, key string, decode func([]byte) error) error {
-	contents, err := store.Get(ctx, key)
+// read fetches an object into the heap or, if it is large for a space, into a mapped file.
+func read(ctx context.Context, store Store, key string, space *scratch.Space, decode func([]byte) error) error {
+	var contents []byte
+	err := store.Get(ctx, key, func(r io.Reader, size int64) (err error) {
+		if space != nil {
+			contents, err = scratch.ReadAll(space, r)
+			return err
+		}
+		contents = make([]byte, size)
+		_, err = io.ReadFull(r, contents)
+		return err
+	})
 	if err != nil {
 		return err
 	}
@@ -51,7 +61,7 @@ func decode(contents []byte, o object) error {
 	if err != nil {
 		return err
 	}
-	if err := file.Verify(bytes.NewReader(contents)); err != nil {
+	if err := file.Verify(scratch.Reader(contents)); err != nil {
 		return err
 	}
 	if err := file.Describe(o); err != nil {

@@ -45,7 +45,7 @@ func (l *lesson) putState(ctx context.Context, store Store, s *gnn.State, losses
 }
 
 func (l *lesson) getState(ctx context.Context, store Store, at int) (s *gnn.State, losses []float64, err error) {
-	err = read(ctx, store, l.stateKey(at), func(contents []byte) (err error) {
+	err = read(ctx, store, l.stateKey(at), nil, func(contents []byte) (err error) {
 		s, err = statefile.Read(contents, &losses)
 		return err
 	})

@@ -13,9 +13,9 @@ import (
 // loaded. The zero value uses every core, keeps any number, and waits for ever.
 type Worker struct {
 	Threads int
-	// Keep is the most bytes of shards to hold between steps; 0 is no limit.
-	// Those that do not fit are loaded again for each step.
-	Keep int64
+	// Memory is the bytes that it may use; 0 is no limit. It holds shards in up to
+	// half, and loads those that do not fit again for each step.
+	Memory int64
 	// Patience is how long to wait for the next step.
 	Patience time.Duration
 	// Loaded, if set, hears of each shard that is fetched, guests and all.
@@ -104,7 +104,7 @@ func (w *Worker) take(ctx context.Context, store Store, j *job, shard int) (*loa
 		delete(w.shards, shard)
 		return s, nil
 	}
-	s, err := load(ctx, store, shard, w.Threads)
+	s, err := load(ctx, store, shard, w.Threads, w.Memory)
 	if err == nil && w.Loaded != nil {
 		w.Loaded(shard, len(s.nodes))
 	}
@@ -114,11 +114,11 @@ func (w *Worker) take(ctx context.Context, store Store, j *job, shard int) (*loa
 // keep holds on to s if there is room. Shards are used in turn, so to put out an
 // earlier one would only have each be gone when it is next needed.
 func (w *Worker) keep(s *loaded) {
-	room := w.Keep
+	room := w.Memory / 2
 	for _, kept := range w.shards {
 		room -= kept.bytes()
 	}
-	if w.Keep > 0 && s.bytes() > room {
+	if w.Memory > 0 && s.bytes() > room {
 		if clear(s.replicas); s.bytes() > room {
 			s.close()
 			return
