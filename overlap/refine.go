@@ -10,14 +10,14 @@ import (
 	"github.com/kith/kith/internal/tally"
 )
 
-// More sweeps lose on real graphs, where communities drift. So beyond the least
-// number they go on only while the last moved more than restless of all shares,
-// as on a graph whose communities are faint.
-const (
-	seededSweeps, unseededSweeps = 3, 5
-	maxSweeps                    = 8
-	restless                     = 0.03
-)
+// schedule bounds the number of sweeps. More lose on real graphs, where
+// communities drift. So beyond the least they go on only while the last one moved
+// over restless of all shares, as it does where communities are faint.
+type schedule struct{ least, most int }
+
+var seededSweeps, unseededSweeps = schedule{3, 8}, schedule{5, 5}
+
+const restless = 0.03
 
 // A node shows its neighbours partly where it started, which keeps communities
 // from drifting where the model fits badly. That part draws them no more than a
@@ -119,8 +119,8 @@ func (m *model) startFromMembers(members *cover.Cover) {
 	}
 }
 
-// refine makes at least the given number of sweeps, and returns the memberships.
-func (m *model) refine(ctx context.Context, sweeps int) (*cover.Cover, error) {
+// refine makes its sweeps and returns the memberships.
+func (m *model) refine(ctx context.Context, plan schedule) (*cover.Cover, error) {
 	groups := make([][]int32, rounds+1) // the seeds go first
 	for v := range int32(m.Nodes()) {
 		copy(m.starts(v), m.shares(v))
@@ -137,6 +137,7 @@ func (m *model) refine(ctx context.Context, sweeps int) (*cover.Cover, error) {
 	for i := range judges {
 		judges[i] = judge{model: m, tally: &tallies[i]}
 	}
+	sweeps := plan.least
 	for sweep := 0; sweep < sweeps; sweep++ {
 		m.Progress.Report("refining", sweep, sweeps)
 		total := evidence{counts: make([]float64, len(m.logCounts))}
@@ -153,7 +154,7 @@ func (m *model) refine(ctx context.Context, sweeps int) (*cover.Cover, error) {
 		}
 		m.setCounts(total.counts)
 		if total.moved > restless*float64(m.Nodes()) {
-			sweeps = min(max(sweeps, sweep+2), maxSweeps)
+			sweeps = min(max(sweeps, sweep+2), plan.most)
 		}
 	}
 	m.Progress.Report("refining", sweeps, sweeps)
