@@ -127,7 +127,7 @@ func (r *refiner) shortlist(breadth int) (all bool) {
 // refuge finds the part with room to which v is most heavily linked, or else
 // spare, and the gain for each input node in v. It is v's own if none has room.
 func (r *refiner) refuge(t *tally.Tally, v, spare int32) (to int32, gain float32) {
-	r.addLinks(t, v, r.part)
+	t.AddLabels(r.part, r.Neighbours(v), r.WeightsOf(v))
 	to, size := r.part[v], int(r.sizes[v])
 	inside, best := t.Take(to), float32(0)
 	if r.load[spare]+size <= r.limit {

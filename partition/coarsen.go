@@ -139,7 +139,7 @@ func (c *clustering) choose(t *tally.Tally, v int32) int32 {
 	if c.pairs && !c.alone(v) {
 		return own
 	}
-	c.addLinks(t, v, c.label)
+	t.AddLabels(c.label, c.Neighbours(v), c.WeightsOf(v))
 	room, salt := c.limit-c.sizes[v], c.salt+uint32(v)*0x632be5ab
 	best, bestRank := own, rank(t.Take(own), 1<<32-1)
 	favourite, favouriteRank := int32(-1), uint64(0)

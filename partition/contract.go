@@ -83,7 +83,7 @@ func (c *contraction) merge(t *tally.Tally, first int32, degrees []int64, into *
 // count tallies the links of p's members by parent.
 func (c *contraction) count(t *tally.Tally, p int32) []int32 {
 	for _, v := range c.members[c.start[p]:c.start[p+1]] {
-		c.fine.addLinks(t, v, c.parent)
+		t.AddLabels(c.parent, c.fine.Neighbours(v), c.fine.WeightsOf(v))
 	}
 	return t.Release()
 }

@@ -5,7 +5,6 @@ import (
 
 	"github.com/kith/kith/graph"
 	"github.com/kith/kith/internal/list"
-	"github.com/kith/kith/internal/tally"
 )
 
 // level is the input graph or a shrunken form of it. Neighbours are in no
@@ -49,11 +48,6 @@ func (l *level) project(coarse []int32) []int32 {
 // average node. Insisting on balance with large nodes ruins the cut, and finer
 // levels restore it cheaply. It is 0 on the input graph.
 func (l *level) leeway() int { return l.total/l.Nodes() - 1 }
-
-// addLinks counts v's links towards the labels of their far ends.
-func (l *level) addLinks(t *tally.Tally, v int32, labels []int32) {
-	t.AddLabels(labels, l.Neighbours(v), l.WeightsOf(v))
-}
 
 // block is a number of nodes that makes a worthwhile task for one thread.
 func (l *level) block(links int) int {

@@ -119,7 +119,7 @@ func (r *refiner) survey() (float64, error) {
 
 // measure makes v's pull exact and returns the weight of its cut links.
 func (r *refiner) measure(t *tally.Tally, v int32) (cut float32) {
-	r.addLinks(t, v, r.part)
+	t.AddLabels(r.part, r.Neighbours(v), r.WeightsOf(v))
 	to, salt := r.part[v], r.salt+uint32(v)*0x632be5ab
 	inside, best := t.Take(to), rank(0, 1<<32-1)
 	for _, p := range t.Release() {
