@@ -41,9 +41,9 @@ func addList[T any](l *lists, values []T, each int) {
 	}
 }
 
-// under is the most that so many arrays take under a limit.
+// under is the most that they take under a limit, given how many arrays they are.
 func (l lists) under(limit, arrays int64) int64 {
-	return l.heap + min(l.disk, arrays*scratch.ListBytes(limit))
+	return max(l.heap, min(l.heap+2*l.disk, arrays*scratch.ListBytes(limit))) // in the heap they have room to grow
 }
 
 // overheadBytes is the program, its buffers, and embeddings that are small enough to keep.
@@ -62,7 +62,7 @@ func (f *footprint) structureUnder(limit int64) int64 {
 
 // held is what is in memory from start to end.
 func (f *footprint) held(limit int64) int64 {
-	bytes := overheadBytes + f.fixed + f.columns.under(limit, 3) + f.vectors.under(limit, 1) + f.words.under(limit, 2) + f.encoded.under(limit, 4)
+	bytes := overheadBytes + f.fixed + f.columns.under(limit, 4) + f.vectors.under(limit, 1) + f.words.under(limit, 4) + f.encoded.under(limit, 4)
 	if f.structure {
 		bytes += f.structureUnder(limit)
 	}
@@ -89,13 +89,14 @@ func (f *footprint) fits(limit int64) bool {
 	return f.held(limit)+f.largestStep(limit) <= usable(limit)
 }
 
-// need is the least limit from the given one up, in whole MiB, under which the job fits.
+// need is about the least limit above the given one under which the job fits. It
+// has a little to spare, since data that is read under it may lie differently.
 func (f *footprint) need(limit int64) int64 {
 	const mebibyte = 1 << 20
 	for !f.fits(limit) {
-		limit = ((f.held(limit)+f.largestStep(limit))/7*8/mebibyte + 1) * mebibyte
+		limit = (f.held(limit)+f.largestStep(limit))/7*8 + mebibyte
 	}
-	return limit
+	return limit + limit/50
 }
 
 // footprint measures m's data and a task made from it.

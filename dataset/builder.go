@@ -41,6 +41,7 @@ type Builder struct {
 	isListed  []bool
 
 	links   graph.Builder
+	room    room
 	_       [64]byte   // and so for what follows
 	filling *linkQueue // links whose ids are yet to be numbered
 	spare   *linkQueue // those that another goroutine is numbering, if busy
@@ -50,7 +51,6 @@ type Builder struct {
 	byName     map[string]int // positions in attributes
 	roles      []chosenRole
 	space      *scratch.Space
-	room       room
 	notes      notes
 	err        error
 }

@@ -63,8 +63,9 @@ type room struct {
 	weighted bool
 	reserved int // nodes
 
-	full   bool
-	sample map[uint32]bool // hashes of one id in sampleEvery
+	full         bool
+	sample       map[uint32]bool // hashes of one id in sampleEvery
+	sampledBytes int
 }
 
 const (
@@ -76,20 +77,20 @@ var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 
 func (r *room) count(id string) {
 	hash := crc32.Checksum(unsafe.Slice(unsafe.StringData(id), len(id)), castagnoli) * 0x9e3779b1
-	if hash < 1<<32/sampleEvery {
-		r.sample[hash] = true
+	if hash < 1<<32/sampleEvery && !r.sample[hash] {
+		r.sample[hash], r.sampledBytes = true, r.sampledBytes+len(id)
 	}
 }
 
 // linkSize leaves out what other goroutines may be adding.
 func (b *Builder) linkSize() Size {
-	s := Size{Nodes: max(b.ids.Len(), b.room.reserved), Links: b.room.links, Weighted: b.room.weighted}
-	s.Nodes = max(s.Nodes, len(b.room.sample)*sampleEvery)
 	const usualID = 8
-	if s.IDBytes = usualID * s.Nodes; b.ids.Len() > 0 {
-		s.IDBytes = int(float64(len(b.ids.list.Bytes)+len(b.spellings.Bytes)) / float64(b.ids.Len()) * float64(s.Nodes))
+	const sampled = sampleEvery + sampleEvery/16 // the sample may be off by so much
+	return Size{
+		Nodes:   max(b.ids.Len(), b.room.reserved, sampled*len(b.room.sample)),
+		IDBytes: max(len(b.ids.list.Bytes)+len(b.spellings.Bytes), usualID*b.room.reserved, sampled*b.room.sampledBytes),
+		Links:   b.room.links, Weighted: b.room.weighted,
 	}
-	return s
 }
 
 func (b *Builder) fits(s Size) bool { return s.buildingBytes() <= max(b.space.Limit(), leastLimit) }
@@ -129,10 +130,7 @@ func (b *Builder) Refusal() *SizeError {
 	if !b.room.full && b.fits(s) {
 		return nil
 	}
-	if b.room.full {
-		s.Nodes += s.Nodes / 32 // the sample may have missed so many
-	}
-	return &SizeError{Size: s, Need: s.buildingBytes(), Limit: b.space.Limit()}
+	return &SizeError{Size: s, Need: s.buildingBytes() / 15 * 16, Limit: b.space.Limit()}
 }
 
 // Size measures d.

@@ -88,8 +88,14 @@ func DoneEach(m *matrix.Sparse, rows []int32) {
 
 // Pick is m.Pick, with the result in m's space if it has one.
 func Pick(m *matrix.Sparse, rows []int32) (*matrix.Sparse, error) {
-	space := SpaceOf(m.Indices)
-	if space == nil {
+	return pick(SpaceOf(m.Indices), m, rows)
+}
+
+// Load is m.Pick, which brings no more of m into memory than the rows.
+func Load(m *matrix.Sparse, rows []int32) (*matrix.Sparse, error) { return pick(nil, m, rows) }
+
+func pick(space *Space, m *matrix.Sparse, rows []int32) (*matrix.Sparse, error) {
+	if mapped.Source(m.Indices) == nil {
 		return m.Pick(rows), nil
 	}
 	entries := 0
