@@ -74,7 +74,7 @@ func (s *searcher) points(pool *candidates) (*matrix.Dense, error) {
 		}
 		return nil
 	})
-	mean := neighbourMean(pool.graph)
+	mean := s.scratch.neighbourMean(pool.graph)
 	for round := 1; round <= averagings && err == nil; round++ {
 		err = parallel.Try(s.ctx, s.options.Threads, len(nodes), blockRows, func(_, lo, hi int) error {
 			kernel.SpMM(view(next).Slice(lo, hi), mean.Slice(lo, hi), view(points), kernel.Set())
@@ -91,9 +91,9 @@ func (s *searcher) points(pool *candidates) (*matrix.Dense, error) {
 
 // neighbourMean is the matrix that averages each node with its neighbours, where
 // the node counts as much as its average link.
-func neighbourMean(g *graph.Graph) kernel.Sparse {
-	entries := g.Nodes() + len(g.Targets)
-	offsets, nodes, weights := make([]int64, g.Nodes()+1), make([]int32, 0, entries), make([]float32, 0, entries)
+func (s *scratch) neighbourMean(g *graph.Graph) kernel.Sparse {
+	s.entries.resize(g.Nodes() + len(g.Targets))
+	offsets, nodes, weights := make([]int64, g.Nodes()+1), s.entries.nodes[:0], s.entries.values[:0]
 	for v := range int32(g.Nodes()) {
 		own := 1 / float32(g.Degree(v)+1)
 		nodes, weights = append(nodes, v), append(weights, own)

@@ -131,7 +131,8 @@ func (e *Engine) distinctive(s *scratch, counts, enclosing keywordCounts, n int)
 // bestKeywords words the n highest, passing over those that only repeat a known
 // text or each other, as "matter" does after "dark matter".
 func (e *Engine) bestKeywords(scored []scoredKeyword, n int, known string) []string {
-	words, said := make([]string, 0, keywordsShown), make(map[string]bool, keywordsShown)
+	words, said := make([]string, 0, keywordsShown), map[string]bool{}
+	canRepeat := known != "" || e.corpus.Data.SparseNames.Len() > 0 // terms alone are distinct
 	sayTerm := func(term string) (isNew bool) {
 		isNew, said[term] = !said[term], true
 		return isNew
@@ -153,7 +154,7 @@ func (e *Engine) bestKeywords(scored []scoredKeyword, n int, known string) []str
 		if len(words) >= n {
 			break
 		}
-		if e.isTelling(keyword) && say(keyword) {
+		if e.isTelling(keyword) && (!canRepeat || say(keyword)) {
 			words = append(words, strings.Clone(e.keywordView(keyword)))
 		}
 	}

@@ -16,11 +16,12 @@ type scratch struct {
 
 	keywords, support, enclosing tally.Tally // by keyword
 
-	rises  scores
-	labels []int32
-	scored []scoredKeyword
-	points []float32
-	warmed int32 // keeps reads that only fill the cache from being optimised away
+	// Buffers that one step at a time may use.
+	entries scores
+	labels  []int32
+	scored  []scoredKeyword
+	points  []float32
+	warmed  int32 // keeps reads that only fill the cache from being optimised away
 }
 
 func newScratchPool(nodes, keywords int) *sync.Pool {

@@ -44,7 +44,7 @@ func (s *searcher) reach(e *expression, matched scores) (scores, error) {
 func (s *searcher) spread(matched scores, linked *tally.Tally) scores {
 	received, inflow := &s.scratch.nodes, s.Index.Inflow
 	levels, heard := slices.Clone(matched.values), make([]float32, len(matched.nodes))
-	rises := &s.scratch.rises
+	rises := &s.scratch.entries
 	rises.resize(len(levels))
 	copy(rises.nodes, matched.nodes)
 	copy(rises.values, levels)
@@ -61,9 +61,13 @@ func (s *searcher) spread(matched scores, linked *tally.Tally) scores {
 				count++
 			}
 		}
+		firstOther := count
 		for _, v := range reached {
-			nodes[count], values[count] = v, spreadDecay*min(1, received.Take(v)/inflow[v])
-			count += oneIf(values[count] >= negligible)
+			nodes[count], values[count] = v, received.Take(v)
+			count += oneIf(values[count] > negligible/spreadDecay*inflow[v])
+		}
+		for i := firstOther; i < count; i++ {
+			values[i] = spreadDecay * min(1, values[i]/inflow[nodes[i]])
 		}
 		rises.resize(count)
 		addScores(linked, *rises)
