@@ -147,17 +147,33 @@ func (c *Cover) Members() [][]int32 {
 
 // Filter is c with only the nodes that keep accepts left in their communities.
 func (c *Cover) Filter(keep func(v int32) bool) *Cover {
-	kept := &Cover{Names: c.Names, Offsets: make([]int64, len(c.Offsets))}
+	kept := &Cover{Names: c.Names, Offsets: make([]int64, 1, len(c.Offsets))}
 	for v := range int32(c.Nodes()) {
-		if c.Has(v) && keep(v) {
-			kept.Communities = append(kept.Communities, c.Of(v)...)
-			if c.Strengths != nil {
-				kept.Strengths = append(kept.Strengths, c.Strengths[c.Offsets[v]:c.Offsets[v+1]]...)
-			}
+		lo, hi := c.Offsets[v], c.Offsets[v+1]
+		if lo < hi && !keep(v) {
+			hi = lo
 		}
-		kept.Offsets[v+1] = int64(len(kept.Communities))
+		kept.appendNode(c, lo, hi)
 	}
 	return kept
+}
+
+// Pick is c on the given nodes alone: its node i is c's node nodes[i].
+func (c *Cover) Pick(nodes []int32) *Cover {
+	picked := &Cover{Names: c.Names, Offsets: make([]int64, 1, len(nodes)+1)}
+	for _, v := range nodes {
+		picked.appendNode(c, c.Offsets[v], c.Offsets[v+1])
+	}
+	return picked
+}
+
+// appendNode adds a node with the memberships that are stored from lo to hi in another cover.
+func (c *Cover) appendNode(from *Cover, lo, hi int64) {
+	c.Communities = append(c.Communities, from.Communities[lo:hi]...)
+	if from.Strengths != nil {
+		c.Strengths = append(c.Strengths, from.Strengths[lo:hi]...)
+	}
+	c.Offsets = append(c.Offsets, int64(len(c.Communities)))
 }
 
 // Rename is c over another list of communities, matched by name. Memberships

@@ -17,6 +17,9 @@ func TestNewOrdersByStrengthAndDropsRepeats(t *testing.T) {
 	if got := c.Members(); !reflect.DeepEqual(got, [][]int32{{0, 2}, {2}}) {
 		t.Errorf("members %v", got)
 	}
+	if got := c.Pick([]int32{2, 1, 0}); !slices.Equal(got.Labels(), []int32{1, None, 0}) || !slices.Equal(got.Strengths, []float32{0.75, 0.25, 1}) {
+		t.Errorf("picked %+v", got)
+	}
 	if got := c.Filter(func(v int32) bool { return v > 0 }); !slices.Equal(got.Assigned(), []int32{2}) || got.Strength(0) != 0.75 {
 		t.Errorf("filtered %+v", got)
 	}

@@ -47,13 +47,8 @@ func CompareOn(found, truth *cover.Cover, nodes []int32) *Comparison {
 }
 
 func newSide(c *cover.Cover, nodes []int32) side {
-	s := side{Cover: &cover.Cover{Names: c.Names, Offsets: make([]int64, len(nodes)+1)}}
-	for i, v := range nodes {
-		s.Communities = append(s.Communities, c.Of(v)...)
-		s.Offsets[i+1] = int64(len(s.Communities))
-	}
-	s.sizes = s.Sizes()
-	return s
+	picked := c.Pick(nodes)
+	return side{Cover: picked, sizes: picked.Sizes()}
 }
 
 // intersect is the sparse contingency table, a row for each community of a.
