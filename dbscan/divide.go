@@ -20,10 +20,8 @@ type plane struct {
 // project stores the dot product of the plane's normal with each given row.
 func (p plane) project(dst []float32, m *matrix.Dense, rows []int32) {
 	entries := kernel.Sparse{Start: []int64{0}, End: []int64{int64(len(rows))}, Index: rows, Value: dst}
-	kernel.Dots(entries, kernel.View(p.normal, 1, m.Cols), view(m))
+	kernel.Dots(entries, kernel.View(p.normal, 1, m.Cols), kernel.Of(m))
 }
-
-func view(m *matrix.Dense) kernel.Mat { return kernel.View(m.Data, m.Rows, m.Cols) }
 
 // divide reorders rows into two groups that lie apart and returns the size of
 // the first. The choice affects speed only, so it rests on a sample. heights is

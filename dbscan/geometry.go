@@ -68,7 +68,7 @@ func (o *offsets) measure(m *matrix.Dense, rows []int32, centre []float32) {
 	o.Mat = kernel.Mat{Data: list.Resize(o.Data, n*(m.Cols+2)), Rows: n, Cols: m.Cols, Stride: m.Cols + 2}
 	o.lengths = list.Resize(o.lengths, n)
 	each := kernel.Sparse{Start: counting[:n], End: counting[1 : n+1], Index: rows, Value: ones}
-	kernel.SpMM(o.Mat, each, view(m), kernel.Blend{Alpha: 1, Beta: -1, Base: kernel.Repeat(centre, n)})
+	kernel.SpMM(o.Mat, each, kernel.Of(m), kernel.Blend{Alpha: 1, Beta: -1, Base: kernel.Repeat(centre, n)})
 	each.Index, each.Value = diagonal, o.lengths
 	kernel.Dots(each, o.Mat, o.Mat)
 }

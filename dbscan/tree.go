@@ -172,7 +172,7 @@ func (n *node) enclose(m *matrix.Dense, rows []int32, scratch *offsets) {
 		}
 	}
 	all := kernel.Sparse{Start: counting[:1], End: counting[len(rows):][:1], Index: rows, Value: ones}
-	kernel.SpMM(kernel.View(n.centre, 1, m.Cols), all, view(m), kernel.Blend{Alpha: 1 / float32(len(rows))})
+	kernel.SpMM(kernel.View(n.centre, 1, m.Cols), all, kernel.Of(m), kernel.Blend{Alpha: 1 / float32(len(rows))})
 	scratch.measure(m, rows, n.centre)
 	n.radius = math.Sqrt(float64(slices.Max(scratch.lengths))*(1+slack(m.Cols)) + tiny)
 }

@@ -53,6 +53,18 @@ func (g *Graph) Strength(v int32) float64 {
 	return sum
 }
 
+// MeanWeight is the average weight of a link, or 1 if there is none.
+func (g *Graph) MeanWeight() float64 {
+	if len(g.Weights) == 0 {
+		return 1
+	}
+	var sum float64
+	for _, w := range g.Weights {
+		sum += float64(w)
+	}
+	return sum / float64(len(g.Weights))
+}
+
 // Unweighted is g with every link weighing 1. It shares g's memory.
 func (g *Graph) Unweighted() *Graph { return &Graph{Offsets: g.Offsets, Targets: g.Targets} }
 

@@ -68,7 +68,7 @@ func (s *searcher) points(pool *candidates) (*matrix.Dense, error) {
 		}
 	}
 	err := parallel.Try(s.ctx, s.options.Threads, len(nodes), blockRows, func(_, lo, hi int) error {
-		s.directions(view(points).Slice(lo, hi).Columns(0, width), nodes[lo:hi])
+		s.directions(kernel.Of(points).Slice(lo, hi).Columns(0, width), nodes[lo:hi])
 		for i := lo; i < hi && len(s.facets) > 0; i++ {
 			setUnit(points.Row(i)[width:])
 		}
@@ -77,7 +77,7 @@ func (s *searcher) points(pool *candidates) (*matrix.Dense, error) {
 	mean := s.scratch.neighbourMean(pool.graph)
 	for round := 1; round <= averagings && err == nil; round++ {
 		err = parallel.Try(s.ctx, s.options.Threads, len(nodes), blockRows, func(_, lo, hi int) error {
-			kernel.SpMM(view(next).Slice(lo, hi), mean.Slice(lo, hi), view(points), kernel.Set())
+			kernel.SpMM(kernel.Of(next).Slice(lo, hi), mean.Slice(lo, hi), kernel.Of(points), kernel.Set())
 			for i := lo; i < hi && round == averagings; i++ {
 				sharpen(next.Row(i)[width:])
 				setUnit(next.Row(i))

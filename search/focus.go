@@ -39,8 +39,6 @@ func meanDirection(m *matrix.Dense) []float32 {
 
 func setUnit(x []float32) { kernel.ToLength(x, 1, x) }
 
-func view(m *matrix.Dense) kernel.Mat { return kernel.View(m.Data, m.Rows, m.Cols) }
-
 const (
 	focusSharpness = 2 // a node's weight is exp(focusSharpness × its cosine's lead over the usual)
 	mostFavour     = 2 // and no more than this
@@ -63,7 +61,7 @@ func (s *searcher) newFocus(matched scores) (focus, error) {
 	}
 	sample := evenly(len(matched.nodes), mostRead)
 	rows, _ := s.scratch.matrices(len(sample), s.Embeddings.Cols)
-	s.directions(view(rows), list.Pick(matched.nodes, sample))
+	s.directions(kernel.Of(rows), list.Pick(matched.nodes, sample))
 	f.axis = make([]float32, rows.Cols)
 	var total, squares float32
 	for i, grade := range list.Pick(matched.values, sample) {
@@ -105,7 +103,7 @@ func (f focus) weigh(s scores, most float32) (scores, error) {
 	workers := min(parallel.Workers(f.options.Threads), 1+len(values)/blockRows)
 	batches, _ := f.scratch.matrices(workers*batchRows, len(f.axis))
 	err := parallel.Try(f.ctx, workers, len(values), blockRows, func(worker, lo, hi int) error {
-		batch := view(batches).Slice(worker*batchRows, (worker+1)*batchRows)
+		batch := kernel.Of(batches).Slice(worker*batchRows, (worker+1)*batchRows)
 		for ; lo < hi; lo += batchRows {
 			nodes := s.nodes[lo:min(hi, lo+batchRows)]
 			f.directions(batch, nodes)
