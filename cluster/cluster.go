@@ -113,22 +113,34 @@ func (s *Session) open(ctx context.Context) error {
 	if err := s.openStore(ctx); err != nil {
 		return err
 	}
-	if s.resumed {
-		s.terminateEarlier(ctx)
-		if t.Store == s.store.String() {
-			o.Notes.printf("Resuming %s.", s.name)
-		} else {
-			o.Notes.printf("An earlier attempt left its folder %s in the store %s; delete it by hand.", s.name, t.Store)
-		}
+	if err := s.takeOver(ctx); err != nil {
+		return err
 	}
 	workers, err := s.muster(ctx)
 	if err != nil {
 		return err
 	}
 	s.workers = len(workers)
-	t.Name, t.Store, t.Shards = s.name, s.store.String(), cmp.Or(o.Shards, t.Shards, min(s.workers, MaxShards))
+	t.Store, t.Shards = s.store.String(), cmp.Or(o.Shards, t.Shards, min(s.workers, MaxShards))
 	s.coordinator = &shard.Coordinator{Store: s.store, Shards: t.Shards, Run: s.runJob, Threads: o.Threads, Progress: o.Progress}
 	return t.save(ctx)
+}
+
+// takeOver ends what an earlier attempt left running or, if there was none, notes
+// this one for the next.
+func (s *Session) takeOver(ctx context.Context) error {
+	t, notes := s.ticket, s.options.Notes
+	if !s.resumed {
+		t.Name, t.Store = s.name, s.store.String()
+		return t.save(ctx)
+	}
+	s.terminateEarlier(ctx)
+	if t.Store == s.store.String() {
+		notes.printf("Resuming %s.", s.name)
+	} else {
+		notes.printf("An earlier attempt left its folder %s in the store %s; delete it by hand.", s.name, t.Store)
+	}
+	return nil
 }
 
 // Remote is for kith.FitOptions, in one fit.

@@ -24,7 +24,7 @@ import (
 type ticket struct {
 	Name   string `json:"name"` // of the fit's folder in the store, its task queue and its workflows
 	Store  string `json:"store"`
-	Shards int    `json:"shards"`
+	Shards int    `json:"shards"` // 0 until there are workers
 
 	folder string // "" if no note is kept
 	lock   *flock.Flock
@@ -57,7 +57,7 @@ func claimTicket(folder string) (*ticket, error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return t, nil
 	}
-	if err == nil && (json.Unmarshal(contents, t) != nil || !fitName.MatchString(t.Name) || t.Shards < 1 || t.Shards > MaxShards) {
+	if err == nil && (json.Unmarshal(contents, t) != nil || !fitName.MatchString(t.Name) || t.Shards < 0 || t.Shards > MaxShards) {
 		err = errors.New("it is damaged")
 	}
 	if err != nil {

@@ -26,7 +26,7 @@ func (t *Trainer) Step(ctx context.Context, perEpoch int, correction []float32) 
 	step, batches := s.Steps, int64(parallel.Blocks(len(t.parts), c.Batch))
 	t.deal(step / batches)
 	first := int(step%batches) * c.Batch
-	kernel.AddScaled(s.Mean, 0.1/0.9, correction)
+	kernel.AddScaled(s.Mean, (1-kernel.MeanDecay)/kernel.MeanDecay, correction)
 	if loss, err = t.step(ctx, t.parts[first:min(first+c.Batch, len(t.parts))]); err != nil {
 		return 0, err
 	}

@@ -56,7 +56,7 @@ func (r round) steps() int { return r.until - r.from }
 
 // kept is the share of Adam's moments that is left from before the round.
 func (r round) kept() (mean, square float32) {
-	return float32(math.Pow(0.9, float64(r.steps()))), float32(math.Pow(0.999, float64(r.steps())))
+	return float32(math.Pow(kernel.MeanDecay, float64(r.steps()))), float32(math.Pow(kernel.SquareDecay, float64(r.steps())))
 }
 
 // plainness rises from 0 to 1 with the round's length, and takes the merge from

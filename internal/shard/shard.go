@@ -88,6 +88,7 @@ func load(ctx context.Context, store Store, number, threads int, memory int64) (
 		s.size = gnn.Size{
 			Nodes: len(s.nodes), Links: s.graph.Links(), Parts: int(slices.Max(s.part)) + 1, Classes: s.Classes,
 			SparseCols: s.SparseCols, SparseEntries: len(s.sparse.Indices), DenseCols: s.DenseCols, Threads: threads,
+			SparseOnDisk: scratch.SpaceOf(s.sparse.Indices) != nil,
 		}
 		s.findSends()
 		err = s.loadFeatures(ctx, store)
@@ -150,14 +151,17 @@ func (s *loaded) findSends() {
 	}
 }
 
-// bytes is about how much memory s takes between steps.
+// bytes is about how much memory s takes between steps, but for its replicas.
 func (s *loaded) bytes() int64 {
 	const perNode, perEntry = 72, 8
 	entries := 2*len(s.graph.Targets) + len(s.links.Targets)
-	if scratch.SpaceOf(s.sparse.Indices) == nil {
+	if !s.size.SparseOnDisk {
 		entries += 3 * len(s.sparse.Indices)
 	}
-	total := int64(len(s.nodes))*perNode + perEntry*int64(entries+len(s.strengths))
+	return int64(len(s.nodes))*perNode + perEntry*int64(entries+len(s.strengths))
+}
+
+func (s *loaded) replicaBytes() (total int64) {
 	for l, r := range s.replicas {
 		total += l.Config.TrainingBytes(s.size) + 4*int64(len(r.correction))
 	}

@@ -1,9 +1,11 @@
 package shard
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"sync"
 	"time"
@@ -111,18 +113,23 @@ func (w *Worker) take(ctx context.Context, store Store, j *job, shard int) (*loa
 	return s, err
 }
 
+// A replica holds a batch of features, and a large one is quickly made beside the
+// time of its round. So after the first shard's, they are kept up to these bytes.
+const mostReplicaBytes = 128 << 20
+
 // keep holds on to s if there is room. Shards are used in turn, so to put out an
 // earlier one would only have each be gone when it is next needed.
 func (w *Worker) keep(s *loaded) {
-	room := w.Memory / 2
+	room, replicas := cmp.Or(w.Memory, math.MaxInt64)/2-s.bytes(), int64(0)
 	for _, kept := range w.shards {
-		room -= kept.bytes()
+		room, replicas = room-kept.bytes(), replicas+kept.replicaBytes()
 	}
-	if w.Memory > 0 && s.bytes() > room {
-		if clear(s.replicas); s.bytes() > room {
-			s.close()
-			return
-		}
+	if room < 0 {
+		s.close()
+		return
+	}
+	if all := replicas + s.replicaBytes(); all > room || replicas > 0 && all > mostReplicaBytes {
+		clear(s.replicas)
 	}
 	w.shards[s.number] = s
 }
