@@ -78,7 +78,7 @@ func newFitting(ctx context.Context, data *dataset.Dataset, options FitOptions, 
 		return nil, err
 	}
 	if f.keywords, err = data.Keywords(ctx, options.Threads); err != nil {
-		return nil, options.explain(err)
+		return nil, wholeNeed(err, options.EstimateMemory)
 	}
 	if f.encoder, err = encode.New(data, f.keywords, options.Paper); err != nil {
 		return nil, err

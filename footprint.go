@@ -102,18 +102,25 @@ func (f *footprint) need(limit int64) int64 {
 // footprint measures m's data and a task made from it.
 func (m *Model) footprint(task *learn.Task, keywords *dataset.Keywords, threads int, largestStep func(learn.Size) int64) *footprint {
 	size := task.Size(threads)
-	f := &footprint{structure: m.structural, topics: m.topics != nil, terms: int64(keywords.Spellings.Len()/2 + namedNodes(m.contents.Data))}
+	f := m.ownFootprint()
+	f.terms = int64(keywords.Spellings.Len()/2 + namedNodes(m.contents.Data))
 	f.addDataset(m.contents.Data)
 	f.addSparse(&f.words, keywords.Counts)
 	f.addSparse(&f.encoded, task.Features.Sparse)
 	f.fixed += coverBytes(task.Seeds) + coverBytes(task.Val) + 4*int64(cap(keywords.SpellingTerms)) +
-		stringsBytes(&keywords.Terms, &keywords.Words, &keywords.Spellings, &m.encoder.Terms.Names, &m.encoder.Features.Names)
+		stringsBytes(&keywords.Terms, &keywords.Words, &keywords.Spellings)
+	f.addTraining(size, largestStep)
+	return f
+}
+
+// ownFootprint has what m brings to any data.
+func (m *Model) ownFootprint() *footprint {
+	f := &footprint{structure: m.structural, topics: m.topics != nil, fixed: stringsBytes(&m.encoder.Terms.Names, &m.encoder.Features.Names)}
 	if m.recipe != nil {
 		for _, network := range m.recipe.Networks {
 			f.fixed += 4 * int64(len(network.Weights))
 		}
 	}
-	f.addTraining(size, largestStep)
 	return f
 }
 
@@ -180,35 +187,36 @@ func coverBytes(c *cover.Cover) int64 {
 	return int64(8*len(c.Offsets) + 4*cap(c.Communities) + 4*cap(c.Strengths))
 }
 
-// likelyFootprint guesses what a size does not say, towards more memory.
-func (o FitOptions) likelyFootprint(s dataset.Size) *footprint {
-	const shortWord, vocabulary = 5, 1 << 17
-	words := s.TextBytes / shortWord
-	spellings := max(s.Spellings, min(words, int(40*math.Sqrt(float64(words))))) // Heaps's law
-	size := learn.Size{
+// likelySize guesses, towards more memory, what a dataset's size does not say of its task.
+func likelySize(s dataset.Size, threads int) learn.Size {
+	const vocabulary = 1 << 17
+	words, spellings := likelyWords(s)
+	return learn.Size{
 		Size: gnn.Size{
-			Nodes: max(s.Nodes, 1), Links: s.Links, Classes: min(s.Communities, gnn.MaxClasses), Threads: o.Threads, DenseCols: s.Numbers,
+			Nodes: max(s.Nodes, 1), Links: s.Links, Classes: min(s.Communities, gnn.MaxClasses), Threads: threads, DenseCols: s.Numbers,
 			SparseCols: min(s.NamedFeatures, vocabulary) + min(spellings, vocabulary), SparseEntries: s.FeatureValues + words, SparseOnDisk: true,
 		},
-		Seeds: min(s.Memberships, s.Nodes), Anchored: o.IgnoreSeeds || s.Memberships == 0, Remote: o.Remote != nil,
+		Seeds: min(s.Memberships, s.Nodes), LinksOnly: s.Numbers+s.NamedFeatures+words == 0,
 	}
-	if size.LinksOnly = size.SparseCols+size.DenseCols == 0; size.Anchored {
-		size.Classes, size.Seeds = learn.MostAnchored, s.Nodes/2
-	}
+}
+
+func likelyWords(s dataset.Size) (words, spellings int) {
+	const shortWord = 5
+	words = s.TextBytes / shortWord
+	return words, max(s.Spellings, min(words, int(40*math.Sqrt(float64(words))))) // Heaps's law
+}
+
+// estimate completes f from sizes alone, and gives its need with some to spare.
+func (f *footprint) estimate(s dataset.Size, size learn.Size, largestStep func(learn.Size) int64) int64 {
 	nodes, perLink := int64(s.Nodes), int64(8)
 	if s.Weighted {
 		perLink = 16
 	}
-	f := &footprint{
-		fixed:    96*nodes + int64(s.IDBytes)*5/4 + perLink*int64(s.Links) + 10*int64(s.Memberships) + 80*int64(spellings+s.NamedFeatures),
-		columns:  lists{disk: int64(s.TextBytes) + 24*nodes*int64(s.Numbers)},
-		vectors:  lists{disk: 4 * nodes * int64(s.Numbers)},
-		words:    lists{disk: 8 * int64(size.SparseEntries)},
-		encoded:  lists{disk: 8 * int64(size.SparseEntries)},
-		terms:    nodes + int64(spellings/2+s.NamedFeatures),
-		anchored: size.Anchored,
-	}
-	f.structure, f.topics = o.derives(size.SparseCols, size.DenseCols)
-	f.addTraining(size, o.pins().LeastMemory)
-	return f
+	_, spellings := likelyWords(s)
+	f.fixed += 96*nodes + int64(s.IDBytes)*5/4 + perLink*int64(s.Links) + 10*int64(s.Memberships) + 80*int64(spellings+s.NamedFeatures)
+	f.columns.disk, f.vectors.disk = int64(s.TextBytes)+24*nodes*int64(s.Numbers), 4*nodes*int64(s.Numbers)
+	f.words.disk, f.encoded.disk = 8*int64(size.SparseEntries), 8*int64(size.SparseEntries)
+	f.terms = nodes + int64(spellings/2+s.NamedFeatures)
+	f.addTraining(size, largestStep)
+	return f.need(0) / 16 * 17
 }

@@ -37,14 +37,32 @@ func (e *MemoryError) Error() string {
 // EstimateMemory is about the least Memory in which Fit can run on data of the
 // given size, such as a [dataset.SizeError] reports. It errs on the high side.
 func (o FitOptions) EstimateMemory(size dataset.Size) int64 {
-	need := o.likelyFootprint(size).need(0)
-	return need + need/16
+	task, f := likelySize(size, o.Threads), &footprint{anchored: o.IgnoreSeeds || size.Memberships == 0}
+	if task.Remote, task.Anchored = o.Remote != nil, f.anchored; f.anchored {
+		task.Classes, task.Seeds = learn.MostAnchored, size.Nodes/2
+	}
+	f.structure, f.topics = o.derives(task.SparseCols, task.DenseCols)
+	return f.estimate(size, task, o.pins().LeastMemory)
 }
 
-// explain has an error from counting words name what the whole fit needs.
-func (o FitOptions) explain(err error) error {
+// EstimateMemory is [FitOptions.EstimateMemory] for m.Predict, with every core.
+func (m *Model) EstimateMemory(size dataset.Size) (need int64) {
+	_ = m.View(func(*Contents) error { // a model that cannot predict needs nothing
+		if m.recipe != nil {
+			task := likelySize(size, 0)
+			task.SparseCols, task.DenseCols = m.encoder.Widths()
+			task.Classes = len(m.teachers.Names)
+			need = m.ownFootprint().estimate(size, task, m.recipe.LeastMemory)
+		}
+		return nil
+	})
+	return need
+}
+
+// wholeNeed has an error from counting words name what the whole job needs.
+func wholeNeed(err error, estimate func(dataset.Size) int64) error {
 	if refusal := new(dataset.SizeError); errors.As(err, &refusal) {
-		return &MemoryError{Need: max(refusal.Need, o.EstimateMemory(refusal.Size)), Limit: refusal.Limit}
+		return &MemoryError{Need: max(refusal.Need, estimate(refusal.Size)), Limit: refusal.Limit}
 	}
 	return err
 }

@@ -41,7 +41,7 @@ func (m *Model) Predict(ctx context.Context, data *dataset.Dataset, resources Re
 	}
 	keywords, err := data.Keywords(ctx, resources.Threads)
 	if err != nil {
-		return nil, err
+		return nil, wholeNeed(err, m.EstimateMemory)
 	}
 	task, err := next.newTask(keywords)
 	if err != nil {

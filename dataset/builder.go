@@ -168,7 +168,7 @@ func (b *Builder) Build(threads int) (*Dataset, error) {
 		return nil, err
 	}
 	b.ignoreCopiesOfLabel(d)
-	b.noteLookAlikes()
+	b.noteLookAlikes(d)
 	d.Report.Notes = b.notes
 	if err := b.buildGraph(d, threads); err != nil {
 		return nil, err

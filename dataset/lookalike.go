@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"cmp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -8,6 +9,7 @@ import (
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/kith/kith/cover"
 	"github.com/kith/kith/internal/english"
 )
 
@@ -48,39 +50,44 @@ func trimPointZero(s string) string {
 
 func isDigits(s string) bool { return s != "" && strings.Trim(s, "0123456789") == "" }
 
-// noteLookAlikes reports ids that MergeIDs would merge. An id that folds to
-// itself is already indexed, so only the others need a second index.
-func (b *Builder) noteLookAlikes() {
-	if b.MergeIDs {
-		return
-	}
-	var (
-		folds   Index
-		firsts  []int32 // beside folds
-		count   int
-		example string
-	)
-	ids := b.ids.Strings()
-	for v := range ids.Len() {
-		id := ids.View(v)
-		fold := foldID(id)
-		if fold == id {
-			continue
-		}
-		twin, found := b.ids.Find(fold)
-		if !found {
-			i := folds.Add(fold)
-			if int(i) == len(firsts) {
-				firsts = append(firsts, int32(v))
-				continue
-			}
-			twin = firsts[i]
-		}
-		if count++; count == 1 {
-			example = english.Quote(ids.View(int(twin))) + " and " + english.Quote(id)
-		}
-	}
-	if count > 0 {
+// noteLookAlikes reports what was kept apart, but may be one thing typed in two ways.
+func (b *Builder) noteLookAlikes(d *Dataset) {
+	if count, example := lookAlikes(&b.ids, foldID); count > 0 && !b.MergeIDs {
 		b.notes.addf("Ids that look like another but were kept apart: %d, such as %s. --merge-ids joins them.", count, example)
 	}
+	if count, example := lookAlikes(&b.Features.names, foldID); count > 0 {
+		b.notes.addf("Features whose names look like another's but were kept apart: %d, such as %s.", count, example)
+	}
+	labels := NewIndex(NewStrings(cmp.Or(d.Labels, d.Train, d.Val, d.Test, &cover.Cover{}).Names...))
+	if count, example := lookAlikes(labels, func(label string) string { return strings.TrimRight(label, ".,;") }); count > 0 {
+		b.notes.addf("Labels that look like another but were kept apart: %d, such as %s.", count, example)
+	}
+}
+
+// lookAlikes counts the strings that fold as an earlier one does. One that folds
+// to itself is already indexed, so only the others need a second index.
+func lookAlikes(index *Index, fold func(string) string) (count int, example string) {
+	var (
+		folds  Index
+		firsts []int32 // beside folds
+	)
+	for i, s := range index.list.All() {
+		folded := fold(s)
+		if folded == s {
+			continue
+		}
+		twin, found := index.Find(folded)
+		if !found {
+			at := folds.Add(folded)
+			if int(at) == len(firsts) {
+				firsts = append(firsts, int32(i))
+				continue
+			}
+			twin = firsts[at]
+		}
+		if count++; count == 1 {
+			example = english.Quote(index.list.View(int(twin))) + " and " + english.Quote(s)
+		}
+	}
+	return count, example
 }

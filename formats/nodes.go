@@ -116,7 +116,7 @@ func (r *reader) addNodeTable(n *nodeTable, idName string) error {
 		}
 	}
 	for _, c := range n.held {
-		if c == id || len(n.added) == 0 || n.Header != nil && n.Header[c] == "" && len(n.columns[c].Bytes) == 0 {
+		if c == id || n.Header != nil && n.Header[c] == "" && len(n.columns[c].Bytes) == 0 {
 			continue
 		}
 		r.b.SetColumn(titles[c], nodes, n.columns[c])

@@ -183,3 +183,26 @@ func TestLinksOnly(t *testing.T) {
 		},
 	})
 }
+
+func TestTablesAsSpreadsheetsShowThem(t *testing.T) {
+	const links = "a,b\n"
+	runCases(t, []readCase{
+		{
+			name: "money and percentages", files: files{"edges.csv": links, "nodes.csv": "id,pay,share\na,\"$1,200.50\",50%\nb,$90,2.5%\n"},
+			want: "a-b | pay/number a=1200.5 b=90 | share/number a=0.5 b=0.025",
+		},
+		{name: "a fence of Markdown", files: edges("```csv\nsource,target\na,b\n```\n"), want: "a-b", note: "was skipped"},
+		{
+			name: "a label with a full stop", files: files{"edges.csv": links, "labels.csv": "node,label\na,ops\nb,ops.\n"},
+			want: "a-b | labels a=ops b=ops.", note: `"ops" and "ops."`,
+		},
+		{
+			name: "a feature in two cases", files: files{"edges.csv": links, "features.csv": "node,feature\na,jazz\nb,Jazz\n"},
+			want: "a-b | sparse a=jazz:1 b=Jazz:1", note: `"jazz" and "Jazz"`,
+		},
+		{
+			name: "a node table with no rows", files: files{"edges.csv": links, "nodes.csv": "id,team\n"}, options: formats.Options{Label: "team"},
+			want: "a-b | team/label", note: "does not list",
+		},
+	})
+}

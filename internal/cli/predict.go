@@ -42,7 +42,7 @@ which the new nodes and words can be searched.`,
 			return err
 		}
 		defer model.Close()
-		data, err := a.load(ctx, args[1], flags.within(resources, kith.FitOptions{Resources: resources}.EstimateMemory))
+		data, err := a.load(ctx, args[1], flags.within(resources, model.EstimateMemory))
 		if err != nil {
 			return err
 		}

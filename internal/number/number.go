@@ -5,6 +5,8 @@ import (
 	"errors"
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/text/width"
 )
@@ -155,15 +157,31 @@ func strict(cell string) (float64, bool) {
 
 var signsAndSpaces = strings.NewReplacer("\u2212", "-", "\u00a0", " ", "\u202f", " ", "'", " ", "\u2019", " ")
 
-// tidy respells accountants' negatives, wide digits and unusual group marks.
+// tidy respells wide digits, unusual group marks and accountants' negatives,
+// and takes off a currency sign.
 func tidy(cell string) string {
 	if strings.ContainsFunc(cell, func(r rune) bool { return r > '~' || r == '\'' }) {
 		cell = signsAndSpaces.Replace(width.Narrow.String(cell))
 	}
-	if last := len(cell) - 1; last > 0 && cell[0] == '(' && cell[last] == ')' {
-		return "-" + cell[1:last]
-	} else if last > 0 && cell[last] == '-' {
-		return "-" + cell[:last]
+	sign, cell := "", trimMoney(cell)
+	switch last := len(cell) - 1; {
+	case last < 1:
+	case cell[0] == '(' && cell[last] == ')':
+		sign, cell = "-", cell[1:last]
+	case cell[last] == '-':
+		sign, cell = "-", cell[:last]
+	case cell[0] == '-':
+		sign, cell = "-", cell[1:]
+	}
+	return sign + trimMoney(cell)
+}
+
+func trimMoney(cell string) string {
+	if r, size := utf8.DecodeRuneInString(cell); unicode.Is(unicode.Sc, r) {
+		return strings.TrimLeft(cell[size:], " ")
+	}
+	if r, size := utf8.DecodeLastRuneInString(cell); unicode.Is(unicode.Sc, r) {
+		return strings.TrimRight(cell[:len(cell)-size], " ")
 	}
 	return cell
 }
@@ -171,6 +189,10 @@ func tidy(cell string) string {
 // read parses cell with the given decimal mark. The other mark, or a space,
 // may separate thousands.
 func read(cell string, mark byte) (float64, bool) {
+	if percent, ok := strings.CutSuffix(cell, "%"); ok && !strings.Contains(percent, "%") {
+		x, ok := read(strings.TrimRight(percent, " "), mark)
+		return x / 100, ok
+	}
 	groupMarks := ", "
 	if mark == ',' {
 		groupMarks = ". "

@@ -123,7 +123,7 @@ func (t *Table) Next() ([]string, error) {
 		}
 		if t.unsplit = len(row) == 1; len(row) != t.Width || row[0] == "" {
 			switch n := filled(row); {
-			case n == 0:
+			case n == 0 || n == 1 && row[0] == "```": // which ends a table pasted from Markdown
 				continue
 			case n > t.Width && t.Loose:
 				return row, nil
