@@ -173,8 +173,8 @@ func TestFindAutoPassesTheResolutionLimit(t *testing.T) {
 	}
 }
 
-func TestFindAutoOnAGraphLargeEnoughForItsShortcut(t *testing.T) {
-	const cliques, size = 3000, 20
+func TestFindAutoOnAGraphLargeEnoughForItsShortcuts(t *testing.T) {
+	const cliques, size = 1200, 60
 	var b graph.Builder
 	for v := range int32(cliques * size) {
 		if v%4 == 0 {

@@ -3,7 +3,6 @@ package leiden
 import (
 	"context"
 
-	"github.com/kith/kith/graph"
 	"github.com/kith/kith/internal/list"
 	"github.com/kith/kith/internal/parallel"
 )
@@ -123,60 +122,4 @@ func (s *solver) refine(ctx context.Context, l *level, community, order []int32)
 // links' worth, so that a small graph stays on one.
 func blockOf(l *level, groups int) int {
 	return int(int64(groups)<<15/int64(len(l.Targets)+1)) + 1
-}
-
-// contract makes each piece one node, which starts in its members' community.
-// The result may overwrite l, unless l is the base.
-func (s *solver) contract(ctx context.Context, l *level, community, piece []int32, pieces int) (*level, []int32, error) {
-	starts := list.GroupBy(s.members, list.Number(s.order[:l.Nodes()]), piece, pieces)
-	volumes, next := make([]float64, pieces), make([]int32, pieces)
-	room := make([]int64, pieces+1) // where each piece's links would start if none merged
-	for v, p := range piece {
-		volumes[p] += l.volumes[v]
-		next[p] = community[v]
-		room[p+1] += int64(l.Degree(int32(v)))
-	}
-	for p := range pieces {
-		room[p+1] += room[p]
-	}
-	resize(&s.loose, len(l.Targets))
-	offsets := make([]int64, pieces+1)
-	block := blockOf(l, pieces)
-	err := parallel.Try(ctx, s.threads, pieces, block, func(worker, lo, hi int) error {
-		t, at := s.tally(worker), room[lo]
-		for p := lo; p < hi; p++ {
-			seen, first := 0, at
-			for _, v := range s.members[starts[p]:starts[p+1]] {
-				seen = t.add(l, v, piece, seen)
-			}
-			for _, q := range t.groups[:seen] {
-				if int(q) != p {
-					s.loose.Targets[at], s.loose.Weights[at] = q, float32(t.weights[q])
-					at++
-				}
-				t.weights[q] = 0
-			}
-			offsets[p+1] = at - first
-		}
-		return nil
-	})
-	if err != nil {
-		return nil, nil, err
-	}
-	for p := range pieces {
-		offsets[p+1] += offsets[p]
-	}
-	s.packed.Offsets = offsets
-	resize(&s.packed, int(offsets[pieces]))
-	for lo := 0; lo < pieces; lo += block {
-		from, to := offsets[lo], offsets[min(lo+block, pieces)]
-		copy(s.packed.Targets[from:to], s.loose.Targets[room[lo]:])
-		copy(s.packed.Weights[from:to], s.loose.Weights[room[lo]:])
-	}
-	return &level{s.packed, volumes}, next, nil
-}
-
-func resize(g *graph.Graph, ends int) {
-	g.Targets = list.Resize(g.Targets, ends)
-	g.Weights = list.Resize(g.Weights, ends)
 }
