@@ -119,7 +119,7 @@ func (b *Builder) drain(q *linkQueue) {
 
 // buildGraph is the last step, and the one that takes most memory.
 func (b *Builder) buildGraph(d *Dataset, threads int) error {
-	links, large := b.links, int64(8*b.room.links) > scratch.ListBytes(b.space.Limit())
+	links, large := b.links, !b.space.Keeps(8*int64(b.room.links))
 	file, _ := links.Scratch.(*scratch.File)
 	if *b = (Builder{}); large {
 		debug.FreeOSMemory()

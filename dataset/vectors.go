@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/kith/kith/internal/mapped"
-	"github.com/kith/kith/internal/scratch"
 	"github.com/kith/kith/matrix"
 )
 
@@ -22,7 +21,7 @@ func (f *Features) buildDense(d *Dataset, nodeOf func(run int32) int32) error {
 		given.rowOf[nodeOf(run)] = int32(row)
 	}
 	// A few vectors can leave a large matrix of zeros.
-	if d.Dense = given; 4*int64(d.Nodes())*int64(f.width) <= scratch.ListBytes(f.space.Limit()) {
+	if d.Dense = given; f.space.Keeps(4 * int64(d.Nodes()) * int64(f.width)) {
 		d.Dense, err = matrix.Load(given)
 	}
 	return err

@@ -66,8 +66,8 @@ func Open(file *os.File) (*File, error) {
 	}
 	f.mapping = mapping
 	// Pages that are given back must be fetched again, so only a memory limit calls for it.
-	if window := scratch.WindowBytes(debug.SetMemoryLimit(-1)); info.Size() > window {
-		f.forget = mapped.Register(mapping, bytes.NewReader(mapping), window)
+	if limit := debug.SetMemoryLimit(-1); info.Size() > limit/64 {
+		f.forget = mapped.Register(mapping, bytes.NewReader(mapping), scratch.WindowBytes(limit))
 	}
 	return f, nil
 }

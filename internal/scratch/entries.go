@@ -67,7 +67,7 @@ func ByRow(s *Space, rows int, entries iter.Seq[Entry], visit func(band *matrix.
 	}
 	var band matrix.Sparse
 	most := max(BandBytes(s.Limit())/8, offsets[rows]/mostBands+1)
-	if offsets[rows] <= most {
+	if s == nil || offsets[rows] <= most {
 		visit(fill(&band, offsets, 0, entries))
 		return nil
 	}

@@ -23,7 +23,7 @@ type List[T raw.Number] struct {
 
 // NewList makes one of so many lists that grow together, and share the room of one.
 func NewList[T raw.Number](s *Space, lists int) List[T] {
-	bytes := min(max(ListBytes(s.Limit())/int64(max(lists, 1)), 4<<10), 1<<30)
+	bytes := max(ListBytes(s.Limit())/int64(max(lists, 1)), 4<<10)
 	return List[T]{space: s, most: int(bytes) / int(unsafe.Sizeof(*new(T)))}
 }
 

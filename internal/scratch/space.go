@@ -39,11 +39,12 @@ func SpaceOf[T any](values []T) *Space {
 	return nil
 }
 
-// ListBytes is the most that one list keeps in the heap under a limit.
-func ListBytes(limit int64) int64 { return max(limit/128, 4<<10) }
+// ListBytes is the most that one list keeps in the heap under a limit. Streaming
+// costs so little that even a high limit allows few.
+func ListBytes(limit int64) int64 { return min(max(limit/128, 4<<10), 32<<20) }
 
 // WindowBytes is how much of all mapped lists may be resident under a limit.
-func WindowBytes(limit int64) int64 { return max(limit/64, 4<<20) }
+func WindowBytes(limit int64) int64 { return min(max(limit/64, 4<<20), 64<<20) }
 
 // Limit is the memory limit in bytes.
 func (s *Space) Limit() int64 {
@@ -52,6 +53,9 @@ func (s *Space) Limit() int64 {
 	}
 	return s.limit
 }
+
+// Keeps reports whether a list of so many bytes stays in the heap.
+func (s *Space) Keeps(bytes int64) bool { return s == nil || bytes <= ListBytes(s.limit) }
 
 // NewFile is a file that goes with s, if it is not closed before.
 func (s *Space) NewFile() *File { return s.newSpill().File }
