@@ -1,6 +1,7 @@
 package kith
 
 import (
+	"io"
 	"math"
 	"slices"
 	"strings"
@@ -158,10 +159,12 @@ func (f *footprint) addDataset(d *dataset.Dataset) {
 		addList(&f.columns, c.Numbers, 8)
 	}
 	f.addSparse(&f.words, d.Sparse)
-	if vectors, inMemory := d.Dense.(*matrix.Dense); inMemory {
+	switch vectors := d.Dense.(type) {
+	case *matrix.Dense:
 		addList(&f.vectors, vectors.Data, 4)
-	} else if d.Dense != nil {
-		rows, cols := d.Dense.Shape()
+	case io.Closer: // in the user's own file
+	case matrix.Rows:
+		rows, cols := vectors.Shape()
 		f.vectors.disk, f.fixed = 4*int64(rows)*int64(cols), f.fixed+4*int64(rows)
 	}
 }

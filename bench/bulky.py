@@ -36,9 +36,9 @@ def graph(folder: Path, n: int, degree: int = 10, classes: int = 4, weighted: bo
 
 
 def draws(labels: Nodes, each: int) -> Nodes:
-    """Zipf's law over 200,000 words, of which the rarer differ by class."""
+    """Zipf's law over 200,000 words, of which one in ten tells the class."""
     ranks = (200_000 ** np.random.default_rng(2).random((len(labels), each))).astype(np.int64)
-    return np.where(ranks > 50, ranks + labels[:, None], ranks).ravel()
+    return np.where(ranks % 10 == 0, ranks + labels[:, None], ranks).ravel()
 
 
 def vectors(labels: Nodes) -> NDArray[np.float32]:
@@ -84,4 +84,6 @@ def weighted_links_alone(folder: Path, n: int) -> None:
     graph(folder, n, degree=60, weighted=True)
 
 
-BULKY: list[Shape] = [text, sparse, features_csv, features_parquet, number_columns, many_classes_npz, weighted_links_alone]
+BULKY: list[Shape] = [
+    text, sparse, features_csv, features_parquet, number_columns, many_classes_npz, weighted_links_alone,
+]

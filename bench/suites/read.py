@@ -1,4 +1,4 @@
-"""Reading: a large edge list beside pandas, and the real folders."""
+"""Reading: a large edge list beside pandas, graph files beside igraph, and the real folders."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -38,6 +38,16 @@ def beside_pandas(bench: Bench) -> Iterator[Sequence[object]]:
                    peer["seconds"] / kith.seconds, peer.peak_mb / kith.peak_mb)
 
 
+def beside_igraph(bench: Bench) -> Iterator[Sequence[object]]:
+    for extension in ("graphml", "gml", "net"):
+        path = bench.work / f"read.{extension}"
+        peer = bench.peer("read_igraph", path)
+        kith = min((bench.kith("info", path) for _ in range(3)), key=lambda run: run.seconds)
+        assert (peer["nodes"], peer["edges"]) == (kith["nodes"], kith["edges"])
+        yield extension, path.stat().st_size >> 20, kith.seconds, peer["seconds"], peer["seconds"] / kith.seconds
+        path.unlink()
+
+
 def folders(bench: Bench) -> Iterator[Sequence[object]]:
     for name in ("cora", "pubmed", "coauthor-physics", "debian", "com-dblp"):
         best = min((bench.kith("info", bench.data / name) for _ in range(3)), key=lambda run: run.seconds)
@@ -51,5 +61,7 @@ def run(bench: Bench) -> None:
         ["ids like", "reader", "seconds", "peak MB", "kith is faster by", "and smaller by"],
         beside_pandas(bench),
     )
+    table("100,000 named nodes and 600,000 weighted links: kith's whole process against igraph's reader, best of 3",
+          ["format", "MB", "kith s", "igraph s", "kith is faster by"], beside_igraph(bench))
     table("`kith info` on a folder, whole process, best of 3",
           ["data", "nodes", "links", "features", "seconds", "peak MB"], folders(bench))
