@@ -8,7 +8,7 @@ import (
 
 	"github.com/kith/kith/internal/lexicon"
 	"github.com/kith/kith/internal/list"
-	"github.com/kith/kith/internal/mapped"
+	disk "github.com/kith/kith/internal/scratch"
 	"github.com/kith/kith/internal/tally"
 )
 
@@ -37,7 +37,7 @@ func (e *Engine) warmKeywords(s *scratch, nodes []int32) {
 func (e *Engine) addKeywords(sums *tally.Tally, v int32, amount float32) {
 	terms, features := e.keywordsOf(v)
 	sums.AddEach(terms, amount)
-	if mapped.Done(terms); len(features) == 0 {
+	if len(features) == 0 {
 		return
 	}
 	first := int32(e.corpus.Index.Terms.Len())
@@ -47,8 +47,6 @@ func (e *Engine) addKeywords(sums *tally.Tally, v int32, amount float32) {
 			sums.Add(first+feature, amount)
 		}
 	}
-	mapped.Done(features)
-	mapped.Done(values)
 }
 
 // postings lists the nodes that have a keyword.
@@ -85,7 +83,15 @@ func (e *Engine) Keywords(nodes []int32, n int) []string {
 	s := e.scratch.Get().(*scratch)
 	defer e.scratch.Put(s)
 	defer s.keywords.Clear()
-	return e.distinctive(s, e.countKeywords(&s.keywords, nodes), keywordCounts{}, n)
+	nodes = keywordSample(nodes)
+	for _, v := range nodes {
+		e.addKeywords(&s.keywords, v, 1)
+		// A fit names its communities here, within its memory limit. A search keeps its pages.
+		if disk.Done(&e.corpus.Index.NodeTerms, int(v), int(v)+1); e.corpus.Data.Sparse != nil {
+			disk.Done(e.corpus.Data.Sparse, int(v), int(v)+1)
+		}
+	}
+	return e.distinctive(s, keywordCounts{&s.keywords, len(nodes)}, keywordCounts{}, n)
 }
 
 // keywordCounts says how many of some nodes have each keyword.
@@ -101,12 +107,18 @@ func (c keywordCounts) share(keyword int32) float64 {
 	return float64(c.Sums[keyword]) / float64(c.nodes)
 }
 
-// countKeywords counts into an empty tally. A large set is judged by a sample.
-func (e *Engine) countKeywords(counts *tally.Tally, nodes []int32) keywordCounts {
+// keywordSample is what a large set is judged by.
+func keywordSample(nodes []int32) []int32 {
 	const mostRead = 2000
 	if len(nodes) > mostRead {
-		nodes = list.Pick(nodes, evenly(len(nodes), mostRead))
+		return list.Pick(nodes, evenly(len(nodes), mostRead))
 	}
+	return nodes
+}
+
+// countKeywords counts into an empty tally.
+func (e *Engine) countKeywords(counts *tally.Tally, nodes []int32) keywordCounts {
+	nodes = keywordSample(nodes)
 	for _, v := range nodes {
 		e.addKeywords(counts, v, 1)
 	}
