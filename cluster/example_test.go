@@ -24,7 +24,7 @@ func fitOnCluster(ctx context.Context) error {
 		return err
 	}
 	defer server.Close()
-	session, err := cluster.Open(ctx, server, cluster.Options{Store: "s3://bucket/kith", Workers: 4})
+	session, err := cluster.Open(ctx, server, cluster.Options{Store: "s3://bucket/kith", Workers: 4, Checkpoints: "model.kith.checkpoints"})
 	if err != nil {
 		return err
 	}

@@ -54,7 +54,10 @@ func outlast(ctx context.Context, request func() error) error {
 
 // cancel keeps asking, since the workflow may not have started yet.
 func (s *Session) cancel(ctx context.Context, id string) {
-	for s.server.CancelWorkflow(ctx, id, "") != nil && pause(ctx, hastyListEvery) {
+	for s.server.CancelWorkflow(ctx, id, "") != nil {
+		if !pause(ctx, hastyListEvery) {
+			return
+		}
 	}
 }
 

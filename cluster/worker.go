@@ -48,6 +48,8 @@ func Work(ctx context.Context, server client.Client, o WorkerOptions) error {
 	for _, queue := range []string{name, queue} {
 		w := worker.New(server, queue, worker.Options{
 			Identity: name, DisableWorkflowWorker: true, OnFatalError: func(err error) { stop(fatalError{err}) },
+			// A worker that is stopped says so, and spares the fit its wait for a heartbeat.
+			BackgroundActivityContext: ctx, WorkerStopTimeout: stoppingTime,
 		})
 		w.RegisterActivityWithOptions(h.greet, activity.RegisterOptions{Name: greetActivity})
 		w.RegisterActivityWithOptions(h.follow, activity.RegisterOptions{Name: followActivity})

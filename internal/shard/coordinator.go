@@ -59,7 +59,7 @@ func (c *Coordinator) Distribute(ctx context.Context, task *learn.Task, parts in
 	}
 	c.layout.part, c.layout.members = nil, nil
 	if task.Features.Dense != nil {
-		err = scatter(ctx, store, task.Features.Dense, nodes, func(done int) { c.Progress.Report("storing features", done, task.Graph.Nodes()) })
+		err = scatter(ctx, store, task.Features.Dense, denseKey, nodes, c.Progress)
 	}
 	if err == nil {
 		c.cut = digest(store.hashes)

@@ -11,7 +11,6 @@ import (
 	"github.com/kith/kith/internal/learn"
 	"github.com/kith/kith/internal/parallel"
 	"github.com/kith/kith/internal/scratch"
-	"github.com/kith/kith/matrix"
 )
 
 // A cutter makes the contents of shards, one at a time.
@@ -24,16 +23,7 @@ type cutter struct {
 }
 
 func newCutter(task *learn.Task, l *layout, threads int) *cutter {
-	g := task.Graph
-	c := &cutter{Task: task, layout: l, threads: threads, meanWeight: 1, place: make([]int32, g.Nodes())}
-	if len(g.Weights) > 0 {
-		var sum float64
-		for v := range int32(g.Nodes()) {
-			sum += g.Strength(v)
-		}
-		c.meanWeight = sum / float64(len(g.Weights))
-	}
-	return c
+	return &cutter{Task: task, layout: l, threads: threads, meanWeight: task.Graph.MeanWeight(), place: make([]int32, task.Graph.Nodes())}
 }
 
 // put stores a shard but for its dense features, and gives its nodes.
@@ -140,29 +130,4 @@ func (c *cutter) renumber(links *graph.Graph, nodes []int32) {
 			}
 		}
 	})
-}
-
-// scatter reads the dense features once, and stores each shard's rows.
-func scatter(ctx context.Context, store Store, dense matrix.Rows, nodes [][]int32, report func(done int)) error {
-	writers, left := make([]*rowWriter, len(nodes)), slices.Clone(nodes)
-	for shard := range writers {
-		writers[shard] = newRowWriter(ctx, store, denseKey(shard))
-	}
-	err := matrix.Scan(dense, func(first int, block *matrix.Dense) error {
-		report(first)
-		return parallel.Try(ctx, transfers, len(writers), 1, func(_, shard, _ int) error {
-			rest := left[shard]
-			for ; len(rest) > 0 && int(rest[0]) < first+block.Rows; rest = rest[1:] {
-				if err := writers[shard].add(block.Row(int(rest[0]) - first)); err != nil {
-					return err
-				}
-			}
-			left[shard] = rest
-			return nil
-		})
-	})
-	if err != nil {
-		return err
-	}
-	return parallel.Try(ctx, transfers, len(writers), 1, func(_, shard, _ int) error { return writers[shard].flush() })
 }

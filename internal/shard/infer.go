@@ -8,7 +8,6 @@ import (
 
 	"github.com/kith/kith/gnn"
 	"github.com/kith/kith/internal/list"
-	"github.com/kith/kith/internal/parallel"
 	"github.com/kith/kith/matrix"
 )
 
@@ -99,9 +98,7 @@ func (x exchange) Kept(t gnn.Table) (*matrix.Dense, error) {
 }
 
 func (x exchange) Share(t gnn.Table, rows matrix.Rows) error {
-	return parallel.Try(x.ctx, transfers, len(x.shard.sends), 1, func(_, peer, _ int) error {
-		return putRows(x.ctx, x.store, x.key(t, x.shard.number, peer), picked{rows, x.shard.sends[peer]})
-	})
+	return scatter(x.ctx, x.store, rows, func(peer int) string { return x.key(t, x.shard.number, peer) }, x.shard.sends, nil)
 }
 
 func (x exchange) Halo(t gnn.Table) matrix.Rows {

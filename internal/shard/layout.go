@@ -1,12 +1,12 @@
 package shard
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/internal/learn"
+	"github.com/kith/kith/internal/list"
 )
 
 // layout says where each node is trained.
@@ -30,7 +30,8 @@ const (
 )
 
 // newLayout gives each shard as many parts as one machine would cut the whole
-// graph into, so that it takes as many steps in an epoch.
+// graph into, so that it takes as many steps in an epoch, as far as its nodes and
+// seeds allow.
 func newLayout(task *learn.Task, shards, wholeParts int, split func(int) ([]int32, error)) (*layout, error) {
 	nodes, seeds := task.Graph.Nodes(), len(task.Seeds.Communities)
 	l := &layout{parts: wholeParts, wholeParts: wholeParts, members: make([][]int32, shards)}
@@ -51,9 +52,6 @@ func newLayout(task *learn.Task, shards, wholeParts int, split func(int) ([]int3
 		piece = make([]int32, nodes)
 	}
 	hand := deal(piece, task.Seeds, shards*l.parts, pieces)
-	if shards == 1 {
-		slices.Sort(hand) // as on one machine
-	}
 	l.owner, l.part = piece, make([]int32, nodes)
 	for v, p := range piece {
 		shard := hand[p] % shards
@@ -69,9 +67,8 @@ func newLayout(task *learn.Task, shards, wholeParts int, split func(int) ([]int3
 func deal(piece []int32, seeds *cover.Cover, hands, each int) (hand []int) {
 	classes := len(seeds.Names)
 	counts, sizes, totals := make([]map[int32]int, hands*each), make([]int, hands*each), make([]float64, classes)
-	order := make([]int, len(counts))
 	for p := range counts {
-		counts[p], order[p] = map[int32]int{}, p
+		counts[p] = map[int32]int{}
 	}
 	for v, p := range piece {
 		for _, c := range seeds.Of(int32(v)) {
@@ -80,14 +77,13 @@ func deal(piece []int32, seeds *cover.Cover, hands, each int) (hand []int) {
 			totals[c]++
 		}
 	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(sizes[b], sizes[a]) })
 
 	// A hand is crowded for a piece by its share of all the seeds, and of those
 	// of the piece's communities.
 	hand = make([]int, len(counts))
 	shares, known, taken := make([]float64, classes*hands), make([]float64, hands), make([]int, hands)
 	crowding := make([]float64, hands)
-	for _, p := range order {
+	for _, p := range list.Ranked(sizes) {
 		for h := range crowding {
 			crowding[h] = known[h] * float64(sizes[p])
 		}

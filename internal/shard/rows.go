@@ -3,8 +3,11 @@ package shard
 import (
 	"context"
 	"fmt"
+	"slices"
 
+	"github.com/kith/kith/internal/parallel"
 	"github.com/kith/kith/matrix"
+	"github.com/kith/kith/progress"
 )
 
 // A matrix is stored in pieces of about this many floats, so that it can be
@@ -60,6 +63,33 @@ func putRows(ctx context.Context, store Store, key string, m matrix.Rows) error 
 		}
 	}
 	return nil
+}
+
+// scatter reads a matrix once, and stores under each key some of its rows, which
+// are in ascending order.
+func scatter(ctx context.Context, store Store, m matrix.Rows, key func(i int) string, rows [][]int32, progress progress.Func) error {
+	writers, left := make([]*rowWriter, len(rows)), slices.Clone(rows)
+	for i := range writers {
+		writers[i] = newRowWriter(ctx, store, key(i))
+	}
+	total, _ := m.Shape()
+	err := matrix.Scan(m, func(first int, block *matrix.Dense) error {
+		progress.Report("storing features", first, total)
+		return parallel.Try(ctx, transfers, len(writers), 1, func(_, i, _ int) error {
+			rest := left[i]
+			for ; len(rest) > 0 && int(rest[0]) < first+block.Rows; rest = rest[1:] {
+				if err := writers[i].add(block.Row(int(rest[0]) - first)); err != nil {
+					return err
+				}
+			}
+			left[i] = rest
+			return nil
+		})
+	})
+	if err != nil {
+		return err
+	}
+	return parallel.Try(ctx, transfers, len(writers), 1, func(_, i, _ int) error { return writers[i].flush() })
 }
 
 // rowReader is a stored matrix as matrix.Rows for one goroutine. It holds a
