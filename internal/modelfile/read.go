@@ -159,7 +159,7 @@ func (f *File) Verify(source io.ReaderAt) error {
 	buffers := make([][]byte, parallel.Workers(0))
 	return parallel.Try(context.Background(), 0, len(names), 1, func(worker, job, _ int) error {
 		if buffers[worker] == nil {
-			buffers[worker] = make([]byte, pieceBytes)
+			buffers[worker] = make([]byte, min(pieceBytes, len(f.data)))
 		}
 		i := largestFirst[job]
 		span, sum := f.entries[names[i]].Offsets, crc32.New(castagnoli)
