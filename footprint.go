@@ -27,8 +27,9 @@ type footprint struct {
 	terms      int64 // for the index: the spellings in text, ids and names
 	sparseCols int64
 	training   int64 // its largest step
+	anchoring  int64 // without seeds, finding communities to stand in for them
 
-	anchored, structure, topics bool
+	structure, topics bool
 }
 
 // lists are arrays of which a higher limit lets more stay in the heap.
@@ -73,10 +74,7 @@ func (f *footprint) held(limit int64) int64 {
 func (f *footprint) largestStep(limit int64) int64 {
 	transposing := min(f.words.disk, scratch.BandBytes(limit)*3/2)
 	index := 2*f.words.under(limit, 2) + transposing + 120*f.nodes + 200*f.terms
-	step := max(f.training, index)
-	if f.anchored {
-		step = max(step, 130*f.nodes+16*f.links)
-	}
+	step := max(f.training, f.anchoring, index)
 	if f.topics {
 		step = max(step, f.encoded.under(limit, 2)+transposing+8*f.links+4*learn.TopicWidth*2*(f.nodes+f.sparseCols)+16*f.nodes)
 	}

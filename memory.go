@@ -9,6 +9,7 @@ import (
 	"github.com/kith/kith/gnn"
 	"github.com/kith/kith/internal/learn"
 	"github.com/kith/kith/internal/scratch"
+	"github.com/kith/kith/leiden"
 	"github.com/kith/kith/progress"
 )
 
@@ -37,9 +38,9 @@ func (e *MemoryError) Error() string {
 // EstimateMemory is about the least Memory in which Fit can run on data of the
 // given size, such as a [dataset.SizeError] reports. It errs on the high side.
 func (o FitOptions) EstimateMemory(size dataset.Size) int64 {
-	task, f := likelySize(size, o.Threads), &footprint{anchored: o.IgnoreSeeds || size.Memberships == 0}
-	if task.Remote, task.Anchored = o.Remote != nil, f.anchored; f.anchored {
-		task.Classes, task.Seeds = learn.MostAnchored, size.Nodes/2
+	task, f := likelySize(size, o.Threads), &footprint{}
+	if task.Remote, task.Anchored = o.Remote != nil, o.IgnoreSeeds || size.Memberships == 0; task.Anchored {
+		task.Classes, task.Seeds, f.anchoring = learn.MostAnchored, size.Nodes/2, o.anchoringBytes(size)
 	}
 	f.structure, f.topics = o.derives(task.SparseCols, task.DenseCols)
 	return f.estimate(size, task, o.pins().LeastMemory)
@@ -70,12 +71,16 @@ func wholeNeed(err error, estimate func(dataset.Size) int64) error {
 // checkRoomForAnchors comes before the communities are known, and so before the budget.
 func (o FitOptions) checkRoomForAnchors(data *dataset.Dataset) error {
 	size := data.Size()
-	f := &footprint{nodes: int64(size.Nodes), links: int64(size.Links), anchored: true}
+	f := &footprint{nodes: int64(size.Nodes), links: int64(size.Links), anchoring: o.anchoringBytes(size)}
 	if f.addDataset(data); o.Memory == 0 || f.fits(o.Memory) {
 		return nil
 	}
 	o.IgnoreSeeds = true
 	return &MemoryError{Need: max(f.need(o.Memory), o.EstimateMemory(size)), Limit: o.Memory}
+}
+
+func (o FitOptions) anchoringBytes(size dataset.Size) int64 {
+	return leiden.Options{Threads: o.Threads}.Bytes(size.Nodes, size.Links, size.Weighted)
 }
 
 // budget divides a memory limit between what a call holds throughout and what
