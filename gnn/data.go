@@ -9,6 +9,7 @@ import (
 
 	"github.com/kith/kith/graph"
 	"github.com/kith/kith/internal/bounds"
+	"github.com/kith/kith/internal/kernel"
 	"github.com/kith/kith/internal/list"
 	"github.com/kith/kith/internal/scratch"
 	"github.com/kith/kith/matrix"
@@ -110,7 +111,7 @@ func Prepare(ctx context.Context, g *graph.Graph, features Features, part []int3
 	if len(part) != g.Nodes() || len(part) == 0 || slices.Min(part) < 0 || int(slices.Max(part)) >= len(part) {
 		return nil, fmt.Errorf("each of the %d nodes needs a part from 0 to %d", g.Nodes(), g.Nodes()-1)
 	}
-	d := &Data{graph: g, unit: weightUnit(g), shape: features.shape(0)}
+	d := &Data{graph: g, unit: kernel.Unit(g.MeanWeight()), shape: features.shape(0)}
 	d.group(part)
 	if features.Dense != nil {
 		if _, resident := features.Dense.(*matrix.Dense); resident || opts.holds(int64(g.Nodes())*int64(d.shape.denseCols)) {
@@ -157,18 +158,6 @@ func (d *Data) marks(nodes []int32) []bool {
 
 // holds reports whether so many floats may stay in memory.
 func (o Options) holds(floats int64) bool { return o.Scratch == nil || 4*floats <= o.Memory }
-
-// weightUnit makes a network indifferent to the unit of the link weights.
-func weightUnit(g *graph.Graph) float32 {
-	var sum float64
-	for _, w := range g.Weights {
-		sum += float64(w)
-	}
-	if sum == 0 {
-		return 1
-	}
-	return float32(min(float64(len(g.Weights))/sum, 1e38))
-}
 
 // group lists the nodes by part, in ascending order within each.
 func (d *Data) group(part []int32) {

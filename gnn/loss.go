@@ -5,15 +5,14 @@ import (
 
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/internal/kernel"
-	"github.com/kith/kith/matrix"
 )
 
 // loss is the cross-entropy of a batch's seeds, in which each membership counts
 // by its strength, plus the weighted mean consistency loss of its nodes.
 //
 // The cross-entropy is divided by the strength that so many parts have on
-// average, not by the batch's own: otherwise a batch of
-// one seed would pull as hard as a batch of a hundred.
+// average, not by the batch's own: otherwise a batch of one seed would pull as
+// hard as a batch of a hundred.
 type loss struct {
 	seeds     *cover.Cover // by place in the order of the data
 	strengths []float64    // of each part's seeds
@@ -26,13 +25,9 @@ type loss struct {
 }
 
 func newLoss(data *Data, seeds *cover.Cover, beliefs []float32) loss {
-	m := (&matrix.Sparse{Offsets: seeds.Offsets, Indices: seeds.Communities, Values: seeds.Strengths}).Pick(data.order)
-	l := loss{
-		seeds:   &cover.Cover{Offsets: m.Offsets, Communities: m.Indices, Strengths: m.Values},
-		beliefs: beliefs, strengths: make([]float64, len(data.all)),
-	}
+	l := loss{seeds: seeds.Pick(data.order), beliefs: beliefs, strengths: make([]float64, len(data.all))}
 	for p := range data.all {
-		for at := m.Offsets[data.starts[p]]; at < m.Offsets[data.starts[p+1]]; at++ {
+		for at := l.seeds.Offsets[data.starts[p]]; at < l.seeds.Offsets[data.starts[p+1]]; at++ {
 			l.strengths[p] += float64(l.seeds.Strength(at))
 		}
 		l.total += l.strengths[p]

@@ -30,7 +30,7 @@ type linkTile struct {
 }
 
 func newSpreader(g *graph.Graph, p *plan, threads int) *spreader {
-	return spreaderOf(g, p, weightUnit(g), g.Nodes(), g.Strength, threads)
+	return spreaderOf(g, p, kernel.Unit(g.MeanWeight()), g.Nodes(), g.Strength, threads)
 }
 
 // spreaderOf spreads over the rows of g, whose links may lead to further nodes

@@ -120,3 +120,6 @@ func ToLength(dst []float32, length float64, x []float32) {
 
 // Exp replaces each value of x by its exponential.
 func Exp(x []float32) { f32.ExpInPlace(x) }
+
+// Unit is the factor that brings a positive mean to 1, as far as float32 can.
+func Unit(mean float64) float32 { return float32(min(1/mean, 1e38)) }

@@ -75,15 +75,24 @@ func (c *contest) hold(ctx context.Context) error {
 		}
 		return nil
 	}
-	if err := c.judgeRules(ctx); err != nil {
-		return err
+	// The cheaper side goes first, and may spare the other some work.
+	sides := []func(context.Context) error{c.judgeRules, c.race}
+	if c.plan.miniature > 0 {
+		slices.Reverse(sides)
 	}
+	for _, judge := range sides {
+		if err := judge(ctx); err != nil {
+			return err
+		}
+	}
+	c.weigh()
+	return nil
+}
+
+// race trains the networks on the folds, and stops those that fall behind.
+func (c *contest) race(ctx context.Context) error {
 	if slices.ContainsFunc(c.rules, c.isDecisive) {
 		c.networks = c.networks[:1]
-		// It is trusted beside a network that seems as good, since on a large graph
-		// that is judged without the links between parts, which flatters it.
-		best := slices.MaxFunc(c.rules, byAccuracy)
-		best.prior = max(best.prior, 0.5)
 	}
 	stage, err := c.enterRuns(ctx)
 	if err != nil {
@@ -95,17 +104,25 @@ func (c *contest) hold(ctx context.Context) error {
 		}
 		c.stopStragglers()
 	}
-	if err := c.judgeNetworks(ctx, stage, "training", 1); err != nil {
-		return err
-	}
-	c.weigh()
-	return nil
+	return c.judgeNetworks(ctx, stage, "training", 1)
 }
 
 // isDecisive reports whether e is two standard errors above decisiveAccuracy.
 func (c *contest) isDecisive(e *Entrant) bool {
-	return *e.Accuracy > decisiveAccuracy+2*math.Sqrt(decisiveAccuracy*(1-decisiveAccuracy)/float64(len(c.held)))
+	return e.Accuracy != nil && *e.Accuracy > decisiveAccuracy+2*math.Sqrt(decisiveAccuracy*(1-decisiveAccuracy)/float64(len(c.held)))
 }
+
+// isHopeless reports whether a rule, on the folds so far, is surely behind the
+// favourite network and has under a third of its lead over chance.
+func (c *contest) isHopeless(rule *Entrant) bool {
+	favourite, judged := c.networks[0].Accuracy, len(rule.evidence.Slots)/rule.evidence.Width
+	return favourite != nil && *rule.Accuracy < min(*favourite-3*noise(judged), c.chance()+(*favourite-c.chance())/3)
+}
+
+func (c *contest) chance() float64 { return 1 / float64(len(c.truth.Names)) }
+
+// noise bounds the standard error of an accuracy on so many nodes.
+func noise(nodes int) float64 { return 0.5 / math.Sqrt(float64(nodes)) }
 
 func (c *contest) judgeRules(ctx context.Context) error {
 	if len(c.rules) == 0 {
@@ -117,9 +134,11 @@ func (c *contest) judgeRules(ctx context.Context) error {
 	}
 	for i, f := range c.folds {
 		c.Progress.Report("following links", i, len(c.folds))
-		err := judge.judge(ctx, f.train, func(rule Rule) bool { return entrants[rule] != nil }, func(rule Rule, shares tally.Table) {
-			c.record(entrants[rule], evidenceOn(f.held, shares, len(c.truth.Names)))
-			if rule == Spread && *entrants[rule].Accuracy >= alikeAccuracy {
+		err := judge.judge(ctx, f.train, func(rule Rule) bool { return entrants[rule] != nil && !entrants[rule].Stopped }, func(rule Rule, shares tally.Table) {
+			e := entrants[rule]
+			c.record(e, evidenceOn(f.held, shares, len(c.truth.Names)))
+			e.Stopped = i+1 < len(c.folds) && c.isHopeless(e)
+			if rule == Spread && *e.Accuracy >= alikeAccuracy {
 				delete(entrants, Alternate)
 			}
 		})
@@ -136,7 +155,7 @@ func (c *contest) judgeRules(ctx context.Context) error {
 func (c *contest) enterRuns(ctx context.Context) (stage *session, err error) {
 	stage, folds := c.session, c.folds
 	if c.plan.miniature > 0 {
-		if stage, folds, err = c.shrink(ctx, folds); err != nil {
+		if stage, folds, err = c.shrink(ctx, c.plan.miniature, folds, false); err != nil {
 			return nil, err
 		}
 	}
@@ -154,13 +173,13 @@ func (c *contest) enterRuns(ctx context.Context) (stage *session, err error) {
 
 func (c *contest) judgeNetworks(ctx context.Context, stage *session, label string, share float64) error {
 	var runs []*run
-	for _, e := range c.running() {
+	for _, e := range running(c.networks) {
 		runs = append(runs, e.runs...)
 	}
 	if err := stage.advance(ctx, label, runs, share); err != nil {
 		return err
 	}
-	for _, e := range c.running() {
+	for _, e := range running(c.networks) {
 		e.evidence = tally.Table{}
 		for _, r := range e.runs {
 			c.record(e, r.evidence)
@@ -169,8 +188,8 @@ func (c *contest) judgeNetworks(ctx context.Context, stage *session, label strin
 	return nil
 }
 
-func (c *contest) running() []*Entrant {
-	return slices.DeleteFunc(slices.Clone(c.networks), func(e *Entrant) bool { return e.Stopped })
+func running(entrants []*Entrant) []*Entrant {
+	return slices.DeleteFunc(slices.Clone(entrants), func(e *Entrant) bool { return e.Stopped })
 }
 
 // record adds the next fold's evidence to e's, and scores e on the folds so far.
@@ -182,7 +201,7 @@ func (c *contest) record(e *Entrant, evidence tally.Table) {
 // stopStragglers keeps the networks that may yet be the best, as many as the
 // plan can afford. One that the plan favours starts a standard error ahead.
 func (c *contest) stopStragglers() {
-	noise := 0.5 / math.Sqrt(float64(len(c.held)))
+	noise := noise(len(c.held))
 	standing := func(e *Entrant) float64 {
 		if e.prior > 0 {
 			return *e.Accuracy + noise + 0.01
@@ -204,52 +223,4 @@ func (c *contest) stopStragglers() {
 			e.Stopped, e.runs = true, nil
 		}
 	}
-}
-
-// finish trains the networks that have a say on all the seeds, and returns the
-// run that gives the embeddings with the recipe.
-func (c *contest) finish(ctx context.Context) (*Recipe, *run, error) {
-	if favourite := c.networks[0]; c.twin != nil && favourite.Say > 0 {
-		c.twin.Say = favourite.Say * c.twin.prior
-		favourite.Say, c.twin.evidence = favourite.Say-c.twin.Say, favourite.evidence
-		c.networks = slices.Insert(c.networks, 1, c.twin)
-	}
-	chosen := slices.DeleteFunc(slices.Clone(c.networks), func(e *Entrant) bool { return e.Say == 0 })
-	slices.SortStableFunc(chosen, func(a, b *Entrant) int { return bySay(b, a) })
-	var fresh []*run
-	all := fold{train: c.task.Seeds}
-	// A miniature lacks links that would smooth a network's answers, so the say
-	// that suited them is rescaled by how loud the real network's are.
-	if c.plan.miniature > 0 {
-		all.held, all.unlabelled = c.task.probes(c.Seed), true
-	}
-	for _, e := range chosen {
-		e.runs = slices.DeleteFunc(e.runs, func(r *run) bool { return !r.kept })
-		// Copies from other random starts even out the luck of any one.
-		copies := max(1, int(math.Round(float64(c.plan.copies)*e.Say/chosen[0].Say)))
-		for len(e.runs) < copies {
-			e.runs = append(e.runs, c.newRun(*e.Config, all, true))
-			fresh = append(fresh, e.runs[len(e.runs)-1])
-		}
-	}
-	if err := c.advance(ctx, "training on all seeds", fresh, 1); err != nil {
-		return nil, nil, err
-	}
-
-	recipe := &Recipe{Rules: map[Rule]float64{}}
-	for _, e := range chosen {
-		for _, r := range e.runs {
-			say := e.Say / float64(len(e.runs))
-			if all.unlabelled {
-				say *= meanMargin(e.evidence) / meanMargin(r.evidence)
-			}
-			recipe.Networks = append(recipe.Networks, Network{r.network, say})
-		}
-	}
-	for _, e := range c.rules {
-		if e.Say > 0 {
-			recipe.Rules[Rule(e.Name)] = e.Say
-		}
-	}
-	return recipe, chosen[0].runs[0], nil
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/graph"
+	"github.com/kith/kith/internal/kernel"
 	"github.com/kith/kith/internal/parallel"
 	"github.com/kith/kith/internal/tally"
 )
@@ -46,14 +47,7 @@ type linkJudge struct {
 }
 
 func newLinkJudge(g *graph.Graph, threads int) *linkJudge {
-	j := &linkJudge{g: g, strength: make([]float32, g.Nodes()), unit: 1, threads: threads}
-	var total float64
-	for _, w := range g.Weights {
-		total += float64(w)
-	}
-	if total > 0 {
-		j.unit = float32(min(float64(len(g.Weights))/total, math.MaxFloat32))
-	}
+	j := &linkJudge{g: g, strength: make([]float32, g.Nodes()), unit: kernel.Unit(g.MeanWeight()), threads: threads}
 	for v := range j.strength {
 		j.strength[v] = float32(g.Strength(int32(v)) * float64(j.unit))
 	}

@@ -61,6 +61,10 @@ const (
 	sumBytes   = 8*networkWidth + 16
 )
 
+func taskBytes(size Size) int64 {
+	return 4*int64(size.Nodes*size.DenseCols) + 16*int64(size.Links) + 8*int64(size.SparseEntries)
+}
+
 func partitionBytes(size Size) int64 { return 100*int64(size.Nodes) + 14*int64(size.Links) }
 
 func applyBytes(c gnn.Config, size Size) int64 {
@@ -75,10 +79,14 @@ func (p *plan) trainingBytes(size Size) int64 {
 	bytes := (foldBytes + rulesBytes) * int64(size.Nodes)
 	folds := max(1, p.folds)
 	if p.miniature > 0 {
-		small := p.miniatureSize(size)
-		bytes += 4*int64(small.Nodes*small.DenseCols) + 16*int64(small.Links) + 8*int64(small.SparseEntries)
-		bytes += p.runsBytes(small, sideBySide(size.Threads), folds)
-		folds = 1
+		small := miniatureSize(size, p.miniature)
+		small.SparseCols = min(small.SparseCols, small.SparseEntries/2)
+		most := taskBytes(small) + p.runsBytes(small, sideBySide(size.Threads), folds)
+		if p.sample > 0 {
+			sample := miniatureSize(size, p.sample)
+			most = max(most, taskBytes(sample)+p.runsBytes(sample, 1, 0))
+		}
+		bytes, folds = bytes+most, 1
 	}
 	if size.Remote {
 		return bytes

@@ -5,26 +5,29 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/kith/kith/cover"
 	"github.com/kith/kith/gnn"
 	"github.com/kith/kith/graph"
 	"github.com/kith/kith/internal/scratch"
 	"github.com/kith/kith/matrix"
 )
 
-// shrink gives a session on the surroundings of the seeds, and the same folds
-// in its numbering. A few seeds teach the same there as on the whole graph.
-func (s *session) shrink(ctx context.Context, folds []fold) (*session, []fold, error) {
-	nodes := surroundings(s.task.Graph, s.task.Seeds.Assigned(), s.plan.miniature, rand.New(rand.NewPCG(s.Seed, 0x5a11)))
+// shrink gives a session on so many nodes around the seeds, and the same folds
+// in its numbering. Unless its networks are to be kept, it drops the words that
+// they could learn nothing from.
+func (s *session) shrink(ctx context.Context, count int, folds []fold, kept bool) (*session, []fold, error) {
+	nodes := surroundings(s.task.Graph, s.task.Seeds.Assigned(), count, rand.New(rand.NewPCG(s.Seed, 0x5a11)))
 	task, err := s.task.miniature(nodes)
 	if err != nil {
 		return nil, nil, err
+	}
+	if words := task.Features.Sparse; words != nil && !kept {
+		keepSharedColumns(words)
 	}
 	small := &session{Options: s.Options, task: task, plan: s.plan, truth: task.Seeds, clock: s.clock}
 	small.plan.sideBySide = sideBySide(s.Threads)
 	renumbered := make([]fold, len(folds))
 	for i, f := range folds {
-		renumbered[i].train = pickCover(f.train, nodes)
+		renumbered[i].train = f.train.Pick(nodes)
 		for _, v := range f.held {
 			place, _ := slices.BinarySearch(nodes, v)
 			renumbered[i].held = append(renumbered[i].held, int32(place))
@@ -34,14 +37,14 @@ func (s *session) shrink(ctx context.Context, folds []fold) (*session, []fold, e
 	return small, renumbered, err
 }
 
-// miniature is t cut down to some nodes, in ascending order, and to the sparse
-// columns that two or more of them have. It is always trained on this machine.
-func (t *Task) miniature(nodes []int32) (*Task, error) {
-	m := &Task{Graph: t.Graph.Induced(nodes), Seeds: pickCover(t.Seeds, nodes), Derived: t.Derived, Anchored: t.Anchored}
-	if t.Features.Sparse != nil {
-		m.Features.Sparse = t.Features.Sparse.Pick(nodes)
-		scratch.DoneEach(t.Features.Sparse, nodes)
-		keepSharedColumns(m.Features.Sparse)
+// miniature is t cut down to some nodes, in ascending order. It is always
+// trained on this machine.
+func (t *Task) miniature(nodes []int32) (m *Task, err error) {
+	m = &Task{Graph: t.Graph.Induced(nodes), Seeds: t.Seeds.Pick(nodes), Derived: t.Derived, Anchored: t.Anchored}
+	if words := t.Features.Sparse; words != nil {
+		if m.Features.Sparse, err = scratch.Load(words, nodes); err != nil {
+			return nil, err
+		}
 	}
 	if t.Features.Dense == nil {
 		return m, nil
@@ -55,11 +58,6 @@ func (t *Task) miniature(nodes []int32) (*Task, error) {
 	}
 	m.Features.Dense = dense
 	return m, nil
-}
-
-func pickCover(c *cover.Cover, nodes []int32) *cover.Cover {
-	m := (&matrix.Sparse{Offsets: c.Offsets, Indices: c.Communities, Values: c.Strengths}).Pick(nodes)
-	return &cover.Cover{Names: c.Names, Offsets: m.Offsets, Communities: m.Indices, Strengths: m.Values}
 }
 
 // keepSharedColumns drops the columns that only one row has, which say nothing

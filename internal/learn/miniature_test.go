@@ -6,8 +6,10 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/kith/kith/cover"
 	"github.com/kith/kith/gnn"
 	"github.com/kith/kith/graph"
+	"github.com/kith/kith/internal/list"
 	"github.com/kith/kith/matrix"
 )
 
@@ -47,6 +49,7 @@ func TestAMiniatureKeepsOnlySharedWords(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	keepSharedColumns(m.Features.Sparse)
 	want := &matrix.Sparse{Cols: 2, Offsets: []int64{0, 1, 2, 2, 3, 4}, Indices: []int32{0, 0, 1, 1}, Values: []float32{2, 3, 8, 9}}
 	if !reflect.DeepEqual(m.Features.Sparse, want) {
 		t.Errorf("got %+v", m.Features.Sparse)
@@ -61,6 +64,9 @@ func TestRehearsalsDoNotGrowWithTheGraph(t *testing.T) {
 	for _, nodes := range []int{20_000, 300_000, 5_000_000} {
 		size := Size{Size: gnn.Size{Nodes: nodes, Links: 5 * nodes, Classes: 5, SparseCols: 5000, SparseEntries: 20 * nodes}, Seeds: 100}
 		p := newPlan(size, Pins{}, 0)
+		if sampled := nodes > 100_000; (p.sample > 0) != sampled {
+			t.Errorf("%d nodes: a sample of %d", nodes, p.sample)
+		}
 		for _, network := range p.networks {
 			if steps := p.rehearsal(network.config).Epochs; p.miniature != 2500 || steps > rehearsalSteps {
 				t.Errorf("%d nodes: %s takes %d steps on %d", nodes, network.name, steps, p.miniature)
@@ -80,5 +86,28 @@ func TestWithoutLinksNothingThatNeedsThemIsTried(t *testing.T) {
 		if e.Config == nil || e.Config.Model != gnn.APPNP || e.Config.Steps > 0 {
 			t.Errorf("%s was tried", e.Name)
 		}
+	}
+}
+
+func TestAKeptNetworkFromASampleServesTheWholeGraph(t *testing.T) {
+	task := plantedTask(t, 4000, 0.01)
+	vectors, _ := matrix.Load(task.Features.Dense)
+	words := &matrix.Sparse{Cols: 4000, Offsets: list.Indices[int64](4001), Indices: list.Indices[int32](4000), Values: make([]float32, 4000)}
+	task.Features = gnn.Features{Sparse: words, Dense: vectors}
+	s, err := newSession(t.Context(), task, Options{Pins: epochs(20)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	s.plan.miniature, s.plan.sample = 500, 1000
+	c := s.newContest()
+	c.networks[0].Say = 1
+	c.twin = nil
+	recipe, _, err := c.finish(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	got, err := recipe.Apply(t.Context(), task, nil, gnn.Options{})
+	if err != nil || slices.Contains(got.Communities, cover.None) {
+		t.Errorf("some nodes are unassigned: %v", err)
 	}
 }

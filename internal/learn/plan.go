@@ -30,6 +30,7 @@ type plan struct {
 	keepsJudged bool
 	rehearses   bool // they are cheap likenesses of those that will
 	miniature   int  // the nodes to rehearse on; 0 for all
+	sample      int  // the same for the networks that are kept; see samples
 
 	finalists   int // networks that may train to the end
 	copies      int // of the leading network
@@ -59,7 +60,9 @@ func newPlan(size Size, pins Pins, memory int64) plan {
 	if pins.Only != nil {
 		p = namedPlan(size, pins)
 	} else {
-		p = openPlan(size)
+		if p = openPlan(size); pins.Parts == 0 {
+			p.planSample(size)
+		}
 	}
 	if pins.Parts != 0 {
 		p.recut(pins.Parts, partsPerBatch)

@@ -19,6 +19,8 @@ const (
 
 	rehearsalSteps    = 120
 	mostRehearsalRate = 0.03
+	sampleSteps       = 200
+	sampleRate        = 0.02
 
 	nodesPerSeed        = 25 // in a miniature, if the graph has enough
 	leastNodesPerSeed   = 8
@@ -48,6 +50,23 @@ func (p *plan) holdBack(size Size) {
 	}
 }
 
+// planSample moves the favourite to a larger miniature, if the graph is so much
+// larger than the seeds' surroundings that it could take only a few costly
+// epochs. More steps on fewer nodes then learn more, in a third of the time.
+func (p *plan) planSample(size Size) {
+	c := &p.networks[0].config
+	nodes := max(4*p.miniature, size.Nodes*c.Epochs/(3*sampleSteps))
+	nodes = min(nodes, mostBatchNodes, mostMiniatureFloats/max(1, size.DenseCols))
+	if p.miniature == 0 || c.Consistency == 0 || epochWork(*c, size)*float64(c.Epochs) < 4*runWork || 8*nodes > size.Nodes {
+		return
+	}
+	p.sample, c.Epochs, c.Batch, c.LR = nodes, sampleSteps, p.parts, sampleRate
+}
+
+// samples reports whether a kept network trains on the sample. One without a
+// loss on all nodes computes only what reaches a seed in any case.
+func (p *plan) samples(c gnn.Config) bool { return p.sample > 0 && c.Consistency > 0 }
+
 // rehearsal is c with fewer and longer steps. Those on a miniature are full-batch.
 func (p *plan) rehearsal(c gnn.Config) gnn.Config {
 	batches := parallel.Blocks(p.parts, c.Batch)
@@ -61,12 +80,11 @@ func (p *plan) rehearsal(c gnn.Config) gnn.Config {
 	return c
 }
 
-// miniatureSize estimates the size of p's miniature, taking its nodes to have
+// miniatureSize estimates the size of a miniature, taking its nodes to have
 // twice the average links and words.
-func (p *plan) miniatureSize(size Size) Size {
-	share := 2 * float64(p.miniature) / float64(size.Nodes)
-	size.Nodes, size.Parts, size.SparseOnDisk = p.miniature, 1, false
+func miniatureSize(size Size, nodes int) Size {
+	share := 2 * float64(nodes) / float64(size.Nodes)
+	size.Nodes, size.Parts, size.SparseOnDisk = nodes, 1, false
 	size.Links, size.SparseEntries = int(share*float64(size.Links)), int(share*float64(size.SparseEntries))
-	size.SparseCols = min(size.SparseCols, size.SparseEntries/2)
 	return size
 }

@@ -17,11 +17,17 @@ const (
 
 // weigh fits the entrants' say, leaves out those with little, and fits again.
 func (c *contest) weigh() {
-	networks := c.running()
+	networks := running(c.networks)
 	if !slices.ContainsFunc(networks, func(e *Entrant) bool { return e.prior > 0 }) {
 		slices.MaxFunc(networks, byAccuracy).prior = 1
 	}
-	entrants := slices.Concat(networks, c.rules)
+	entrants := slices.Concat(networks, running(c.rules))
+	// A decisive rule is trusted beside a network that seems as good: on a large
+	// graph that is judged without the links between parts, which flatters it.
+	if rules := running(c.rules); slices.ContainsFunc(rules, c.isDecisive) {
+		best := slices.MaxFunc(rules, byAccuracy)
+		best.prior = max(best.prior, 0.5)
+	}
 	// The prior is firm against noise, so it must yield to a clear upset.
 	if best := slices.MaxFunc(entrants, byAccuracy); c.outdoes(best, slices.MaxFunc(entrants, byPrior)) {
 		for _, e := range entrants {
