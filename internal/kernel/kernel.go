@@ -93,7 +93,7 @@ type Sparse struct {
 
 // SparseOf is a view of m.
 func SparseOf(m *matrix.Sparse) Sparse {
-return Sparse{m.Offsets[:m.Rows()], m.Offsets[1:], m.Indices, m.Values}
+	return Sparse{m.Offsets[:m.Rows()], m.Offsets[1:], m.Indices, m.Values}
 }
 
 // Slice is a view of rows lo to hi-1.

@@ -63,8 +63,8 @@ func (d Dropout) ReLUGradient(x, gradient []float32) {
 
 // Adam's usual β₁ and β₂, which the assembly has built in.
 const (
-MeanDecay = 0.9
-SquareDecay = 0.999
+	MeanDecay   = 0.9
+	SquareDecay = 0.999
 )
 
 // AdamStep is one step of Adam (Kingma and Ba, 2015) with ε = 1e-8, and with

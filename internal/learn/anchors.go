@@ -38,7 +38,7 @@ func Anchors(ctx context.Context, g *graph.Graph, options leiden.Options) (*cove
 	smallest := max(2, int(min(smallestAnchoredShare*float64(linked), smallestBesideLargest*float64(sizes[0]))))
 	anchors := anchor.Cores(g, labels)
 	for v, c := range anchors {
-		if c >= MostAnchored || c > 0 && int(sizes[c]) < smallest {
+		if c >= MostAnchored || c > 0 && sizes[c] < smallest {
 			anchors[v] = cover.None
 		}
 	}

@@ -127,3 +127,12 @@ func TestPlansAreValidAndFitTheirLeastMemory(t *testing.T) {
 		}
 	}
 }
+
+func TestFewerSeedsDoNotAskForFarMoreMemory(t *testing.T) {
+	least := func(seeds int) int64 {
+		return Pins{}.LeastMemory(Size{Size: gnn.Size{Nodes: 30_000, Links: 90_000, Classes: 2, SparseCols: 30_000, SparseEntries: 300_000}, Seeds: seeds})
+	}
+	if few, many := least(3), least(200); few > 2*many {
+		t.Errorf("3 seeds need %d bytes, and 200 need %d", few, many)
+	}
+}

@@ -154,7 +154,7 @@ func openPlan(size Size) plan {
 	if work < cheapWork || size.HasVal && work < 1.1*runWork {
 		wanted, p.copies = 1000, 2
 	}
-	p.folds = parallel.Blocks(wanted*foldCount, max(1, size.Seeds))
+	p.folds = min(foldCount, parallel.Blocks(wanted*foldCount, max(1, size.Seeds)))
 	p.holdBack(size)
 	if size.Nodes <= mostBatchNodes {
 		p.sideBySide = sideBySide(size.Threads)
