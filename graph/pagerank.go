@@ -73,31 +73,38 @@ func (s *rankSolver) converged(tolerance float64) bool { return s.unsolved <= to
 // the dot product of the two.
 func (s *rankSolver) multiply(ctx context.Context, threads int) (dot float64, err error) {
 	const blockNodes = 8192
-	g, direction := s.g, s.direction
-	dots := make([]float64, parallel.Blocks(g.Nodes(), blockNodes))
-	err = parallel.Try(ctx, threads, g.Nodes(), blockNodes, func(_, lo, hi int) error {
-		var dot float64
-		for v := lo; v < hi; v++ {
-			var sum float64
-			if g.Weights == nil {
-				for _, u := range g.Neighbours(int32(v)) {
-					sum += direction[u]
-				}
-			} else {
-				for at := g.Offsets[v]; at < g.Offsets[v+1]; at++ {
-					sum += float64(g.Weights[at]) * direction[g.Targets[at]]
-				}
-			}
-			s.product[v] = s.strength[v]*direction[v] - Damping*sum
-			dot += s.product[v] * direction[v]
-		}
-		dots[lo/blockNodes] = dot
+	n := s.g.Nodes()
+	if n <= blockNodes { // spares a small graph the allocations of a parallel loop at every step
+		return s.multiplyNodes(0, n), ctx.Err()
+	}
+	dots := make([]float64, parallel.Blocks(n, blockNodes))
+	err = parallel.Try(ctx, threads, n, blockNodes, func(_, lo, hi int) error {
+		dots[lo/blockNodes] = s.multiplyNodes(lo, hi)
 		return nil
 	})
 	for _, part := range dots {
 		dot += part
 	}
 	return dot, err
+}
+
+func (s *rankSolver) multiplyNodes(lo, hi int) (dot float64) {
+	offsets, targets, weights, direction := s.g.Offsets, s.g.Targets, s.g.Weights, s.direction
+	for v := lo; v < hi; v++ {
+		var sum float64
+		if weights == nil {
+			for _, u := range targets[offsets[v]:offsets[v+1]] {
+				sum += direction[u]
+			}
+		} else {
+			for at := offsets[v]; at < offsets[v+1]; at++ {
+				sum += float64(weights[at]) * direction[targets[at]]
+			}
+		}
+		product := s.strength[v]*direction[v] - Damping*sum
+		s.product[v], dot = product, dot+product*direction[v]
+	}
+	return dot
 }
 
 // advance takes one step and picks the next direction. It returns the new

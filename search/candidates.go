@@ -14,8 +14,6 @@ type candidates struct {
 	influence []float64    // sums to 1
 	leaders   leaders      // the most influential in order, as far as that is known already
 
-	teamLabels func() ([]int32, error) // among them all; nil unless that was started ahead
-
 	// All nil if every node is a candidate and matches fully, which costs nothing to set up.
 	nodes     []int32 // in ascending order
 	relevance []float32
@@ -68,7 +66,6 @@ func (s *searcher) candidates(query *expression) (*candidates, error) {
 			return nil, err
 		}
 	}
-	s.divideAhead(pool)
 	switch {
 	case pool.size() == 0:
 	case weights != nil:

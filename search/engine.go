@@ -86,7 +86,6 @@ func (e *Engine) Search(ctx context.Context, query string, options Options) (*Re
 		err = s.answer(loose)
 		s.result.Notes = append([]string{fmt.Sprintf("No community matches %s, so these results are for %s.", parsed, loose)}, s.result.Notes...)
 	}
-	s.ahead.Wait()
 	if err = cmp.Or(err, ctx.Err()); err != nil {
 		return nil, err // and the scratch, perhaps in mid-use, is dropped
 	}
@@ -103,7 +102,6 @@ type searcher struct {
 	options Options
 	query   string
 	scratch *scratch
-	ahead   sync.WaitGroup // work that may turn out not to be needed
 
 	result   *Result
 	hasTopic bool     // or else the search surveys the whole graph

@@ -176,11 +176,7 @@ func TestSearchesAgreeWhateverRunsBesideThem(t *testing.T) {
 	cancelled, cancel := context.WithCancel(t.Context())
 	cancel()
 	var searches sync.WaitGroup
-	for i, method := range append(Methods(), Density) {
-		query := query
-		if i == len(Methods()) { // one community, whose groups are found ahead
-			query = planted.Truth.Names[0]
-		}
+	for _, method := range Methods() {
 		want := must(e.Search(t.Context(), query, Options{Method: method, Threads: 1}))
 		for range 3 {
 			searches.Go(func() {

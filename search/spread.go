@@ -33,7 +33,10 @@ func (s *searcher) reach(e *expression, matched scores) (scores, error) {
 	if err := s.lend(linked, lenders, e, matched.nodes); err != nil {
 		return scores{}, err
 	}
-	around, err := focus.weighOthers(s.scratch.drain(linked, focus.bar()).without(matched))
+	for _, v := range matched.nodes {
+		linked.Sums[v] = 0
+	}
+	around, err := focus.weighOthers(s.scratch.drain(linked, focus.bar()))
 	return matched.union(around, larger), err
 }
 

@@ -2,7 +2,6 @@ package search
 
 import (
 	"math"
-	"sync"
 
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/graph"
@@ -20,17 +19,6 @@ const (
 	// Plain modularity merges teams only in a larger graph, and takes under half the time.
 	leastEstimated = 1000
 )
-
-// divideAhead starts to find the teams among all the candidates on another
-// thread, since a small topic mostly turns out to be one community of them all.
-func (s *searcher) divideAhead(pool *candidates) {
-	if o := s.options; o.Method != Density || o.Paper || parallel.Workers(o.Threads) == 1 ||
-		pool.size() < leastDivided || pool.size() >= leastEstimated {
-		return
-	}
-	pool.teamLabels = sync.OnceValues(func() ([]int32, error) { return s.teamLabels(pool.graph) })
-	s.ahead.Go(func() { _, _ = pool.teamLabels() }) // its next call gives the results
-}
 
 // teamsInside gives the leading teams inside each community that is large and has several.
 func (s *searcher) teamsInside(pool *candidates, communities []group) ([][]group, error) {
@@ -54,11 +42,7 @@ func (s *searcher) teamsInside(pool *candidates, communities []group) ([][]group
 		if members[i] == nil {
 			return nil
 		}
-		divide := pool.teamLabels
-		if divide == nil || len(members[i]) < pool.size() {
-			divide = func() ([]int32, error) { return s.teamLabels(links[i]) }
-		}
-		labels, err := divide()
+		labels, err := s.teamLabels(links[i])
 		if err != nil {
 			return err
 		}

@@ -69,7 +69,11 @@ Methods:
 			return err
 		}
 		defer model.Close()
-		debug.SetGCPercent(100) // fitting lowers it
+		if isModel(args[0]) {
+			debug.SetGCPercent(300) // a mapped model leaves the heap so small that every other query would collect it
+		} else {
+			debug.SetGCPercent(100) // fitting lowers it
+		}
 
 		results := make([]*search.Result, len(queries))
 		for i, q := range queries {
