@@ -16,6 +16,8 @@ SETTINGS = ("--model", "gcn", "--epochs", EPOCHS)
 MANY = (16, 64)
 LARGER = 64
 """How many times as large the graph of the second projection is."""
+POLL = 0.001 / 8
+"""The seconds that a worker pauses between looks at the store, for each shard in the fit."""
 
 
 def generated(bench: Bench, name: str, *options: object) -> Path:
@@ -60,19 +62,19 @@ def projection(bench: Bench, folder: Path, epoch: float) -> None:
     runs: dict[int, Run] = {workers: fit(bench, folder, 1, workers, *SETTINGS) for workers in MANY}
 
     def row(times: int, workers: int, rounds: int, shard: float, accuracy: object) -> list[object]:
-        merge, (start, message) = runs[workers]["cluster"]["average_seconds"], costs[workers]
-        projected = start + rounds * (shard + merge + message)
-        return [times * NODES, workers, rounds, shard, merge, message, projected, times * EPOCHS * epoch / projected,
-                accuracy]
+        merge, (start, crowded) = runs[workers]["cluster"]["average_seconds"], costs[workers]
+        spread = costs[2][1] + workers * POLL
+        speed_ups = (times * EPOCHS * epoch / (start + rounds * (shard + merge + cost)) for cost in (crowded, spread))
+        return [times * NODES, workers, rounds, shard, merge, *speed_ups, accuracy]
 
     table(
         "A PROJECTION, not a measurement, of that training on more workers, and on a larger graph. Measured with as "
         "many shards on one worker: a round's slowest shard, the merge and the accuracy. For the larger graph, a "
         f"shard's time is scaled from {NODES:,} nodes in parts of its size, and one worker's from the table above. "
-        "Assumed: messages cost what they do in the last table, where all workers share this machine's cores, and "
-        "the store is as quick as a local folder. Reading, partitioning and embedding are not included",
-        ["nodes", "workers", "rounds", "shard s", "merge s", "messages s", "projected s", "projected speed-up",
-         "accuracy %"],
+        "The low speed-up takes a round's messages from the last table, where all workers queue for this machine's "
+        "cores; the high one takes those of 2 workers, plus the pause between polls. Both assume a store as quick as "
+        "a local folder, and leave out reading, partitioning and embedding",
+        ["nodes", "workers", "rounds", "shard s", "merge s", "speed-up, low", "high", "accuracy %"],
         chain((row(1, workers, run["cluster"]["rounds"], run["cluster"]["shard_seconds"], 100 * run["accuracy"])
                for workers, run in runs.items()),
               (row(LARGER, workers, unit["rounds"], unit["shard_seconds"] * LARGER / workers, "") for workers in MANY)),
