@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/kith/kith/graph"
+	"github.com/kith/kith/leiden"
 )
 
 // Bytes is the most memory that a program needs to hold a graph of this size and
@@ -13,14 +14,10 @@ import (
 func (o Options) Bytes(nodes, links int, weighted bool) int64 {
 	s, _ := o.settings()
 	n, m := int64(nodes), int64(links)
-	// Leiden runs with seeds too, to look for missing communities. It has two
-	// contractions of the graph at once, which may each be as large as the graph.
-	leiden := 36*m + (120+12*int64(min(s.Threads, 8)))*n
-	if weighted {
-		leiden += 8 * m
-	}
+	// Leiden runs with seeds too, to look for missing communities.
+	partition := leiden.Options{Threads: s.Threads}.Bytes(nodes, links, weighted)
 	refinement := (20*int64(max(s.MaxCommunities, exhaustive)) + 120) * n
-	return withHeld(n, m, weighted, max(leiden, refinement))
+	return withHeld(n, m, weighted, max(partition, refinement))
 }
 
 // withHeld adds to what a stage needs the graph, the nodes' ids and labels, the
