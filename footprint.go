@@ -4,7 +4,6 @@ import (
 	"io"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/dataset"
@@ -102,8 +101,10 @@ func (f *footprint) need(limit int64) int64 {
 func (m *Model) footprint(task *learn.Task, keywords *dataset.Keywords, threads int, largestStep func(learn.Size) int64) *footprint {
 	size := task.Size(threads)
 	f := m.ownFootprint()
-	f.terms = int64(keywords.Spellings.Len()/2 + namedNodes(m.contents.Data))
-	f.addDataset(m.contents.Data)
+	data := m.contents.Data
+	named := slices.ContainsFunc(data.Columns, func(c dataset.Column) bool { return c.Role == dataset.Name })
+	f.terms = indexedWords(data.Size(), keywords.Spellings.Len(), named)
+	f.addDataset(data)
 	f.addSparse(&f.words, keywords.Counts)
 	f.addSparse(&f.encoded, task.Features.Sparse)
 	f.fixed += coverBytes(task.Seeds) + coverBytes(task.Val) + 4*int64(cap(keywords.SpellingTerms)) +
@@ -123,17 +124,17 @@ func (m *Model) ownFootprint() *footprint {
 	return f
 }
 
-// namedNodes counts the words that ids and names may add to the index.
-func namedNodes(d *dataset.Dataset) (words int) {
-	for _, id := range d.IDs.All() {
-		if strings.ContainsFunc(id, func(r rune) bool { return r < '0' || r > '9' }) {
-			words++
-		}
+// indexedWords estimates the index's terms, given the spellings in the text.
+// Each id, name and named feature may add one.
+func indexedWords(s dataset.Size, spellings int, named bool) int64 {
+	words := spellings/2 + s.NamedFeatures
+	if !s.NumberedIDs {
+		words += s.Nodes
 	}
-	if slices.ContainsFunc(d.Columns, func(c dataset.Column) bool { return c.Role == dataset.Name }) {
-		words += d.Nodes()
+	if named {
+		words += s.Nodes
 	}
-	return words + d.SparseNames.Len()
+	return int64(words)
 }
 
 func (f *footprint) addTraining(size learn.Size, largestStep func(learn.Size) int64) {
@@ -217,7 +218,7 @@ func (f *footprint) estimate(s dataset.Size, size learn.Size, largestStep func(l
 	f.fixed += 96*nodes + int64(s.IDBytes)*5/4 + perLink*int64(s.Links) + 10*int64(s.Memberships) + 80*int64(spellings+s.NamedFeatures)
 	f.columns.disk, f.vectors.disk = int64(s.TextBytes)+24*nodes*int64(s.Numbers), 4*nodes*int64(s.Numbers)
 	f.words.disk, f.encoded.disk = 8*int64(size.SparseEntries), 8*int64(size.SparseEntries)
-	f.terms = nodes + int64(spellings/2+s.NamedFeatures)
+	f.terms = indexedWords(s, spellings, s.TextBytes > 0)
 	f.addTraining(size, largestStep)
 	return f.need(0) / 16 * 17
 }

@@ -3,6 +3,7 @@ package dataset
 import (
 	"fmt"
 	"hash/crc32"
+	"slices"
 	"unsafe"
 
 	"github.com/kith/kith/cover"
@@ -11,7 +12,8 @@ import (
 // Size says roughly how large a dataset is, for estimates of memory.
 type Size struct {
 	Nodes, IDBytes int
-	Links          int // repeats included
+	NumberedIDs    bool // whether the ids are plain numbers, which hold no words
+	Links          int  // repeats included
 	Weighted       bool
 
 	Communities, Memberships int // of the labels, seeds and so on together
@@ -119,7 +121,7 @@ func (b *Builder) Reserve(nodes int) bool {
 func (b *Builder) Refusal() *SizeError {
 	b.flush()
 	f, s := &b.Features, b.linkSize()
-	s.Nodes = max(s.Nodes, len(f.vectorRuns))
+	s.Nodes, s.NumberedIDs = max(s.Nodes, len(f.vectorRuns)), areNumbers(&b.ids.list)
 	s.Numbers, s.NamedFeatures, s.FeatureValues = f.width, f.names.Len(), f.entries.Len()
 	if b.Vectors != nil {
 		_, s.Numbers = b.Vectors.Shape()
@@ -135,7 +137,7 @@ func (b *Builder) Refusal() *SizeError {
 
 // Size measures d.
 func (d *Dataset) Size() Size {
-	s := Size{Nodes: d.Nodes(), IDBytes: len(d.IDs.Bytes), Links: d.Graph.Links(), Weighted: d.Graph.Weights != nil}
+	s := Size{Nodes: d.Nodes(), IDBytes: len(d.IDs.Bytes), NumberedIDs: areNumbers(&d.IDs), Links: d.Graph.Links(), Weighted: d.Graph.Weights != nil}
 	for _, c := range []*cover.Cover{d.Labels, d.Train, d.Val, d.Test} {
 		if c != nil {
 			s.Communities, s.Memberships = len(c.Names), s.Memberships+len(c.Communities)
@@ -156,4 +158,8 @@ func (d *Dataset) Size() Size {
 		}
 	}
 	return s
+}
+
+func areNumbers(ids *Strings) bool {
+	return ids.Len() > 0 && !slices.ContainsFunc(ids.Bytes, func(c byte) bool { return c-'0' > 9 })
 }

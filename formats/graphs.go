@@ -1,7 +1,6 @@
 package formats
 
 import (
-	"bytes"
 	"fmt"
 	"maps"
 	"regexp"
@@ -136,33 +135,3 @@ var (
 		return regexp.MustCompile(`\A(\s*(//|#)[^\r\n]*[\r\n])*\s*(strict\s+)?(di)?graph(\s+(\w+|"[^"]*"))?\s*\{`)
 	})
 )
-
-// scan opens a text file.
-func (r *reader) scan(path string) (*text.Scanner, error) {
-	f, err := text.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	start, _ := f.Peek(200)
-	for magic, advice := range map[string]string{
-		"PK\x03\x04":       "a zip archive; unpack it, or give --format xlsx or npz if it is one of those",
-		"PAR1\x15":         "Parquet; name it .parquet, or give --format parquet",
-		"\x93NUMPY":        "a NumPy array, where a table was expected; name it .npy, or save it as CSV",
-		"\xd0\xcf\x11\xe0": "an old or encrypted Excel workbook; save it as xlsx or CSV",
-		"BZh91AY":          "packed with bzip2; unpack it, or use gzip or zstd",
-		"\xfd7zXZ":         "packed with xz; unpack it, or use gzip or zstd",
-	} {
-		if bytes.HasPrefix(start, []byte(magic)) {
-			f.Close()
-			return nil, fmt.Errorf("%s is %s", f.Name, advice)
-		}
-	}
-	if info, err := f.OS.Stat(); err == nil && path == r.main && r.Progress != nil && info.Size() > 1<<20 {
-		f.Watch(func(read int64) { r.Progress.Report("reading", int(read>>10), int(info.Size()>>10)) })
-	}
-	encoding := r.Encoding
-	if encoding == "" {
-		encoding = declaredEncoding(start)
-	}
-	return f.Scan(r.ctx, encoding)
-}

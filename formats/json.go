@@ -10,8 +10,6 @@ import (
 	"io"
 	"strings"
 
-	"github.com/kith/kith/dataset"
-	"github.com/kith/kith/formats/internal/table"
 	"github.com/kith/kith/formats/internal/text"
 	"github.com/kith/kith/internal/english"
 )
@@ -157,79 +155,3 @@ func (j *jsonReader) flatten(into *[]attribute, name string, depth int) error {
 	}
 	return err
 }
-
-// records is a table made from objects, whose keys are its columns.
-type records struct {
-	columns dataset.Index
-	keys    []int32 // beside values
-	values  dataset.Strings
-	ends    []int // of each record, in values
-	lines   []int
-	next    int // the row to serve; the first is the header
-	row     []string
-}
-
-// openRecords reads an array of objects, or objects one after another, as a table.
-func (j *jsonReader) openRecords(kind tableKind) (*table.Table, error) {
-	rows := &records{}
-	var attributes []attribute
-	read := func(string) error {
-		if j.peek() != '{' {
-			return errors.New("want an object for each row")
-		}
-		attributes = attributes[:0]
-		err := j.flatten(&attributes, "", 0)
-		for _, a := range attributes {
-			rows.keys = append(rows.keys, rows.columns.Add(a.name))
-			rows.values.Append(a.value)
-		}
-		rows.ends, rows.lines = append(rows.ends, len(rows.keys)), append(rows.lines, j.Line())
-		if len(rows.ends)*rows.columns.Len() > table.MaxPadding+100*len(rows.keys) {
-			return table.ErrTooEmpty
-		}
-		return err
-	}
-	var err error
-	if j.peek() == '[' {
-		err = j.each(read)
-	}
-	for err == nil && j.peek() != 0 {
-		err = read("")
-	}
-	if err != nil {
-		return nil, j.place(err)
-	}
-	kind.Header, kind.NoHeader, kind.Judge = true, false, func([]string) table.Chance { return table.Certain }
-	return table.Open(j.name, rows, kind.Options)
-}
-
-func (r *records) ReadRow() ([]string, error) {
-	if r.next > len(r.ends) {
-		return nil, io.EOF
-	}
-	r.row = append(r.row[:0], make([]string, r.columns.Len())...)
-	if r.next++; r.next == 1 {
-		names := r.columns.Strings()
-		for c := range r.row {
-			r.row[c] = names.View(c)
-		}
-		return r.row, nil
-	}
-	start := 0
-	if r.next > 2 {
-		start = r.ends[r.next-3]
-	}
-	for i := start; i < r.ends[r.next-2]; i++ {
-		r.row[r.keys[i]] = r.values.View(i)
-	}
-	return r.row, nil
-}
-
-func (r *records) Line() int {
-	if r.next < 2 {
-		return 1
-	}
-	return r.lines[r.next-2]
-}
-
-func (r *records) Close() error { return nil }

@@ -2,6 +2,7 @@ package formats
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -80,7 +81,7 @@ func locate(path string, o Options) (sources, error) {
 	}
 	fromStdin := slices.DeleteFunc([]string{path, o.Nodes, o.Features, o.Seeds}, func(path string) bool { return path != Stdin })
 	if len(fromStdin) > 1 {
-		return s, errStdinTwice
+		return s, errors.New("only one file can come from stdin")
 	}
 	return s, nil
 }

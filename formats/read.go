@@ -211,5 +211,3 @@ func (r *reader) setRoles() {
 		r.b.SetRole(r.Label, dataset.Label)
 	}
 }
-
-var errStdinTwice = errors.New("only one file can come from stdin")

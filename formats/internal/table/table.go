@@ -68,10 +68,10 @@ const (
 	sampleCells = 1 << 17
 )
 
-// Short rows may lack MaxPadding cells, plus paddingPerCell for each they have.
+// Short rows may lack MaxPadding cells, plus PaddingPerCell for each they have.
 const (
 	MaxPadding     = 1 << 24
-	paddingPerCell = 100
+	PaddingPerCell = 100
 )
 
 // ErrTooEmpty reports a table past that limit.
@@ -130,7 +130,7 @@ func (t *Table) Next() ([]string, error) {
 			case n > t.Width:
 				return nil, t.Errorf("the row has %d cells where the table has %d columns; a cell that holds the separator needs quotes", n, t.Width)
 			}
-			if t.padding += t.Width - paddingPerCell*len(row); t.padding > MaxPadding {
+			if t.padding += t.Width - PaddingPerCell*len(row); t.padding > MaxPadding {
 				return nil, t.Errorf("%w", ErrTooEmpty)
 			}
 			t.padded = append(t.padded[:0], row[:min(len(row), t.Width)]...)

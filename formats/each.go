@@ -9,6 +9,17 @@ import (
 	"github.com/kith/kith/formats/internal/text"
 )
 
+// EachRow visits the rows of any table that has a header. The cells are valid
+// only during the call. An error from visit stops the reading and is returned.
+func EachRow(ctx context.Context, path string, visit func(header, row []string) error) error {
+	r := &reader{Options: &Options{Header: true}, ctx: ctx}
+	t, err := r.openTable(path, extension(path), r.mainTable(nodeRows))
+	if err != nil {
+		return err
+	}
+	return r.finish(t, t.Each(func(row []string) error { return visit(t.Header, row) }))
+}
+
 // EachLine calls visit with each line of a text file that is not blank, without
 // its outer spaces, and with its number from 1. It stops at the first error.
 func EachLine(ctx context.Context, path string, visit func(number int, line string) error) error {

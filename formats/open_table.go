@@ -1,14 +1,12 @@
 package formats
 
 import (
-	"io"
 	"slices"
 	"strings"
 
 	"github.com/kith/kith/formats/internal/codec"
 	"github.com/kith/kith/formats/internal/table"
 	"github.com/kith/kith/formats/internal/text"
-	"github.com/kith/kith/internal/scratch"
 )
 
 // tableKind is what is expected of a table.
@@ -72,27 +70,4 @@ func (r *reader) finish(t *table.Table, err error) error {
 	r.notes = append(r.notes, t.Notes...)
 	t.Close()
 	return err
-}
-
-// randomAccess is a file, or what it unpacks to.
-type randomAccess struct {
-	io.ReaderAt
-	io.Closer
-	size int64
-}
-
-func (r *reader) openRandom(path string) (randomAccess, error) {
-	f, err := text.Open(path)
-	if err != nil {
-		return randomAccess{}, err
-	}
-	if info, err := f.OS.Stat(); err == nil && info.Mode().IsRegular() && !f.Packed {
-		return randomAccess{f.OS, f, info.Size()}, nil
-	}
-	defer f.Close()
-	data, err := scratch.ReadAll(r.space, f)
-	if err != nil {
-		return randomAccess{}, text.Plain(f.Name, err)
-	}
-	return randomAccess{scratch.Reader(data), io.NopCloser(nil), int64(len(data))}, nil
 }
