@@ -169,34 +169,6 @@ func (s *Session) Close() error {
 	return nil
 }
 
-// Stats says how a fit was shared out and where its time went. The times of a
-// round are medians.
-type Stats struct {
-	Shards  int `json:"shards"`
-	Workers int `json:"workers"` // at the start
-	// Rounds leaves out those of an earlier attempt. Networks that train side by
-	// side share theirs.
-	Rounds int `json:"rounds"`
-
-	RoundSeconds   float64 `json:"round_seconds"`
-	ShardSeconds   float64 `json:"shard_seconds"`   // of the round's slowest shard
-	AverageSeconds float64 `json:"average_seconds"` // in the coordinator
-	// TrainingSeconds is the sum over all networks, and InferenceSeconds that
-	// of all embedding and judging.
-	TrainingSeconds  float64 `json:"training_seconds"`
-	InferenceSeconds float64 `json:"inference_seconds"`
-}
-
-// Stats describes the fit. Call it before or after kith.Fit, but not during it.
-func (s *Session) Stats() Stats {
-	t := s.coordinator.Times
-	return Stats{
-		Shards: s.coordinator.Shards, Workers: s.workers, Rounds: len(t.Rounds),
-		TrainingSeconds: t.Training.Seconds(), InferenceSeconds: t.Inference.Seconds(),
-		RoundSeconds: shard.Median(t.Rounds).Seconds(), ShardSeconds: shard.Median(s.shardTimes).Seconds(), AverageSeconds: shard.Median(t.Merges).Seconds(),
-	}
-}
-
 func (s *Session) patience(usual time.Duration) time.Duration {
 	return cmp.Or(s.options.Patience, usual)
 }

@@ -2,7 +2,10 @@
 package clustercli
 
 import (
+	"os"
+	"os/signal"
 	"runtime"
+	"syscall"
 
 	"github.com/spf13/cobra"
 	"go.temporal.io/sdk/worker"
@@ -13,6 +16,8 @@ import (
 // Main runs kith-cluster on the process's arguments and returns its exit status.
 func Main() int {
 	worker.SetBinaryChecksum("kith-cluster") // or the SDK would read the whole program to make one
+	// A closed pipe, as after '| head', must not end a fit before it has cleaned its store.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	frame := cli.NewFrame()
 	root := &cobra.Command{
 		Use:   "kith-cluster",

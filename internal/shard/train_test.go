@@ -53,6 +53,14 @@ func lossGap(t *testing.T, model gnn.Model, epochs int) (gap float64) {
 	return gap
 }
 
+func TestNoLessonsNeedNoWorkers(t *testing.T) {
+	_, c := islands(t, 2)
+	c.Run = nil
+	if learned, err := c.Train(t.Context(), nil, nil); len(learned) > 0 || err != nil {
+		t.Errorf("got %v, %v", learned, err)
+	}
+}
+
 func TestRoundsOfOneStepAreOneMachinesAdam(t *testing.T) {
 	for _, model := range gnn.Models {
 		if gap := lossGap(t, model, 20); !(gap < 0.001) {
