@@ -112,7 +112,9 @@ func (b *Builder) checkRoom() {
 func (b *Builder) Reserve(nodes int) bool {
 	b.wait()
 	b.room.reserved = max(b.room.reserved, nodes)
-	b.checkRoom()
+	if b.checkRoom(); !b.room.full {
+		b.ids.reserve(nodes - b.ids.Len())
+	}
 	return !b.room.full
 }
 

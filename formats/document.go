@@ -198,9 +198,9 @@ func (r *reader) addLabelled(key, label string, byLabel bool) (node int32) {
 
 // areDistinct reports whether labels can serve as ids.
 func areDistinct(labels *dataset.Strings) bool {
-	var seen dataset.Index
+	seen := dataset.NewIndex(*labels)
 	for i, label := range labels.All() {
-		if label == "" || int(seen.Add(label)) != i {
+		if first, _ := seen.Find(label); label == "" || int(first) != i {
 			return false
 		}
 	}

@@ -4,7 +4,6 @@ package parquet
 
 import (
 	"bufio"
-	"cmp"
 	"context"
 	"encoding/binary"
 	"errors"
@@ -55,7 +54,10 @@ func (book) Sheets() []string { return []string{""} }
 func (book) Close() error { return nil }
 
 func (b book) Open(string) (table.Rows, error) {
-	s := &sheet{ctx: b.ctx, groups: b.RowGroups(), text: scratch.NewList[byte](b.space, 1)}
+	s := &sheet{ctx: b.ctx, groups: b.RowGroups()}
+	if !b.space.Keeps(b.pageBytes()) {
+		s.staging = b.space.NewFile()
+	}
 	for _, path := range b.Schema().Columns() {
 		leaf, _ := b.Schema().Lookup(path...)
 		s.types = append(s.types, leaf.Node.Type().LogicalType())
@@ -68,17 +70,32 @@ func (b book) Open(string) (table.Rows, error) {
 	return s, nil
 }
 
-// sheet turns a group of rows into text a column at a time, and then reads the
-// columns side by side. Decoding them side by side would hold megabytes for each.
+// pageBytes estimates the pages and dictionaries that are in memory while all
+// the columns are decoded side by side.
+func (b book) pageBytes() (most int64) {
+	const perColumn = 2 << 20 // writers keep each to about 1 MiB
+	for _, group := range b.Metadata().RowGroups {
+		var bytes int64
+		for _, column := range group.Columns {
+			bytes += 2 * min(column.MetaData.TotalUncompressedSize, perColumn)
+		}
+		most = max(most, bytes)
+	}
+	return most
+}
+
+// sheet reads the columns of each group of rows side by side.
 type sheet struct {
 	ctx    context.Context
 	groups []parquet.RowGroup // still to read
 	types  []*format.LogicalType
+	// staging, if set, takes a group's columns one at a time before they are read.
+	staging *scratch.File
 
-	text    scratch.List[byte] // the group's columns; each cell follows its length
-	columns []*bufio.Reader
-	left    int64 // rows of the group
-	line    int
+	decoders []*decoder
+	columns  []*bufio.Reader
+	left     int64 // rows of the group
+	line     int
 
 	cells []string
 	bytes []byte // of cells
@@ -87,8 +104,17 @@ type sheet struct {
 func (s *sheet) Line() int { return s.line }
 
 func (s *sheet) Close() error {
-	s.text.Free()
+	if s.endGroup(); s.staging != nil {
+		return s.staging.Close()
+	}
 	return nil
+}
+
+func (s *sheet) endGroup() {
+	for _, d := range s.decoders {
+		d.Close()
+	}
+	s.decoders, s.columns = nil, nil
 }
 
 // ReadRow gives the names of the columns, then the rows.
@@ -120,65 +146,26 @@ func (s *sheet) ReadRow() ([]string, error) {
 }
 
 func (s *sheet) nextGroup() error {
-	if len(s.groups) == 0 {
+	if s.endGroup(); len(s.groups) == 0 {
 		return io.EOF
 	}
-	s.text.Free()
-	chunks, starts := s.groups[0].ColumnChunks(), []int64{0}
+	chunks := s.groups[0].ColumnChunks()
 	s.left, s.groups = s.groups[0].NumRows(), s.groups[1:]
+	var staged int64
 	for c, chunk := range chunks {
-		if err := s.addColumn(chunk, s.types[c]); err != nil {
-			return err
-		}
-		starts = append(starts, int64(s.text.Len()))
-	}
-	all, err := s.text.Slice()
-	source := scratch.Reader(all)
-	s.columns = s.columns[:0]
-	for c := range chunks {
-		const allBuffers = 2 << 20
-		size := starts[c+1] - starts[c]
-		s.columns = append(s.columns, bufio.NewReaderSize(io.NewSectionReader(source, starts[c], size), min(int(size), allBuffers/len(chunks))))
-	}
-	return err
-}
-
-// addColumn joins the items of a list in one cell.
-func (s *sheet) addColumn(chunk parquet.ColumnChunk, logical *format.LogicalType) error {
-	reader := parquet.NewColumnChunkValueReader(chunk)
-	defer reader.Close()
-	var (
-		values      [256]parquet.Value
-		cell, cells []byte
-		started     bool
-	)
-	endCell := func() {
-		if started {
-			cells = append(binary.AppendUvarint(cells, uint64(len(cell))), cell...)
-		}
-		cell, started = cell[:0], true
-	}
-	for {
-		n, err := reader.ReadValues(values[:])
-		for _, v := range values[:n] {
-			if v.RepetitionLevel() == 0 {
-				endCell()
-			} else if len(cell) > 0 && !v.IsNull() {
-				cell = append(cell, "; "...)
+		const allBuffers, mostBuffer = 2 << 20, 16 << 10
+		d := newDecoder(s.ctx, chunk, s.types[c])
+		var column io.Reader = d
+		if s.staging == nil {
+			s.decoders = append(s.decoders, d)
+		} else {
+			size, err := io.Copy(io.NewOffsetWriter(s.staging, staged), d)
+			if d.Close(); err != nil {
+				return err
 			}
-			if !v.IsNull() {
-				cell = appendValue(cell, v, logical)
-			}
+			column, staged = io.NewSectionReader(s.staging, staged, size), staged+size
 		}
-		if errors.Is(err, io.EOF) {
-			endCell()
-			s.text.Append(cells...)
-			return nil
-		}
-		if err = cmp.Or(err, s.ctx.Err()); err != nil {
-			return err
-		}
-		s.text.Append(cells...)
-		cells = cells[:0]
+		s.columns = append(s.columns, bufio.NewReaderSize(column, min(allBuffers/len(chunks), mostBuffer)))
 	}
+	return nil
 }

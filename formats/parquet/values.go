@@ -1,7 +1,12 @@
 package parquet
 
 import (
+	"bytes"
+	"context"
+	"encoding/binary"
+	"errors"
 	"fmt"
+	"io"
 	"math/big"
 	"strconv"
 	"time"
@@ -10,6 +15,62 @@ import (
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/format"
 )
+
+// decoder reads a column as text: each cell follows its length, as a varint.
+// The items of a list are joined in one cell.
+type decoder struct {
+	parquet.ColumnChunkValueReader
+	ctx     context.Context
+	logical *format.LogicalType
+
+	values  [64]parquet.Value
+	cell    []byte
+	started bool
+	ready   bytes.Buffer
+	err     error
+}
+
+func newDecoder(ctx context.Context, chunk parquet.ColumnChunk, logical *format.LogicalType) *decoder {
+	return &decoder{ColumnChunkValueReader: parquet.NewColumnChunkValueReader(chunk), ctx: ctx, logical: logical}
+}
+
+func (d *decoder) Read(p []byte) (int, error) {
+	if err := d.ctx.Err(); err != nil {
+		return 0, err
+	}
+	for d.ready.Len() < len(p) && d.err == nil {
+		d.decode()
+	}
+	if d.ready.Len() == 0 {
+		return 0, d.err
+	}
+	return d.ready.Read(p)
+}
+
+func (d *decoder) decode() {
+	var n int
+	n, d.err = d.ReadValues(d.values[:])
+	for _, v := range d.values[:n] {
+		if v.RepetitionLevel() == 0 {
+			d.nextCell()
+		} else if len(d.cell) > 0 && !v.IsNull() {
+			d.cell = append(d.cell, "; "...)
+		}
+		if !v.IsNull() {
+			d.cell = appendValue(d.cell, v, d.logical)
+		}
+	}
+	if errors.Is(d.err, io.EOF) {
+		d.nextCell()
+	}
+}
+
+func (d *decoder) nextCell() {
+	if d.started {
+		d.ready.Write(append(binary.AppendUvarint(d.ready.AvailableBuffer(), uint64(len(d.cell))), d.cell...))
+	}
+	d.cell, d.started = d.cell[:0], true
+}
 
 // appendValue writes a value as a CSV file would have it.
 func appendValue(b []byte, v parquet.Value, logical *format.LogicalType) []byte {
