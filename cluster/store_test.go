@@ -6,8 +6,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
+
+	"gocloud.dev/blob/memblob"
 
 	"github.com/kith/kith/internal/fixture"
 )
@@ -62,6 +65,19 @@ func TestAFailedWriteLeavesNoObjectAndCleaningLeavesOthersAlone(t *testing.T) {
 	}
 	if left, _ := os.ReadDir(dir); len(left) != 1 || left[0].Name() != "fit2" {
 		t.Errorf("left %v", left)
+	}
+}
+
+func TestABucketListsAndRemovesWholeNamesOnly(t *testing.T) {
+	s := &store{location{URL: "mem://", Prefix: "fit"}, memblob.OpenBucket(nil)}
+	for _, key := range []string{"open/1", "open/10", "open/2/a", "opened/3"} {
+		if err := s.Put(t.Context(), key, func(io.Writer) error { return nil }); err != nil {
+			t.Fatal(err)
+		}
+	}
+	err := errors.Join(s.Remove(t.Context(), "open/1"), s.Remove(t.Context(), "open/2"))
+	if names, listed := s.List(t.Context(), "open"); err != nil || listed != nil || !slices.Equal(names, []string{"10"}) {
+		t.Errorf("got %q, %v, %v", names, err, listed)
 	}
 }
 
