@@ -188,15 +188,16 @@ func (p *pajekParser) readLinks(words []string) error {
 		if len(words) < 2 {
 			return errors.New("a link needs two vertices")
 		}
-		if len(words) > 2 && number.Is(words[2]) {
+		if len(words) > 2 {
 			cell = words[2]
 		}
 		words = words[:2]
 	}
 	weight, keep, err := p.parse(cell)
-	if err != nil {
+	if err != nil && number.Is(cell) {
 		return err
 	}
+	keep = keep || err != nil // the word was no weight, but says how to draw the link
 	var source int32
 	for i, word := range words {
 		switch v, err := parseNode(strings.TrimPrefix(word, "-"), 1, p.vertices); {
