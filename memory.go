@@ -39,11 +39,19 @@ func (e *MemoryError) Error() string {
 // given size, such as a [dataset.SizeError] reports. It errs on the high side.
 func (o FitOptions) EstimateMemory(size dataset.Size) int64 {
 	task, f := likelySize(size, o.Threads), &footprint{}
-	if task.Remote, task.Anchored = o.Remote != nil, o.IgnoreSeeds || size.Memberships == 0; task.Anchored {
-		task.Classes, task.Seeds, f.anchoring = learn.MostAnchored, size.Nodes/2, o.anchoringBytes(size)
-	}
+	task.Remote, task.Anchored = o.Remote != nil, o.IgnoreSeeds || size.Memberships == 0
 	f.structure, f.topics = o.derives(task.SparseCols, task.DenseCols)
-	return f.estimate(size, task, o.pins().LeastMemory)
+	if !task.Anchored {
+		return f.estimate(size, task, o.pins().LeastMemory)
+	}
+	task.Seeds, f.anchoring = size.Nodes/2, o.anchoringBytes(size)
+	return f.estimate(size, task, func(task learn.Size) (most int64) {
+		// Few communities can take more than many: the graph is then evaluated whole.
+		for _, task.Classes = range []int{2, learn.MostAnchored} {
+			most = max(most, o.pins().LeastMemory(task))
+		}
+		return most
+	})
 }
 
 // EstimateMemory is [FitOptions.EstimateMemory] for m.Predict, with every core.
