@@ -96,7 +96,8 @@ func (b *Builder) AddWeighted(u, v int32, weight float32) {
 	b.last.weights = append(b.last.weights, weight)
 }
 
-// Renumber has Build replace each node v with numbers[v]. Call it after the last link.
+// Renumber has Build replace each node v with numbers[v]. Numbers must have
+// each node once. Call it after the last link.
 func (b *Builder) Renumber(numbers []int32) { b.numbers = numbers }
 
 // Build makes the graph on the given number of nodes, which must exceed every
@@ -161,9 +162,18 @@ func (b *Builder) scatter(nodes, threads int) *Graph {
 	b.eachBlock(threads, share, func(worker int, links block) {
 		counts := next[worker][1:]
 		for _, v := range links.ends {
-			counts[renumber(b.numbers, v)]++
+			counts[v]++
 		}
 	})
+	if b.numbers != nil { // the counts, which is far less work than each end
+		spare := make([]int64, nodes+1)
+		for worker, counts := range next {
+			for v, number := range b.numbers {
+				spare[number+1] = counts[v+1]
+			}
+			next[worker], spare = spare, counts
+		}
+	}
 	var at int64
 	for v := range nodes {
 		for _, counts := range next {
@@ -182,13 +192,6 @@ func (b *Builder) scatter(nodes, threads int) *Graph {
 	return g
 }
 
-func renumber(numbers []int32, v int32) int32 {
-	if numbers == nil {
-		return v
-	}
-	return numbers[v]
-}
-
 // scatter takes places for a batch of ends before it writes any, since a write
 // whose address is still being fetched holds up the reads behind it.
 func (b block) scatter(g *Graph, numbers []int32, next []int64) {
@@ -198,8 +201,8 @@ func (b block) scatter(g *Graph, numbers []int32, next []int64) {
 	)
 	for start := 0; start < len(b.ends); start += len(batch) {
 		ends := batch[:copy(batch[:], b.ends[start:])]
-		for i, v := range ends {
-			ends[i] = renumber(numbers, v)
+		for i := 0; numbers != nil && i < len(ends); i++ {
+			ends[i] = numbers[ends[i]]
 		}
 		for i, v := range ends {
 			places[i] = next[v]
