@@ -11,6 +11,8 @@ from harness import Bench, table
 WITH_PEER = ["cora", "citeseer", "pubmed"]
 OTHERS = ["debian-apps", "debian", "cora-ml", "coauthor-physics"]
 SEEDS = range(1, 6)
+DRAWS = range(1, 11)
+SEED_SHARES = {"cora-ml": 0.05, "debian-apps": 0.04, "pubmed": 0.005}
 
 
 def calibration_error(bench: Bench, name: str) -> float:
@@ -44,7 +46,18 @@ def row(bench: Bench, name: str) -> Sequence[object]:
     return [*cells, 100 * peer["accuracy"], peer.seconds]
 
 
+def redrawn(bench: Bench, name: str, share: float) -> Sequence[object]:
+    """One choice of seeds is lucky or unlucky for every run on it, so a bias shows only over many."""
+    runs = [bench.kith("fit", bench.data / name, "--split", f"{share},0,{1 - share}", "--seed", seed) for seed in DRAWS]
+    gaps = [100 * (run["expected_accuracy"] - run["accuracy"]) for run in runs]
+    return [name, runs[0]["seeds"], 100 * statistics.mean(run["accuracy"] for run in runs),
+            f"{statistics.mean(gaps):+.1f}", f"{statistics.stdev(gaps):.1f}"]
+
+
 def run(bench: Bench) -> None:
     table("The default fit, mean of 5 seeds; seconds for the whole process; one run of tuned PyG's GCN at 50 epochs",
           ["graph", "accuracy %", "SD", "expected %", "calibration error %", "kith s", "PyG accuracy %", "PyG s"],
           (row(bench, name) for name in WITH_PEER + OTHERS))
+    table(f"Expected accuracy from folds, over {len(DRAWS)} random choices of seeds and no val",
+          ["graph", "seeds", "accuracy %", "expected less real", "SD"],
+          (redrawn(bench, name, share) for name, share in SEED_SHARES.items()))
