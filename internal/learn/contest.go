@@ -104,7 +104,10 @@ func (c *contest) race(ctx context.Context) error {
 		}
 		c.stopStragglers()
 	}
-	return c.judgeNetworks(ctx, stage, "training", 1)
+	if err := c.judgeNetworks(ctx, stage, "training", 1); err != nil || !c.plan.rejudges {
+		return err
+	}
+	return c.rejudge(ctx, c.networks[0])
 }
 
 // isDecisive reports whether e is two standard errors above decisiveAccuracy.
@@ -155,7 +158,7 @@ func (c *contest) judgeRules(ctx context.Context) error {
 func (c *contest) enterRuns(ctx context.Context) (stage *session, err error) {
 	stage, folds := c.session, c.folds
 	if c.plan.miniature > 0 {
-		if stage, folds, err = c.shrink(ctx, c.plan.miniature, folds, false); err != nil {
+		if stage, folds, err = c.shrink(ctx, c.plan.miniature, folds, c.plan.rejudges); err != nil {
 			return nil, err
 		}
 	}
@@ -165,7 +168,7 @@ func (c *contest) enterRuns(ctx context.Context) (stage *session, err error) {
 			config = c.plan.rehearsal(config)
 		}
 		for _, f := range folds {
-			e.runs = append(e.runs, c.newRun(config, f, c.plan.keepsJudged))
+			e.runs = append(e.runs, c.newRun(config, f, c.plan.keepsJudged || c.plan.rejudges && e == c.networks[0]))
 		}
 	}
 	return stage, nil

@@ -57,7 +57,9 @@ func (c *contest) trainOnAllSeeds(ctx context.Context, chosen []*Entrant) error 
 	}
 	var whole, sampled []*run
 	for _, e := range chosen {
-		e.runs = slices.DeleteFunc(e.runs, func(r *run) bool { return !r.kept })
+		if !c.plan.keepsJudged {
+			e.runs = nil
+		}
 		// Copies from other random starts even out the luck of any one.
 		copies := max(1, int(math.Round(float64(c.plan.copies)*e.Say/chosen[0].Say)))
 		for len(e.runs) < copies {

@@ -80,7 +80,9 @@ func (p *plan) trainingBytes(size Size) int64 {
 	folds := max(1, p.folds)
 	if p.miniature > 0 {
 		small := miniatureSize(size, p.miniature)
-		small.SparseCols = min(small.SparseCols, small.SparseEntries/2)
+		if !p.rejudges {
+			small.SparseCols = min(small.SparseCols, small.SparseEntries/2)
+		}
 		most := taskBytes(small) + p.runsBytes(small, sideBySide(size.Threads), folds)
 		if p.sample > 0 {
 			sample := miniatureSize(size, p.sample)

@@ -8,19 +8,20 @@ import (
 	"github.com/kith/kith/gnn"
 	"github.com/kith/kith/graph"
 	"github.com/kith/kith/internal/scratch"
+	"github.com/kith/kith/internal/tally"
 	"github.com/kith/kith/matrix"
 )
 
 // shrink gives a session on so many nodes around the seeds, and the same folds
-// in its numbering. Unless its networks are to be kept, it drops the words that
+// in its numbering. Unless its networks are to run on the whole graph, it drops the words that
 // they could learn nothing from.
-func (s *session) shrink(ctx context.Context, count int, folds []fold, kept bool) (*session, []fold, error) {
+func (s *session) shrink(ctx context.Context, count int, folds []fold, allWords bool) (*session, []fold, error) {
 	nodes := surroundings(s.task.Graph, s.task.Seeds.Assigned(), count, rand.New(rand.NewPCG(s.Seed, 0x5a11)))
 	task, err := s.task.miniature(nodes)
 	if err != nil {
 		return nil, nil, err
 	}
-	if words := task.Features.Sparse; words != nil && !kept {
+	if words := task.Features.Sparse; words != nil && !allWords {
 		keepSharedColumns(words)
 	}
 	small := &session{Options: s.Options, task: task, plan: s.plan, truth: task.Seeds, clock: s.clock}
@@ -35,6 +36,27 @@ func (s *session) shrink(ctx context.Context, count int, folds []fold, kept bool
 	}
 	small.data, err = gnn.Prepare(ctx, task.Graph, task.Features, nil, gnn.Options{})
 	return small, renumbered, err
+}
+
+// rejudge replaces the evidence of a network that was trained on the miniature
+// by what it says with all the links.
+func (c *contest) rejudge(ctx context.Context, e *Entrant) error {
+	e.evidence = tally.Table{}
+	for i, r := range e.runs {
+		held, next := c.folds[i].held, 0
+		evidence := tally.NewTable(len(held), networkWidth)
+		note := func(lo int, logits *matrix.Dense) error {
+			for ; next < len(held) && int(held[next]) < lo+logits.Rows; next++ {
+				logitsToEvidence(evidence.Row(next), logits.Row(int(held[next])-lo))
+			}
+			return nil
+		}
+		if err := r.network.Infer(ctx, c.task.Graph, c.task.Features, gnn.Output{Logits: note}, gnn.Options{Threads: c.Threads}); err != nil {
+			return err
+		}
+		c.record(e, evidence)
+	}
+	return nil
 }
 
 // miniature is t cut down to some nodes, in ascending order. It is always

@@ -30,6 +30,7 @@ type plan struct {
 	keepsJudged bool
 	rehearses   bool // they are cheap likenesses of those that will
 	miniature   int  // the nodes to rehearse on; 0 for all
+	rejudges    bool // the favourite's rehearsals are then judged on the whole graph
 	sample      int  // the same for the networks that are kept; see samples
 
 	finalists   int // networks that may train to the end

@@ -47,6 +47,8 @@ func (p *plan) holdBack(size Size) {
 	nodes := max(int(affordable*float64(size.Nodes)), min(nodesPerSeed*size.Seeds, size.Nodes/3), leastNodesPerSeed*size.Seeds)
 	if p.rehearses && 2*nodes <= size.Nodes && nodes*size.DenseCols <= mostMiniatureFloats {
 		p.miniature = nodes
+		// It takes a pass over the graph for each fold, and a weight for every word.
+		p.rejudges = size.Nodes <= mostBatchNodes && size.SparseCols <= size.Nodes && size.Links > 0 && !size.Remote
 	}
 }
 

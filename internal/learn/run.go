@@ -83,7 +83,7 @@ func (s *session) train(ctx context.Context, r *run, until, threads int, tick fu
 
 	judge := s.judge(trainer, r)
 	every := max(1, r.config.Epochs/s.plan.curvePoints)
-	curved := r.kept && !r.fold.unlabelled // only a kept run's history is reported
+	curved := r.kept && s.plan.keepsJudged // only a kept run's history is reported
 	for len(r.History) < until {
 		started := time.Now()
 		loss, err := trainer.Epoch(ctx)
