@@ -58,7 +58,7 @@ func TestAFitThatKeepsBeingStoppedEndsTheSame(t *testing.T) {
 	t.Run("on the whole graph", func(t *testing.T) { checkResuming(t, plantedTask(t, 300, 0.1), epochs(20), 37) })
 	t.Run("on a miniature", func(t *testing.T) {
 		task := plantedTask(t, 12_000, 0.002)
-		if newPlan(task.Size(1), Pins{}, 0).miniature == 0 {
+		if !newPlan(task.Size(1), Pins{}, 0).rejudges {
 			t.Fatal("there is no miniature")
 		}
 		checkResuming(t, task, epochs(3), 20)
