@@ -57,6 +57,10 @@ func (l *List[T]) Append(values ...T) {
 }
 
 func (l *List[T]) flush() {
+	if l.file == nil && l.space.isCrowded() {
+		l.space = nil
+		return
+	}
 	if l.file == nil {
 		l.file, l.most = l.space.newSpill(), min(l.most, l.pageful())
 	}

@@ -90,6 +90,15 @@ type spill struct {
 	forget  func()
 }
 
+// isCrowded reports whether more files would come near the system's limits on
+// open files or on mappings, as those for thousands of columns can.
+func (s *Space) isCrowded() bool {
+	const mostMappings = 30_000
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return uint64(len(s.files)) >= min(openFileLimit()/2, mostMappings)
+}
+
 func (s *Space) newSpill() *spill {
 	s.mu.Lock()
 	defer s.mu.Unlock()
