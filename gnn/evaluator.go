@@ -24,12 +24,13 @@ type Evaluator struct {
 	uncut       *batch // once built
 }
 
-// uncutFloats bounds the tensors of a graph that counts as small.
+// uncutFloats bounds the tensors and features of a graph that counts as small.
 const uncutFloats = 32 << 20
 
 // evaluatesUncut reports whether a graph is small enough to evaluate at once.
-func (p *plan) evaluatesUncut(nodes int) bool {
-	return int64(nodes)*int64(p.rowFloats()) <= uncutFloats
+// A batch has its own copy of its sparse features, and their transpose.
+func (p *plan) evaluatesUncut(nodes, sparseEntries int) bool {
+	return int64(nodes)*int64(p.rowFloats())+4*int64(sparseEntries) <= uncutFloats
 }
 
 // rowFloats is the size of a row of all the tensors.
@@ -56,8 +57,11 @@ func (t *Trainer) Evaluator(nodes []int32) *Evaluator {
 // Logits has a row for each of the nodes, by the current weights and without
 // dropout. The next call overwrites it.
 func (e *Evaluator) Logits(ctx context.Context) (*matrix.Dense, error) {
-	t := e.trainer
-	if all := t.data.all; len(all) <= t.config.Batch || t.learner.plan.evaluatesUncut(len(e.isTarget)) {
+	t, entries := e.trainer, 0
+	if t.data.sparse != nil {
+		entries = len(t.data.sparse.Values)
+	}
+	if all := t.data.all; len(all) <= t.config.Batch || t.learner.plan.evaluatesUncut(len(e.isTarget), entries) {
 		if e.uncut == nil {
 			b := newBatch(t.data, t.learner.plan, t.learner.crew)
 			if err := b.build(all, e.isTarget, 0, 0); err != nil {

@@ -29,7 +29,7 @@ func (c Config) TrainingBytes(s Size) int64 {
 	p := newPlan(c, s.shape())
 	nodes, links, words := float64(s.Nodes), float64(2*s.Links+s.Nodes), float64(s.SparseEntries)
 	share := min(1, 1.03*float64(c.Batch)/float64(max(s.Parts, 1)))
-	if p.evaluatesUncut(s.Nodes) {
+	if p.evaluatesUncut(s.Nodes, s.SparseEntries) {
 		share = 1
 	}
 	perLink := 16.0 // index and value, both ways

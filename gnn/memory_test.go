@@ -61,7 +61,7 @@ func TestLargeGraphsAreEvaluatedByBatches(t *testing.T) {
 	c := Default(GCNII)
 	c.Layers = 48
 	trainer := p.trainer(t, c, Options{})
-	if trainer.learner.plan.evaluatesUncut(6000) {
+	if trainer.learner.plan.evaluatesUncut(6000, 0) {
 		t.Fatal("the graph counts as small")
 	}
 	nodes := []int32{5999, 0, 31, 3007}
