@@ -172,9 +172,9 @@ func (a *app) printSweep(s *sweep, stdoutTaken bool) error {
 	for i, name := range s.names {
 		flags += " --" + name + " " + s.values[best][i]
 	}
-if s.trials[best].Settings.Paper {
-flags += " --preset paper"
-}
+	if s.trials[best].Settings.Paper {
+		flags += " --preset paper"
+	}
 	a.notef("Best on %s held back:%s", english.Count(s.trials[best].HeldBack, "known member"), flags)
 	return nil
 }
