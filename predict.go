@@ -26,6 +26,7 @@ func (m *Model) Predict(ctx context.Context, data *dataset.Dataset, resources Re
 		if next, err = m.copyLearning(); err != nil {
 			return err
 		}
+		data = withTextOf(c.Data, data)
 		next.contents.Data = data
 		next.teachers = m.teachersIn(data)
 		if c.Seeds != nil {
@@ -59,6 +60,19 @@ func (m *Model) Predict(ctx context.Context, data *dataset.Dataset, resources Re
 	}
 	next.summarise()
 	return next, nil
+}
+
+// withTextOf is data with each column that was text in old still text, even if
+// all of its cells now read as numbers: the networks know them as words.
+func withTextOf(old, data *dataset.Dataset) *dataset.Dataset {
+	same := *data
+	same.Columns = slices.Clone(data.Columns)
+	for i, column := range same.Columns {
+		if was := old.Column(column.Name); was != nil && was.Role == dataset.Text && column.Role == dataset.Number {
+			same.Columns[i].Role = dataset.Text
+		}
+	}
+	return &same
 }
 
 // teachersIn carries m's seeds or anchors over to data.

@@ -1,6 +1,7 @@
 package kith_test
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -56,5 +57,33 @@ func TestSeedsDoNotCarryOverToAnUnrelatedGraphWithTheSameIDs(t *testing.T) {
 	other.Train = nil
 	if _, err := m.Predict(t.Context(), other, kith.Resources{}); err == nil || !strings.Contains(err.Error(), "has not grown") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestPredictReadsAsWordsWhatTheModelLearnedAsWords(t *testing.T) {
+	rooms := func(last string) *dataset.Dataset {
+		var b dataset.Builder
+		for v := range 40 {
+			id, room := fmt.Sprint("n", v), []string{"101", "202"}[v%2]
+			if v < 10 {
+				b.Train.Add(id, "room "+room)
+			} else if v == 39 {
+				room = last
+			}
+			b.SetAttribute(b.AddNode(id), "room", room)
+		}
+		d, err := b.Build(1)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return d
+	}
+	numbered := rooms("202")
+	next, err := fit(t, rooms("attic"), kith.FitOptions{}).Predict(t.Context(), numbered, kith.Resources{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if name, _, _ := next.Community("n39"); name != "room 202" || numbered.Columns[0].Role != dataset.Number {
+		t.Errorf("n39 is in %q, and the caller's column is %s", name, numbered.Columns[0].Role)
 	}
 }
