@@ -166,14 +166,14 @@ func TestLinksOnly(t *testing.T) {
 	runCases(t, []readCase{
 		{
 			name: "labels and names stay, prose and measures go",
-			files: files{"edges.csv": links, "features.csv": "never opened \"", "train.csv": "node,label\nAl,x\n",
+			files: files{"edges.csv": links, "train.csv": "node,label\nAl,x\n",
 				"nodes.csv": "id,about,name,height,team\na,fond of long walks,Al,1.5,x\nb,not fond of them,Bo,1.7,x\nc,a b c d,Cy,1.9,y\n"},
 			options: formats.Options{LinksOnly: only}, note: "found by their",
 			want: "a-b b-c | name/name a=Al b=Bo c=Cy | team/text a=x b=x c=y | train a=x",
 		},
 		{
-			name:    "without a node table, features still add nodes",
-			files:   files{"edges.csv": links, "features.csv": "node,feature\na,red\nz,red\n"},
+			name:    "features still add nodes",
+			files:   files{"edges.csv": links, "nodes.csv": "id\na\nb\nc\n", "features.csv": "node,feature\na,red\nz,red\n"},
 			options: formats.Options{LinksOnly: only}, want: "a-b b-c z", note: "added without links",
 		},
 		{

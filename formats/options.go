@@ -52,8 +52,7 @@ type Options struct {
 
 	// LinksOnly saves time and memory where only links, ids and labels are used.
 	// It leaves out features, and the node table's columns but for those that
-	// may hold labels or tell nodes apart. A table of features is not opened if
-	// there is a node table to list the nodes.
+	// may hold labels or tell nodes apart. The nodes are the same either way.
 	LinksOnly bool
 
 	// About the main file only.

@@ -122,9 +122,6 @@ func (r *reader) readAll(files sources, held *waiting) error {
 		r.b.Features.Reset("")
 		r.b.Vectors = nil
 	}
-	if r.LinksOnly && files.nodes != "" && r.Label == "" {
-		files.features, files.vectors = "", ""
-	}
 	add(files.features, func(r *reader) (err error) { held.attributes, err = r.readFeatures(files.features); return err })
 	add(files.nodes, func(r *reader) (err error) { held.nodes, err = r.readNodeTable(files.nodes); return err })
 	add(files.vectors, func(r *reader) (err error) { held.byRow, err = r.readFeatureMatrix(files.vectors); return err })
