@@ -15,11 +15,12 @@ type Index struct {
 	touched int32 // only keeps the compiler from dropping addBatch's early loads
 }
 
-// A key stands for a string in a slot. Most ids fit in it whole, so that
-// finding one costs a single cache miss.
+// A key stands for a string in a slot, so that finding one costs a single cache
+// miss. Most ids fit in it whole. A longer one is known by 95 bits of hash: even
+// among MaxNodes of them, the chance that two agree is under one in 10^11.
 type key struct {
-	head uint64 // bytes 0 to 7, or the hash of a long string
-	tail uint32 // bytes 8 to 10 under the length, or longKey
+	head uint64 // bytes 0 to 7, or a hash
+	tail uint32 // bytes 8 to 10 under the length, or another hash under longKey
 }
 
 type slot struct {
@@ -30,13 +31,13 @@ type slot struct {
 
 const (
 	maxShort = 11
-	longKey  = 0xff << 24
+	longKey  = 1 << 31
 )
 
 // Random salts keep a file from being built to collide. No result depends on them.
 var (
-	longSalt           = maphash.MakeSeed()
-	headSalt, tailSalt = rand.Uint64(), rand.Uint64()
+	longSalt, secondSalt = maphash.MakeSeed(), maphash.MakeSeed()
+	headSalt, tailSalt   = rand.Uint64(), rand.Uint64()
 )
 
 func keyOf(s string) key {
@@ -44,7 +45,7 @@ func keyOf(s string) key {
 	size := uint32(n) << 24
 	switch {
 	case n > maxShort:
-		return key{maphash.String(longSalt, s), longKey}
+		return key{maphash.String(longSalt, s), longKey | uint32(maphash.String(secondSalt, s))}
 	case n >= 8:
 		return key{uint64(load32(s)) | uint64(load32(s[4:]))<<32, size | load32(s[n-4:])>>8}
 	case n >= 4:
@@ -76,9 +77,8 @@ func NewIndex(list Strings) *Index {
 	}}
 	x.slots = make([]slot, 2*list.Len()+16)
 	for i := range list.Len() {
-		s := list.View(i)
-		k := keyOf(s)
-		if at := x.locate(k, s); at.number == 0 {
+		k := keyOf(list.View(i))
+		if at := x.locate(k); at.number == 0 {
 			*at = slot{k.head, k.tail, int32(i) + 1}
 		}
 	}
@@ -96,7 +96,7 @@ func (x *Index) Find(s string) (int32, bool) {
 	if x.slots == nil {
 		return -1, false
 	}
-	number := x.locate(keyOf(s), s).number
+	number := x.locate(keyOf(s)).number
 	return number - 1, number != 0
 }
 
@@ -107,7 +107,7 @@ func (x *Index) Add(s string) int32 {
 }
 
 func (x *Index) insert(k key, s string) int32 {
-	at := x.locate(k, s)
+	at := x.locate(k)
 	if at.number == 0 {
 		x.list.Append(s)
 		*at = slot{k.head, k.tail, int32(x.list.Len())}
@@ -115,15 +115,14 @@ func (x *Index) insert(k key, s string) int32 {
 	return at.number - 1
 }
 
-// locate finds the slot that holds s, or the free one where it belongs.
-func (x *Index) locate(k key, s string) *slot {
+// locate finds the slot that holds k, or the free one where it belongs.
+func (x *Index) locate(k key) *slot {
 	for i := x.home(k); ; i++ {
 		if i == len(x.slots) {
 			i = 0
 		}
 		at := &x.slots[i]
-		if at.number == 0 || at.head == k.head && at.tail == k.tail &&
-			(k.tail != longKey || x.list.View(int(at.number-1)) == s) {
+		if at.number == 0 || at.head == k.head && at.tail == k.tail {
 			return at
 		}
 	}
@@ -155,39 +154,21 @@ func (x *Index) reserve(more int) {
 const batchSize = 256
 
 // addBatch is Add for as many strings as there are numbers, at most batchSize,
-// from list's first on. It first touches the memory that each will need, in loops
+// from list's first on. It first touches the slot that each will need, in a loop
 // with no work between the loads, so that the cache misses overlap.
 func (x *Index) addBatch(list *Strings, first int, numbers []int32) {
 	x.reserve(len(numbers))
 	var (
 		keys   [batchSize]key
 		places [batchSize]int
-		long   bool
 		sum    int32
 	)
 	for i := range numbers {
 		keys[i] = keyOf(list.View(first + i))
 		places[i] = x.home(keys[i])
-		long = long || keys[i].tail == longKey
 	}
 	for i := range numbers {
 		sum += x.slots[places[i]].number + x.slots[min(places[i]+1, len(x.slots)-1)].number
-	}
-	if ends, bytes := x.list.Ends, x.list.Bytes; long && len(bytes) > 0 {
-		for i := range numbers {
-			at := places[i]
-			for at+1 < len(x.slots) && x.slots[at].number != 0 && x.slots[at].head != keys[i].head {
-				at++
-			}
-			places[i] = int(max(x.slots[at].number, 1) - 1)
-		}
-		var starts [batchSize]int64
-		for i, at := range places[:len(numbers)] {
-			starts[i], places[i] = ends[max(at, 1)-1], int(ends[at])
-		}
-		for i := range numbers {
-			sum += int32(bytes[min(starts[i], int64(len(bytes)-1))] + bytes[max(places[i], 1)-1])
-		}
 	}
 	x.touched = sum
 	for i := range numbers {
