@@ -100,9 +100,12 @@ def further_topics(bench: Bench, model: Path, judged: set[str]) -> Iterator[list
 
 
 def speed(bench: Bench, model: Path, queries: list[str]) -> Iterator[list[object]]:
-    ours = search(bench, model, queries * 5)
     for steps, flags in [("the same steps", ["--groups"]), ("without the groups, which kith still finds", [])]:
-        theirs = bench.peer("scipy_search", model, write_queries(bench, queries * 5), *flags)["results"]
+        ours: list[Result] = []
+        theirs: list[Result] = []
+        for _ in range(5):  # a run of kith's takes 0.1 s, which one hiccup of the machine can cover
+            ours += search(bench, model, queries * 5)
+            theirs += bench.peer("scipy_search", model, write_queries(bench, queries * 5), *flags)["results"]
         our_ms, their_ms = (1000 * median(result["seconds"] for result in results) for results in (ours, theirs))
         agreement = mean(f1({member["node"] for member in a["communities"][0]["members"]},
                             set(b["communities"][0]["members"])) for a, b in zip(ours, theirs, strict=True))
@@ -156,7 +159,8 @@ def run(bench: Bench) -> None:
           "the method's constants were chosen on all but the held-out half)",
           ["topics", "queries", "single F1", "mixed F1", "single, `--matches-only`", "mixed, `--matches-only`"],
           further_topics(bench, model, judged))
-    table("The median of those 15 queries, five times each, beside SciPy and scikit-learn, "
+    table("The median of the 15 subject queries, five times each in each of five processes that alternate with "
+          "SciPy and scikit-learn's, "
           "with igraph's Leiden for the groups inside each community",
           ["the peer takes", "peer ms", "kith ms", "speed-up", "F1 between their top communities"],
           speed(bench, model, [query for query, _ in topics]))
