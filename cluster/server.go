@@ -37,7 +37,21 @@ func (s *Session) execute(ctx context.Context, options client.StartWorkflowOptio
 	if err != nil {
 		return err
 	}
-	return outlast(ctx, func() error { return run.Get(ctx, result) })
+	return outlast(ctx, func() error { return awaitResult(ctx, run, result) })
+}
+
+// awaitResult asks afresh every so often. Now and then the server misses the end
+// of a workflow that it is asked to wait for, and answers only after 20 seconds.
+func awaitResult(ctx context.Context, run client.WorkflowRun, result any) error {
+	for patience := time.Second; ; patience = min(2*patience, requestTime) {
+		request, cancel := context.WithCancel(ctx)
+		impatience := time.AfterFunc(patience, cancel)
+		err := run.Get(request, result)
+		answered := impatience.Stop()
+		if cancel(); answered || err == nil || ctx.Err() != nil {
+			return err
+		}
+	}
 }
 
 // outlast repeats a request for as long as the server is away.
