@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"log"
+	"os"
 
 	"github.com/kith/kith"
 	"github.com/kith/kith/dataset"
@@ -117,4 +118,20 @@ func ExampleOverlap() {
 		fmt.Println(data.IDs.At(int(v)), "is in", len(result.Cover.Of(v)), "communities")
 	}
 	// Output: both is in 2 communities
+}
+
+func ExampleLoad() {
+	contents, err := os.ReadFile("testdata/version1.kith") // or go:embed
+	if err != nil {
+		log.Fatal(err)
+	}
+	model, err := kith.Load(contents)
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer model.Close()
+
+	community, _, _ := model.Community("pawn")
+	fmt.Println(community)
+	// Output: chess
 }
