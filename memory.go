@@ -2,11 +2,11 @@ package kith
 
 import (
 	"errors"
-	"fmt"
 	"runtime/debug"
 
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/gnn"
+	"github.com/kith/kith/internal/english"
 	"github.com/kith/kith/internal/learn"
 	"github.com/kith/kith/internal/scratch"
 	"github.com/kith/kith/leiden"
@@ -31,8 +31,7 @@ type Resources struct {
 type MemoryError struct{ Need, Limit int64 }
 
 func (e *MemoryError) Error() string {
-	const mebibyte = 1 << 20
-	return fmt.Sprintf("this needs %d MiB of memory, and the limit is %d MiB", (e.Need+mebibyte-1)/mebibyte, e.Limit/mebibyte)
+	return "this needs " + english.Shortfall(e.Need, e.Limit)
 }
 
 // EstimateMemory is about the least Memory in which Fit can run on data of the

@@ -1,12 +1,12 @@
 package dataset
 
 import (
-	"fmt"
 	"hash/crc32"
 	"slices"
 	"unsafe"
 
 	"github.com/kith/kith/cover"
+	"github.com/kith/kith/internal/english"
 )
 
 // Size says roughly how large a dataset is, for estimates of memory.
@@ -32,8 +32,7 @@ type SizeError struct {
 }
 
 func (e *SizeError) Error() string {
-	const mebibyte = 1 << 20
-	return fmt.Sprintf("this needs about %d MiB of memory, and the limit is %d MiB", (e.Need+mebibyte-1)/mebibyte, e.Limit/mebibyte)
+	return "this needs about " + english.Shortfall(e.Need, e.Limit)
 }
 
 // Under a lower limit no job can run, so small data is read all the same, and

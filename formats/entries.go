@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/kith/kith/internal/scratch"
+	"github.com/kith/kith/internal/splitmix"
 )
 
 // sparseEntries is a matrix as a file lists it.
@@ -38,10 +39,8 @@ func (m *sparseEntries) keep(row, col int32, value float32) {
 // imbalance is a hash of an entry that its twin across the diagonal cancels, so
 // the sum over a symmetric matrix is 0, in any order.
 func imbalance(row, col int32, value float32) uint64 {
-	h := (uint64(min(row, col))<<32 | uint64(max(row, col))) * 0x9e3779b97f4a7c15
-	h = (h ^ h>>29 + uint64(math.Float32bits(value))) * 0xbf58476d1ce4e5b9
-	h = (h ^ h>>32) * 0x94d049bb133111eb
-	return (h ^ h>>31) * uint64(cmp.Compare(row, col))
+	ends := uint64(min(row, col))<<32 | uint64(max(row, col))
+	return splitmix.Next(splitmix.Next(ends)+uint64(math.Float32bits(value))) * uint64(cmp.Compare(row, col))
 }
 
 // drain visits the entries until there is an error, and empties m.

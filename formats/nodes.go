@@ -82,8 +82,7 @@ func (r *reader) holdTable(t *table.Table, except ...int) (*nodeTable, error) {
 		return nil
 	})
 	for i := 0; i < len(cells) && err == nil; i++ {
-		column := &n.columns[n.held[i]]
-		column.Ends, column.Bytes, err = cells[i].Slices()
+		n.columns[n.held[i]], err = collected(&cells[i])
 	}
 	return n, err
 }

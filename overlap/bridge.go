@@ -83,7 +83,7 @@ func (r *Result) scoreBridges(net network, threads int) {
 		t := &tallies[worker]
 		var sides []int32
 		for v := int32(lo); v < int32(hi); v++ {
-			sides = pickInto(sides, sole, net.Neighbours(v))
+			sides = list.PickInto(sides, sole, net.Neighbours(v))
 			var all float32
 			for i, c := range sides {
 				at := net.Offsets[v] + int64(i)
@@ -115,13 +115,4 @@ func soleCommunities(c *cover.Cover) []int32 {
 		}
 	}
 	return sole
-}
-
-// pickInto is list.Pick into a slice that it may reuse.
-func pickInto(picked, values, positions []int32) []int32 {
-	picked = list.Resize(picked, len(positions))
-	for i, at := range positions {
-		picked[i] = values[at]
-	}
-	return picked
 }

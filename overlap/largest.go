@@ -20,12 +20,12 @@ func (r *Result) Largest(n int) []Community {
 		community := Community{Name: r.Cover.Names[c], Members: members[c]}
 		for _, v := range community.Members {
 			isMember[v] = true
-			community.Shared += bit(len(r.Cover.Of(v)) > 1)
+			community.Shared += list.OneIf(len(r.Cover.Of(v)) > 1)
 		}
 		for _, v := range community.Members {
 			count := 0
 			for _, u := range r.graph.Neighbours(v) {
-				count += bit(isMember[u])
+				count += list.OneIf(isMember[u])
 			}
 			inside[v] = int32(count)
 		}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/kith/kith/cover"
+	"github.com/kith/kith/internal/list"
 	"github.com/kith/kith/internal/parallel"
 	"github.com/kith/kith/internal/tally"
 )
@@ -49,7 +50,7 @@ func linksOfMembers(net network, members *cover.Cover, threads int) []int32 {
 	sole := soleCommunities(members)
 	return net.perLink(threads, func(_ int, v int32, labels []int32) {
 		higher := net.Neighbours(v)[net.Degree(v)-len(labels):]
-		for i, c := range pickInto(labels, sole, higher) {
+		for i, c := range list.PickInto(labels, sole, higher) {
 			if c != cover.None && c == sole[v] {
 				continue
 			}

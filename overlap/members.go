@@ -77,11 +77,11 @@ func (m *model) surrounded(v int32, shares []share, starters []float32, t *tally
 	const nearlyAll = 0.8
 	for _, u := range m.Neighbours(v) {
 		for _, s := range m.starts(u) {
-			t.Add(s.Label, float32(bit(!s.IsEmpty())))
+			t.Add(s.Label, float32(list.OneIf(!s.IsEmpty())))
 		}
 	}
 	for _, label := range t.Seen() {
-		if others := starters[label] - float32(bit(holds(m.starts(v), label))); t.Sums[label] >= max(2, nearlyAll*others) {
+		if others := starters[label] - float32(list.OneIf(holds(m.starts(v), label))); t.Sums[label] >= max(2, nearlyAll*others) {
 			shares = m.withToken(shares, label)
 		}
 	}

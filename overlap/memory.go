@@ -1,9 +1,10 @@
 package overlap
 
 import (
-	"fmt"
+	"errors"
 
 	"github.com/kith/kith/graph"
+	"github.com/kith/kith/internal/english"
 	"github.com/kith/kith/leiden"
 )
 
@@ -35,7 +36,7 @@ func (s settings) afford(g *graph.Graph, stage int64) error {
 	weighted := g.Weights != nil
 	need := max(s.Bytes(g.Nodes(), g.Links(), weighted), withHeld(int64(g.Nodes()), int64(g.Links()), weighted, stage))
 	if s.Memory > 0 && need > s.Memory {
-		return fmt.Errorf("this needs %d MiB of memory, and the limit is %d MiB", (need-1)>>20+1, s.Memory>>20)
+		return errors.New("this needs " + english.Shortfall(need, s.Memory))
 	}
 	return nil
 }

@@ -79,7 +79,7 @@ func leakage(g *graph.Graph, labels []int32, count int) []float64 {
 		for at := g.Offsets[v]; at < g.Offsets[v+1]; at++ {
 			w := float64(g.Weight(at))
 			volumes[c] += w
-			leaks[c] += w * float64(bit(labels[g.Targets[at]] != c))
+			leaks[c] += w * float64(list.OneIf(labels[g.Targets[at]] != c))
 		}
 	}
 	for c, volume := range volumes {

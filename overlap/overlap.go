@@ -19,6 +19,7 @@ import (
 
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/graph"
+	"github.com/kith/kith/internal/list"
 )
 
 // Result is what Find found.
@@ -139,13 +140,13 @@ func (r *Result) count(s settings) {
 	sum := &r.Summary
 	sum.Cap = s.MaxCommunities
 	for _, size := range r.Cover.Sizes() {
-		sum.Communities += bit(size > 0)
+		sum.Communities += list.OneIf(size > 0)
 	}
 	for v := range int32(r.Cover.Nodes()) {
 		communities := r.Cover.Of(v)
-		sum.Overlapping += bit(len(communities) > 1)
-		sum.Unassigned += bit(len(communities) == 0)
-		sum.Isolated += bit(len(communities) == 0 && r.graph.Degree(v) == 0)
-		sum.AtCap += bit(sum.Cap > 0 && len(communities) >= sum.Cap)
+		sum.Overlapping += list.OneIf(len(communities) > 1)
+		sum.Unassigned += list.OneIf(len(communities) == 0)
+		sum.Isolated += list.OneIf(len(communities) == 0 && r.graph.Degree(v) == 0)
+		sum.AtCap += list.OneIf(sum.Cap > 0 && len(communities) >= sum.Cap)
 	}
 }

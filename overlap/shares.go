@@ -45,11 +45,3 @@ func gained(before, after []share) float64 {
 	}
 	return sum
 }
-
-// bit is 1 or 0, and compiles without a branch.
-func bit(b bool) int {
-	if b {
-		return 1
-	}
-	return 0
-}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/graph"
+	"github.com/kith/kith/internal/list"
 )
 
 const keywordsShown = 8
@@ -40,7 +41,7 @@ func (s *searcher) communities(pool *candidates, top []group) ([]Community, erro
 func (s *searcher) describe(pool *candidates, g group, members []Member) Community {
 	c := Community{Influence: g.influence, Size: len(members), Members: members, Label: majority(s.Communities, members)}
 	for _, m := range members {
-		c.Matched += oneIf(m.Matched)
+		c.Matched += list.OneIf(m.Matched)
 	}
 	links, leastDegree := linksWithin(pool.graph, g.members, s.scratch.places)
 	if c.Links = links; c.Size > 1 {
@@ -122,10 +123,10 @@ func majority(c *cover.Cover, members []Member) string {
 		if lead == 0 {
 			leader = vote
 		}
-		lead += 2*oneIf(vote == leader) - 1
+		lead += 2*list.OneIf(vote == leader) - 1
 	}
 	for _, vote := range votes {
-		total += oneIf(vote == leader)
+		total += list.OneIf(vote == leader)
 	}
 	if 2*total <= len(members) {
 		return ""

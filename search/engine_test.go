@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/kith/kith/dbscan"
+	"github.com/kith/kith/internal/list"
 	"github.com/kith/kith/matrix"
 )
 
@@ -37,12 +38,12 @@ func TestOneTopicStaysWholeAndTwoComeApart(t *testing.T) {
 func TestEmbeddingsTellANeighbourInTheFieldFromOneOutside(t *testing.T) {
 	rows := []string{"id|text=text"}
 	for i, id := range strings.Fields("a b c d e f near far g h i j k l m n") {
-		rows = append(rows, id+"|"+strings.Repeat("radio", oneIf(i < 6)))
+		rows = append(rows, id+"|"+strings.Repeat("radio", list.OneIf(i < 6)))
 	}
 	corpus := corpusOf(t, tableOf("a-near a-far near-g far-h", rows...))
 	corpus.Embeddings = matrix.NewDense(16, 2)
 	for v := range 16 {
-		corpus.Embeddings.Row(v)[oneIf(v > 6)] = 1
+		corpus.Embeddings.Row(v)[list.OneIf(v > 6)] = 1
 	}
 	e := must(NewEngine(corpus))
 	if got := idsOf(must(e.Search(t.Context(), "radio", Options{})).Communities[0].Members); got != "a b c d e f near" {

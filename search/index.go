@@ -120,14 +120,14 @@ func validPostings(m *matrix.Sparse, rows, nodes int) bool {
 	for first := 0; first < len(m.Indices); first += mapped.Page {
 		indices, values := list.First(m.Indices[first:], mapped.Page), list.First(m.Values[first:], mapped.Page)
 		for i, v := range indices {
-			faults += oneIf(first+i > 0 && v <= m.Indices[first+i-1]) + oneIf(!(values[i] >= leastFrequency))
+			faults += list.OneIf(first+i > 0 && v <= m.Indices[first+i-1]) + list.OneIf(!(values[i] >= leastFrequency))
 		}
 		mapped.Done(indices)
 		mapped.Done(values)
 	}
 	for row, at := range m.Offsets[:rows] {
 		if 0 < at && at < m.Offsets[row+1] {
-			faults -= oneIf(m.Indices[at] <= m.Indices[at-1])
+			faults -= list.OneIf(m.Indices[at] <= m.Indices[at-1])
 			mapped.Done(m.Indices[at-1 : at+1])
 		}
 	}

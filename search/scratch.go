@@ -66,15 +66,7 @@ func (s *scratch) atLeast(t *tally.Tally, bar float32) []int32 {
 	labels, kept := s.labels, 0
 	for _, label := range t.Seen() {
 		labels[kept] = label
-		kept += oneIf(t.Sums[label] >= bar)
+		kept += list.OneIf(t.Sums[label] >= bar)
 	}
 	return labels[:kept]
-}
-
-// oneIf compiles without a branch, for a condition that could not be predicted.
-func oneIf(condition bool) int {
-	if condition {
-		return 1
-	}
-	return 0
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/kith/kith/graph"
+	"github.com/kith/kith/internal/list"
 	"github.com/kith/kith/internal/tally"
 )
 
@@ -67,7 +68,7 @@ func (s *searcher) spread(matched scores, linked *tally.Tally) scores {
 		firstOther := count
 		for _, v := range reached {
 			nodes[count], values[count] = v, received.Take(v)
-			count += oneIf(values[count] > negligible/spreadDecay*inflow[v])
+			count += list.OneIf(values[count] > negligible/spreadDecay*inflow[v])
 		}
 		for i := firstOther; i < count; i++ {
 			values[i] = spreadDecay * min(1, values[i]/inflow[nodes[i]])

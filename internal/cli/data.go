@@ -80,9 +80,7 @@ func (f *dataFlags) withSeeds(cmd *cobra.Command) *dataFlags {
 // linksOnly skips features and text, for a command that uses neither, unless
 // an output is a graph file, which carries the nodes' columns.
 func (f *dataFlags) linksOnly(outputs ...*outputFlag) *dataFlags {
-	f.options.LinksOnly = !slices.ContainsFunc(outputs, func(out *outputFlag) bool {
-		return out.isFile() && !slices.Contains(formats.TableExtensions(), formats.Extension(out.path))
-	})
+	f.options.LinksOnly = !slices.ContainsFunc(outputs, (*outputFlag).isGraphFile)
 	return f
 }
 

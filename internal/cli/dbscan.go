@@ -68,17 +68,7 @@ func withPoints(ctx context.Context, path string, use func(*matrix.Dense, *datas
 		}
 		return use(points, nil)
 	}
-	model, err := kith.Open(path)
-	if err != nil {
-		return err
-	}
-	defer model.Close()
-	return model.View(func(c *kith.Contents) error {
-		if c.Embeddings == nil {
-			return fmt.Errorf("%s has no embeddings; make a model with 'kith fit'", path)
-		}
-		return use(c.Embeddings, &c.Data.IDs)
-	})
+	return viewModel(path, func(c *kith.Contents) error { return use(c.Embeddings, &c.Data.IDs) })
 }
 
 func (a *app) writeClusters(ctx context.Context, out *outputFlag, r *dbscan.Result, ids *dataset.Strings, seconds float64) error {

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -61,7 +60,7 @@ func (a *app) writeCommunities(ctx context.Context, out *outputFlag, c *kith.Con
 		}},
 		{Field: formats.BoolField("seed"), Of: func(v int32) formats.Value { return formats.Bool(c.Seeds.Has(v)) }},
 	}
-	if out.isFile() && !slices.Contains(formats.TableExtensions(), formats.Extension(out.path)) {
+	if out.isGraphFile() {
 		fields = append(fields, formats.NodeField{Field: formats.FloatField("influence"), Of: func(v int32) formats.Value {
 			return formats.Float(c.Index.PageRank[v])
 		}})

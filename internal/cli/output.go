@@ -42,6 +42,11 @@ func addFileFlag(cmd *cobra.Command, name, shorthand, what string, extensions ..
 // isFile reports whether the flag names a file, as opposed to stdout.
 func (o *outputFlag) isFile() bool { return o.path != "" && o.path != "-" }
 
+// isGraphFile reports whether the file is one that also carries the links and the nodes' columns.
+func (o *outputFlag) isGraphFile() bool {
+	return o.isFile() && !slices.Contains(formats.TableExtensions(), formats.Extension(o.path))
+}
+
 // check refuses, before any long work, an output that could not be written or
 // would replace one of the given files: the inputs, or another output.
 func (o *outputFlag) check(inputs ...string) error {

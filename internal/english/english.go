@@ -2,6 +2,7 @@
 package english
 
 import (
+	"fmt"
 	"strings"
 
 	"golang.org/x/text/language"
@@ -22,4 +23,10 @@ func Count(n int, noun string) string {
 		noun = stem + "ie"
 	}
 	return Sprintf("%d %ss", n, noun)
+}
+
+// Shortfall sets the bytes that a job needs beside its limit, to follow "this needs".
+func Shortfall(need, limit int64) string {
+	const mebibyte = 1 << 20
+	return fmt.Sprintf("%d MiB of memory, and the limit is %d MiB", (need+mebibyte-1)/mebibyte, limit/mebibyte)
 }

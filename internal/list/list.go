@@ -28,7 +28,12 @@ func Resize[T any](s []T, n int) []T {
 
 // Pick lists the values at the given positions.
 func Pick[T any](values []T, positions []int32) []T {
-	picked := make([]T, len(positions))
+	return PickInto(make([]T, len(positions)), values, positions)
+}
+
+// PickInto is Pick into a slice that it may reuse.
+func PickInto[T any](picked, values []T, positions []int32) []T {
+	picked = Resize(picked, len(positions))
 	for i, at := range positions {
 		picked[i] = values[at]
 	}
@@ -48,4 +53,13 @@ func SortDown[T int | int32 | int64, K cmp.Ordered](items []T, key func(T) K) []
 // Ranked lists the positions of keys, that of the largest first and equal ones in order.
 func Ranked[K cmp.Ordered](keys []K) []int32 {
 	return SortDown(Indices[int32](len(keys)), func(i int32) K { return keys[i] })
+}
+
+// OneIf is 1 or 0. It compiles without a branch, for loops that count or keep
+// elements by a condition that could not be predicted.
+func OneIf(condition bool) int {
+	if condition {
+		return 1
+	}
+	return 0
 }

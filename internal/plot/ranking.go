@@ -2,6 +2,7 @@ package plot
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/internal/english"
@@ -19,13 +20,8 @@ type ranking struct {
 }
 
 func rank(c *cover.Cover) *ranking {
-	r := &ranking{Cover: c, sizes: make([]int, len(c.Names)), looks: make([]look, len(c.Names))}
-	for _, community := range c.Communities {
-		if r.sizes[community]++; r.sizes[community] == 1 {
-			r.order = append(r.order, community)
-		}
-	}
-	list.SortDown(r.order, func(community int32) int { return r.sizes[community] })
+	r := &ranking{Cover: c, sizes: c.Sizes(), looks: make([]look, len(c.Names))}
+	r.order = slices.DeleteFunc(list.Ranked(r.sizes), func(community int32) bool { return r.sizes[community] == 0 })
 	for place, community := range r.order {
 		r.looks[community] = look(place)
 	}
