@@ -56,20 +56,21 @@ func (s *searcher) densityLabels(pool *candidates) ([]int32, error) {
 }
 
 // points places the candidates on the unit sphere, by their directions and by
-// which alternatives of an OR they fit. Averaging over their own links then
+// which subjects of an OR they fit. Averaging over their own links then
 // draws teams together.
 func (s *searcher) points(pool *candidates) (*matrix.Dense, error) {
 	const averagings, blockRows = 2, 2048
 	nodes, width := pool.list(), s.Embeddings.Cols
-	points, next := s.scratch.matrices(len(nodes), width+len(s.facets))
-	for f, facet := range s.facets {
-		for i, value := range facet.at(nodes) {
-			points.Row(i)[width+f] = value
+	subjects := s.subjects(nodes)
+	points, next := s.scratch.matrices(len(nodes), width+len(subjects))
+	for j, subject := range subjects {
+		for i, value := range subject {
+			points.Row(i)[width+j] = value
 		}
 	}
 	err := parallel.Try(s.ctx, s.options.Threads, len(nodes), blockRows, func(_, lo, hi int) error {
 		s.directions(kernel.Of(points).Slice(lo, hi).Columns(0, width), nodes[lo:hi])
-		for i := lo; i < hi && len(s.facets) > 0; i++ {
+		for i := lo; i < hi && len(subjects) > 0; i++ {
 			setUnit(points.Row(i)[width:])
 		}
 		return nil
@@ -106,15 +107,14 @@ func (s *scratch) neighbourMean(g *graph.Graph) kernel.Sparse {
 	return kernel.Sparse{Start: offsets[:g.Nodes()], End: offsets[1:], Index: nodes, Value: weights}
 }
 
-// sharpen favours the alternative that a point fits best. That thins out the
-// points between two topics, which would chain them into one cluster; between
-// two words for one topic there remain plenty.
-func sharpen(facets []float32) {
-	for round := 0; round < 4 && len(facets) > 0; round++ {
-		for f := range facets {
-			facets[f] *= facets[f]
+// sharpen favours the subject that a point fits best. That thins out the points
+// between two subjects, which would chain them into one cluster.
+func sharpen(fits []float32) {
+	for round := 0; round < 4 && len(fits) > 0; round++ {
+		for f := range fits {
+			fits[f] *= fits[f]
 		}
-		setUnit(facets)
+		setUnit(fits)
 	}
 }
 

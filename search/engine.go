@@ -3,8 +3,8 @@
 //
 // A search matches the query, spreads relevance from the matches to find the
 // candidates, forms communities of them by one of three methods, and ranks
-// those by their members' influence. Its cost follows the matches and their
-// surroundings, not the size of the graph.
+// those by their members' influence. Apart from one scan of the vocabulary, its
+// cost follows the matches and their surroundings, not the size of the graph.
 //
 // A query is made of words, "phrases", prefix*, column:value, AND, OR, NOT and
 // parentheses. Words side by side mean AND, or OR if that finds no community.
@@ -103,10 +103,10 @@ type searcher struct {
 	query   string
 	scratch *scratch
 
-	result   *Result
-	hasTopic bool     // or else the search surveys the whole graph
-	facets   []scores // the relevance of each alternative of an OR
-	origin   int32    // the node of Options.Around
+	result       *Result
+	hasTopic     bool     // or else the search surveys the whole graph
+	alternatives []scores // the relevance of each operand of an OR
+	origin       int32    // the node of Options.Around
 }
 
 func (e *Engine) newSearcher(ctx context.Context, query string, options Options) *searcher {
@@ -117,7 +117,7 @@ func (e *Engine) newSearcher(ctx context.Context, query string, options Options)
 }
 
 func (s *searcher) answer(query *expression) error {
-	s.facets, s.result = nil, &Result{
+	s.alternatives, s.result = nil, &Result{
 		Query: query.String(), Method: s.options.Method, Rank: s.options.Rank, K: s.options.K,
 	}
 	s.hasTopic = query != nil && query.isTopic() || s.options.Around != ""

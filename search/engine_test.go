@@ -3,6 +3,7 @@ package search
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"reflect"
 	"slices"
@@ -31,6 +32,32 @@ func TestOneTopicStaysWholeAndTwoComeApart(t *testing.T) {
 		both := must(e.Search(t.Context(), name+" OR "+names[other], Options{})).Communities
 		if f1 := min(bestF1(both, topics[i]), bestF1(both, topics[other])); f1 < 0.85 {
 			t.Errorf("%s OR %s: F1 %.2f", name, names[other], f1)
+		}
+	}
+}
+
+func TestAlternativesThatOverlapAreOneSubject(t *testing.T) {
+	// Three words with ten nodes each, alike in all but that four nodes have both samba and smb.
+	rows := []string{"id|text=text"}
+	for v := range 200 {
+		words := append([]string{"samba", "smb", "font"}, make([]string, 17)...)[v/10]
+		if 8 <= v && v < 12 {
+			words = "samba smb"
+		}
+		rows = append(rows, fmt.Sprintf("%d|%s", v, words))
+	}
+	corpus := corpusOf(t, tableOf("", rows...))
+	corpus.Embeddings = matrix.NewDense(200, 2)
+	e := must(NewEngine(corpus))
+	for query, want := range map[string][]int{
+		"samba OR smb": {20}, "samba OR font": {12, 10}, "smb OR font OR samba": {20, 10}, "((samba OR font) NOT zzz) OR zzz": {12, 10},
+	} {
+		var sizes []int
+		for _, c := range must(e.Search(t.Context(), query, Options{})).Communities {
+			sizes = append(sizes, c.Size)
+		}
+		if !slices.Equal(sizes, want) {
+			t.Errorf("%s gives communities of %v, want %v", query, sizes, want)
 		}
 	}
 }

@@ -40,24 +40,23 @@ func meanDirection(m *matrix.Dense) []float32 {
 func setUnit(x []float32) { kernel.ToLength(x, 1, x) }
 
 const (
-	focusSharpness = 2 // a node's weight is exp(focusSharpness × its cosine's lead over the usual)
-	mostFavour     = 2 // and no more than this
+	focusSharpness = 1.5 // a node's weight is exp(focusSharpness × its cosine's lead over the usual)
+	mostFavour     = 2   // and no more than this
 )
 
 // focus is the direction that a word's matches have in common. Nodes that point
 // elsewhere tend to mention the word in passing, or to lie in a bordering field.
 type focus struct {
 	*searcher
-	axis    []float32 // nil if there is none to go by, and all nodes weigh 1
-	usual   float32   // the cosine that one more match would be expected to have with it
-	matches scores    // their grades, lowered for those that point elsewhere
+	axis  []float32 // nil if there is none to go by, and all nodes weigh 1
+	usual float32   // the cosine that one more match would be expected to have with it
 }
 
-func (s *searcher) newFocus(matched scores) (focus, error) {
+func (s *searcher) newFocus(matched scores) focus {
 	const leastMatches, mostRead = 5, 2048
-	f := focus{searcher: s, matches: matched}
+	f := focus{searcher: s}
 	if s.options.Method != Density || len(matched.nodes) < leastMatches {
-		return f, nil
+		return f
 	}
 	sample := evenly(len(matched.nodes), mostRead)
 	rows, _ := s.scratch.matrices(len(sample), s.Embeddings.Cols)
@@ -71,14 +70,11 @@ func (s *searcher) newFocus(matched scores) (focus, error) {
 	// Leaving out each match's product with itself keeps a few from seeming to agree.
 	squaredLength := kernel.Dot(f.axis, f.axis)
 	if squaredLength <= squares || total*total <= squares {
-		return focus{searcher: s, matches: matched}, nil
+		return focus{searcher: s}
 	}
 	f.usual = (squaredLength - squares) / (total*total - squares) * total / float32(math.Sqrt(float64(squaredLength)))
 	setUnit(f.axis)
-
-	var err error
-	f.matches, err = f.weigh(matched, 1)
-	return f, err
+	return f
 }
 
 // bar is the least relevance that could make a node a candidate once it is weighed.

@@ -24,11 +24,7 @@ func (x *Index) termsOf(s slot) (terms []int32) {
 	}
 	switch {
 	case s.inside:
-		for term := range x.Terms.Len() {
-			if strings.Contains(x.Terms.View(term), s.folded) {
-				terms = append(terms, int32(term))
-			}
-		}
+		terms = append(terms, containing(&x.Terms, s.folded)...)
 	case s.prefix:
 		lo, hi := withPrefix(&x.Spellings, s.folded)
 		terms = append(terms, x.SpellingTerms[lo:hi]...)

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/kith/kith/cover"
+	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/internal/list"
 )
 
@@ -115,11 +116,58 @@ func TestSharedVocabularyLendsRelevance(t *testing.T) {
 	}
 }
 
-func TestALongerWordLendsRelevance(t *testing.T) {
+func TestAKindredWordLendsRelevance(t *testing.T) {
 	// b and g have the same links, too weak by themselves.
-	links := "a-b b-c b-d b-e b-f b-l a-g g-h g-i g-j g-k g-m"
-	e := must(NewEngine(corpusOf(t, tableOf(links, "id|text=text", "a|crypt", "b|cryptography", "g|gardening"))))
-	if got := idsOf(everyCandidate(t, e, "crypt", Options{})); got != "a b" {
+	links := "a-b b-c b-d b-e b-f a-g g-h g-i g-j g-k"
+	for _, c := range []struct{ query, word, want string }{
+		{"crypt", "cryptography", "a b"}, {"Mixers", "alsamixer", "a b"}, {"recovery", "recovers", "a b"},
+		{"mathematics", "math", "a b"}, {"почта", "экспресспочта", "a b"},
+		{"cd", "cdrom", "a"}, {"cartoon", "car", "a"}, {"чай", "ча", "a"},
+	} {
+		e := must(NewEngine(corpusOf(t, tableOf(links, "id|text=text", "a|"+c.query, "b|"+c.word, "g|gardening"))))
+		if got := idsOf(everyCandidate(t, e, c.query, Options{})); got != c.want {
+			t.Errorf("beside %s, the candidates for %s are %q, want %q", c.word, c.query, got, c.want)
+		}
+	}
+	data := withFeatures(tableOf(links, "id", "a", "b", "g"), "vpn", "openvpn server", "gardening")
+	if got := idsOf(everyCandidate(t, must(NewEngine(corpusOf(t, data))), "vpn", Options{})); got != "a b" {
+		t.Errorf("among features, the candidates are %q", got)
+	}
+	common := tableOf(links, "id|text=text", "a|art", "b|start", "y|start", "g|gardening")
+	if got := idsOf(everyCandidate(t, must(NewEngine(corpusOf(t, common))), "art", Options{})); got != "a" {
+		t.Errorf("beside a commoner word, the candidates are %q", got)
+	}
+}
+
+func TestContainingAgreesWithALoop(t *testing.T) {
+	rng := rand.New(rand.NewPCG(2, 2))
+	word := func(most int) string {
+		letters := make([]byte, rng.IntN(most))
+		for i := range letters {
+			letters[i] = "ab"[rng.IntN(2)]
+		}
+		return string(letters)
+	}
+	for range 300 {
+		var words dataset.Strings
+		var want []int32
+		part := "a" + word(3)
+		for i := range rng.Int32N(12) {
+			if words.Append(word(6)); strings.Contains(words.View(int(i)), part) {
+				want = append(want, i)
+			}
+		}
+		if got := containing(&words, part); !slices.Equal(got, want) {
+			t.Fatalf("%s is in %v of %q ending at %v, want %v", part, got, words.Bytes, words.Ends, want)
+		}
+	}
+}
+
+func TestWordsOffTheTopicCountAgainstWeakLinks(t *testing.T) {
+	// Each of 2, 3 and 4 has one link to the match; 2 and 3 have another elsewhere.
+	const chatter = "baking bread with rye flour, salt, water"
+	data := tableOf("1-2 2-5 1-3 3-6 1-4 5-7 6-8", "id|text=text", "1|radio", "2|", "3|"+chatter, "4|sailing small boats across wide, cold lakes")
+	if got := idsOf(everyCandidate(t, must(NewEngine(corpusOf(t, data))), "radio", Options{})); got != "1 2 4" {
 		t.Errorf("the candidates are %q", got)
 	}
 }

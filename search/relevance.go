@@ -31,12 +31,15 @@ func (s *searcher) evaluate(e *expression, excluded scores, spread bool) (r rele
 		return r, err
 	case or:
 		for _, operand := range e.operands {
+			before := len(s.alternatives)
 			part, err := s.evaluate(operand, excluded, spread)
 			if err != nil {
 				return r, err
 			}
 			r = relevance{r.matched.union(part.matched, larger), r.all.union(part.all, larger)}
-			s.facets = append(s.facets, part.all)
+			if len(s.alternatives) == before { // or else it would tie together the alternatives inside it
+				s.alternatives = append(s.alternatives, part.all)
+			}
 		}
 		return r, nil
 	case not:
@@ -55,12 +58,12 @@ func (s *searcher) evaluateAll(operands []*expression, excluded scores, spread b
 			wanted = append(wanted, e)
 			continue
 		}
-		facets := len(s.facets)
+		before := len(s.alternatives)
 		unwanted, err := s.evaluate(e.operands[0], scores{}, false)
 		if err != nil {
 			return r, err
 		}
-		excluded, s.facets = excluded.union(unwanted.matched, larger), s.facets[:facets]
+		excluded, s.alternatives = excluded.union(unwanted.matched, larger), s.alternatives[:before]
 	}
 	if len(wanted) == 0 {
 		rest := s.everyone().without(excluded)

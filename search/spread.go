@@ -11,7 +11,7 @@ import (
 const (
 	spreadRounds = 3
 	spreadDecay  = 0.9  // a node gets this much of its neighbours' mean relevance
-	negligible   = 0.02 // a smaller rise in relevance is dropped
+	negligible   = 0.03 // a smaller rise in relevance is dropped
 	threshold    = 0.25 // the relevance that makes a node a candidate without matching
 
 	// A word with this many matches has candidates enough, and is not spread.
@@ -21,23 +21,20 @@ const (
 // reach grades the matches of a word or phrase and the nodes around them, by
 // links, by vocabulary and, for Density, by embeddings.
 func (s *searcher) reach(e *expression, matched scores) (scores, error) {
-	focus, err := s.newFocus(matched)
+	focus := s.newFocus(matched)
+	kindred := s.kindred(e, matched)
+	starts, err := focus.weigh(matched.union(kindred, larger), 1)
 	if err != nil {
 		return scores{}, err
 	}
 	linked := &s.scratch.linked
-	addScores(linked, focus.matches)
-	matched = s.spread(focus.matches, linked)
+	defer linked.Clear()
+	addScores(linked, starts)
+	matched = s.spread(starts, linked).without(kindred)
 
 	lenders := s.lenders(linked)
 	s.noteRelated(lenders)
-	if err := s.lend(linked, lenders, e, matched.nodes); err != nil {
-		return scores{}, err
-	}
-	for _, v := range matched.nodes {
-		linked.Sums[v] = 0
-	}
-	around, err := focus.weighOthers(s.scratch.drain(linked, focus.bar()))
+	around, err := focus.weighOthers(s.blend(linked, lenders, kindred.nodes, focus.bar()).without(matched))
 	return matched.union(around, larger), err
 }
 

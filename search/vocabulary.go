@@ -3,7 +3,6 @@ package search
 import (
 	"math"
 	"slices"
-	"unicode/utf8"
 
 	"github.com/kith/kith/internal/tally"
 )
@@ -12,8 +11,9 @@ import (
 // "hamradio" for radio, each scored with how much.
 func (s *searcher) lenders(linked *tally.Tally) (lenders []scoredKeyword) {
 	const (
-		least = 0.1 // of a node's relevance to support a keyword, and of a keyword's score
-		doubt = 2   // irrelevant users that every keyword is assumed to have as well
+		leastSupport = 0.1 // the relevance that two of a keyword's users need
+		leastScore   = 0.05
+		doubt        = 2 // irrelevant users that every keyword is assumed to have as well
 	)
 	sums, support := &s.scratch.keywords, &s.scratch.support
 	defer sums.Clear()
@@ -24,55 +24,52 @@ func (s *searcher) lenders(linked *tally.Tally) (lenders []scoredKeyword) {
 	for _, v := range nodes {
 		r := linked.Sums[v]
 		total += float64(r)
-		if s.addKeywords(sums, v, r); r >= least {
+		if s.addKeywords(sums, v, r); r >= leastSupport {
 			s.addKeywords(support, v, 1)
 		}
 	}
 	chance := total / float64(s.Data.Nodes())
 	for _, keyword := range s.scratch.atLeast(support, 2) {
 		users := float64(len(s.postings(keyword)))
-		if score := (float64(sums.Sums[keyword])/(users+doubt) - chance) / (1 - chance); score >= least && s.isTelling(keyword) {
+		if score := (float64(sums.Sums[keyword])/(users+doubt) - chance) / (1 - chance); score >= leastScore && s.isTelling(keyword) {
 			lenders = append(lenders, scoredKeyword{keyword, score})
 		}
 	}
 	return lenders
 }
 
-// lend adds the evidence of vocabulary to that of links, for the nodes that do
-// not match: the lenders that they use, and longer words that start with the
-// query's. That is weak evidence alone, and strong where the links agree.
-func (s *searcher) lend(linked *tally.Tally, lenders []scoredKeyword, e *expression, matches []int32) error {
+// blend joins the evidence of links to that of vocabulary, which is the lenders
+// and kindred words that a node uses. Either is weak alone, and strong where the
+// other agrees. It gives the nodes that reach the bar.
+func (s *searcher) blend(linked *tally.Tally, lenders []scoredKeyword, kindred []int32, bar float32) scores {
 	const (
-		alone       = 0.4 // the weight of vocabulary by itself, where links weigh 1
-		shortLength = 16  // keywords; a node with more needs more of them to be telling
-		longerWord  = 0.6 // the score of "cryptography" for crypt
+		shortText = 20 // keywords; a node with more needs more of them to be telling
+		mutedBy   = 2  // keywords that, being off the topic, halve what weak links say
 	)
 	evidence := &s.scratch.nodes
-	if p := newPhrase(e.text, true); len(p) == 1 && !e.prefix && utf8.RuneCountInString(p[0].folded) >= 3 {
-		longer, err := s.find(p)
-		if err != nil {
-			return err
-		}
-		evidence.AddEach(longer.nodes, float32(-math.Log1p(-longerWord)))
-	}
+	evidence.AddEach(kindred, float32(-math.Log1p(-kinship)))
 	for _, k := range lenders {
-		evidence.AddEach(s.postings(k.keyword), float32(-math.Log1p(-k.score)))
+		evidence.AddEach(s.postings(k.keyword), float32(-math.Log1p(-math.Sqrt(k.score))))
 	}
-	users := evidence.Release()
-	for _, v := range matches {
-		evidence.Take(v)
+	for _, v := range evidence.Seen() { // a loop of its own, so that the cache misses overlap
+		evidence.Sums[v] *= shortText / max(shortText, s.keywordCount(v))
 	}
-	for _, v := range users { // a loop of its own, so that the cache misses overlap
-		terms, features := s.keywordsOf(v)
-		evidence.Sums[v] *= shortLength / float32(max(shortLength, len(terms)+len(features)))
+	for _, v := range evidence.Seen() {
+		links, words := linked.Sums[v], float32(1-math.Exp(float64(-evidence.Sums[v])))
+		evidence.Sums[v] = sqrt(links*sqrt(links*words))/2 + words/4
 	}
-	for _, v := range users {
-		if sum := evidence.Take(v); sum > 0 {
-			words := float32(1 - math.Exp(float64(-sum)))
-			linked.Add(v, float32(math.Sqrt(float64(linked.Sums[v]*words)))+alone*words)
-		}
+	for _, v := range linked.Seen() {
+		links := linked.Sums[v]
+		evidence.Add(v, links*max(links, mutedBy/(mutedBy+s.keywordCount(v))))
 	}
-	return nil
+	return s.scratch.drain(evidence, bar)
+}
+
+func sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+
+func (s *searcher) keywordCount(v int32) float32 {
+	terms, features := s.keywordsOf(v)
+	return float32(len(terms) + len(features))
 }
 
 // noteRelated reports the keywords that lend most, other than the query's own.

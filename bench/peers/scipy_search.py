@@ -6,6 +6,7 @@ does, by igraph's Leiden.
 
 import argparse
 import json
+import re
 import time
 from bisect import bisect_left
 from collections.abc import Callable
@@ -17,6 +18,7 @@ import numpy as np
 from safetensors.numpy import load_file
 from scipy import sparse
 from scipy.cluster.hierarchy import linkage
+from scipy.sparse.csgraph import connected_components
 from scipy.spatial.distance import squareform
 from sklearn.cluster import DBSCAN
 from sklearn.metrics.pairwise import euclidean_distances
@@ -42,44 +44,60 @@ class Searcher:
         self.users = self.frequencies.sign()
         self.uses = self.users.T.tocsr()
         self.user_counts = np.diff(self.users.indptr)
-        self.length_discount = np.minimum(1, 16 / np.maximum(np.diff(self.uses.indptr), 1))
-        text, ends = t["index.spellings.bytes"].tobytes(), t["index.spellings.ends"]
-        self.spellings = [text[start:end].decode() for start, end in zip([0, *ends[:-1]], ends, strict=True)]
+        lengths = np.diff(self.uses.indptr).astype(np.float32)
+        self.length_discount, self.link_share = 20 / np.maximum(20, lengths), 2 / (2 + lengths)
+        self.spellings, self.stems = (strings(t[f"index.{name}.bytes"], t[f"index.{name}.ends"])
+                                      for name in ("spellings", "terms"))
         self.terms = t["index.spellings.terms"]
+        self.term_of_stem = {stem: term for term, stem in enumerate(self.stems)}
+        self.vocabulary = " ".join(self.spellings)
+        self.spelling_ends = np.cumsum([len(spelling) + 1 for spelling in self.spellings])
         self.embeddings = normalize(normalize(t["embeddings"]) - normalize(t["embeddings"]).mean(0))
 
     def relevance(self, word: str) -> tuple[Array, Array]:
-        first, last = bisect_left(self.spellings, word), bisect_left(self.spellings, word + "\U0010ffff")
-        row = self.frequencies[self.terms[first]]
+        term = self.terms[bisect_left(self.spellings, word)]
+        row = self.frequencies[term]
         bm25 = row.data / (row.data + 1.2)
-        grades = np.minimum(1, bm25 / np.quantile(bm25, 0.75))
-        weight = self.focus(row.indices, grades)
         match = np.zeros(row.shape[1], np.float32)
-        match[row.indices] = grades * np.minimum(1, weight(row.indices))
+        match[row.indices] = np.minimum(1, bm25 / np.quantile(bm25, 0.75))
+        weight = self.focus(row.indices, match[row.indices])
+        kindred = self.kindred(self.stems[term], row.indices)
+        start = match.copy()
+        start[kindred] = 0.12
+        starters = np.flatnonzero(start)
+        start[starters] *= np.minimum(1, weight(starters))
 
-        linked = match
+        linked = start
         for _ in range(3):
-            linked = np.maximum(match, 0.9 * (self.neighbour_mean @ linked))
+            linked = np.maximum(start, 0.9 * (self.neighbour_mean @ linked))
 
         chance = linked.mean()
         score = (self.users @ linked / (self.user_counts + 2) - chance) / (1 - chance)
-        score[(score < 0.1) | (self.users @ (linked >= 0.1).astype(np.float32) < 2)] = 0
-        evidence = self.uses @ np.log1p(-score)
-        evidence[self.users[self.terms[first:last]].indices] += np.log1p(-0.6)
-        lent = -np.expm1(evidence * self.length_discount) * (match == 0)
-        relevance = linked + np.sqrt(linked * lent) + 0.4 * lent
+        score[(score < 0.05) | (self.users @ (linked >= 0.1).astype(np.float32) < 2)] = 0
+        evidence = self.uses @ np.log1p(-np.sqrt(score))
+        evidence[kindred] += np.log1p(-0.4)
+        words = -np.expm1(evidence * self.length_discount)
+        relevance = linked * np.maximum(linked, self.link_share) + np.sqrt(linked * np.sqrt(linked * words)) / 2
+        relevance += words / 4
 
         others = np.flatnonzero((relevance >= 0.25 / 2) & (match == 0))
         relevance[others] = np.minimum(0.9, relevance[others] * np.minimum(2, weight(others)))
-        match[row.indices] = grades
+        relevance[row.indices] = linked[row.indices]
         return relevance, match
+
+    def kindred(self, stem: str, matches: Array) -> Array:
+        """The other users of the words that contain a stem, or that it starts with."""
+        places = [found.start() for found in re.finditer(re.escape(stem), self.vocabulary)]
+        starts = [self.term_of_stem[stem[:end]] for end in range(4, len(stem)) if stem[:end] in self.term_of_stem]
+        terms = np.append(self.terms[np.searchsorted(self.spelling_ends, places, "right")], starts).astype(int)
+        return np.setdiff1d(self.users[terms[self.user_counts[terms] <= len(matches)]].indices, matches)
 
     def focus(self, matches: Array, grades: Array) -> Callable[[Array], Array]:
         """Weighs nodes by how well their embeddings agree with the matches'."""
         axis = grades @ self.embeddings[matches]
         length, total, squares = np.linalg.norm(axis), grades.sum(), grades @ grades
         usual = (length ** 2 - squares) / (total ** 2 - squares) * total / length
-        return lambda nodes: np.exp(2 * (self.embeddings[nodes] @ axis / length - usual))
+        return lambda nodes: np.exp(1.5 * (self.embeddings[nodes] @ axis / length - usual))
 
     def search(self, query: str) -> list[Community]:
         facets, matches = map(np.array, zip(*map(self.relevance, query.split(" OR ")), strict=True))
@@ -88,6 +106,8 @@ class Searcher:
         relevance = np.maximum(facets.max(1), matches[:, nodes].max(0))
 
         points, width = self.embeddings[nodes], self.embeddings.shape[1]
+        if facets.shape[1] > 1:
+            facets = subjects(facets, self.links.shape[0])
         if facets.shape[1] > 1:
             points = np.hstack([points, normalize(facets).astype(np.float32)])
         average = normalize(links + sparse.eye(len(nodes), dtype=np.float32), "l1")
@@ -111,6 +131,19 @@ class Searcher:
         share = counts / len(members)
         telling = share * np.log(share * self.uses.shape[0] / self.user_counts[terms])
         return {"members": members.tolist(), "keywords": terms[np.argsort(-telling)[:8]].tolist()}
+
+
+def strings(text: Array, ends: Array) -> list[str]:
+    data = text.tobytes()
+    return [data[start:end].decode() for start, end in zip([0, *ends[:-1]], ends, strict=True)]
+
+
+def subjects(facets: Array, nodes: int) -> Array:
+    """Merges the alternatives that are correlated over the graph."""
+    covariance = facets.T @ facets - np.outer(facets.sum(0), facets.sum(0)) / nodes
+    spread = np.sqrt(covariance.diagonal())
+    count, subject = connected_components(covariance >= 0.1 * np.outer(spread, spread))
+    return np.column_stack([facets[:, subject == s].max(1) for s in range(count)])
 
 
 def leading(labels: Array, influence: Array) -> list[Array]:

@@ -1,0 +1,73 @@
+package search
+
+import (
+	"bytes"
+	"slices"
+	"unicode/utf8"
+
+	"github.com/kith/kith/dataset"
+)
+
+// kinship is the evidence that a kindred word gives, where a match gives 1.
+const kinship = 0.4
+
+// kindred lists the nodes that do not match e but use a word akin to it, each
+// with the relevance that it starts with. A word with more users than e has
+// matches is taken to have a meaning of its own, like "start" beside art.
+func (s *searcher) kindred(e *expression, matched scores) scores {
+	const start = 0.3 * kinship
+	p := newPhrase(e.text, e.prefix)
+	if len(p) != 1 || e.prefix {
+		return scores{}
+	}
+	x, users := s.Index, &s.scratch.nodes
+	var postings [][]int32
+	for _, term := range x.termsAkinTo(p[0].term) {
+		postings = append(postings[:0], s.postings(term))
+		count := len(postings[0])
+		for _, feature := range rowScores(&x.TermFeatures, int(term)).nodes {
+			postings = append(postings, rowScores(&x.FeatureNodes, int(feature)).nodes)
+			count += len(postings[len(postings)-1])
+		}
+		for i := 0; i < len(postings) && count <= len(matched.nodes); i++ {
+			users.AddEach(postings[i], 1)
+		}
+	}
+	nodes := s.scratch.drain(users, 0).without(matched).nodes
+	return scores{nodes, slices.Repeat([]float32{start}, len(nodes))}
+}
+
+// termsAkinTo lists the terms of the words that contain a stem, as "openvpn"
+// does vpn, and those that it starts with, as mathematics does "math".
+func (x *Index) termsAkinTo(stem string) (terms []int32) {
+	const leastInside, leastStart = 3, 4 // letters; fewer agree by chance
+	if utf8.RuneCountInString(stem) < leastInside {
+		return nil
+	}
+	for _, spelling := range containing(&x.Spellings, stem) {
+		terms = append(terms, x.SpellingTerms[spelling])
+	}
+	letters := 0
+	for end := range stem {
+		if letters++; letters > leastStart {
+			terms = append(terms, x.termsOf(slot{term: stem[:end]})...)
+		}
+	}
+	slices.Sort(terms)
+	return slices.Compact(terms)
+}
+
+// containing finds the strings of a list that have part in them, by one search of all their bytes.
+func containing(list *dataset.Strings, part string) (found []int32) {
+	for from, wanted := 0, []byte(part); ; {
+		at := bytes.Index(list.Bytes[from:], wanted)
+		if at < 0 {
+			return found
+		}
+		i, _ := slices.BinarySearch(list.Ends, int64(from+at+1))
+		if from+at+len(part) <= int(list.Ends[i]) {
+			found = append(found, int32(i))
+		}
+		from = int(list.Ends[i])
+	}
+}
