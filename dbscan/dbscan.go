@@ -66,8 +66,9 @@ type Index struct {
 	k, threads int
 	progress   progress.Func
 
-	mu  sync.Mutex
-	kth []float64 // by point: the squared distance to its K-th nearest, once known
+	mu     sync.Mutex
+	kth    []float64 // by point: the squared distance to its K-th nearest, once known
+	denser []int32   // by point: a denser one within that distance, or itself
 }
 
 // NewIndex arranges the rows of points. It ignores opts.Radius.
@@ -117,11 +118,11 @@ func (ix *Index) KthDistances(ctx context.Context) ([]float64, error) {
 	ix.mu.Lock()
 	defer ix.mu.Unlock()
 	if ix.kth == nil {
-		kth, err := ix.findKth(ctx)
+		kth, denser, err := ix.findKth(ctx)
 		if err != nil {
 			return nil, err
 		}
-		ix.kth = kth
+		ix.kth, ix.denser = kth, denser
 	}
 	distances := make([]float64, len(ix.pointOf))
 	for row, p := range ix.pointOf {

@@ -136,9 +136,9 @@ func compare(t *testing.T, points *matrix.Dense, distances [][]float64, opts dbs
 
 func TestSpanningTreeGivesTheClusters(t *testing.T) {
 	for _, shape := range []string{"uniform", "blobs", "lattice", "copies"} {
-		for _, width := range []int{4, 40} {
-			points := generate(shape, rand.New(rand.NewPCG(3, 4)), 600, width)
-			ix, _ := dbscan.NewIndex(t.Context(), points, dbscan.Options{K: 4})
+		for _, size := range []struct{ width, k int }{{4, 4}, {40, 4}, {4, 1}, {40, 2}, {4, 12}} {
+			points := generate(shape, rand.New(rand.NewPCG(3, 4)), 600, size.width)
+			ix, _ := dbscan.NewIndex(t.Context(), points, dbscan.Options{K: size.k})
 			merges, err := ix.SpanningTree(t.Context())
 			if err != nil || len(merges) != points.Rows-1 {
 				t.Fatalf("%s: %d merges, error %v", shape, len(merges), err)

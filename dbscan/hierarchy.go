@@ -28,19 +28,82 @@ func (ix *Index) SpanningTree(ctx context.Context) ([]Merge, error) {
 	if err != nil || len(kth) < 2 {
 		return nil, err
 	}
-	links := newLinkage(ix.kth)
-	if err := ix.eachEarlier(ctx, links.add); err != nil {
+	hills := newHills(ix.kth, ix.denser)
+	links, err := ix.linkHills(ctx, hills)
+	if err != nil {
 		return nil, err
 	}
 	merges := make([]Merge, 0, len(kth)-1)
 	for row, p := range ix.pointOf {
 		if first := ix.rowOf[p]; int(first) != row {
 			merges = append(merges, Merge{first, int32(row), kth[row]})
-		} else if next := ix.rowOf[links.next[p]]; next != first {
-			merges = append(merges, Merge{first, next, max(root(links.height[p]), kth[first], kth[next])})
+		} else if denser := ix.denser[p]; denser != p {
+			merges = append(merges, Merge{first, ix.rowOf[denser], kth[row]})
+		}
+	}
+	for hill, next := range links.next {
+		if a, b := ix.rowOf[hills.peak(hill)], ix.rowOf[hills.peak(int(next))]; a != b {
+			merges = append(merges, Merge{a, b, max(root(links.height[hill]), kth[a], kth[b])})
 		}
 	}
 	return sortedByRadius(merges), nil
+}
+
+// hills gathers each point with the peak that it reaches by stepping to denser
+// neighbours. The two are in one cluster as soon as the point is a core point,
+// so only the peaks, about a tenth of the points, are left to be linked.
+type hills struct {
+	points []int32 // hill by hill, each from its peak down
+	starts []int32 // of each hill among them, and their end
+}
+
+func newHills(kth []float64, denser []int32) hills {
+	keys := make([]uint64, len(kth))
+	for p, squared := range kth {
+		keys[p] = math.Float64bits(squared)
+	}
+	byDensity, peaks := list.Order(keys), slices.Clone(denser)
+	for _, p := range byDensity {
+		peaks[p] = peaks[denser[p]]
+	}
+	h := hills{points: list.Pick(byDensity, list.Order(list.Pick(peaks, byDensity)))}
+	for i, p := range h.points {
+		if peaks[p] == p {
+			h.starts = append(h.starts, int32(i))
+		}
+	}
+	h.starts = append(h.starts, int32(len(kth)))
+	return h
+}
+
+func (h hills) peak(hill int) int32 { return h.points[h.starts[hill]] }
+
+// linkHills builds the hierarchy of the hills, where two are as far apart as the
+// least radius that joins a point of one to a point of the other.
+func (ix *Index) linkHills(ctx context.Context, h hills) (*linkage, error) {
+	links, cores := newLinkage(len(h.starts)-1), make([]int32, len(h.points))
+	for i, p := range h.points {
+		cores[i] = ordered(float32(ix.kth[p]))
+	}
+	reach, gaps := slices.Repeat([]int32{far}, len(cores)), make([]int32, 0, len(h.starts))
+	hill := 0
+	return links, ix.eachEarlier(ctx, h.points, func(distances []float32) {
+		i, earlier := len(distances), reach[:h.starts[hill]]
+		approach(earlier, cores, distances, cores[i])
+		if i+1 < int(h.starts[hill+1]) {
+			return
+		}
+		gaps = gaps[:hill]
+		for other := range gaps {
+			least := int32(far)
+			for q := h.starts[other]; q < h.starts[other+1]; q++ {
+				least, reach[q] = min(least, reach[q]), far
+			}
+			gaps[other] = least
+		}
+		links.add(gaps)
+		hill++
+	})
 }
 
 func sortedByRadius(merges []Merge) []Merge {
@@ -51,9 +114,9 @@ func sortedByRadius(merges []Merge) []Merge {
 	return list.Pick(merges, list.Order(keys))
 }
 
-// eachEarlier yields, for each point in turn, its rough squared distances to
-// the points before it.
-func (ix *Index) eachEarlier(ctx context.Context, yield func(distances []float32)) error {
+// eachEarlier yields, for each of the points in the given order, its rough
+// squared distances to those before it.
+func (ix *Index) eachEarlier(ctx context.Context, points []int32, yield func(distances []float32)) error {
 	n, width := ix.points.Shape()
 	mean := make([]float32, width)
 	for _, leaf := range ix.leaves {
@@ -62,7 +125,7 @@ func (ix *Index) eachEarlier(ctx context.Context, yield func(distances []float32
 	const rows, columns = 2 * batchRows, 256
 	var batch offsets
 	right := kernel.View(make([]float32, (width+2)*n), width+2, n)
-	points, products := list.Indices[int32](n), make([]float32, min(rows, n)*n)
+	products := make([]float32, min(rows, n)*n)
 	for lo := 0; lo < n; lo += rows {
 		hi := min(n, lo+rows)
 		batch.measure(ix.points, points[lo:hi], mean)
@@ -86,36 +149,22 @@ func (ix *Index) eachEarlier(ctx context.Context, yield func(distances []float32
 // 1973). At its height, a point stops being the last of its cluster, and next
 // takes over. Squared radii are held as their bits, which sort alike and spare
 // min and max their care for NaN.
-type linkage struct {
-	core, height, reach []int32
-	next                []int32
-}
+type linkage struct{ height, next []int32 }
 
 func ordered(x float32) int32 { return int32(math.Float32bits(x)) }
 
 // root is the radius whose square ordered gave.
 func root(squared int32) float64 { return math.Sqrt(float64(math.Float32frombits(uint32(squared)))) }
 
-func newLinkage(kth []float64) *linkage {
-	n := len(kth)
-	l := &linkage{
-		core: make([]int32, n), reach: make([]int32, n), next: make([]int32, n),
-		height: slices.Repeat([]int32{math.MaxInt32}, n),
-	}
-	for p, d := range kth {
-		l.core[p] = ordered(float32(d))
-	}
-	return l
+func newLinkage(points int) *linkage {
+	return &linkage{make([]int32, 0, points), make([]int32, 0, points)}
 }
 
-func (l *linkage) add(distances []float32) {
-	p := int32(len(distances))
-	l.next[p] = p
-	core, height, reach, next := l.core[:p], l.height[:p+1], l.reach[:p+1], l.next[:p]
-	own := l.core[p]
-	for q, d := range distances {
-		reach[q] = max(ordered(d), core[q], own)
-	}
+// add takes a point's gaps to those before it, and overwrites them.
+func (l *linkage) add(gaps []int32) {
+	p := int32(len(gaps))
+	l.height, l.next = append(l.height, far), append(l.next, p)
+	height, next, reach := l.height, l.next[:p], append(gaps, far)
 	for q, to := range next {
 		reach[to] = min(reach[to], max(reach[q], height[q]))
 		if reach[q] <= height[q] {

@@ -9,13 +9,29 @@ import (
 	"github.com/kith/kith/internal/parallel"
 )
 
-// findKth gives each point's squared distance to its K-th nearest.
-func (ix *Index) findKth(ctx context.Context) ([]float64, error) {
-	kth := slices.Repeat([]float64{math.Inf(1)}, ix.points.Rows)
+// findKth gives each point's squared distance to its K-th nearest, and the
+// densest of a few points within that distance, which may be itself. Of equally
+// dense points the first counts as the denser.
+func (ix *Index) findKth(ctx context.Context) (kth []float64, denser []int32, err error) {
+	const mostKept = 8
+	kth, denser = slices.Repeat([]float64{math.Inf(1)}, ix.points.Rows), list.Indices[int32](ix.points.Rows)
 	if ix.k > len(ix.pointOf) {
-		return kth, nil
+		return kth, denser, nil
 	}
-	return kth, ix.measureLeaves(ctx, newSweep(measuring, &ix.tree), kth, -1)
+	kept := min(ix.k, mostKept)
+	neighbours := make([]int32, kept*len(kth))
+	err = ix.measureLeaves(ctx, newSweep(measuring, &ix.tree), -1, func(p int32, nearest []pair) {
+		kth[p] = nearest[0].high
+		for i := range kept {
+			neighbours[int(p)*kept+i] = nearest[i%len(nearest)].point
+		}
+	})
+	for i, q := range neighbours {
+		if best := &denser[i/kept]; kth[q] < kth[*best] || kth[q] == kth[*best] && q < *best {
+			*best = q
+		}
+	}
+	return kth, denser, err
 }
 
 const measuring = "measuring density"
@@ -33,7 +49,7 @@ func (ix *Index) defaultRadius(ctx context.Context) (float64, error) {
 	floor, sweep := -1.0, newSweep(measuring, &ix.tree)
 	var largest []float64 // by row, in ascending order
 	for sweep.leaves = range slices.Chunk(leaves, parallel.Blocks(len(leaves), waves)) {
-		if err := ix.measureLeaves(ctx, sweep, ix.kth, floor); err != nil {
+		if err := ix.measureLeaves(ctx, sweep, floor, func(p int32, nearest []pair) { ix.kth[p] = nearest[0].high }); err != nil {
 			return 0, err
 		}
 		for _, leaf := range sweep.leaves {
@@ -51,9 +67,9 @@ func (ix *Index) defaultRadius(ctx context.Context) (float64, error) {
 	return math.Sqrt(floor), nil
 }
 
-// measureLeaves sets kth for the points of a sweep. One that is at most floor
-// may be overstated, up to floor.
-func (ix *Index) measureLeaves(ctx context.Context, leaves sweep, kth []float64, floor float64) error {
+// measureLeaves finds the points nearest to each of a sweep's, the K-th first. A
+// squared distance to that which is at most floor may be overstated, up to floor.
+func (ix *Index) measureLeaves(ctx context.Context, leaves sweep, floor float64, found func(p int32, nearest []pair)) error {
 	return ix.eachLeaf(ctx, leaves, func(s *scanner) func(int32) {
 		lists := make([]nearest, leafSize(ix.points.Cols))
 		s.found = func(pairs []pair) {
@@ -80,7 +96,7 @@ func (ix *Index) measureLeaves(ctx context.Context, leaves sweep, kth []float64,
 			for i, seeker := range s.seekers {
 				for lists[i].sharpen(s) {
 				}
-				kth[seeker.point] = lists[i].heap[0].high
+				found(seeker.point, lists[i].heap)
 			}
 		}
 	})
