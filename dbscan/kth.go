@@ -7,6 +7,7 @@ import (
 
 	"github.com/kith/kith/internal/list"
 	"github.com/kith/kith/internal/parallel"
+	"github.com/kith/kith/matrix"
 )
 
 // findKth gives each point's squared distance to its K-th nearest, and the
@@ -84,11 +85,9 @@ func (ix *Index) measureLeaves(ctx context.Context, leaves sweep, floor float64,
 			}
 		}
 		return func(leaf int32) {
-			bound := ix.roomFor(leaf)
-			for p := s.leaf.lo; p < s.leaf.hi; p++ {
-				i := len(s.seekers)
+			s.seekers = ix.firstBounds(ctx, leaf, s.seekers)
+			for i := range s.seekers {
 				lists[i] = nearest{lists[i].heap[:0], -ix.k}
-				s.seekers = append(s.seekers, seeker{p, bound})
 			}
 			if s.scan(leaf); ctx.Err() != nil {
 				return
@@ -102,13 +101,29 @@ func (ix *Index) measureLeaves(ctx context.Context, leaves sweep, floor float64,
 	})
 }
 
-// roomFor is a squared distance within which every point of a leaf has K rows.
-func (ix *Index) roomFor(leaf int32) float64 {
-	n := &ix.nodes[leaf]
+// firstBounds appends a seeker for each point of a leaf, bounded by a squared
+// distance within which it has K rows. A tight one spares most of the heap's work.
+func (ix *Index) firstBounds(ctx context.Context, leaf int32, seekers []seeker) []seeker {
+	own := &ix.nodes[leaf]
+	n := own
 	for int(n.hi-n.lo) < ix.k && n != &ix.nodes[0] {
 		n = &ix.nodes[n.parent]
 	}
-	return squaredDistance(n.min, n.max) + tiny
+	room := squaredDistance(n.min, n.max) + tiny
+	t := tables.Get().(*table)
+	defer tables.Put(t)
+	size, width := int(own.hi-own.lo), ix.points.Cols
+	points := &matrix.Dense{Rows: size, Cols: width, Data: ix.points.Data[int(own.lo)*width:]}
+	tabulated := ix.k <= min(size, mostTabulatedK) && t.fill(ctx, points, ix.k, 1) == nil
+	for i := range size {
+		bound := room
+		if tabulated {
+			rough := root(t.core[i])
+			bound = min(room, rough*rough+4*slack(width)*room+tiny)
+		}
+		seekers = append(seekers, seeker{own.lo + int32(i), bound})
+	}
+	return seekers
 }
 
 // nearest keeps the points nearest to one seeker that make up K rows. It
