@@ -83,6 +83,7 @@ func (s *searcher) relevantNodes(query *expression) (*candidates, error) {
 	}
 	chosen := r.all.filter(func(i int) bool { return r.all.values[i] >= threshold }).union(r.matched, larger)
 	s.result.Matches, s.result.Candidates = len(r.matched.nodes), len(chosen.nodes)
+	s.noteRelated(chosen.nodes)
 
 	if limit := s.options.MaxCandidates; len(chosen.nodes) > limit {
 		kept := greatest(len(chosen.nodes), limit, func(a, b int32) int {
@@ -106,7 +107,11 @@ func (s *searcher) relevantNodes(query *expression) (*candidates, error) {
 // both, it is the query's grades within that node's surroundings.
 func (s *searcher) relevance(query *expression) (r relevance, err error) {
 	if query != nil {
-		if r, err = s.evaluate(query, scores{}, !s.options.MatchesOnly); err != nil || s.options.Around == "" {
+		floor := float32(threshold)
+		if s.options.MatchesOnly {
+			floor = noSpread
+		}
+		if r, err = s.evaluate(query, scores{}, floor); err != nil || s.options.Around == "" {
 			return r, err
 		}
 	}
@@ -121,5 +126,5 @@ func (s *searcher) relevance(query *expression) (r relevance, err error) {
 	if query == nil {
 		return near, nil
 	}
-	return r.intersection(relevance{near.all, near.all}), nil
+	return r.intersection(relevance{near.all, near.all}, smaller), nil
 }

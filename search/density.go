@@ -32,6 +32,8 @@ func (s *searcher) densityLabels(pool *candidates) ([]int32, error) {
 	rule := radiusRule{bonus: topicBonus, least: 0.1, weight: func(row int32) float64 { return float64(pool.relevanceOf(row)) }}
 	if !s.hasTopic {
 		rule.bonus = surveyBonus
+	} else if points.Cols == s.Embeddings.Cols { // one subject
+		rule.fee = 1 / float64(points.Rows)
 	}
 	if points.Rows <= mostWhole {
 		clusters, err := dbscan.ClusterChosen(s.ctx, points, options, rule.choose)

@@ -193,6 +193,14 @@ func TestChooseRadius(t *testing.T) {
 	if r := rule.choose(chain(.3, .9, .8, .3, 1)); r < 1 {
 		t.Errorf("a split that makes outliers gets the radius %g", r)
 	}
+	few := rule
+	few.fee = 1.0 / 6
+	if r := few.choose(chain(.7, .8, 1, .7, .8)); r < 1 {
+		t.Errorf("two loose halves of few points get the radius %g", r)
+	}
+	if r := few.choose(chain(.2, .3, 1, .2, .3)); r < .3 || r >= 1 {
+		t.Errorf("two tight halves of few points get the radius %g", r)
+	}
 	if r := rule.choose(chain(0, 0, .05, 0, 0)); r < .05 {
 		t.Errorf("two halves a hair apart get the radius %g", r)
 	}

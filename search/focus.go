@@ -77,12 +77,12 @@ func (s *searcher) newFocus(matched scores) focus {
 	return f
 }
 
-// bar is the least relevance that could make a node a candidate once it is weighed.
-func (f focus) bar() float32 {
+// bar is the least relevance that could reach a floor once it is weighed.
+func (f focus) bar(floor float32) float32 {
 	if f.axis == nil {
-		return threshold
+		return floor
 	}
-	return threshold / f.weight(1, mostFavour)
+	return floor / f.weight(1, mostFavour)
 }
 
 func (f focus) weight(cosine, most float32) float32 {
@@ -112,11 +112,11 @@ func (f focus) weigh(s scores, most float32) (scores, error) {
 	return scores{s.nodes, values}, err
 }
 
-// weighOthers weighs nodes that do not match, and keeps those that are candidates.
-func (f focus) weighOthers(others scores) (scores, error) {
+// weighOthers weighs nodes that do not match, and keeps those that reach the floor.
+func (f focus) weighOthers(others scores, floor float32) (scores, error) {
 	others, err := f.weigh(others, mostFavour)
 	for i, value := range others.values {
 		others.values[i] = min(value, spreadDecay)
 	}
-	return others.filter(func(i int) bool { return others.values[i] >= threshold }), err
+	return others.filter(func(i int) bool { return others.values[i] >= floor }), err
 }

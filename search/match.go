@@ -111,7 +111,7 @@ func (s *searcher) withAllWords(p phrase, postings *matrix.Sparse, rowsOf func(t
 		if having := s.sumRows(postings, rowsOf(s.Index.termsOf(slot))); i == 0 {
 			found = having
 		} else {
-			found = found.intersection(having)
+			found = found.intersection(having, smaller)
 		}
 	}
 	return found

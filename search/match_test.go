@@ -2,6 +2,7 @@ package search
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"reflect"
@@ -112,6 +113,44 @@ func TestSharedVocabularyLendsRelevance(t *testing.T) {
 		t.Errorf("the candidates are %q", got)
 	}
 	if got := must(e.Search(t.Context(), "radio", Options{})).Related; !slices.Equal(got, []string{"hamlib"}) {
+		t.Errorf("the related words are %q", got)
+	}
+}
+
+func TestANDTakesTheHarmonicMeanOfItsWordsWithinItsFilters(t *testing.T) {
+	// Node 9 matches nothing, and is linked to a match of each word.
+	e := must(NewEngine(corpusOf(t, tableOf("9-1 9-2 9-3 1-4 3-5 3-6", "id|text=text|year=number", "1|red|", "2|green|", "3|blue|", "9||2020"))))
+	relevance := func(query string) float64 {
+		members := everyCandidate(t, e, query, Options{})
+		if at := slices.IndexFunc(members, func(m Member) bool { return m.ID == "9" }); at >= 0 {
+			return float64(members[at].Relevance)
+		}
+		return 0
+	}
+	want := 3 / (1/relevance("red") + 1/relevance("green") + 1/relevance("blue"))
+	for _, query := range []string{"red AND green AND blue", "year:2020 AND red AND green AND blue"} {
+		if got := relevance(query); want == 0 || math.Abs(got-want) > 1e-6 {
+			t.Errorf("%s gives the relevance %g, want %g", query, got, want)
+		}
+	}
+}
+
+func TestAWordThatFitsMakesUpForOneThatBarelyDoes(t *testing.T) {
+	e := must(NewEngine(corpusOf(t, tableOf("1-2 2-3 2-4 3-4", "id|text=text", "1|web", "2|server of bread, cakes, tea"))))
+	for query, want := range map[string]bool{"web": false, "web AND server": true} {
+		if got := idsOf(everyCandidate(t, e, query, Options{})); strings.Contains(got, "2") != want {
+			t.Errorf("%s has the candidates %q", query, got)
+		}
+	}
+}
+
+func TestRelatedWordsAreThoseOfTheCandidates(t *testing.T) {
+	rows := []string{"id|text=text"}
+	for v := range 60 {
+		rows = append(rows, fmt.Sprintf("%d|%s", v, []string{"address ip", "address book contacts", "other"}[min(v/5, 2)]))
+	}
+	e := must(NewEngine(corpusOf(t, tableOf("", rows...))))
+	if got := must(e.Search(t.Context(), "address AND book", Options{})).Related; !slices.Equal(got, []string{"contacts"}) {
 		t.Errorf("the related words are %q", got)
 	}
 }

@@ -5,15 +5,18 @@ import (
 	"math"
 
 	"github.com/kith/kith/dbscan"
+	"github.com/kith/kith/internal/list"
 	"github.com/kith/kith/matrix"
 )
 
 // radiusRule picks the radius that best trades outliers for separation. With p
 // each cluster's share of the points' weight, it maximises Σp − bonus·Σp². So an
 // even split in two is worth making outliers of about bonus/2 of the points, and
-// splitting off a splinter is worth next to none.
+// splitting off a splinter is worth next to none. Few and loose points fall apart
+// by chance, so each cluster after the first also costs fee × the radius.
 type radiusRule struct {
 	bonus  float64
+	fee    float64
 	least  float64 // the smallest radius to consider
 	weight func(row int32) float64
 }
@@ -45,17 +48,15 @@ func (r radiusRule) choose(merges []dbscan.Merge) float64 {
 	for _, w := range clusters.weight {
 		total += w
 	}
+	isCluster := func(row int32) int { return list.OneIf(clusters.size[clusters.root(row)] > 1) }
 	worth := func(row int32) float64 {
-		root := clusters.root(row)
-		if clusters.size[root] == 1 {
-			return 0
-		}
-		share := clusters.weight[root] / total
+		share := float64(isCluster(row)) * clusters.weight[clusters.root(row)] / total
 		return share - r.bonus*share*share
 	}
-	radius, score, best := max(r.least, rounding), 0.0, math.Inf(-1)
+	radius, score, best, count := max(r.least, rounding), 0.0, math.Inf(-1), 0
 	for i, m := range merges {
 		score -= worth(m.A) + worth(m.B)
+		count += 1 - isCluster(m.A) - isCluster(m.B)
 		clusters.join(m.A, m.B)
 		score += worth(m.A)
 		from := max(m.Radius, r.least)
@@ -63,8 +64,8 @@ func (r radiusRule) choose(merges []dbscan.Merge) float64 {
 		if i+1 < len(merges) {
 			next = merges[i+1].Radius
 		}
-		if next > from+rounding && score > best {
-			radius, best = (from+next)/2, score
+		if net := score - r.fee*from*float64(count-1); next > from+rounding && net > best {
+			radius, best = (from+next)/2, net
 		}
 	}
 	return radius

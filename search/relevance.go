@@ -1,14 +1,19 @@
 package search
 
+import "slices"
+
 // relevance is how well the nodes fit a part of the query.
 type relevance struct {
 	matched scores // outright
 	all     scores // those, and the nodes around them
 }
 
+// noSpread, as a floor, keeps relevance to the matches.
+const noSpread = 0
+
 // evaluate grades the nodes for e, leaving out the excluded ones. Each word
-// spreads by itself; AND then takes the least, and OR the greatest.
-func (s *searcher) evaluate(e *expression, excluded scores, spread bool) (r relevance, err error) {
+// spreads by itself, as far as its relevance stays at the floor or above.
+func (s *searcher) evaluate(e *expression, excluded scores, floor float32) (r relevance, err error) {
 	if err := s.ctx.Err(); err != nil {
 		return r, err
 	}
@@ -20,19 +25,19 @@ func (s *searcher) evaluate(e *expression, excluded scores, spread bool) (r rele
 		r.matched = r.matched.without(excluded)
 		r.all = r.matched
 		switch {
-		case !spread || !e.isTopic() || len(r.matched.nodes) == 0:
+		case floor == noSpread || !e.isTopic() || len(r.matched.nodes) == 0:
 		case len(r.matched.nodes) > mostSpread:
 			s.result.Limited = true
 			s.notef("%s matches over %d nodes, so its relevance was not spread to others.", e, mostSpread)
 		default:
-			r.all, err = s.reach(e, r.matched)
+			r.all, err = s.reach(e, r.matched, floor)
 			r.all = r.all.without(excluded)
 		}
 		return r, err
 	case or:
 		for _, operand := range e.operands {
 			before := len(s.alternatives)
-			part, err := s.evaluate(operand, excluded, spread)
+			part, err := s.evaluate(operand, excluded, floor)
 			if err != nil {
 				return r, err
 			}
@@ -43,15 +48,15 @@ func (s *searcher) evaluate(e *expression, excluded scores, spread bool) (r rele
 		}
 		return r, nil
 	case not:
-		return s.evaluateAll([]*expression{e}, excluded, spread)
+		return s.evaluateAll([]*expression{e}, excluded, floor)
 	default:
-		return s.evaluateAll(e.operands, excluded, spread)
+		return s.evaluateAll(e.operands, excluded, floor)
 	}
 }
 
-// evaluateAll is AND. Exclusions come first, so that what they remove does not
-// spread its relevance either.
-func (s *searcher) evaluateAll(operands []*expression, excluded scores, spread bool) (r relevance, err error) {
+// evaluateAll is AND: the harmonic mean over the topics, within the filters.
+// Exclusions come first, so that what they remove does not spread its relevance either.
+func (s *searcher) evaluateAll(operands []*expression, excluded scores, floor float32) (r relevance, err error) {
 	var wanted []*expression
 	for _, e := range operands {
 		if e.op != not {
@@ -59,7 +64,7 @@ func (s *searcher) evaluateAll(operands []*expression, excluded scores, spread b
 			continue
 		}
 		before := len(s.alternatives)
-		unwanted, err := s.evaluate(e.operands[0], scores{}, false)
+		unwanted, err := s.evaluate(e.operands[0], scores{}, noSpread)
 		if err != nil {
 			return r, err
 		}
@@ -69,19 +74,26 @@ func (s *searcher) evaluateAll(operands []*expression, excluded scores, spread b
 		rest := s.everyone().without(excluded)
 		return relevance{rest, rest}, nil
 	}
-	for i, e := range wanted {
-		part, err := s.evaluate(e, excluded, spread)
-		if err != nil {
+	topics := slices.DeleteFunc(slices.Clone(wanted), func(e *expression) bool { return !e.isTopic() })
+	if len(topics) > 1 {
+		floor = min(floor, threshold*2/3) // a word that fits well makes up for one that barely does
+	}
+	for i, e := range append(topics, slices.DeleteFunc(wanted, (*expression).isTopic)...) {
+		part, err := s.evaluate(e, excluded, floor)
+		switch {
+		case err != nil:
 			return r, err
+		case i == 0:
+			r = part
+		case i < len(topics):
+			r = r.intersection(part, func(mean, next float32) float32 { return float32(i+1) / (float32(i)/mean + 1/next) })
+		default:
+			r = r.intersection(part, smaller)
 		}
-		if i > 0 {
-			part = r.intersection(part)
-		}
-		r = part
 	}
 	return r, nil
 }
 
-func (r relevance) intersection(other relevance) relevance {
-	return relevance{r.matched.intersection(other.matched), r.all.intersection(other.all)}
+func (r relevance) intersection(other relevance, both func(a, b float32) float32) relevance {
+	return relevance{r.matched.intersection(other.matched, both), r.all.intersection(other.all, both)}
 }

@@ -31,8 +31,9 @@ func (s *scores) resize(size int) {
 
 func sorted(nodes []int32) []int32 { return list.Pick(nodes, list.Order(nodes)) }
 
-func add(a, b float32) float32    { return a + b }
-func larger(a, b float32) float32 { return max(a, b) }
+func add(a, b float32) float32     { return a + b }
+func larger(a, b float32) float32  { return max(a, b) }
+func smaller(a, b float32) float32 { return min(a, b) }
 
 func (s *scores) appendUnion(a, b scores, both func(a, b float32) float32) {
 	i, j := 0, 0
@@ -66,11 +67,11 @@ func (s scores) union(other scores, both func(a, b float32) float32) scores {
 	return out
 }
 
-// intersection has the nodes of both, with the smaller of their values.
-func (s scores) intersection(other scores) (out scores) {
+// intersection has the nodes of both, with the value that both gives.
+func (s scores) intersection(other scores, both func(a, b float32) float32) (out scores) {
 	for i, value := range other.at(s.nodes) {
 		if value > 0 {
-			out.append(s.nodes[i], min(s.values[i], value))
+			out.append(s.nodes[i], both(s.values[i], value))
 		}
 	}
 	return out

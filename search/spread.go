@@ -18,9 +18,9 @@ const (
 	mostSpread = 200_000
 )
 
-// reach grades the matches of a word or phrase and the nodes around them, by
-// links, by vocabulary and, for Density, by embeddings.
-func (s *searcher) reach(e *expression, matched scores) (scores, error) {
+// reach grades the matches of a word or phrase, and the nodes around them that
+// reach the floor, by links, by vocabulary and, for Density, by embeddings.
+func (s *searcher) reach(e *expression, matched scores, floor float32) (scores, error) {
 	focus := s.newFocus(matched)
 	kindred := s.kindred(e, matched)
 	starts, err := focus.weigh(matched.union(kindred, larger), 1)
@@ -33,8 +33,8 @@ func (s *searcher) reach(e *expression, matched scores) (scores, error) {
 	matched = s.spread(starts, linked).without(kindred)
 
 	lenders := s.lenders(linked)
-	s.noteRelated(lenders)
-	around, err := focus.weighOthers(s.blend(linked, lenders, kindred.nodes, focus.bar()).without(matched))
+	s.lent = append(s.lent, lenders)
+	around, err := focus.weighOthers(s.blend(linked, lenders, kindred.nodes, focus.bar(floor)).without(matched), floor)
 	return matched.union(around, larger), err
 }
 

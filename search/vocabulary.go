@@ -72,15 +72,29 @@ func (s *searcher) keywordCount(v int32) float32 {
 	return float32(len(terms) + len(features))
 }
 
-// noteRelated reports the keywords that lend most, other than the query's own.
-func (s *searcher) noteRelated(lenders []scoredKeyword) {
-	reach := slices.Clone(lenders)
-	for i, k := range reach {
-		reach[i].score *= k.score * float64(len(s.postings(k.keyword)))
+// noteRelated reports, for each word of the query, the other keywords that lent
+// most to the candidates.
+func (s *searcher) noteRelated(candidates []int32) {
+	marks := s.scratch.places
+	for _, v := range candidates {
+		marks[v] = 1
 	}
-	for _, word := range s.bestKeywords(reach, keywordsShown, s.query) {
-		if !slices.Contains(s.result.Related, word) {
-			s.result.Related = append(s.result.Related, word)
+	for _, lenders := range s.lent {
+		for i, k := range lenders {
+			var users int32
+			for _, v := range s.postings(k.keyword) {
+				users += marks[v]
+			}
+			lenders[i].score *= k.score * float64(users-1)
 		}
+		lenders = slices.DeleteFunc(lenders, func(k scoredKeyword) bool { return k.score <= 0 })
+		for _, word := range s.bestKeywords(lenders, keywordsShown, s.query) {
+			if !slices.Contains(s.result.Related, word) {
+				s.result.Related = append(s.result.Related, word)
+			}
+		}
+	}
+	for _, v := range candidates {
+		marks[v] = 0
 	}
 }

@@ -115,7 +115,8 @@ class Searcher:
         if facets.shape[1] > 1:
             points[:, width:] = normalize(normalize(points[:, width:]) ** 16)
         distances = euclidean_distances(normalize(points))
-        labels = DBSCAN(eps=radius(distances, relevance), min_samples=K, metric="precomputed").fit_predict(distances)
+        eps = radius(distances, relevance, fee=(facets.shape[1] == 1) / len(nodes))
+        labels = DBSCAN(eps=eps, min_samples=K, metric="precomputed").fit_predict(distances)
 
         influence = page_rank(links, relevance)
         communities = []
@@ -158,7 +159,7 @@ def leiden(links: Array) -> Array:
     return np.where(np.bincount(labels)[labels] >= K, labels, -1)
 
 
-def radius(distances: Array, relevance: Array) -> float:
+def radius(distances: Array, relevance: Array, fee: float) -> float:
     kth = np.partition(distances, K - 1, axis=1)[:, K - 1]
     merges = linkage(squareform(np.maximum(distances, np.maximum.outer(kth, kth)), checks=False), "single")
     shares, worth = (relevance / relevance.sum()).tolist(), [0.0] * len(relevance)
@@ -169,7 +170,8 @@ def radius(distances: Array, relevance: Array) -> float:
         gains.append(worth[-1] - worth[a] - worth[b])
     starts = np.maximum(merges[:, 2], 0.1)
     ends = np.append(merges[1:, 2], starts[-1] * 1.02)
-    best = np.argmax(np.where(ends > starts + 1e-4, np.cumsum(gains), -np.inf))
+    clusters = np.cumsum(1 - (merges[:, :2] >= len(relevance)).sum(1))
+    best = np.argmax(np.where(ends > starts + 1e-4, np.cumsum(gains) - fee * starts * (clusters - 1), -np.inf))
     return float(starts[best] + ends[best]) / 2
 
 

@@ -1,5 +1,6 @@
 """Search: its quality on Debian's subject tags and on planted teams, and its speed beside SciPy and igraph."""
 
+import json
 import re
 import shutil
 import subprocess
@@ -83,12 +84,22 @@ def debtags() -> dict[str, set[str]]:
     return packages
 
 
+def taught(bench: Bench, model: Path, topics: list[Topic], judged: set[str]) -> float:
+    results = search(bench, model, [query for query, _ in topics])
+    found = ([member["id"] for top in result["communities"][:1] for member in top["members"]] for result in results)
+    task = bench.work / "topics.json"
+    task.write_text(json.dumps({
+        "judged": list(judged), "topics": [[list(truth), ids] for (_, truth), ids in zip(topics, found, strict=True)],
+    }))
+    return bench.peer("taught_topics", bench.data / "debian", task)["f1"]
+
+
 def further_topics(bench: Bench, model: Path, judged: set[str]) -> Iterator[list[object]]:
     sets: list[tuple[str, Path, list[Topic], set[str] | None]] = []
     if packages := debtags():
-        for half, rows in pd.read_csv(ROOT / "bench" / "debtags.csv").groupby("half"):
+        for name, rows in pd.read_csv(ROOT / "bench" / "debtags.csv").groupby("set"):
             topics = [(query, packages[tag] & judged) for tag, query in zip(rows["tag"], rows["query"], strict=True)]
-            sets.append((f"debian, further tags, {half}", model, topics, judged))
+            sets.append((f"debian, {name}", model, topics, judged))
     for name, queries in CLASS_QUERIES.items():
         fitted = bench.work / f"{name}.kith"
         bench.kith("fit", bench.data / name, "-o", fitted)
@@ -96,7 +107,8 @@ def further_topics(bench: Bench, model: Path, judged: set[str]) -> Iterator[list
         sets.append((f"{name}, classes", fitted, [(query, classes[label]) for query, label in queries.items()], None))
     for name, source, topics, scored in sets:
         yield [name, len(topics), *single_and_mixed(bench, source, topics, scored),
-               *single_and_mixed(bench, source, topics, scored, "--matches-only")]
+               *single_and_mixed(bench, source, topics, scored, "--matches-only"),
+               taught(bench, source, topics, scored) if scored else ""]
 
 
 def speed(bench: Bench, model: Path, queries: list[str]) -> Iterator[list[object]]:
@@ -156,8 +168,10 @@ def run(bench: Bench) -> None:
           "each one's best F1 among the top five; only packages with a subject tag count)",
           ["flags", "single F1", "mixed F1"], quality(bench, model, topics, judged))
     table("The same on further topics (Debian's tags come from this machine's package index; "
-          "the method's constants were chosen on all but the held-out half)",
-          ["topics", "queries", "single F1", "mixed F1", "single, `--matches-only`", "mixed, `--matches-only`"],
+          "the method's constants were chosen on all but the held-out sets; taught is logistic regression on words, "
+          "neighbours and kith's answer, cross-validated on each tag's true members)",
+          ["topics", "queries", "single F1", "mixed F1", "single, `--matches-only`", "mixed, `--matches-only`",
+           "single, taught"],
           further_topics(bench, model, judged))
     table("The median of the 15 subject queries, five times each in each of five processes that alternate with "
           "SciPy and scikit-learn's, "
