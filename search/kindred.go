@@ -13,14 +13,17 @@ const kinship = 0.4
 
 // kindred lists the nodes that do not match e but use a word akin to it, each
 // with the relevance that it starts with. A word with more users than e has
-// matches is taken to have a meaning of its own, like "start" beside art.
+// matches has a meaning of its own, like "text" beside tex. Far more users in all
+// mean that e is only a common run of letters, like "ion".
 func (s *searcher) kindred(e *expression, matched scores) scores {
-	const start = 0.3 * kinship
+	const start, mostPerMatch = 0.3 * kinship, 3
 	p := newPhrase(e.text, e.prefix)
 	if len(p) != 1 || e.prefix {
 		return scores{}
 	}
-	x, users := s.Index, &s.scratch.nodes
+	x, users, matches := s.Index, &s.scratch.nodes, len(matched.nodes)
+	defer users.Clear()
+	addScores(users, matched)
 	var postings [][]int32
 	for _, term := range x.termsAkinTo(p[0].term) {
 		postings = append(postings[:0], s.postings(term))
@@ -29,11 +32,17 @@ func (s *searcher) kindred(e *expression, matched scores) scores {
 			postings = append(postings, rowScores(&x.FeatureNodes, int(feature)).nodes)
 			count += len(postings[len(postings)-1])
 		}
-		for i := 0; i < len(postings) && count <= len(matched.nodes); i++ {
-			users.AddEach(postings[i], 1)
+		if count > matches {
+			continue
+		}
+		for _, nodes := range postings {
+			users.AddEach(nodes, 1)
+		}
+		if len(users.Seen())-matches > mostPerMatch*matches {
+			return scores{}
 		}
 	}
-	nodes := s.scratch.drain(users, 0).without(matched).nodes
+	nodes := sorted(users.Seen()[matches:])
 	return scores{nodes, slices.Repeat([]float32{start}, len(nodes))}
 }
 

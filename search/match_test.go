@@ -172,9 +172,11 @@ func TestAKindredWordLendsRelevance(t *testing.T) {
 	if got := idsOf(everyCandidate(t, must(NewEngine(corpusOf(t, data))), "vpn", Options{})); got != "a b" {
 		t.Errorf("among features, the candidates are %q", got)
 	}
-	common := tableOf(links, "id|text=text", "a|art", "b|start", "y|start", "g|gardening")
-	if got := idsOf(everyCandidate(t, must(NewEngine(corpusOf(t, common))), "art", Options{})); got != "a" {
-		t.Errorf("beside a commoner word, the candidates are %q", got)
+	for _, others := range [][]string{{"y|start"}, {"x|party", "y|chart", "z|smart"}} {
+		common := tableOf(links, append([]string{"id|text=text", "a|art", "b|start", "g|gardening"}, others...)...)
+		if got := idsOf(everyCandidate(t, must(NewEngine(corpusOf(t, common))), "art", Options{})); got != "a" {
+			t.Errorf("beside %q, the candidates are %q", others, got)
+		}
 	}
 }
 

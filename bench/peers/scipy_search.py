@@ -90,7 +90,8 @@ class Searcher:
         places = [found.start() for found in re.finditer(re.escape(stem), self.vocabulary)]
         starts = [self.term_of_stem[stem[:end]] for end in range(4, len(stem)) if stem[:end] in self.term_of_stem]
         terms = np.append(self.terms[np.searchsorted(self.spelling_ends, places, "right")], starts).astype(int)
-        return np.setdiff1d(self.users[terms[self.user_counts[terms] <= len(matches)]].indices, matches)
+        users = np.setdiff1d(self.users[terms[self.user_counts[terms] <= len(matches)]].indices, matches)
+        return users if len(users) <= 3 * len(matches) else users[:0]
 
     def focus(self, matches: Array, grades: Array) -> Callable[[Array], Array]:
         """Weighs nodes by how well their embeddings agree with the matches'."""
