@@ -161,10 +161,10 @@ func newLinkage(points int) *linkage {
 }
 
 // add takes a point's gaps to those before it, and overwrites them.
-func (l *linkage) add(gaps []int32) {
-	p := int32(len(gaps))
-	l.height, l.next = append(l.height, far), append(l.next, p)
-	height, next, reach := l.height, l.next[:p], append(gaps, far)
+func (l *linkage) add(reach []int32) {
+	p := int32(len(reach))
+	l.height, l.next, reach = append(l.height, far), append(l.next, p), append(reach, far)
+	height, next := l.height, l.next[:p]
 	for q, to := range next {
 		reach[to] = min(reach[to], max(reach[q], height[q]))
 		if reach[q] <= height[q] {

@@ -206,7 +206,7 @@ func TestChooseRadius(t *testing.T) {
 	}
 }
 
-func TestSearchesAgreeWhateverRunsBesideThem(t *testing.T) {
+func TestConcurrentSearchesAgree(t *testing.T) {
 	corpus, planted := plantedCorpus(t, 1500)
 	e, query := must(NewEngine(corpus)), strings.Join(planted.Truth.Names[:3], " OR ")
 	cancelled, cancel := context.WithCancel(t.Context())
