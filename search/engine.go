@@ -7,7 +7,8 @@
 // cost follows the matches and their surroundings, not the size of the graph.
 //
 // A query is made of words, "phrases", prefix*, column:value, AND, OR, NOT and
-// parentheses. Words side by side mean AND, or OR if that finds no community.
+// parentheses. Words side by side mean AND. If that finds no community, some
+// of three or more are dropped, and in the end they mean OR.
 // Letter case, accents and English word endings do not matter.
 package search
 
@@ -82,9 +83,8 @@ func (e *Engine) Search(ctx context.Context, query string, options Options) (*Re
 
 	s := e.newSearcher(ctx, query, options)
 	err = s.answer(parsed)
-	if loose := parsed.loosened(); err == nil && len(s.result.Communities) == 0 && loose.String() != parsed.String() {
-		err = s.answer(loose)
-		s.result.Notes = append([]string{fmt.Sprintf("No community matches %s, so these results are for %s.", parsed, loose)}, s.result.Notes...)
+	if err == nil && len(s.result.Communities) == 0 {
+		err = s.answerLoosely(parsed)
 	}
 	if err = cmp.Or(err, ctx.Err()); err != nil {
 		return nil, err // and the scratch, perhaps in mid-use, is dropped

@@ -17,7 +17,7 @@ const kinship = 0.4
 // mean that e is only a common run of letters, like "ion".
 func (s *searcher) kindred(e *expression, matched scores) scores {
 	const start, mostPerMatch = 0.3 * kinship, 3
-	p := newPhrase(e.text, e.prefix)
+	p := s.phraseOf(e)
 	if len(p) != 1 || e.prefix {
 		return scores{}
 	}
@@ -59,7 +59,7 @@ func (x *Index) termsAkinTo(stem string) (terms []int32) {
 	letters := 0
 	for end := range stem {
 		if letters++; letters > leastStart {
-			terms = append(terms, x.termsOf(slot{term: stem[:end]})...)
+			terms = x.appendTerm(terms, stem[:end])
 		}
 	}
 	slices.Sort(terms)

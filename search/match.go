@@ -17,10 +17,19 @@ func withPrefix(list *dataset.Strings, prefix string) (lo, hi int) {
 	return lo, lo + sort.Search(list.Len()-lo, func(i int) bool { return !strings.HasPrefix(list.View(lo+i), prefix) })
 }
 
+// appendTerm appends a stem's term, if it has one.
+func (x *Index) appendTerm(terms []int32, stem string) []int32 {
+	if lo, hi := withPrefix(&x.Terms, stem); lo < hi && x.Terms.View(lo) == stem {
+		return append(terms, int32(lo))
+	}
+	return terms
+}
+
 // termsOf lists the terms that fit a slot.
-func (x *Index) termsOf(s slot) (terms []int32) {
-	if lo, hi := withPrefix(&x.Terms, s.term); lo < hi && x.Terms.View(lo) == s.term {
-		terms = append(terms, int32(lo))
+func (x *Index) termsOf(s slot) []int32 {
+	terms := x.appendTerm(nil, s.term)
+	if s.plural != "" {
+		terms = x.appendTerm(terms, s.plural)
 	}
 	switch {
 	case s.inside:
@@ -35,7 +44,7 @@ func (x *Index) termsOf(s slot) (terms []int32) {
 
 // match finds the nodes that a leaf matches, graded up to 1.
 func (s *searcher) match(e *expression) (scores, error) {
-	p := newPhrase(e.text, e.prefix)
+	p := s.phraseOf(e)
 	if len(p) > MaxQueryTerms {
 		return scores{}, s.faultf(e, "this phrase has more than the limit of %d words", MaxQueryTerms)
 	}

@@ -44,6 +44,17 @@ func TestMatches(t *testing.T) {
 	}
 }
 
+func TestAnAbbreviationMatchesItsPlural(t *testing.T) {
+	e := must(NewEngine(corpusOf(t, tableOf("", "id|text=text", "a|burns a DVD", "b|burns DVDs", "c|speaks HTTP", "d|speaks HTTPS"))))
+	for query, want := range map[string]string{
+		"dvd": "a b", "DVDS": "a b", `"burn dvd"`: "b", `"a dvds"`: "a", "text:dvd": "a b", "http": "c", "https": "d",
+	} {
+		if got := idsOf(everyCandidate(t, e, query, Options{MatchesOnly: true})); got != want {
+			t.Errorf("%s matches %q, want %q", query, got, want)
+		}
+	}
+}
+
 func TestFiltersAndExclusionsHoldForEveryCandidate(t *testing.T) {
 	e := must(NewEngine(corpusOf(t, library())))
 	for query, want := range map[string]string{"lee": "a b c", "lee shelf:top": "a b", "lee NOT bindings": "a b", "shelf:middle": "e f"} {
@@ -256,6 +267,29 @@ func TestWordsSideBySideFallBackToOR(t *testing.T) {
 	result := must(must(NewEngine(corpusOf(t, library()))).Search(t.Context(), "lee zzzz", Options{K: 2}))
 	if result.Query != "lee OR zzzz" || len(result.Communities) != 1 || !strings.Contains(result.Notes[0], "No community matches lee AND zzzz") {
 		t.Errorf("got %+v", result)
+	}
+}
+
+func TestWordsSideBySideAreDroppedBeforeTheyMeanOR(t *testing.T) {
+	data := tableOf("1-2 3-4 5-6 7-8", "id|text=text|year=number",
+		"1|burn dvds|2020", "2|burn dvds|2020", "3|program|2020", "4|program|2020", "5|program|2020", "6|program|2020", "7|burn|2021", "8|chess|2021")
+	e := must(NewEngine(corpusOf(t, data)))
+	for query, want := range map[string]string{
+		"programs to burn dvds":           "burn AND dvds",
+		"dvds year:2020 program burn -ab": "dvds AND year:2020 AND burn AND NOT ab",
+		"chess burn dvds":                 "burn AND dvds",
+		"burn dvds progam":                "burn AND dvds",
+		"chess dvds program":              "chess OR dvds OR program",
+		"program AND burn AND dvds":       "program AND burn AND dvds",
+	} {
+		result := must(e.Search(t.Context(), query, Options{K: 2}))
+		if loosened := !strings.Contains(query, "AND"); result.Query != want || (len(result.Communities) > 0) != loosened ||
+			strings.HasSuffix(result.Notes[0], "these results are for "+want+".") != loosened {
+			t.Errorf("%s is answered as %s, with %d communities and the notes %q", query, result.Query, len(result.Communities), result.Notes)
+		}
+		if strings.Contains(query, "progam") && (len(result.Suggestions) != 1 || !strings.Contains(result.Notes[1], "did you mean program?")) {
+			t.Errorf("%s has the suggestions %v and the notes %q", query, result.Suggestions, result.Notes)
+		}
 	}
 }
 

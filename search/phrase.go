@@ -1,15 +1,19 @@
 package search
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/internal/lexicon"
+	"github.com/kith/kith/internal/list"
 )
 
 // slot is one word of a phrase, as a test on the words of a text.
 type slot struct {
 	folded, term string
+	plural       string // of an abbreviation, whose singular is then the term
 	prefix       bool
 	inside       bool // a lone character of a script that is indexed in pairs
 }
@@ -26,6 +30,32 @@ func newPhrase(text string, prefix bool) (p phrase) {
 		p[len(p)-1].prefix = prefix
 	}
 	return p
+}
+
+// phraseOf is a leaf's phrase, in which an abbreviation also stands for its plural.
+func (s *searcher) phraseOf(e *expression) phrase {
+	p := newPhrase(e.text, e.prefix)
+	for i := range p {
+		if singular := strings.TrimSuffix(p[i].term, "s"); s.hasPlural(singular) {
+			p[i].term, p[i].plural = singular, singular+"s"
+		}
+	}
+	return p
+}
+
+// hasPlural reports whether the texts mostly write a stem with an s as in DVDs.
+// The stemmer leaves that s on, since it cannot tell it from the one in HTTPS.
+func (s *searcher) hasPlural(stem string) bool {
+	const mostRead = 15
+	capitals, terms := strings.ToUpper(stem), s.Index.appendTerm(nil, stem+"s")
+	if len(terms) == 0 || len(stem) < 2 || capitals == stem {
+		return false
+	}
+	users, columns, votes := list.First(s.postings(terms[0]), mostRead), s.idsAnd(isIndexed), 0
+	for _, v := range users {
+		votes += list.OneIf(slices.ContainsFunc(columns, func(c *dataset.Strings) bool { return strings.Contains(c.View(int(v)), capitals+"s") }))
+	}
+	return 2*votes > len(users)
 }
 
 // phraseFinder looks for a phrase in texts, and remembers which slots each
@@ -58,7 +88,7 @@ func (p phrase) fit(word string) (fits uint64) {
 	folded := lexicon.Fold(word)
 	for i, s := range p {
 		if s.prefix && strings.HasPrefix(folded, s.folded) || s.inside && strings.Contains(folded, s.folded) ||
-			folded != "" && s.term != "" && folded[0] == s.term[0] && lexicon.Term(word) == s.term {
+			s.plural != "" && folded == s.plural || folded != "" && s.term != "" && folded[0] == s.term[0] && lexicon.Term(word) == s.term {
 			fits |= 1 << i
 		}
 	}

@@ -31,9 +31,9 @@ func searchCommand(a *app) *cobra.Command {
 		Long: `Find the most influential communities for QUERY, or in the whole graph.
 
 A query is words, "phrases", prefix*, column:value, AND, OR, NOT and parentheses.
-Words side by side mean AND, or OR if that finds nothing. Letter case and word
-endings do not matter. Nodes that are linked to the matches, or share their
-vocabulary, count as relevant too.
+Words side by side mean AND. If that finds nothing, some are dropped, and in the
+end they mean OR. Letter case and word endings do not matter. Nodes that are
+linked to the matches, or share their vocabulary, count as relevant too.
 
 Methods:
   density  whole fields, by a model's embeddings; given DATA, it fits one first
