@@ -86,21 +86,28 @@ func (s *searcher) relevantNodes(query *expression) (*candidates, error) {
 	s.noteRelated(chosen.nodes)
 
 	if limit := s.options.MaxCandidates; len(chosen.nodes) > limit {
-		kept := greatest(len(chosen.nodes), limit, func(a, b int32) int {
-			if order := cmp.Compare(chosen.values[a], chosen.values[b]); order != 0 {
-				return order
-			}
-			return cmp.Or(cmp.Compare(s.Index.PageRank[chosen.nodes[a]], s.Index.PageRank[chosen.nodes[b]]), int(b-a))
-		})
-		kept = sorted(kept)
 		s.result.Limited = true
 		s.notef("Only the %d most relevant and central of %d candidates were searched; narrow the query or raise the limit.", limit, len(chosen.nodes))
-		chosen = scores{list.Pick(chosen.nodes, kept), list.Pick(chosen.values, kept)}
+		chosen = s.mostRelevant(chosen, limit)
 	}
 	return &candidates{
 		graph: s.Data.Graph.InducedWith(chosen.nodes, s.scratch.places), nodes: chosen.nodes,
 		relevance: chosen.values, matched: r.matched.at(chosen.nodes),
 	}, nil
+}
+
+// mostRelevant keeps up to limit of the nodes; of equals, the more central.
+func (s *searcher) mostRelevant(all scores, limit int) scores {
+	if len(all.nodes) <= limit {
+		return all
+	}
+	kept := sorted(greatest(len(all.nodes), limit, func(a, b int32) int {
+		if order := cmp.Compare(all.values[a], all.values[b]); order != 0 {
+			return order
+		}
+		return cmp.Or(cmp.Compare(s.Index.PageRank[all.nodes[a]], s.Index.PageRank[all.nodes[b]]), int(b-a))
+	}))
+	return scores{list.Pick(all.nodes, kept), list.Pick(all.values, kept)}
 }
 
 // relevance grades the nodes for the query and the node to search around. With

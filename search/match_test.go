@@ -155,6 +155,16 @@ func TestAWordThatFitsMakesUpForOneThatBarelyDoes(t *testing.T) {
 	}
 }
 
+func TestANDNarrowsAFieldThatEachWordFills(t *testing.T) {
+	corpus, planted := plantedCorpus(t, 3000)
+	e := must(NewEngine(corpus))
+	field := must(e.Search(t.Context(), planted.Truth.Names[0], Options{})).Communities[0]
+	both := must(e.Search(t.Context(), field.Keywords[5]+" AND "+field.Keywords[6], Options{}))
+	if want := 2*both.Matches + 50; both.Candidates != want || want > field.Size/2 {
+		t.Errorf("%s has %d candidates for %d matches, in a field of %d", both.Query, both.Candidates, both.Matches, field.Size)
+	}
+}
+
 func TestRelatedWordsAreThoseOfTheCandidates(t *testing.T) {
 	rows := []string{"id|text=text"}
 	for v := range 60 {

@@ -1,7 +1,5 @@
 package search
 
-import "slices"
-
 // relevance is how well the nodes fit a part of the query.
 type relevance struct {
 	matched scores // outright
@@ -54,42 +52,65 @@ func (s *searcher) evaluate(e *expression, excluded scores, floor float32) (r re
 	}
 }
 
-// evaluateAll is AND: the harmonic mean over the topics, within the filters.
-// Exclusions come first, so that what they remove does not spread its relevance either.
+// evaluateAll is AND. Exclusions come first, so that what they remove does not
+// spread its relevance either.
 func (s *searcher) evaluateAll(operands []*expression, excluded scores, floor float32) (r relevance, err error) {
-	var wanted []*expression
+	var topics, filters []*expression
 	for _, e := range operands {
-		if e.op != not {
-			wanted = append(wanted, e)
-			continue
+		switch {
+		case e.isTopic():
+			topics = append(topics, e)
+		case e.op != not:
+			filters = append(filters, e)
+		default:
+			before := len(s.alternatives)
+			unwanted, err := s.evaluate(e.operands[0], scores{}, noSpread)
+			if err != nil {
+				return r, err
+			}
+			excluded, s.alternatives = excluded.union(unwanted.matched, larger), s.alternatives[:before]
 		}
-		before := len(s.alternatives)
-		unwanted, err := s.evaluate(e.operands[0], scores{}, noSpread)
-		if err != nil {
-			return r, err
-		}
-		excluded, s.alternatives = excluded.union(unwanted.matched, larger), s.alternatives[:before]
 	}
-	if len(wanted) == 0 {
+	if len(topics)+len(filters) == 0 {
 		rest := s.everyone().without(excluded)
 		return relevance{rest, rest}, nil
 	}
-	topics := slices.DeleteFunc(slices.Clone(wanted), func(e *expression) bool { return !e.isTopic() })
+	if r, err = s.evaluateTopics(topics, excluded, floor); err != nil {
+		return r, err
+	}
+	for i, e := range filters {
+		part, err := s.evaluate(e, excluded, floor)
+		if err != nil {
+			return r, err
+		}
+		if i > 0 || len(topics) > 0 {
+			part = r.intersection(part, smaller)
+		}
+		r = part
+	}
+	return r, nil
+}
+
+// evaluateTopics takes the harmonic mean. Words of one field each reach all of
+// it, so the nodes that do not match every word are held to about as many as do.
+func (s *searcher) evaluateTopics(topics []*expression, excluded scores, floor float32) (r relevance, err error) {
+	const spareNodes = 50
 	if len(topics) > 1 {
 		floor = min(floor, threshold*2/3) // a word that fits well makes up for one that barely does
 	}
-	for i, e := range append(topics, slices.DeleteFunc(wanted, (*expression).isTopic)...) {
+	for i, e := range topics {
 		part, err := s.evaluate(e, excluded, floor)
-		switch {
-		case err != nil:
+		if err != nil {
 			return r, err
-		case i == 0:
-			r = part
-		case i < len(topics):
-			r = r.intersection(part, func(mean, next float32) float32 { return float32(i+1) / (float32(i)/mean + 1/next) })
-		default:
-			r = r.intersection(part, smaller)
 		}
+		if i > 0 {
+			part = r.intersection(part, func(mean, next float32) float32 { return float32(i+1) / (float32(i)/mean + 1/next) })
+		}
+		r = part
+	}
+	if len(topics) > 1 {
+		others := s.mostRelevant(r.all.without(r.matched), len(r.matched.nodes)+spareNodes)
+		r.all = others.union(scores{r.matched.nodes, r.all.at(r.matched.nodes)}, larger)
 	}
 	return r, nil
 }
