@@ -189,6 +189,9 @@ func TestAKindredWordLendsRelevance(t *testing.T) {
 			t.Errorf("beside %s, the candidates for %s are %q, want %q", c.word, c.query, got, c.want)
 		}
 	}
+	if got := idsOf(everyCandidate(t, must(NewEngine(corpusOf(t, tableOf("", "id", "apple", "applause")))), "apple", Options{})); got != "apple" {
+		t.Errorf("without links, the candidates are %q", got)
+	}
 	data := withFeatures(tableOf(links, "id", "a", "b", "g"), "vpn", "openvpn server", "gardening")
 	if got := idsOf(everyCandidate(t, must(NewEngine(corpusOf(t, data))), "vpn", Options{})); got != "a b" {
 		t.Errorf("among features, the candidates are %q", got)

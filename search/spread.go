@@ -34,7 +34,7 @@ func (s *searcher) reach(e *expression, matched scores, floor float32) (scores, 
 
 	lenders := s.lenders(linked)
 	s.lent = append(s.lent, lenders)
-	around, err := focus.weighOthers(s.blend(linked, lenders, kindred.nodes, focus.bar(floor)).without(matched), floor)
+	around, err := focus.weighOthers(s.blend(linked, lenders, kindred, focus.bar(floor)).without(matched), floor)
 	return matched.union(around, larger), err
 }
 

@@ -41,13 +41,13 @@ func (s *searcher) lenders(linked *tally.Tally) (lenders []scoredKeyword) {
 // blend joins the evidence of links to that of vocabulary, which is the lenders
 // and kindred words that a node uses. Either is weak alone, and strong where the
 // other agrees. It gives the nodes that reach the bar.
-func (s *searcher) blend(linked *tally.Tally, lenders []scoredKeyword, kindred []int32, bar float32) scores {
+func (s *searcher) blend(linked *tally.Tally, lenders []scoredKeyword, kindred scores, bar float32) scores {
 	const (
 		shortText = 20 // keywords; a node with more needs more of them to be telling
-		mutedBy   = 2  // keywords that, being off the topic, halve what weak links say
+		nameOnly  = 2  // keywords; more, being off the topic, take from what weak links say
 	)
 	evidence := &s.scratch.nodes
-	evidence.AddEach(kindred, float32(-math.Log1p(-kinship)))
+	evidence.AddEach(kindred.nodes, float32(-math.Log1p(-kinship)))
 	for _, k := range lenders {
 		evidence.AddEach(s.postings(k.keyword), float32(-math.Log1p(-math.Sqrt(k.score))))
 	}
@@ -58,9 +58,12 @@ func (s *searcher) blend(linked *tally.Tally, lenders []scoredKeyword, kindred [
 		links, words := linked.Sums[v], float32(1-math.Exp(float64(-evidence.Sums[v])))
 		evidence.Sums[v] = sqrt(links*sqrt(links*words))/2 + words/4
 	}
+	for i, v := range kindred.nodes { // a word that merely looks alike must not pass for links alone
+		linked.Sums[v] = max(0, linked.Sums[v]-kindred.values[i])
+	}
 	for _, v := range linked.Seen() {
 		links := linked.Sums[v]
-		evidence.Add(v, links*max(links, mutedBy/(mutedBy+s.keywordCount(v))))
+		evidence.Add(v, links*max(links, nameOnly/max(nameOnly, s.keywordCount(v))))
 	}
 	return s.scratch.drain(evidence, bar)
 }

@@ -45,7 +45,7 @@ class Searcher:
         self.uses = self.users.T.tocsr()
         self.user_counts = np.diff(self.users.indptr)
         lengths = np.diff(self.uses.indptr).astype(np.float32)
-        self.length_discount, self.link_share = 20 / np.maximum(20, lengths), 2 / (2 + lengths)
+        self.length_discount, self.link_share = 20 / np.maximum(20, lengths), 2 / np.maximum(2, lengths)
         self.spellings, self.stems = (strings(t[f"index.{name}.bytes"], t[f"index.{name}.ends"])
                                       for name in ("spellings", "terms"))
         self.terms = t["index.spellings.terms"]
@@ -77,8 +77,9 @@ class Searcher:
         evidence = self.uses @ np.log1p(-np.sqrt(score))
         evidence[kindred] += np.log1p(-0.4)
         words = -np.expm1(evidence * self.length_discount)
-        relevance = linked * np.maximum(linked, self.link_share) + np.sqrt(linked * np.sqrt(linked * words)) / 2
-        relevance += words / 4
+        relevance = np.sqrt(linked * np.sqrt(linked * words)) / 2 + words / 4
+        linked[kindred] = np.maximum(0, linked[kindred] - 0.12)
+        relevance += linked * np.maximum(linked, self.link_share)
 
         others = np.flatnonzero((relevance >= 0.25 / 2) & (match == 0))
         relevance[others] = np.minimum(0.9, relevance[others] * np.minimum(2, weight(others)))
