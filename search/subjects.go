@@ -27,14 +27,14 @@ func (s *searcher) subjects(nodes []int32) (subjects [][]float32) {
 	}
 	for a, column := range columns {
 		root := same.root(int32(a))
-		if int(root) == a {
+		if int(root) == a && sums[a] > 0 {
 			subjects = append(subjects, column)
 		}
 		for i, value := range column {
 			columns[root][i] = max(columns[root][i], value)
 		}
 	}
-	if len(subjects) == 1 {
+	if len(subjects) < 2 {
 		return nil
 	}
 	return subjects
