@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/kith/kith/internal/list"
 )
 
 // explain says where the node searched around ended up, or why nothing was
@@ -30,7 +32,9 @@ func (s *searcher) explain(query *expression, pool *candidates) {
 	case o.Method == Density && o.Radius > 0 && searched >= o.K:
 		s.notef("No candidate has %d points within the radius %s; raise it, lower k, or leave the radius to be chosen.", o.K, fmt.Sprint(o.Radius))
 	case searched < o.K:
-		s.notef("A community needs k = %d members, and the candidates number %d (%s); lower k or widen the query.", o.K, searched, s.someOf(pool))
+		// The paper's method has added nodes without relevance.
+		relevant := slices.DeleteFunc(list.Indices[int32](pool.size()), func(i int32) bool { return pool.relevanceOf(i) == 0 })
+		s.notef("A community needs k = %d members, and the candidates number %d (%s); lower k or widen the query.", o.K, searched, s.someOf(pool.nodesAt(relevant)))
 	case o.Method == Groups:
 		s.notef("The links among the %d candidates form no group of %d; lower k, or use the method density, which needs no links.", searched, o.K)
 	default:
@@ -56,18 +60,15 @@ func (s *searcher) noteOrigin() {
 	s.notef("%s itself is in none of these communities.", s.options.Around)
 }
 
-// someOf names the first few candidates.
-func (s *searcher) someOf(pool *candidates) string {
+// someOf names the first few of the nodes.
+func (s *searcher) someOf(nodes []int32) string {
 	const most = 5
 	var ids []string
-	for i := range int32(pool.size()) {
-		if pool.relevanceOf(i) == 0 {
-			continue
-		}
-		if len(ids) == most {
-			return strings.Join(ids, ", ") + ", …"
-		}
-		ids = append(ids, s.Data.IDs.At(int(pool.node(i))))
+	for _, v := range list.First(nodes, most) {
+		ids = append(ids, s.Data.IDs.At(int(v)))
+	}
+	if len(nodes) > most {
+		ids = append(ids, "…")
 	}
 	return strings.Join(ids, ", ")
 }

@@ -7,6 +7,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/kith/kith/internal/english"
 	"github.com/kith/kith/internal/list"
 )
 
@@ -17,8 +18,15 @@ func (s *searcher) answerLoosely(query *expression) error {
 	if loose.String() == query.String() {
 		return nil
 	}
-	misses := &Result{}
-	s.result = misses
+	asked := &Result{} // what is worth saying of the query as it was asked
+	s.result = asked
+	r, err := s.evaluate(query, scores{}, noSpread)
+	if err != nil {
+		return err
+	}
+	if matches := r.matched.nodes; len(matches) > 0 {
+		s.notef("%s matches %s: %s.", query, english.Count(len(matches), "node"), s.someOf(matches))
+	}
 	attempts, err := s.shortenings(query)
 	if err != nil {
 		return err
@@ -31,14 +39,14 @@ func (s *searcher) answerLoosely(query *expression) error {
 			break
 		}
 	}
-	notes := slices.Concat(misses.Notes, s.result.Notes)
+	notes := slices.Concat(asked.Notes, s.result.Notes)
 	s.result.Notes = nil
 	s.notef("No community matches %s, so these results are for %s.", query, s.result.Query)
 	for _, note := range notes {
 		s.notef("%s", note)
 	}
 	if s.result.Suggestions == nil {
-		s.result.Suggestions = misses.Suggestions
+		s.result.Suggestions = asked.Suggestions
 	}
 	return nil
 }

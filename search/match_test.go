@@ -283,6 +283,13 @@ func TestWordsSideBySideFallBackToOR(t *testing.T) {
 	}
 }
 
+func TestAFallbackNamesTheFewNodesThatHaveAllTheWords(t *testing.T) {
+	result := must(must(NewEngine(corpusOf(t, library()))).Search(t.Context(), "lee fonts", Options{K: 4}))
+	if want := "lee AND fonts matches 1 node: a."; result.Query != "lee OR fonts" || !slices.Contains(result.Notes, want) {
+		t.Errorf("%s has the notes %q, want %q", result.Query, result.Notes, want)
+	}
+}
+
 func TestWordsSideBySideAreDroppedBeforeTheyMeanOR(t *testing.T) {
 	data := tableOf("1-2 3-4 5-6 7-8", "id|text=text|year=number",
 		"1|burn dvds|2020", "2|burn dvds|2020", "3|program|2020", "4|program|2020", "5|program|2020", "6|program|2020", "7|burn|2021", "8|chess|2021")
