@@ -4,10 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"iter"
-	"math"
-	"slices"
 
 	"github.com/kith/kith/internal/english"
+	"github.com/kith/kith/internal/list"
 	"github.com/kith/kith/internal/mapped"
 	"github.com/kith/kith/internal/parallel"
 	"github.com/kith/kith/internal/scratch"
@@ -144,7 +143,7 @@ func (f *Features) build(d *Dataset, nodes, position []int32, threads int) error
 		kept := make([]int32, band.Rows())
 		parallel.For(threads, band.Rows(), 512, func(_, lo, hi int) {
 			for row := lo; row < hi; row++ {
-				kept[row] = mergeRepeats(band.Row(row))
+				kept[row] = list.AddRepeats(band.Row(row))
 			}
 		})
 		for row, n := range kept {
@@ -172,25 +171,4 @@ func renumbered(entries iter.Seq[scratch.Entry], rowOf func(int32) int32) iter.S
 			}
 		}
 	}
-}
-
-// mergeRepeats sorts a row by column and adds up the values of each. It gives
-// the number that are left.
-func mergeRepeats(cols []int32, values []float32) (kept int32) {
-	var small [256]uint64
-	keys := small[:0] // as integers they sort three times as fast
-	for i, col := range cols {
-		keys = append(keys, uint64(col)<<32|uint64(math.Float32bits(values[i])))
-	}
-	slices.Sort(keys)
-	for _, key := range keys {
-		col, value := int32(key>>32), math.Float32frombits(uint32(key))
-		if kept > 0 && cols[kept-1] == col {
-			values[kept-1] = max(-math.MaxFloat32, min(values[kept-1]+value, math.MaxFloat32))
-			continue
-		}
-		cols[kept], values[kept] = col, value
-		kept++
-	}
-	return kept
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"io"
-	"math"
 	"slices"
 
 	"github.com/kith/kith/internal/list"
@@ -221,15 +220,14 @@ func (b block) scatter(g *Graph, numbers []int32, next []int64) {
 
 func (g *Graph) mergeRepeats(threads int) {
 	kept := make([]int32, g.Nodes())
-	scratch := make([][]uint64, parallel.Workers(threads))
-	parallel.For(threads, g.Nodes(), 1024, func(worker, lo, hi int) {
+	parallel.For(threads, g.Nodes(), 1024, func(_, lo, hi int) {
 		for v := lo; v < hi; v++ {
 			targets := g.Neighbours(int32(v))
 			if g.Weights == nil {
 				slices.Sort(targets)
 				kept[v] = int32(len(slices.Compact(targets)))
 			} else {
-				kept[v] = mergeWeighted(targets, g.Weights[g.Offsets[v]:g.Offsets[v+1]], &scratch[worker])
+				kept[v] = list.AddRepeats(targets, g.Weights[g.Offsets[v]:g.Offsets[v+1]]) // both ends of a link agree
 			}
 		}
 	})
@@ -250,23 +248,4 @@ func (g *Graph) mergeRepeats(threads int) {
 	if g.Weights != nil {
 		g.Weights = g.Weights[:end]
 	}
-}
-
-// mergeWeighted sorts one node's links and adds up repeats. Sorting by weight
-// as well makes both ends of a link add in the same order, so they agree.
-func mergeWeighted(targets []int32, weights []float32, scratch *[]uint64) (kept int32) {
-	keys := (*scratch)[:0]
-	for i, u := range targets {
-		keys = append(keys, uint64(u)<<32|uint64(math.Float32bits(weights[i])))
-	}
-	*scratch = keys
-	slices.Sort(keys)
-	for i := 0; i < len(keys); kept++ {
-		u, sum := keys[i]>>32, 0.0
-		for ; i < len(keys) && keys[i]>>32 == u; i++ {
-			sum += float64(math.Float32frombits(uint32(keys[i])))
-		}
-		targets[kept], weights[kept] = int32(u), float32(min(sum, math.MaxFloat32))
-	}
-	return kept
 }
