@@ -103,11 +103,12 @@ type searcher struct {
 	query   string
 	scratch *scratch
 
-	result       *Result
-	hasTopic     bool              // or else the search surveys the whole graph
-	alternatives []scores          // the relevance of each operand of an OR
-	lent         [][]scoredKeyword // the lenders of each word
-	origin       int32             // the node of Options.Around
+	result        *Result
+	hasTopic      bool              // or else the search surveys the whole graph
+	alternatives  []scores          // the relevance of each operand of an OR
+	lent          [][]scoredKeyword // the lenders of each word
+	spreadMatches int               // of the words so far
+	origin        int32             // the node of Options.Around
 }
 
 func (e *Engine) newSearcher(ctx context.Context, query string, options Options) *searcher {
@@ -118,7 +119,7 @@ func (e *Engine) newSearcher(ctx context.Context, query string, options Options)
 }
 
 func (s *searcher) answer(query *expression) error {
-	s.alternatives, s.lent, s.result = nil, nil, &Result{
+	s.alternatives, s.lent, s.spreadMatches, s.result = nil, nil, 0, &Result{
 		Query: query.String(), Method: s.options.Method, Rank: s.options.Rank, K: s.options.K,
 	}
 	s.hasTopic = query != nil && query.isTopic() || s.options.Around != ""

@@ -178,6 +178,21 @@ func TestLargeSearchesAreLimitedAndSaySo(t *testing.T) {
 	}
 }
 
+func TestSpreadingStopsAtItsLimitAndSaysSo(t *testing.T) {
+	// Node 0 has no words, and is linked to a match of the last one alone.
+	rows := []string{"id|text=text", "0|", "1|last"}
+	for v := range mostSpreadInAll / 50 {
+		rows = append(rows, fmt.Sprintf("%d|common", v+2))
+	}
+	e := must(NewEngine(corpusOf(t, tableOf("0-1", rows...))))
+	for words, limited := range map[int]bool{49: false, 50: true} {
+		result := must(e.Search(t.Context(), strings.Repeat("common OR ", words)+"last", Options{Method: Core, K: 1}))
+		if result.Limited != limited || result.Candidates-result.Matches != list.OneIf(!limited) {
+			t.Errorf("after %d words, %d candidates for %d matches, and the notes %q", words, result.Candidates, result.Matches, result.Notes)
+		}
+	}
+}
+
 func TestChooseRadius(t *testing.T) {
 	chain := func(radii ...float64) (merges []dbscan.Merge) {
 		for i, radius := range radii {

@@ -27,7 +27,11 @@ func (s *searcher) evaluate(e *expression, excluded scores, floor float32) (r re
 		case len(r.matched.nodes) > mostSpread:
 			s.result.Limited = true
 			s.notef("%s matches over %d nodes, so its relevance was not spread to others.", e, mostSpread)
+		case s.spreadMatches+len(r.matched.nodes) > mostSpreadInAll:
+			s.result.Limited = true
+			s.notef("The words have over %d matches in all, so the relevance of the later ones was not spread to others.", mostSpreadInAll)
 		default:
+			s.spreadMatches += len(r.matched.nodes)
 			r.all, err = s.reach(e, r.matched, floor)
 			r.all = r.all.without(excluded)
 		}
@@ -106,7 +110,9 @@ func (s *searcher) evaluateTopics(topics []*expression, excluded scores, floor f
 		if i > 0 {
 			part = r.intersection(part, func(mean, next float32) float32 { return float32(i+1) / (float32(i)/mean + 1/next) })
 		}
-		r = part
+		if r = part; len(r.all.nodes) == 0 {
+			floor = noSpread // the other words are only checked for faults
+		}
 	}
 	if len(topics) > 1 {
 		others := s.mostRelevant(r.all.without(r.matched), len(r.matched.nodes)+spareNodes)

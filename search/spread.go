@@ -14,8 +14,9 @@ const (
 	negligible   = 0.03 // a smaller rise in relevance is dropped
 	threshold    = 0.25 // the relevance that makes a node a candidate without matching
 
-	// A word with this many matches has candidates enough, and is not spread.
-	mostSpread = 200_000
+	// With more matches than this there are candidates enough, and they are not spread.
+	mostSpread      = 200_000 // of one word
+	mostSpreadInAll = 500_000
 )
 
 // reach grades the matches of a word or phrase, and the nodes around them that
