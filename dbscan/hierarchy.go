@@ -49,11 +49,7 @@ func (ix *Index) SpanningTree(ctx context.Context) ([]Merge, error) {
 }
 
 func sortedByRadius(merges []Merge) []Merge {
-	keys := make([]uint64, len(merges))
-	for i, m := range merges {
-		keys[i] = math.Float64bits(m.Radius)
-	}
-	return list.Pick(merges, list.Order(keys))
+	return list.SortedBy(merges, func(m Merge) uint64 { return math.Float64bits(m.Radius) })
 }
 
 // eachEarlier yields, for each of the points in the given order, its rough

@@ -17,22 +17,19 @@ type hills struct {
 }
 
 func newHills(kth []float64, denser []int32) hills {
-	keys := make([]uint64, len(kth))
-	for p, squared := range kth {
-		keys[p] = math.Float64bits(squared)
-	}
-	byDensity, peaks := list.Order(keys), slices.Clone(denser)
-	for _, p := range byDensity {
-		peaks[p] = peaks[denser[p]]
-	}
-	h := hills{points: list.Pick(byDensity, list.Order(list.Pick(peaks, byDensity)))}
-	for i, p := range h.points {
-		if peaks[p] == p {
-			h.starts = append(h.starts, int32(i))
+	hillOf, count := make([]int32, len(kth)), 0
+	for p, next := range denser {
+		if int(next) == p {
+			hillOf[p] = int32(count)
+			count++
 		}
 	}
-	h.starts = append(h.starts, int32(len(kth)))
-	return h
+	byDensity := list.SortedBy(list.Indices[int32](len(kth)), func(p int32) uint64 { return math.Float64bits(kth[p]) })
+	for _, p := range byDensity {
+		hillOf[p] = hillOf[denser[p]]
+	}
+	points := make([]int32, len(kth))
+	return hills{points, list.GroupBy(points, byDensity, hillOf, count)}
 }
 
 func (h hills) peak(hill int) int32 { return h.points[h.starts[hill]] }

@@ -42,7 +42,8 @@ func (e *Engine) Complete(prefix string, n int) []Completion {
 	defer e.scratch.Put(s.scratch)
 	chosen := make([]Completion, max(0, min(n, len(offers))))
 	for i := range chosen {
-		matches, _ := s.match(&expression{text: offers[i].Text}) // only a phrase over the limit fails, and so matches none
+		word := &expression{text: offers[i].Text}
+		matches, _ := s.match(word, s.phraseOf(word)) // only a phrase over the limit fails, and so matches none
 		chosen[i] = Completion{strings.Clone(offers[i].Text), len(matches.nodes)}
 	}
 	slices.SortFunc(chosen, byNodes)

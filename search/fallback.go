@@ -1,7 +1,6 @@
 package search
 
 import (
-	"cmp"
 	"maps"
 	"math"
 	"math/bits"
@@ -90,7 +89,7 @@ func (s *searcher) shortenings(query *expression) (shorter []*expression, err er
 		}
 		return sum
 	}
-	sets := slices.SortedFunc(maps.Keys(nodes), func(a, b uint64) int { return cmp.Or(cmp.Compare(rarity(b), rarity(a)), cmp.Compare(a, b)) })
+	sets := list.SortDown(slices.Collect(maps.Keys(nodes)), rarity)
 	for _, set := range list.First(sets, mostTried) {
 		shorter = append(shorter, join(beside, slices.DeleteFunc(slices.Clone(query.operands), func(e *expression) bool {
 			i := slices.Index(topics, e)

@@ -72,9 +72,7 @@ func pageRank(ctx context.Context, g *graph.Graph, restart []float32, threads in
 
 // byInfluence orders some candidates, most influential first and equals as given.
 func (c *candidates) byInfluence(positions []int32) []int32 {
-	keys := make([]uint64, len(positions))
-	for i, at := range positions {
-		keys[i] = ^math.Float64bits(math.Abs(c.influence[at])) // Abs, for a weight of -0
-	}
-	return list.Pick(positions, list.Order(keys))
+	return list.SortedBy(positions, func(at int32) uint64 {
+		return ^math.Float64bits(math.Abs(c.influence[at])) // Abs, for a weight of -0
+	})
 }

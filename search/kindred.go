@@ -11,32 +11,25 @@ import (
 // kinship is the evidence that a kindred word gives, where a match gives 1.
 const kinship = 0.4
 
-// kindred lists the nodes that do not match e but use a word akin to it, each
-// with the relevance that it starts with. A word with more users than e has
+// kindred lists the nodes that do not match p but use a word akin to it, each
+// with the relevance that it starts with. A word with more users than p has
 // matches has a meaning of its own, like "text" beside tex. Far more users in all
-// mean that e is only a common run of letters, like "ion".
-func (s *searcher) kindred(e *expression, matched scores) scores {
+// mean that p is only a common run of letters, like "ion".
+func (s *searcher) kindred(p phrase, matched scores) scores {
 	const start, mostPerMatch = 0.3 * kinship, 3
-	p := s.phraseOf(e)
-	if len(p) != 1 || e.prefix {
+	if len(p) != 1 || p[0].prefix {
 		return scores{}
 	}
 	x, users, matches := s.Index, &s.scratch.nodes, len(matched.nodes)
 	defer users.Clear()
 	addScores(users, matched)
-	var postings [][]int32
 	for _, term := range x.termsAkinTo(p[0].term) {
-		postings = append(postings[:0], s.postings(term))
-		count := len(postings[0])
-		for _, feature := range rowScores(&x.TermFeatures, int(term)).nodes {
-			postings = append(postings, rowScores(&x.FeatureNodes, int(feature)).nodes)
-			count += len(postings[len(postings)-1])
-		}
-		if count > matches {
+		if x.uses(term) > matches {
 			continue
 		}
-		for _, nodes := range postings {
-			users.AddEach(nodes, 1)
+		users.AddEach(s.postings(term), 1)
+		for _, feature := range rowScores(&x.TermFeatures, int(term)).nodes {
+			users.AddEach(rowScores(&x.FeatureNodes, int(feature)).nodes, 1)
 		}
 		if len(users.Seen())-matches > mostPerMatch*matches {
 			return scores{}

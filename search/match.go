@@ -42,9 +42,8 @@ func (x *Index) termsOf(s slot) []int32 {
 	return slices.Compact(terms)
 }
 
-// match finds the nodes that a leaf matches, graded up to 1.
-func (s *searcher) match(e *expression) (scores, error) {
-	p := s.phraseOf(e)
+// match finds the nodes that a leaf with the phrase p matches, graded up to 1.
+func (s *searcher) match(e *expression, p phrase) (scores, error) {
 	if len(p) > MaxQueryTerms {
 		return scores{}, s.faultf(e, "this phrase has more than the limit of %d words", MaxQueryTerms)
 	}

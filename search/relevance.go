@@ -17,7 +17,8 @@ func (s *searcher) evaluate(e *expression, excluded scores, floor float32) (r re
 	}
 	switch e.op {
 	case leaf:
-		if r.matched, err = s.match(e); err != nil {
+		p := s.phraseOf(e)
+		if r.matched, err = s.match(e, p); err != nil {
 			return r, err
 		}
 		r.matched = r.matched.without(excluded)
@@ -32,7 +33,7 @@ func (s *searcher) evaluate(e *expression, excluded scores, floor float32) (r re
 			s.notef("The words have over %d matches in all, so the relevance of the later ones was not spread to others.", mostSpreadInAll)
 		default:
 			s.spreadMatches += len(r.matched.nodes)
-			r.all, err = s.reach(e, r.matched, floor)
+			r.all, err = s.reach(p, r.matched, floor)
 			r.all = r.all.without(excluded)
 		}
 		return r, err

@@ -21,9 +21,9 @@ const (
 
 // reach grades the matches of a word or phrase, and the nodes around them that
 // reach the floor, by links, by vocabulary and, for Density, by embeddings.
-func (s *searcher) reach(e *expression, matched scores, floor float32) (scores, error) {
+func (s *searcher) reach(p phrase, matched scores, floor float32) (scores, error) {
 	focus := s.newFocus(matched)
-	kindred := s.kindred(e, matched)
+	kindred := s.kindred(p, matched)
 	starts, err := focus.weigh(matched.union(kindred, larger), 1)
 	if err != nil {
 		return scores{}, err
@@ -39,23 +39,23 @@ func (s *searcher) reach(e *expression, matched scores, floor float32) (scores, 
 	return matched.union(around, larger), err
 }
 
-// spread repeats rel(v) = max(match(v), decay × the mean of rel over v's
+// spread repeats rel(v) = max(start(v), decay × the mean of rel over v's
 // neighbours), where a neighbour weighs degree^-½ so that hubs carry little.
 // Only rises are pushed, so each round costs the links of what rose. It adds
-// the rises to linked, and returns the relevance that the matches end with.
-func (s *searcher) spread(matched scores, linked *tally.Tally) scores {
+// the rises to linked, and returns the relevance that the starts end with.
+func (s *searcher) spread(starts scores, linked *tally.Tally) scores {
 	received, inflow := &s.scratch.nodes, s.Index.Inflow
-	levels, heard := slices.Clone(matched.values), make([]float32, len(matched.nodes))
+	levels, heard := slices.Clone(starts.values), make([]float32, len(starts.nodes))
 	rises := &s.scratch.entries
 	rises.resize(len(levels))
-	copy(rises.nodes, matched.nodes)
+	copy(rises.nodes, starts.nodes)
 	copy(rises.values, levels)
 	for round := 0; round < spreadRounds && s.ctx.Err() == nil; round++ {
 		s.pushRises(*rises, received)
 		reached := received.Release()
 		rises.resize(len(levels) + len(reached))
 		nodes, values, count := rises.nodes, rises.values, 0
-		for i, v := range matched.nodes { // a match rises only once its neighbours outdo its grade
+		for i, v := range starts.nodes { // one rises only once its neighbours outdo its start
 			heard[i] += received.Take(v)
 			if rise := spreadDecay*min(1, heard[i]/inflow[v]) - levels[i]; rise >= negligible {
 				levels[i] += rise
@@ -74,7 +74,7 @@ func (s *searcher) spread(matched scores, linked *tally.Tally) scores {
 		rises.resize(count)
 		addScores(linked, *rises)
 	}
-	return scores{matched.nodes, levels}
+	return scores{starts.nodes, levels}
 }
 
 // pushRises passes rises on to the neighbours, and overwrites their values.

@@ -45,7 +45,7 @@ func First[T any](s []T, n int) []T { return slices.Clip(s[:min(n, len(s))]) }
 
 // SortDown sorts items by falling key, and those with equal keys by their own
 // value. It returns items.
-func SortDown[T int | int32 | int64, K cmp.Ordered](items []T, key func(T) K) []T {
+func SortDown[T, K cmp.Ordered](items []T, key func(T) K) []T {
 	slices.SortFunc(items, func(a, b T) int { return cmp.Or(cmp.Compare(key(b), key(a)), cmp.Compare(a, b)) })
 	return items
 }

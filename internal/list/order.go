@@ -31,3 +31,12 @@ func Order[K int32 | uint64](keys []K) []int32 {
 	}
 	return order
 }
+
+// SortedBy is a copy of items in the [Order] of their keys.
+func SortedBy[T any](items []T, key func(T) uint64) []T {
+	keys := make([]uint64, len(items))
+	for i, item := range items {
+		keys[i] = key(item)
+	}
+	return Pick(items, Order(keys))
+}
