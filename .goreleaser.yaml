@@ -16,7 +16,7 @@ builds:
     goos: [linux, darwin, windows]
     goarch: [amd64, arm64]
     flags: [-trimpath]
-    ldflags: ["-s -w -X github.com/kith/kith/internal/cli.release=v{{ .Version }}"]
+    ldflags: ["-s -w -X github.com/kith/kith/internal/app/cli.release=v{{ .Version }}"]
     mod_timestamp: "{{ .CommitTimestamp }}"
   - <<: *build
     id: kith-cluster

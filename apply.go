@@ -10,8 +10,8 @@ import (
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/gnn"
+	"github.com/kith/kith/internal/base/scratch"
 	"github.com/kith/kith/internal/learn"
-	"github.com/kith/kith/internal/scratch"
 	"github.com/kith/kith/matrix"
 	"github.com/kith/kith/search"
 )

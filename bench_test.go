@@ -14,7 +14,7 @@ import (
 
 // The suites in bench/ run these benchmarks on their own inputs.
 var (
-	benchData    = flag.String("data", "internal/sample/data", "the data to benchmark Fit and Overlap on")
+	benchData    = flag.String("data", "internal/app/sample/data", "the data to benchmark Fit and Overlap on")
 	benchModel   = flag.String("model", "testdata/version1.kith", "the model to benchmark Open and Search on")
 	benchQueries = flag.String("queries", "", "a file with a query on each line (default: the blank query)")
 )

@@ -12,11 +12,10 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/kith/kith/internal/atomicfile"
-	"github.com/kith/kith/internal/kernel"
+	"github.com/kith/kith/internal/base/atomicfile"
+	"github.com/kith/kith/internal/base/kernel"
+	"github.com/kith/kith/internal/base/modelfile"
 	"github.com/kith/kith/internal/learn"
-	"github.com/kith/kith/internal/modelfile"
-	"github.com/kith/kith/internal/statefile"
 )
 
 // checkpointFolder is a learn.Store. Its files are named by a hash of all that
@@ -68,7 +67,7 @@ func (f *checkpointFolder) Load(key string) (saved learn.Snapshot, err error) {
 		return saved, nil
 	}
 	if err == nil {
-		saved.State, err = statefile.Read(contents, &saved.History)
+		saved.State, err = learn.ReadState(contents, &saved.History)
 	}
 	if err != nil {
 		return saved, fmt.Errorf("cannot resume from %s; delete it to train afresh: %w", path, err)
@@ -84,7 +83,7 @@ func (f *checkpointFolder) Save(ctx context.Context, key string, s learn.Snapsho
 	if err := os.MkdirAll(f.dir, 0o777); err != nil {
 		return err
 	}
-	return atomicfile.Write(ctx, path, func(w io.Writer) error { return statefile.Write(w, s.State, s.History) })
+	return atomicfile.Write(ctx, path, func(w io.Writer) error { return learn.WriteState(w, s.State, s.History) })
 }
 
 // RemoveCheckpoints deletes what fits saved in FitOptions.Checkpoints, and the

@@ -8,8 +8,8 @@ import (
 	"io"
 	"os"
 
-	"github.com/kith/kith/internal/atomicfile"
-	"github.com/kith/kith/internal/modelfile"
+	"github.com/kith/kith/internal/base/atomicfile"
+	"github.com/kith/kith/internal/base/modelfile"
 )
 
 // The reasons for which Open and Load refuse a file.

@@ -9,7 +9,7 @@ import (
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/gnn"
-	"github.com/kith/kith/internal/encode"
+	"github.com/kith/kith/internal/features"
 	"github.com/kith/kith/internal/learn"
 	"github.com/kith/kith/leiden"
 )
@@ -80,7 +80,7 @@ func newFitting(ctx context.Context, data *dataset.Dataset, options FitOptions, 
 	if f.keywords, err = data.Keywords(ctx, options.Threads); err != nil {
 		return nil, wholeNeed(err, options.EstimateMemory)
 	}
-	if f.encoder, err = encode.New(data, f.keywords, options.Paper); err != nil {
+	if f.encoder, err = features.New(data, f.keywords, options.Paper); err != nil {
 		return nil, err
 	}
 	var topics bool

@@ -16,7 +16,7 @@ import (
 	"github.com/kith/kith/generate"
 	"github.com/kith/kith/gnn"
 	"github.com/kith/kith/graph"
-	"github.com/kith/kith/internal/fixture"
+	"github.com/kith/kith/internal/base/fixture"
 	"github.com/kith/kith/matrix"
 )
 

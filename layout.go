@@ -7,9 +7,9 @@ import (
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/gnn"
 	"github.com/kith/kith/graph"
-	"github.com/kith/kith/internal/encode"
+	"github.com/kith/kith/internal/base/modelfile"
+	"github.com/kith/kith/internal/features"
 	"github.com/kith/kith/internal/learn"
-	"github.com/kith/kith/internal/modelfile"
 	"github.com/kith/kith/matrix"
 	"github.com/kith/kith/search"
 )
@@ -58,7 +58,7 @@ func (m *Model) describe() *description {
 // adopt readies an empty model for the tensors that d announces.
 func (m *Model) adopt(d *description) {
 	m.contents = Contents{Data: &dataset.Dataset{Graph: &graph.Graph{}}, Summary: &d.Summary}
-	m.contents.Index, m.encoder, m.recipe = &search.Index{}, &encode.Encoder{Plain: d.Plain}, &learn.Recipe{Rules: d.Rules}
+	m.contents.Index, m.encoder, m.recipe = &search.Index{}, &features.Encoder{Plain: d.Plain}, &learn.Recipe{Rules: d.Rules}
 	m.structural = d.Structural
 	for _, c := range d.Columns {
 		m.contents.Data.Columns = append(m.contents.Data.Columns, dataset.Column{Name: c.Name, Role: c.Role, Shown: c.Shown, Reason: c.Reason})
@@ -87,12 +87,12 @@ func (m *Model) bindAll(b *modelfile.Binder, d *description) {
 
 func (m *Model) bindLearning(b *modelfile.Binder, _ *description) {
 	e := m.encoder
-	for name, v := range map[string]*encode.Vocabulary{"encoder.terms": &e.Terms, "encoder.features": &e.Features} {
+	for name, v := range map[string]*features.Vocabulary{"encoder.terms": &e.Terms, "encoder.features": &e.Features} {
 		bindStrings(b, name, &v.Names)
 		modelfile.Bind(b, name+".scales", &v.Scales)
 	}
 	bindStrings(b, "encoder.numbers", &e.NumberNames)
-	for name, s := range map[string]*encode.Scaling{"encoder.numbers": &e.Numbers, "encoder.vectors": &e.Vectors} {
+	for name, s := range map[string]*features.Scaling{"encoder.numbers": &e.Numbers, "encoder.vectors": &e.Vectors} {
 		modelfile.Bind(b, name+".means", &s.Means)
 		modelfile.Bind(b, name+".scales", &s.Scales)
 	}

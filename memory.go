@@ -6,9 +6,9 @@ import (
 
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/gnn"
-	"github.com/kith/kith/internal/english"
+	"github.com/kith/kith/internal/base/english"
+	"github.com/kith/kith/internal/base/scratch"
 	"github.com/kith/kith/internal/learn"
-	"github.com/kith/kith/internal/scratch"
 	"github.com/kith/kith/leiden"
 	"github.com/kith/kith/progress"
 )

@@ -13,7 +13,7 @@ import (
 	"github.com/kith/kith"
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/formats"
-	"github.com/kith/kith/internal/scratch"
+	"github.com/kith/kith/internal/base/scratch"
 )
 
 const attributedNodes = 1500

@@ -9,7 +9,7 @@ import (
 
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/dataset"
-	"github.com/kith/kith/internal/encode"
+	"github.com/kith/kith/internal/features"
 	"github.com/kith/kith/internal/learn"
 	"github.com/kith/kith/matrix"
 	"github.com/kith/kith/search"
@@ -20,7 +20,7 @@ import (
 // [Model.Predict] shares its dataset, which must stay open and unchanged.
 type Model struct {
 	contents Contents
-	encoder  *encode.Encoder
+	encoder  *features.Encoder
 	recipe   *learn.Recipe
 	// topics, if any, are part of the networks' input.
 	topics *learn.Topics

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/kith/kith/dataset"
-	"github.com/kith/kith/internal/machine"
+	"github.com/kith/kith/internal/base/machine"
 	"github.com/kith/kith/overlap"
 )
 

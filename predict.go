@@ -7,7 +7,7 @@ import (
 
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/dataset"
-	"github.com/kith/kith/internal/mapped"
+	"github.com/kith/kith/internal/base/mapped"
 )
 
 // Predict applies m, without training, to a graph that has grown or to a new

@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"github.com/kith/kith/gnn"
-	"github.com/kith/kith/internal/bounds"
+	"github.com/kith/kith/internal/base/mapped"
 	"github.com/kith/kith/matrix"
 	"github.com/kith/kith/search"
 )
@@ -40,7 +40,7 @@ func (m *Model) Complete(prefix string, n int) (completions []search.Completion,
 // Keywords gives up to n keywords that set the given nodes apart, most telling first.
 func (m *Model) Keywords(nodes []int32, n int) (keywords []string, err error) {
 	err = m.View(func(c *Contents) error {
-		if !bounds.Below(nodes, c.Data.Nodes()) {
+		if !mapped.AllBelow(nodes, c.Data.Nodes()) {
 			return fmt.Errorf("nodes are numbered from 0 to %d", c.Data.Nodes()-1)
 		}
 		keywords = c.Engine.Keywords(nodes, n)

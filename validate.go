@@ -7,7 +7,7 @@ import (
 
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/dataset"
-	"github.com/kith/kith/internal/bounds"
+	"github.com/kith/kith/internal/base/mapped"
 	"github.com/kith/kith/matrix"
 )
 
@@ -44,7 +44,7 @@ func validColumn(c *dataset.Column, nodes int) bool {
 }
 
 func validCover(c *cover.Cover, nodes int) bool {
-	return (c.Strengths == nil || len(c.Strengths) == len(c.Communities)) && bounds.Rows(c.Offsets, c.Communities, nodes, len(c.Names))
+	return (c.Strengths == nil || len(c.Strengths) == len(c.Communities)) && mapped.ValidRows(c.Offsets, c.Communities, nodes, len(c.Names))
 }
 
 func hasRows(m matrix.Rows, nodes int) bool {

@@ -20,7 +20,7 @@ import (
 	"go.temporal.io/sdk/workflow"
 
 	"github.com/kith/kith"
-	"github.com/kith/kith/internal/shard"
+	"github.com/kith/kith/cluster/internal/shard"
 	"github.com/kith/kith/progress"
 )
 

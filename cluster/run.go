@@ -11,7 +11,7 @@ import (
 	"go.temporal.io/sdk/temporal"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/kith/kith/internal/shard"
+	"github.com/kith/kith/cluster/internal/shard"
 )
 
 // A step that fails so often, on whichever machines, ends the fit.

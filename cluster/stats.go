@@ -1,6 +1,6 @@
 package cluster
 
-import "github.com/kith/kith/internal/shard"
+import "github.com/kith/kith/cluster/internal/shard"
 
 // Stats says how a fit was shared out and where its time went. The times of a
 // round are medians.

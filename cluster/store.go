@@ -18,7 +18,7 @@ import (
 	"gocloud.dev/blob/s3blob"
 	"gocloud.dev/gcerrors"
 
-	"github.com/kith/kith/internal/parallel"
+	"github.com/kith/kith/internal/base/parallel"
 )
 
 // location is where one fit keeps its objects.

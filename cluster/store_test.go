@@ -12,7 +12,7 @@ import (
 
 	"gocloud.dev/blob/memblob"
 
-	"github.com/kith/kith/internal/fixture"
+	"github.com/kith/kith/internal/base/fixture"
 )
 
 func TestLocate(t *testing.T) {
@@ -91,7 +91,7 @@ func TestOnlyKithClusterLinksTemporalAndGocloud(t *testing.T) {
 	}
 	for line := range strings.Lines(string(out)) {
 		name, deps, _ := strings.Cut(strings.TrimPrefix(line, module), " ")
-		may := name == "/cluster" || name == "/internal/clustercli" || name == "/cmd/kith-cluster"
+		may := name == "/cluster" || name == "/internal/app/clustercli" || name == "/cmd/kith-cluster"
 		for _, heavy := range []string{"go.temporal.io/", "gocloud.dev/"} {
 			if strings.Contains(deps, heavy) != may {
 				t.Errorf("package %s%s links %s: %t", module, name, heavy, !may)

@@ -16,7 +16,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/kith/kith/internal/atomicfile"
+	"github.com/kith/kith/internal/base/atomicfile"
 )
 
 // A ticket is a coordinator's note, on its own disk, of where its work is. The work

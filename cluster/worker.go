@@ -15,7 +15,7 @@ import (
 	"go.temporal.io/sdk/temporal"
 	"go.temporal.io/sdk/worker"
 
-	"github.com/kith/kith/internal/shard"
+	"github.com/kith/kith/cluster/internal/shard"
 )
 
 // WorkerOptions steers Work. The zero value is the default.

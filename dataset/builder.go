@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/kith/kith/graph"
-	"github.com/kith/kith/internal/english"
-	"github.com/kith/kith/internal/scratch"
+	"github.com/kith/kith/internal/base/english"
+	"github.com/kith/kith/internal/base/scratch"
 	"github.com/kith/kith/matrix"
 )
 

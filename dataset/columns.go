@@ -9,11 +9,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kith/kith/internal/english"
-	"github.com/kith/kith/internal/mapped"
-	"github.com/kith/kith/internal/number"
-	"github.com/kith/kith/internal/parallel"
-	"github.com/kith/kith/internal/scratch"
+	"github.com/kith/kith/internal/base/english"
+	"github.com/kith/kith/internal/base/mapped"
+	"github.com/kith/kith/internal/base/number"
+	"github.com/kith/kith/internal/base/parallel"
+	"github.com/kith/kith/internal/base/scratch"
 )
 
 // MaxColumns is the most attributes that nodes may have.

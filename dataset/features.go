@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"iter"
 
-	"github.com/kith/kith/internal/english"
-	"github.com/kith/kith/internal/list"
-	"github.com/kith/kith/internal/mapped"
-	"github.com/kith/kith/internal/parallel"
-	"github.com/kith/kith/internal/scratch"
+	"github.com/kith/kith/internal/base/english"
+	"github.com/kith/kith/internal/base/list"
+	"github.com/kith/kith/internal/base/mapped"
+	"github.com/kith/kith/internal/base/parallel"
+	"github.com/kith/kith/internal/base/scratch"
 	"github.com/kith/kith/matrix"
 )
 

@@ -7,11 +7,11 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/kith/kith/internal/lexicon"
-	"github.com/kith/kith/internal/list"
-	"github.com/kith/kith/internal/mapped"
-	"github.com/kith/kith/internal/parallel"
-	"github.com/kith/kith/internal/scratch"
+	"github.com/kith/kith/internal/base/lexicon"
+	"github.com/kith/kith/internal/base/list"
+	"github.com/kith/kith/internal/base/mapped"
+	"github.com/kith/kith/internal/base/parallel"
+	"github.com/kith/kith/internal/base/scratch"
 	"github.com/kith/kith/matrix"
 )
 

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/kith/kith/dataset"
-	"github.com/kith/kith/internal/lexicon"
+	"github.com/kith/kith/internal/base/lexicon"
 )
 
 func TestKeywordsAgreeWithPlainCounting(t *testing.T) {

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/kith/kith/cover"
-	"github.com/kith/kith/internal/english"
-	"github.com/kith/kith/internal/number"
-	"github.com/kith/kith/internal/scratch"
+	"github.com/kith/kith/internal/base/english"
+	"github.com/kith/kith/internal/base/number"
+	"github.com/kith/kith/internal/base/scratch"
 )
 
 // Members collects known members of communities. Labels that differ only in

@@ -7,8 +7,8 @@ import (
 	"runtime/debug"
 	"slices"
 
-	"github.com/kith/kith/internal/raw"
-	"github.com/kith/kith/internal/scratch"
+	"github.com/kith/kith/internal/base/mapped"
+	"github.com/kith/kith/internal/base/scratch"
 )
 
 // AddLink links two nodes, which need not have been added. If no link is given
@@ -143,12 +143,12 @@ func shrink[T int32 | float32](values *[]T, file *scratch.File) error {
 	if 8*n >= 7*cap(*values) {
 		return nil
 	}
-	if _, err := file.WriteAt(raw.As[byte](*values), 0); err != nil {
+	if _, err := file.WriteAt(mapped.As[byte](*values), 0); err != nil {
 		return err
 	}
 	*values = nil
 	debug.FreeOSMemory()
 	*values = make([]T, n)
-	_, err := file.ReadAt(raw.As[byte](*values), 0)
+	_, err := file.ReadAt(mapped.As[byte](*values), 0)
 	return err
 }

@@ -10,7 +10,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/kith/kith/cover"
-	"github.com/kith/kith/internal/english"
+	"github.com/kith/kith/internal/base/english"
 )
 
 // foldID gives one spelling to ids that look alike: those that differ in case,

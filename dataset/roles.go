@@ -12,7 +12,7 @@ import (
 	"unicode"
 
 	"github.com/kith/kith/cover"
-	"github.com/kith/kith/internal/mapped"
+	"github.com/kith/kith/internal/base/mapped"
 )
 
 const identifierLike = "looks like an identifier"

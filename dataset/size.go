@@ -6,7 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/kith/kith/cover"
-	"github.com/kith/kith/internal/english"
+	"github.com/kith/kith/internal/base/english"
 )
 
 // Size says roughly how large a dataset is, for estimates of memory.

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kith/kith/internal/lexicon"
-	"github.com/kith/kith/internal/list"
-	"github.com/kith/kith/internal/parallel"
+	"github.com/kith/kith/internal/base/lexicon"
+	"github.com/kith/kith/internal/base/list"
+	"github.com/kith/kith/internal/base/parallel"
 )
 
 // wordScanner numbers the spellings that one worker meets, so that each is

@@ -4,9 +4,8 @@ import (
 	"iter"
 	"unsafe"
 
-	"github.com/kith/kith/internal/bounds"
-	"github.com/kith/kith/internal/mapped"
-	"github.com/kith/kith/internal/scratch"
+	"github.com/kith/kith/internal/base/mapped"
+	"github.com/kith/kith/internal/base/scratch"
 )
 
 // Strings is a list of strings packed into one block, so that millions of them
@@ -68,7 +67,7 @@ func (s *Strings) Append(value string) {
 }
 
 // Valid reports whether s, perhaps read from a file, has its strings within its bytes.
-func (s *Strings) Valid() bool { return bounds.AscendsTo(s.Ends, len(s.Bytes)) }
+func (s *Strings) Valid() bool { return mapped.AscendsTo(s.Ends, len(s.Bytes)) }
 
 func (s *Strings) bytes(i int) []byte { return s.Bytes[s.start(i):s.Ends[i]] }
 

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/kith/kith/internal/mapped"
+	"github.com/kith/kith/internal/base/mapped"
 	"github.com/kith/kith/matrix"
 )
 

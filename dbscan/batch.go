@@ -6,8 +6,8 @@ import (
 	"sync"
 	"unsafe"
 
-	"github.com/kith/kith/internal/kernel"
-	"github.com/kith/kith/internal/list"
+	"github.com/kith/kith/internal/base/kernel"
+	"github.com/kith/kith/internal/base/list"
 )
 
 const (

@@ -15,7 +15,7 @@ import (
 	"math"
 	"sync"
 
-	"github.com/kith/kith/internal/kernel"
+	"github.com/kith/kith/internal/base/kernel"
 	"github.com/kith/kith/matrix"
 	"github.com/kith/kith/progress"
 )

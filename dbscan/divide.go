@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/kith/kith/internal/kernel"
+	"github.com/kith/kith/internal/base/kernel"
 	"github.com/kith/kith/matrix"
 )
 

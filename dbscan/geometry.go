@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/kith/kith/internal/kernel"
-	"github.com/kith/kith/internal/list"
+	"github.com/kith/kith/internal/base/kernel"
+	"github.com/kith/kith/internal/base/list"
 	"github.com/kith/kith/matrix"
 )
 

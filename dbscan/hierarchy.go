@@ -4,9 +4,9 @@ import (
 	"context"
 	"math"
 
-	"github.com/kith/kith/internal/kernel"
-	"github.com/kith/kith/internal/list"
-	"github.com/kith/kith/internal/parallel"
+	"github.com/kith/kith/internal/base/kernel"
+	"github.com/kith/kith/internal/base/list"
+	"github.com/kith/kith/internal/base/parallel"
 )
 
 // Merge says that rows A and B are core points of one cluster from Radius on.

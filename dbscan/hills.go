@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/kith/kith/internal/list"
+	"github.com/kith/kith/internal/base/list"
 )
 
 // hills gathers each point with the peak that it reaches by stepping to denser

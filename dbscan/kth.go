@@ -5,8 +5,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/kith/kith/internal/list"
-	"github.com/kith/kith/internal/parallel"
+	"github.com/kith/kith/internal/base/list"
+	"github.com/kith/kith/internal/base/parallel"
 	"github.com/kith/kith/matrix"
 )
 

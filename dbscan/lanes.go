@@ -3,7 +3,7 @@ package dbscan
 import (
 	"math"
 
-	"github.com/kith/kith/internal/kernel"
+	"github.com/kith/kith/internal/base/kernel"
 )
 
 // The inner loops of a table. On amd64, assembly takes their leading part.

@@ -5,7 +5,7 @@ package dbscan
 import (
 	"math"
 
-	"github.com/kith/kith/internal/kernel"
+	"github.com/kith/kith/internal/base/kernel"
 )
 
 func leadingKthLeast([]int32, kernel.Mat, int) (done int) { return 0 }

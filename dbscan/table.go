@@ -6,9 +6,9 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/kith/kith/internal/kernel"
-	"github.com/kith/kith/internal/list"
-	"github.com/kith/kith/internal/parallel"
+	"github.com/kith/kith/internal/base/kernel"
+	"github.com/kith/kith/internal/base/list"
+	"github.com/kith/kith/internal/base/parallel"
 	"github.com/kith/kith/matrix"
 )
 

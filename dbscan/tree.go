@@ -9,8 +9,8 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/kith/kith/internal/kernel"
-	"github.com/kith/kith/internal/parallel"
+	"github.com/kith/kith/internal/base/kernel"
+	"github.com/kith/kith/internal/base/parallel"
 	"github.com/kith/kith/matrix"
 )
 

@@ -9,8 +9,8 @@ import (
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/formats/internal/table"
 	"github.com/kith/kith/formats/internal/text"
-	"github.com/kith/kith/internal/english"
-	"github.com/kith/kith/internal/scratch"
+	"github.com/kith/kith/internal/base/english"
+	"github.com/kith/kith/internal/base/scratch"
 )
 
 // A header may claim freeClaim nodes, and claimPerEntry more for each entry that

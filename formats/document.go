@@ -8,10 +8,10 @@ import (
 
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/formats/internal/text"
-	"github.com/kith/kith/internal/english"
-	"github.com/kith/kith/internal/mapped"
-	"github.com/kith/kith/internal/number"
-	"github.com/kith/kith/internal/scratch"
+	"github.com/kith/kith/internal/base/english"
+	"github.com/kith/kith/internal/base/mapped"
+	"github.com/kith/kith/internal/base/number"
+	"github.com/kith/kith/internal/base/scratch"
 )
 
 // maxDepth is how deeply GML, XML and JSON may nest.

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"math"
 
-	"github.com/kith/kith/internal/scratch"
-	"github.com/kith/kith/internal/splitmix"
+	"github.com/kith/kith/internal/base/parallel"
+	"github.com/kith/kith/internal/base/scratch"
 )
 
 // sparseEntries is a matrix as a file lists it.
@@ -40,7 +40,7 @@ func (m *sparseEntries) keep(row, col int32, value float32) {
 // the sum over a symmetric matrix is 0, in any order.
 func imbalance(row, col int32, value float32) uint64 {
 	ends := uint64(min(row, col))<<32 | uint64(max(row, col))
-	return splitmix.Next(splitmix.Next(ends)+uint64(math.Float32bits(value))) * uint64(cmp.Compare(row, col))
+	return parallel.Random(parallel.Random(ends)+uint64(math.Float32bits(value))) * uint64(cmp.Compare(row, col))
 }
 
 // drain visits the entries until there is an error, and empties m.

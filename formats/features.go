@@ -8,8 +8,8 @@ import (
 
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/formats/internal/table"
-	"github.com/kith/kith/internal/english"
-	"github.com/kith/kith/internal/number"
+	"github.com/kith/kith/internal/base/english"
+	"github.com/kith/kith/internal/base/number"
 )
 
 // fewColumns is the most numbers that are attributes, each with a role and a

@@ -9,7 +9,7 @@ import (
 
 	"github.com/kith/kith/formats/internal/markup"
 	"github.com/kith/kith/formats/internal/text"
-	"github.com/kith/kith/internal/english"
+	"github.com/kith/kith/internal/base/english"
 )
 
 // gmlParser reads Himsolt's Graph Modelling Language: lists of keys, each with

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/kith/kith/formats"
-	"github.com/kith/kith/internal/fixture"
+	"github.com/kith/kith/internal/base/fixture"
 )
 
 // graphCases also seed the fuzz targets.

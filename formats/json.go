@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/kith/kith/formats/internal/text"
-	"github.com/kith/kith/internal/english"
+	"github.com/kith/kith/internal/base/english"
 )
 
 // jsonReader walks a JSON text token by token, which keeps the order of keys.

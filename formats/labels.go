@@ -9,7 +9,7 @@ import (
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/formats/internal/table"
 	"github.com/kith/kith/formats/internal/text"
-	"github.com/kith/kith/internal/english"
+	"github.com/kith/kith/internal/base/english"
 )
 
 // readLabels replaces a set of known members.

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/kith/kith/formats/internal/text"
-	"github.com/kith/kith/internal/english"
+	"github.com/kith/kith/internal/base/english"
 )
 
 // eachLine visits the words of each line, blank ones too, but for lines that

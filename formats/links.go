@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/kith/kith/formats/internal/table"
-	"github.com/kith/kith/internal/english"
+	"github.com/kith/kith/internal/base/english"
 )
 
 // readLinks reads a table with a row for each link.

@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/kith/kith/formats/internal/text"
-	"github.com/kith/kith/internal/english"
-	"github.com/kith/kith/internal/number"
+	"github.com/kith/kith/internal/base/english"
+	"github.com/kith/kith/internal/base/number"
 )
 
 // The ends of the names of Pubmed's two files, in lower case.

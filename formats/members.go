@@ -10,7 +10,7 @@ import (
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/formats/internal/table"
 	"github.com/kith/kith/formats/internal/text"
-	"github.com/kith/kith/internal/english"
+	"github.com/kith/kith/internal/base/english"
 )
 
 // DefaultMaxMembers is the longest list of people that is linked by default.

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/kith/kith/formats/internal/text"
-	"github.com/kith/kith/internal/english"
+	"github.com/kith/kith/internal/base/english"
 )
 
 // readMatrixMarket reads a square matrix as a graph on the nodes 1 to n.

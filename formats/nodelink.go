@@ -9,7 +9,7 @@ import (
 	"strconv"
 
 	"github.com/kith/kith/formats/internal/text"
-	"github.com/kith/kith/internal/scratch"
+	"github.com/kith/kith/internal/base/scratch"
 )
 
 // nodeLinkParser reads JSON with lists of nodes and links, as NetworkX, D3,

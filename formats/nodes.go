@@ -8,9 +8,9 @@ import (
 
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/formats/internal/table"
-	"github.com/kith/kith/internal/english"
-	"github.com/kith/kith/internal/number"
-	"github.com/kith/kith/internal/scratch"
+	"github.com/kith/kith/internal/base/english"
+	"github.com/kith/kith/internal/base/number"
+	"github.com/kith/kith/internal/base/scratch"
 )
 
 // nodeTable is a table of attributes, held until the links are known: they

@@ -9,7 +9,7 @@ import (
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/formats/internal/npy"
 	"github.com/kith/kith/formats/internal/text"
-	"github.com/kith/kith/internal/scratch"
+	"github.com/kith/kith/internal/base/scratch"
 )
 
 var (

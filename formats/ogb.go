@@ -12,8 +12,8 @@ import (
 
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/formats/internal/text"
-	"github.com/kith/kith/internal/english"
-	"github.com/kith/kith/internal/number"
+	"github.com/kith/kith/internal/base/english"
+	"github.com/kith/kith/internal/base/number"
 )
 
 // The files of an Open Graph Benchmark folder, as positions in sources.companions.

@@ -6,7 +6,7 @@ import (
 	"io"
 
 	"github.com/kith/kith/formats/internal/text"
-	"github.com/kith/kith/internal/scratch"
+	"github.com/kith/kith/internal/base/scratch"
 )
 
 // scan opens a text file.

@@ -11,9 +11,9 @@ import (
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/formats/internal/markup"
 	"github.com/kith/kith/formats/internal/text"
-	"github.com/kith/kith/internal/english"
-	"github.com/kith/kith/internal/number"
-	"github.com/kith/kith/internal/scratch"
+	"github.com/kith/kith/internal/base/english"
+	"github.com/kith/kith/internal/base/number"
+	"github.com/kith/kith/internal/base/scratch"
 )
 
 // pajekParser reads Batagelj and Mrvar's networks and project files.

@@ -9,9 +9,9 @@ import (
 
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/formats/internal/text"
-	"github.com/kith/kith/internal/english"
-	"github.com/kith/kith/internal/parallel"
-	"github.com/kith/kith/internal/scratch"
+	"github.com/kith/kith/internal/base/english"
+	"github.com/kith/kith/internal/base/parallel"
+	"github.com/kith/kith/internal/base/scratch"
 	"github.com/kith/kith/matrix"
 )
 

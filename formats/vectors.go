@@ -7,8 +7,8 @@ import (
 
 	"github.com/kith/kith/formats/internal/npy"
 	"github.com/kith/kith/formats/internal/text"
-	"github.com/kith/kith/internal/english"
-	"github.com/kith/kith/internal/scratch"
+	"github.com/kith/kith/internal/base/english"
+	"github.com/kith/kith/internal/base/scratch"
 )
 
 func (r *reader) openMatrix(path string) (*npy.Matrix, error) {

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/kith/kith/formats/internal/table"
-	"github.com/kith/kith/internal/english"
-	"github.com/kith/kith/internal/number"
+	"github.com/kith/kith/internal/base/english"
+	"github.com/kith/kith/internal/base/number"
 )
 
 // weigher applies the rules for weights that all formats share.

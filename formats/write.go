@@ -18,7 +18,7 @@ import (
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/formats/internal/codec"
 	"github.com/kith/kith/formats/internal/npy"
-	"github.com/kith/kith/internal/atomicfile"
+	"github.com/kith/kith/internal/base/atomicfile"
 	"github.com/kith/kith/matrix"
 )
 

@@ -15,7 +15,7 @@ import (
 	"github.com/kith/kith/formats"
 	_ "github.com/kith/kith/formats/parquet"
 	_ "github.com/kith/kith/formats/xlsx"
-	"github.com/kith/kith/internal/fixture"
+	"github.com/kith/kith/internal/base/fixture"
 	"github.com/kith/kith/matrix"
 )
 

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kith/kith/internal/palette"
+	"github.com/kith/kith/internal/base/palette"
 )
 
 // xmlWriter keeps its first error, as a bufio.Writer does.

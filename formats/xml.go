@@ -12,7 +12,7 @@ import (
 
 	"github.com/kith/kith/formats/internal/markup"
 	"github.com/kith/kith/formats/internal/text"
-	"github.com/kith/kith/internal/english"
+	"github.com/kith/kith/internal/base/english"
 )
 
 // declaredEncoding gives the encoding that an XML declaration names, if any.

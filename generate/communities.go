@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/kith/kith/cover"
-	"github.com/kith/kith/internal/list"
+	"github.com/kith/kith/internal/base/list"
 )
 
 // communityPlan is how [LFR] and [Overlapping] share nodes out.

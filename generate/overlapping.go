@@ -6,7 +6,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/kith/kith/graph"
-	"github.com/kith/kith/internal/list"
+	"github.com/kith/kith/internal/base/list"
 )
 
 // OverlappingOptions sets the shape of an [Overlapping] graph.

@@ -5,7 +5,7 @@ import (
 	"math/rand/v2"
 	"sort"
 
-	"github.com/kith/kith/internal/splitmix"
+	"github.com/kith/kith/internal/base/parallel"
 )
 
 // Each use of chance has its own stream, so that asking for text or features
@@ -35,8 +35,8 @@ func newNodeRand(seed, stream uint64) *nodeRand {
 
 func (r *nodeRand) at(node int) *rand.Rand {
 	// Unmixed, PCG states that differ in a few low bits would give related numbers.
-	key := splitmix.Next(r.stream<<32 | uint64(node))
-	r.source.Seed(splitmix.Next(r.seed)^key, key)
+	key := parallel.Random(r.stream<<32 | uint64(node))
+	r.source.Seed(parallel.Random(r.seed)^key, key)
 	return r.Rand
 }
 

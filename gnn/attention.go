@@ -3,8 +3,8 @@ package gnn
 import (
 	"math"
 
-	"github.com/kith/kith/internal/kernel"
-	"github.com/kith/kith/internal/list"
+	"github.com/kith/kith/internal/base/kernel"
+	"github.com/kith/kith/internal/base/list"
 )
 
 // leak is the slope of LeakyReLU below zero.

@@ -3,7 +3,7 @@ package gnn
 import (
 	"slices"
 
-	"github.com/kith/kith/internal/kernel"
+	"github.com/kith/kith/internal/base/kernel"
 )
 
 // A learner is a pass that can also run backward and update the weights.

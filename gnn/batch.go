@@ -6,9 +6,9 @@ import (
 	"sync/atomic"
 
 	"github.com/kith/kith/graph"
-	"github.com/kith/kith/internal/kernel"
-	"github.com/kith/kith/internal/list"
-	"github.com/kith/kith/internal/parallel"
+	"github.com/kith/kith/internal/base/kernel"
+	"github.com/kith/kith/internal/base/list"
+	"github.com/kith/kith/internal/base/parallel"
 )
 
 // A batch is the nodes of some parts that can affect its targets, with the links

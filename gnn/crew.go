@@ -3,7 +3,7 @@ package gnn
 import (
 	"sync/atomic"
 
-	"github.com/kith/kith/internal/parallel"
+	"github.com/kith/kith/internal/base/parallel"
 )
 
 // A crew runs loops that last only microseconds, many in a row. Starting or

@@ -8,10 +8,10 @@ import (
 	"slices"
 
 	"github.com/kith/kith/graph"
-	"github.com/kith/kith/internal/bounds"
-	"github.com/kith/kith/internal/kernel"
-	"github.com/kith/kith/internal/list"
-	"github.com/kith/kith/internal/scratch"
+	"github.com/kith/kith/internal/base/kernel"
+	"github.com/kith/kith/internal/base/list"
+	"github.com/kith/kith/internal/base/mapped"
+	"github.com/kith/kith/internal/base/scratch"
 	"github.com/kith/kith/matrix"
 	"github.com/kith/kith/progress"
 )
@@ -52,7 +52,7 @@ func (f Features) checked(nodes int) (Features, error) {
 		f.Sparse = nil
 	case m.Rows() != nodes:
 		return f, fmt.Errorf("the sparse features have %d rows, for %d nodes", m.Rows(), nodes)
-	case len(m.Values) != len(m.Indices) || !bounds.Rows(m.Offsets, m.Indices, nodes, m.Cols): // the kernels trust them
+	case len(m.Values) != len(m.Indices) || !mapped.ValidRows(m.Offsets, m.Indices, nodes, m.Cols): // the kernels trust them
 		return f, errors.New("the sparse features have offsets or columns out of range")
 	}
 	return f, nil

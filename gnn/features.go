@@ -3,9 +3,9 @@ package gnn
 import (
 	"math"
 
-	"github.com/kith/kith/internal/kernel"
-	"github.com/kith/kith/internal/list"
-	"github.com/kith/kith/internal/scratch"
+	"github.com/kith/kith/internal/base/kernel"
+	"github.com/kith/kith/internal/base/list"
+	"github.com/kith/kith/internal/base/scratch"
 )
 
 // placeSparse finds room for the sparse features of the batch's rows.

@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/kith/kith/cover"
-	"github.com/kith/kith/internal/kernel"
+	"github.com/kith/kith/internal/base/kernel"
 )
 
 // loss is the cross-entropy of a batch's seeds, in which each membership counts

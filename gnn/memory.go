@@ -1,6 +1,6 @@
 package gnn
 
-import "github.com/kith/kith/internal/parallel"
+import "github.com/kith/kith/internal/base/parallel"
 
 // Size describes a job, for estimates of its memory.
 type Size struct {

@@ -1,6 +1,6 @@
 package gnn
 
-import "github.com/kith/kith/internal/kernel"
+import "github.com/kith/kith/internal/base/kernel"
 
 // An optimiser applies Adam after a backward pass. It finishes the gradient a
 // few rows at a time, just before it uses them, so the gradient of the wide

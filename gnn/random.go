@@ -1,6 +1,6 @@
 package gnn
 
-import "github.com/kith/kith/internal/splitmix"
+import "github.com/kith/kith/internal/base/parallel"
 
 // Every random number derives from Options.Seed and counters, so a State holds
 // no generator, and threads may draw in any order.
@@ -20,7 +20,7 @@ const (
 )
 
 // mix derives a well-mixed key from a key and a number.
-func mix(key uint64, n int) uint64 { return splitmix.Next(key + uint64(n)*splitmix.Step) }
+func mix(key uint64, n int) uint64 { return parallel.Random(key + uint64(n)*parallel.RandomStep) }
 
 // below turns a key into a number from 0 to n-1.
 func below(key uint64, n int) int { return int((key >> 32) * uint64(n) >> 32) }

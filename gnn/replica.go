@@ -3,8 +3,8 @@ package gnn
 import (
 	"context"
 
-	"github.com/kith/kith/internal/kernel"
-	"github.com/kith/kith/internal/parallel"
+	"github.com/kith/kith/internal/base/kernel"
+	"github.com/kith/kith/internal/base/parallel"
 )
 
 // FirstState is where a Trainer with the given Options.Seed starts, without

@@ -7,7 +7,7 @@ import (
 	"io"
 	"slices"
 
-	"github.com/kith/kith/internal/raw"
+	"github.com/kith/kith/internal/base/mapped"
 	"github.com/kith/kith/matrix"
 )
 
@@ -29,7 +29,7 @@ func (s scratchRows) Shape() (rows, cols int) { return s.rows, s.cols }
 func (s scratchRows) offset(row int) int64 { return 4 * (s.at + int64(row)*int64(s.cols)) }
 
 func (s scratchRows) ReadRows(dst []float32, lo, hi int) error {
-	want := raw.As[byte](dst[:(hi-lo)*s.cols])
+	want := mapped.As[byte](dst[:(hi-lo)*s.cols])
 	if n, err := s.scratch.ReadAt(want, s.offset(lo)); n < len(want) {
 		return fmt.Errorf("reading scratch storage: %w", err)
 	}
@@ -37,7 +37,7 @@ func (s scratchRows) ReadRows(dst []float32, lo, hi int) error {
 }
 
 func (s scratchRows) writeRows(src []float32, lo int) error {
-	if _, err := s.scratch.WriteAt(raw.As[byte](src), s.offset(lo)); err != nil {
+	if _, err := s.scratch.WriteAt(mapped.As[byte](src), s.offset(lo)); err != nil {
 		return fmt.Errorf("writing scratch storage: %w", err)
 	}
 	return nil

@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"github.com/kith/kith/graph"
-	"github.com/kith/kith/internal/kernel"
+	"github.com/kith/kith/internal/base/kernel"
 	"github.com/kith/kith/matrix"
 )
 

@@ -1,8 +1,8 @@
 package gnn
 
 import (
-	"github.com/kith/kith/internal/kernel"
-	"github.com/kith/kith/internal/list"
+	"github.com/kith/kith/internal/base/kernel"
+	"github.com/kith/kith/internal/base/list"
 )
 
 // sparseGradient finds Xᵀ·G, the gradient of weights that multiply the sparse

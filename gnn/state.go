@@ -4,7 +4,7 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/kith/kith/internal/kernel"
+	"github.com/kith/kith/internal/base/kernel"
 )
 
 // State is all that changes in training. A trainer with the same data, seeds,

@@ -4,8 +4,8 @@ import (
 	"runtime"
 	"slices"
 
-	"github.com/kith/kith/internal/kernel"
-	"github.com/kith/kith/internal/parallel"
+	"github.com/kith/kith/internal/base/kernel"
+	"github.com/kith/kith/internal/base/parallel"
 	"github.com/kith/kith/matrix"
 )
 

@@ -1,8 +1,8 @@
 package gnn
 
 import (
-	"github.com/kith/kith/internal/kernel"
-	"github.com/kith/kith/internal/list"
+	"github.com/kith/kith/internal/base/kernel"
+	"github.com/kith/kith/internal/base/list"
 )
 
 // A transpose is a sparse matrix turned over, for gradients to flow back

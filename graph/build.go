@@ -6,9 +6,9 @@ import (
 	"io"
 	"slices"
 
-	"github.com/kith/kith/internal/list"
-	"github.com/kith/kith/internal/parallel"
-	"github.com/kith/kith/internal/raw"
+	"github.com/kith/kith/internal/base/list"
+	"github.com/kith/kith/internal/base/mapped"
+	"github.com/kith/kith/internal/base/parallel"
 )
 
 // Builder collects links in any order. The zero value is ready to use.
@@ -71,8 +71,8 @@ func (b *Builder) makeRoom() {
 		b.last = block{ends: make([]int32, 0, blockEnds)}
 		return
 	}
-	_, endsErr := b.Scratch.WriteAt(raw.As[byte](b.last.ends), at)
-	_, err := b.Scratch.WriteAt(raw.As[byte](b.last.weights), at+4*blockEnds)
+	_, endsErr := b.Scratch.WriteAt(mapped.As[byte](b.last.ends), at)
+	_, err := b.Scratch.WriteAt(mapped.As[byte](b.last.weights), at+4*blockEnds)
 	b.err = cmp.Or(b.err, endsErr, err)
 	b.full = append(b.full, block{weights: slices.Clone(b.last.weights[:0])})
 	b.last = block{ends: b.last.ends[:0], weights: b.last.weights[:0]}
@@ -120,12 +120,12 @@ func (b *Builder) load(i int, buffer *block) (block, error) {
 		return b.full[i], nil
 	}
 	buffer.ends = list.Resize(buffer.ends, blockEnds)
-	_, err := b.Scratch.ReadAt(raw.As[byte](buffer.ends), int64(i)*blockBytes)
+	_, err := b.Scratch.ReadAt(mapped.As[byte](buffer.ends), int64(i)*blockBytes)
 	if err != nil || b.full[i].weights == nil {
 		return block{ends: buffer.ends}, err
 	}
 	buffer.weights = list.Resize(buffer.weights, blockEnds/2)
-	_, err = b.Scratch.ReadAt(raw.As[byte](buffer.weights), int64(i)*blockBytes+4*blockEnds)
+	_, err = b.Scratch.ReadAt(mapped.As[byte](buffer.weights), int64(i)*blockBytes+4*blockEnds)
 	return *buffer, err
 }
 

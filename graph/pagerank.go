@@ -4,7 +4,7 @@ import (
 	"context"
 	"math"
 
-	"github.com/kith/kith/internal/parallel"
+	"github.com/kith/kith/internal/base/parallel"
 )
 
 // Damping is the chance that PageRank's walker follows a link at each step.

@@ -3,14 +3,13 @@ package graph
 import (
 	"math"
 
-	"github.com/kith/kith/internal/bounds"
-	"github.com/kith/kith/internal/mapped"
+	"github.com/kith/kith/internal/base/mapped"
 )
 
 // Valid reports whether g, perhaps read from a file, keeps the promises of [Graph].
 func (g *Graph) Valid() bool {
 	nodes := g.Nodes()
-	if nodes < 0 || g.Offsets[0] != 0 || !bounds.AscendsTo(g.Offsets, len(g.Targets)) ||
+	if nodes < 0 || g.Offsets[0] != 0 || !mapped.AscendsTo(g.Offsets, len(g.Targets)) ||
 		g.Weights != nil && len(g.Weights) != len(g.Targets) {
 		return false
 	}

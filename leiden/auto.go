@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/kith/kith/graph"
-	"github.com/kith/kith/internal/list"
+	"github.com/kith/kith/internal/base/list"
 )
 
 // FindAuto is Find at a resolution estimated from the graph, which it also

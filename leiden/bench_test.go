@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"github.com/kith/kith/formats"
-	"github.com/kith/kith/internal/fixture"
+	"github.com/kith/kith/internal/base/fixture"
 	"github.com/kith/kith/leiden"
 )
 

@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"github.com/kith/kith/graph"
-	"github.com/kith/kith/internal/list"
-	"github.com/kith/kith/internal/parallel"
+	"github.com/kith/kith/internal/base/list"
+	"github.com/kith/kith/internal/base/parallel"
 )
 
 // contraction merges the nodes of a level that are in the same piece.

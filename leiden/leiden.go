@@ -13,7 +13,7 @@ import (
 	"slices"
 
 	"github.com/kith/kith/graph"
-	"github.com/kith/kith/internal/list"
+	"github.com/kith/kith/internal/base/list"
 	"github.com/kith/kith/progress"
 )
 

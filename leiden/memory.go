@@ -1,6 +1,6 @@
 package leiden
 
-import "github.com/kith/kith/internal/parallel"
+import "github.com/kith/kith/internal/base/parallel"
 
 // Bytes is the most memory that Find takes besides the graph. It has two
 // contractions of the graph at once, which may each be as large as the graph; with

@@ -3,8 +3,8 @@ package leiden
 import (
 	"context"
 
-	"github.com/kith/kith/internal/list"
-	"github.com/kith/kith/internal/parallel"
+	"github.com/kith/kith/internal/base/list"
+	"github.com/kith/kith/internal/base/parallel"
 )
 
 // rounding exceeds the relative error of a float32 weight. A move must gain

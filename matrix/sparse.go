@@ -1,6 +1,6 @@
 package matrix
 
-import "github.com/kith/kith/internal/bounds"
+import "github.com/kith/kith/internal/base/mapped"
 
 // Sparse is a matrix in compressed sparse rows, each row's columns ascending.
 type Sparse struct {
@@ -67,5 +67,5 @@ func (m *Sparse) Transpose() *Sparse {
 
 // Valid reports whether m, perhaps read from a file, has the given shape and no entry outside it.
 func (m *Sparse) Valid(rows, cols int) bool {
-	return m.Cols == cols && len(m.Values) == len(m.Indices) && bounds.Rows(m.Offsets, m.Indices, rows, cols)
+	return m.Cols == cols && len(m.Values) == len(m.Indices) && mapped.ValidRows(m.Offsets, m.Indices, rows, cols)
 }

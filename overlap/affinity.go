@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/kith/kith/graph"
-	"github.com/kith/kith/internal/parallel"
+	"github.com/kith/kith/internal/base/parallel"
 )
 
 // maxCompared is how many of a node's neighbours are looked for among another's.

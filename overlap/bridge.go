@@ -6,9 +6,9 @@ import (
 
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/graph"
-	"github.com/kith/kith/internal/list"
-	"github.com/kith/kith/internal/parallel"
-	"github.com/kith/kith/internal/tally"
+	"github.com/kith/kith/internal/base/list"
+	"github.com/kith/kith/internal/base/parallel"
+	"github.com/kith/kith/internal/base/tally"
 )
 
 // Side is the links of one node that lead into one community.

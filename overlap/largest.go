@@ -1,7 +1,7 @@
 package overlap
 
 import (
-	"github.com/kith/kith/internal/list"
+	"github.com/kith/kith/internal/base/list"
 )
 
 // Community is one of a result's communities.

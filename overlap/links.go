@@ -4,9 +4,9 @@ import (
 	"slices"
 
 	"github.com/kith/kith/cover"
-	"github.com/kith/kith/internal/list"
-	"github.com/kith/kith/internal/parallel"
-	"github.com/kith/kith/internal/tally"
+	"github.com/kith/kith/internal/base/list"
+	"github.com/kith/kith/internal/base/parallel"
+	"github.com/kith/kith/internal/base/tally"
 )
 
 // starLabels gives the label that spread to each of v's links, in the order of

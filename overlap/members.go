@@ -4,8 +4,8 @@ import (
 	"math"
 
 	"github.com/kith/kith/cover"
-	"github.com/kith/kith/internal/list"
-	"github.com/kith/kith/internal/tally"
+	"github.com/kith/kith/internal/base/list"
+	"github.com/kith/kith/internal/base/tally"
 )
 
 // members turns the model's chances into memberships.

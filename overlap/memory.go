@@ -4,7 +4,7 @@ import (
 	"errors"
 
 	"github.com/kith/kith/graph"
-	"github.com/kith/kith/internal/english"
+	"github.com/kith/kith/internal/base/english"
 	"github.com/kith/kith/leiden"
 )
 

@@ -7,8 +7,8 @@ import (
 
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/graph"
-	"github.com/kith/kith/internal/list"
-	"github.com/kith/kith/internal/tally"
+	"github.com/kith/kith/internal/base/list"
+	"github.com/kith/kith/internal/base/tally"
 	"github.com/kith/kith/leiden"
 )
 

@@ -6,7 +6,7 @@ import (
 
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/graph"
-	"github.com/kith/kith/internal/parallel"
+	"github.com/kith/kith/internal/base/parallel"
 )
 
 // network is the graph as the method sees it. The links of a node are its star.

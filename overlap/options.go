@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/kith/kith/internal/parallel"
+	"github.com/kith/kith/internal/base/parallel"
 	"github.com/kith/kith/progress"
 )
 

@@ -6,8 +6,8 @@ import (
 	"math"
 
 	"github.com/kith/kith/cover"
-	"github.com/kith/kith/internal/linegraph"
-	"github.com/kith/kith/internal/tally"
+	"github.com/kith/kith/internal/base/tally"
+	"github.com/kith/kith/overlap/internal/linegraph"
 )
 
 // spreadAsPublished labels the links by propagation on the line graph.

@@ -9,7 +9,7 @@ import (
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/formats"
 	"github.com/kith/kith/generate"
-	"github.com/kith/kith/internal/fixture"
+	"github.com/kith/kith/internal/base/fixture"
 	"github.com/kith/kith/overlap"
 	"github.com/kith/kith/score"
 )

@@ -3,7 +3,7 @@ package overlap
 import (
 	"slices"
 
-	"github.com/kith/kith/internal/tally"
+	"github.com/kith/kith/internal/base/tally"
 )
 
 // A row is a node's few shares. Empty ones may be anywhere in it.

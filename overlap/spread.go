@@ -5,9 +5,9 @@ import (
 	"math"
 
 	"github.com/kith/kith/cover"
-	"github.com/kith/kith/internal/list"
-	"github.com/kith/kith/internal/parallel"
-	"github.com/kith/kith/internal/tally"
+	"github.com/kith/kith/internal/base/list"
+	"github.com/kith/kith/internal/base/parallel"
+	"github.com/kith/kith/internal/base/tally"
 )
 
 const (

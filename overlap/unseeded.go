@@ -6,7 +6,7 @@ import (
 
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/internal/anchor"
-	"github.com/kith/kith/internal/list"
+	"github.com/kith/kith/internal/base/list"
 	"github.com/kith/kith/leiden"
 )
 

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/kith/kith/cover"
-	"github.com/kith/kith/internal/parallel"
-	"github.com/kith/kith/internal/tally"
+	"github.com/kith/kith/internal/base/parallel"
+	"github.com/kith/kith/internal/base/tally"
 )
 
 // vote is what a node's links with one label add up to.

@@ -3,7 +3,7 @@ package partition
 import (
 	"math"
 
-	"github.com/kith/kith/internal/tally"
+	"github.com/kith/kith/internal/base/tally"
 )
 
 // followerDegree is the highest degree at which a node is looked at again each

@@ -3,8 +3,8 @@ package partition
 import (
 	"slices"
 
-	"github.com/kith/kith/internal/parallel"
-	"github.com/kith/kith/internal/tally"
+	"github.com/kith/kith/internal/base/parallel"
+	"github.com/kith/kith/internal/base/tally"
 )
 
 // keptDegree is the mean degree below which a level is never thinned.

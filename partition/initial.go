@@ -4,8 +4,8 @@ import (
 	"math/bits"
 	"runtime"
 
-	"github.com/kith/kith/internal/list"
-	"github.com/kith/kith/internal/parallel"
+	"github.com/kith/kith/internal/base/list"
+	"github.com/kith/kith/internal/base/parallel"
 )
 
 // collectAbove is the number of link ends from which the copies that halving

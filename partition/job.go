@@ -4,9 +4,8 @@ import (
 	"context"
 	"math"
 
-	"github.com/kith/kith/internal/parallel"
-	"github.com/kith/kith/internal/splitmix"
-	"github.com/kith/kith/internal/tally"
+	"github.com/kith/kith/internal/base/parallel"
+	"github.com/kith/kith/internal/base/tally"
 )
 
 // job is what the phases of one split share.
@@ -24,8 +23,8 @@ func newJob(ctx context.Context, workers int, seed uint64, coarsening Coarsening
 
 // draw is the next number of the job's random sequence.
 func (j *job) draw() uint64 {
-	x := splitmix.Next(j.random)
-	j.random += splitmix.Step
+	x := parallel.Random(j.random)
+	j.random += parallel.RandomStep
 	return x
 }
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/kith/kith/graph"
-	"github.com/kith/kith/internal/list"
+	"github.com/kith/kith/internal/base/list"
 )
 
 // level is the input graph or a shrunken form of it. Neighbours are in no

@@ -10,7 +10,7 @@ import (
 	"slices"
 
 	"github.com/kith/kith/graph"
-	"github.com/kith/kith/internal/parallel"
+	"github.com/kith/kith/internal/base/parallel"
 	"github.com/kith/kith/progress"
 )
 

@@ -5,7 +5,7 @@ import (
 	"encoding/binary"
 	"slices"
 
-	"github.com/kith/kith/internal/parallel"
+	"github.com/kith/kith/internal/base/parallel"
 )
 
 // Omega is the share of pairs of nodes that have equally many communities in

@@ -1,6 +1,6 @@
 package score
 
-import "github.com/kith/kith/internal/list"
+import "github.com/kith/kith/internal/base/list"
 
 // ONMI is the overlapping normalised mutual information of McDaid, Greene and
 // Hurley (2011), normalised by the larger entropy. Strengths are ignored.

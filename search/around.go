@@ -7,7 +7,7 @@ import (
 
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/graph"
-	"github.com/kith/kith/internal/list"
+	"github.com/kith/kith/internal/base/list"
 )
 
 // findNode looks a node up by its id, or else by its name.

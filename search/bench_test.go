@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/kith/kith/formats"
-	"github.com/kith/kith/internal/fixture"
+	"github.com/kith/kith/internal/base/fixture"
 )
 
 func BenchmarkNewIndex(b *testing.B) {

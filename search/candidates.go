@@ -4,7 +4,7 @@ import (
 	"cmp"
 
 	"github.com/kith/kith/graph"
-	"github.com/kith/kith/internal/list"
+	"github.com/kith/kith/internal/base/list"
 )
 
 // candidates are the nodes that communities are formed from. Methods know them

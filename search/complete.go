@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kith/kith/internal/lexicon"
+	"github.com/kith/kith/internal/base/lexicon"
 )
 
 // Complete gives up to n words that start with prefix, and features of several

@@ -12,7 +12,7 @@ import (
 
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/graph"
-	"github.com/kith/kith/internal/list"
+	"github.com/kith/kith/internal/base/list"
 )
 
 // randomData has shuffled numbers as ids, weights with many ties, and the word

@@ -5,7 +5,7 @@ import (
 
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/graph"
-	"github.com/kith/kith/internal/list"
+	"github.com/kith/kith/internal/base/list"
 )
 
 const keywordsShown = 8

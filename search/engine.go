@@ -24,7 +24,7 @@ import (
 
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/dataset"
-	"github.com/kith/kith/internal/english"
+	"github.com/kith/kith/internal/base/english"
 	"github.com/kith/kith/matrix"
 )
 

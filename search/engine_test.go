@@ -12,7 +12,7 @@ import (
 	"testing"
 
 	"github.com/kith/kith/dbscan"
-	"github.com/kith/kith/internal/list"
+	"github.com/kith/kith/internal/base/list"
 	"github.com/kith/kith/matrix"
 )
 

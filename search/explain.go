@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kith/kith/internal/list"
+	"github.com/kith/kith/internal/base/list"
 )
 
 // explain says where the node searched around ended up, or why nothing was

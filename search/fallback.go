@@ -6,8 +6,8 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/kith/kith/internal/english"
-	"github.com/kith/kith/internal/list"
+	"github.com/kith/kith/internal/base/english"
+	"github.com/kith/kith/internal/base/list"
 )
 
 // answerLoosely answers a query whose words side by side found no community.

@@ -3,7 +3,7 @@ package search
 import (
 	"slices"
 
-	"github.com/kith/kith/internal/list"
+	"github.com/kith/kith/internal/base/list"
 )
 
 // forest keeps disjoint sets, each with the size and weight of its members at its root.

@@ -8,10 +8,9 @@ import (
 
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/graph"
-	"github.com/kith/kith/internal/bounds"
-	"github.com/kith/kith/internal/list"
-	"github.com/kith/kith/internal/mapped"
-	"github.com/kith/kith/internal/parallel"
+	"github.com/kith/kith/internal/base/list"
+	"github.com/kith/kith/internal/base/mapped"
+	"github.com/kith/kith/internal/base/parallel"
 	"github.com/kith/kith/matrix"
 )
 
@@ -100,7 +99,7 @@ func leadingNodes(data *dataset.Dataset, ranks []float64) []int32 {
 // panic on a graph of the given number of nodes.
 func (x *Index) Validate(nodes int) error {
 	terms, features := x.Terms.Len(), x.FeatureNodes.Rows()
-	if x.Words.Len() != terms || len(x.SpellingTerms) != x.Spellings.Len() || !bounds.Below(x.SpellingTerms, terms) ||
+	if x.Words.Len() != terms || len(x.SpellingTerms) != x.Spellings.Len() || !mapped.AllBelow(x.SpellingTerms, terms) ||
 		len(x.PageRank) != nodes || len(x.Inflow) != nodes || !x.Leaders.valid(nodes) ||
 		!x.Terms.Valid() || !x.Words.Valid() || !x.Spellings.Valid() ||
 		!x.NodeTerms.Valid(nodes, terms) || !validPostings(&x.TermNodes, terms, nodes) ||

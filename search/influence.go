@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/kith/kith/graph"
-	"github.com/kith/kith/internal/list"
+	"github.com/kith/kith/internal/base/list"
 )
 
 // weights is the column of Options.Weight, or nil if there is none.

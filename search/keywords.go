@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kith/kith/internal/lexicon"
-	"github.com/kith/kith/internal/list"
-	disk "github.com/kith/kith/internal/scratch"
-	"github.com/kith/kith/internal/tally"
+	"github.com/kith/kith/internal/base/lexicon"
+	"github.com/kith/kith/internal/base/list"
+	disk "github.com/kith/kith/internal/base/scratch"
+	"github.com/kith/kith/internal/base/tally"
 )
 
 // A keyword is a term or a named feature. Terms are numbered first.

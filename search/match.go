@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/kith/kith/dataset"
-	"github.com/kith/kith/internal/lexicon"
-	"github.com/kith/kith/internal/parallel"
+	"github.com/kith/kith/internal/base/lexicon"
+	"github.com/kith/kith/internal/base/parallel"
 	"github.com/kith/kith/matrix"
 )
 

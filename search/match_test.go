@@ -12,7 +12,7 @@ import (
 
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/dataset"
-	"github.com/kith/kith/internal/list"
+	"github.com/kith/kith/internal/base/list"
 )
 
 // everyCandidate lists a query's candidates, as the outliers of a core that none is in.

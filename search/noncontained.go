@@ -8,8 +8,8 @@ import (
 
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/graph"
-	"github.com/kith/kith/internal/bounds"
-	"github.com/kith/kith/internal/list"
+	"github.com/kith/kith/internal/base/list"
+	"github.com/kith/kith/internal/base/mapped"
 	"github.com/kith/kith/matrix"
 )
 
@@ -66,7 +66,7 @@ func newLeaders(g *graph.Graph, nodes []int32) leaders {
 
 func (l *leaders) valid(nodes int) bool {
 	n := len(l.Nodes)
-	return n == 0 || n <= nodes && bounds.Below(l.Nodes, nodes) && bounds.Rows(l.Links.Offsets, l.Links.Targets, n, n)
+	return n == 0 || n <= nodes && mapped.AllBelow(l.Nodes, nodes) && mapped.ValidRows(l.Links.Offsets, l.Links.Targets, n, n)
 }
 
 // peeler keeps the k-core of a growing number of the heaviest nodes. Lighter

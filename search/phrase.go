@@ -6,8 +6,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/kith/kith/dataset"
-	"github.com/kith/kith/internal/lexicon"
-	"github.com/kith/kith/internal/list"
+	"github.com/kith/kith/internal/base/lexicon"
+	"github.com/kith/kith/internal/base/list"
 )
 
 // slot is one word of a phrase, as a test on the words of a text.

@@ -2,7 +2,7 @@ package search
 
 import (
 	"github.com/kith/kith/dataset"
-	disk "github.com/kith/kith/internal/scratch"
+	disk "github.com/kith/kith/internal/base/scratch"
 	"github.com/kith/kith/matrix"
 )
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kith/kith/internal/lexicon"
+	"github.com/kith/kith/internal/base/lexicon"
 )
 
 type operator uint8

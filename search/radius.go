@@ -5,7 +5,7 @@ import (
 	"math"
 
 	"github.com/kith/kith/dbscan"
-	"github.com/kith/kith/internal/list"
+	"github.com/kith/kith/internal/base/list"
 	"github.com/kith/kith/matrix"
 )
 

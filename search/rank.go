@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/kith/kith/cover"
-	"github.com/kith/kith/internal/list"
+	"github.com/kith/kith/internal/base/list"
 )
 
 // group is a community before it is described.

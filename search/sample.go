@@ -3,7 +3,7 @@ package search
 import (
 	"slices"
 
-	"github.com/kith/kith/internal/list"
+	"github.com/kith/kith/internal/base/list"
 )
 
 // greatest lists the count positions below n that compare highest, from the top

@@ -1,7 +1,7 @@
 package search
 
 import (
-	"github.com/kith/kith/internal/list"
+	"github.com/kith/kith/internal/base/list"
 	"github.com/kith/kith/matrix"
 )
 

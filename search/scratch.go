@@ -3,8 +3,8 @@ package search
 import (
 	"sync"
 
-	"github.com/kith/kith/internal/list"
-	"github.com/kith/kith/internal/tally"
+	"github.com/kith/kith/internal/base/list"
+	"github.com/kith/kith/internal/base/tally"
 	"github.com/kith/kith/matrix"
 )
 

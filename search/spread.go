@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/kith/kith/graph"
-	"github.com/kith/kith/internal/list"
-	"github.com/kith/kith/internal/tally"
+	"github.com/kith/kith/internal/base/list"
+	"github.com/kith/kith/internal/base/tally"
 )
 
 const (

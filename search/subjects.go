@@ -1,6 +1,6 @@
 package search
 
-import "github.com/kith/kith/internal/kernel"
+import "github.com/kith/kith/internal/base/kernel"
 
 // subjects gives the nodes' relevance to each subject that an OR asks for, or
 // nil if there is only one. Alternatives whose relevance is correlated over the

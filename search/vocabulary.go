@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/kith/kith/internal/tally"
+	"github.com/kith/kith/internal/base/tally"
 )
 
 // lenders lists the keywords whose users are relevant beyond chance, such as

@@ -4,7 +4,7 @@ package main
 import (
 	"os"
 
-	"github.com/kith/kith/internal/clustercli"
+	"github.com/kith/kith/internal/app/clustercli"
 )
 
 func main() { os.Exit(clustercli.Main()) }

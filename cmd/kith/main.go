@@ -4,7 +4,7 @@ package main
 import (
 	"os"
 
-	"github.com/kith/kith/internal/cli"
+	"github.com/kith/kith/internal/app/cli"
 )
 
 func main() { os.Exit(cli.Main()) }

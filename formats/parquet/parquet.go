@@ -19,7 +19,7 @@ import (
 	"github.com/kith/kith/formats/internal/codec"
 	"github.com/kith/kith/formats/internal/table"
 	"github.com/kith/kith/formats/internal/text"
-	"github.com/kith/kith/internal/scratch"
+	"github.com/kith/kith/internal/base/scratch"
 )
 
 func init() {

@@ -4,7 +4,7 @@ package anchor
 import (
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/graph"
-	"github.com/kith/kith/internal/list"
+	"github.com/kith/kith/internal/base/list"
 )
 
 // Cores takes a community, or cover.None, for each node, and keeps it for the

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/kith/kith/gnn"
-	"github.com/kith/kith/internal/tally"
+	"github.com/kith/kith/internal/base/tally"
 )
 
 // contest judges sources of evidence on held-back seeds.

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/kith/kith/cover"
-	"github.com/kith/kith/internal/tally"
+	"github.com/kith/kith/internal/base/tally"
 )
 
 // Every source speaks in evidence: the log of how much likelier a community

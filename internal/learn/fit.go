@@ -9,7 +9,7 @@ import (
 
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/gnn"
-	"github.com/kith/kith/internal/parallel"
+	"github.com/kith/kith/internal/base/parallel"
 	"github.com/kith/kith/partition"
 	"github.com/kith/kith/score"
 )

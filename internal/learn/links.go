@@ -7,9 +7,9 @@ import (
 
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/graph"
-	"github.com/kith/kith/internal/kernel"
-	"github.com/kith/kith/internal/parallel"
-	"github.com/kith/kith/internal/tally"
+	"github.com/kith/kith/internal/base/kernel"
+	"github.com/kith/kith/internal/base/parallel"
+	"github.com/kith/kith/internal/base/tally"
 )
 
 // Rule is a way to tell a node's community from links and seeds alone.

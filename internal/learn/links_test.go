@@ -8,8 +8,8 @@ import (
 
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/graph"
-	"github.com/kith/kith/internal/list"
-	"github.com/kith/kith/internal/tally"
+	"github.com/kith/kith/internal/base/list"
+	"github.com/kith/kith/internal/base/tally"
 )
 
 func evidenceOf(t *testing.T, rule Rule, g *graph.Graph, seeds *cover.Cover) (evidence tally.Table) {

@@ -2,7 +2,7 @@ package learn
 
 import (
 	"github.com/kith/kith/gnn"
-	"github.com/kith/kith/internal/scratch"
+	"github.com/kith/kith/internal/base/scratch"
 )
 
 // Size describes a task before its features are made.

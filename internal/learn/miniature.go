@@ -7,8 +7,8 @@ import (
 
 	"github.com/kith/kith/gnn"
 	"github.com/kith/kith/graph"
-	"github.com/kith/kith/internal/scratch"
-	"github.com/kith/kith/internal/tally"
+	"github.com/kith/kith/internal/base/scratch"
+	"github.com/kith/kith/internal/base/tally"
 	"github.com/kith/kith/matrix"
 )
 

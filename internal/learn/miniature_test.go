@@ -9,7 +9,7 @@ import (
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/gnn"
 	"github.com/kith/kith/graph"
-	"github.com/kith/kith/internal/list"
+	"github.com/kith/kith/internal/base/list"
 	"github.com/kith/kith/matrix"
 )
 

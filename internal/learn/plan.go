@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/kith/kith/gnn"
-	"github.com/kith/kith/internal/parallel"
+	"github.com/kith/kith/internal/base/parallel"
 )
 
 // Pins is what the user has decided. The zero value leaves all to the plan.

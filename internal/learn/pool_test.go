@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/kith/kith/cover"
-	"github.com/kith/kith/internal/tally"
+	"github.com/kith/kith/internal/base/tally"
 )
 
 // drawnFrom makes sources of random evidence, and labels drawn from their sum

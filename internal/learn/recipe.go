@@ -8,8 +8,8 @@ import (
 
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/gnn"
-	"github.com/kith/kith/internal/parallel"
-	"github.com/kith/kith/internal/tally"
+	"github.com/kith/kith/internal/base/parallel"
+	"github.com/kith/kith/internal/base/tally"
 	"github.com/kith/kith/matrix"
 )
 

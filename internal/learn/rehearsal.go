@@ -2,7 +2,7 @@ package learn
 
 import (
 	"github.com/kith/kith/gnn"
-	"github.com/kith/kith/internal/parallel"
+	"github.com/kith/kith/internal/base/parallel"
 )
 
 // With few seeds, every fold of them must be held back in turn. Those trainings

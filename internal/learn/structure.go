@@ -8,9 +8,9 @@ import (
 
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/graph"
-	"github.com/kith/kith/internal/kernel"
-	"github.com/kith/kith/internal/list"
-	"github.com/kith/kith/internal/parallel"
+	"github.com/kith/kith/internal/base/kernel"
+	"github.com/kith/kith/internal/base/list"
+	"github.com/kith/kith/internal/base/parallel"
 	"github.com/kith/kith/matrix"
 )
 

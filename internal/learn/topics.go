@@ -6,9 +6,9 @@ import (
 	"math/rand/v2"
 
 	"github.com/kith/kith/graph"
-	"github.com/kith/kith/internal/kernel"
-	"github.com/kith/kith/internal/parallel"
-	"github.com/kith/kith/internal/scratch"
+	"github.com/kith/kith/internal/base/kernel"
+	"github.com/kith/kith/internal/base/parallel"
+	"github.com/kith/kith/internal/base/scratch"
 	"github.com/kith/kith/matrix"
 )
 

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/kith/kith/graph"
-	"github.com/kith/kith/internal/kernel"
+	"github.com/kith/kith/internal/base/kernel"
 	"github.com/kith/kith/matrix"
 )
 

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/kith/kith/internal/tally"
+	"github.com/kith/kith/internal/base/tally"
 )
 
 const (

@@ -9,7 +9,7 @@ import (
 	"iter"
 
 	"github.com/kith/kith/formats/internal/table"
-	"github.com/kith/kith/internal/scratch"
+	"github.com/kith/kith/internal/base/scratch"
 )
 
 // Codec reads a format, and perhaps writes it.

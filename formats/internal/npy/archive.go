@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/kith/kith/formats/internal/text"
-	"github.com/kith/kith/internal/mapped"
-	"github.com/kith/kith/internal/scratch"
+	"github.com/kith/kith/internal/base/mapped"
+	"github.com/kith/kith/internal/base/scratch"
 )
 
 // Array is an array that has been unpacked.

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/kith/kith/formats/internal/text"
-	"github.com/kith/kith/internal/raw"
+	"github.com/kith/kith/internal/base/mapped"
 	"github.com/kith/kith/matrix"
 )
 
@@ -64,7 +64,7 @@ func (m *Matrix) ReadRows(dst []float32, lo, hi int) error {
 			err = m.convert(dst[c:], m.cols, c*m.rows+lo, hi-lo)
 		}
 	case m.header.isNative() && m.Origin == nil && hi > lo:
-		_, err = m.source.ReadAt(raw.As[byte](dst), m.header.Start+4*int64(lo*m.cols))
+		_, err = m.source.ReadAt(mapped.As[byte](dst), m.header.Start+4*int64(lo*m.cols))
 	default:
 		err = m.convert(dst, 1, lo*m.cols, len(dst))
 	}

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/kith/kith/internal/raw"
+	"github.com/kith/kith/internal/base/mapped"
 )
 
 // Magic starts every npy file.
@@ -183,6 +183,6 @@ func WriteHeader(w io.Writer, rows, cols int) error {
 
 // WriteValues writes elements after WriteHeader.
 func WriteValues(w io.Writer, values []float32) error {
-	_, err := w.Write(raw.As[byte](values))
+	_, err := w.Write(mapped.As[byte](values))
 	return err
 }

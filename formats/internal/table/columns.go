@@ -9,8 +9,8 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/kith/kith/internal/english"
-	"github.com/kith/kith/internal/number"
+	"github.com/kith/kith/internal/base/english"
+	"github.com/kith/kith/internal/base/number"
 )
 
 // Key reduces a column's name to lower-case letters and digits, without a

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/kith/kith/formats/internal/text"
-	"github.com/kith/kith/internal/number"
+	"github.com/kith/kith/internal/base/number"
 )
 
 // OpenText finds the table in delimited text, and its separator if o has none.

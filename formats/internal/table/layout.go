@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kith/kith/internal/english"
-	"github.com/kith/kith/internal/number"
+	"github.com/kith/kith/internal/base/english"
+	"github.com/kith/kith/internal/base/number"
 )
 
 // maxTitleRows is how far down a header is looked for.

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kith/kith/internal/number"
+	"github.com/kith/kith/internal/base/number"
 )
 
 // Rows is a source of cells. A row is valid until the next is read.

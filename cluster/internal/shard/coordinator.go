@@ -1,0 +1,220 @@
+package shard
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/kith/kith/gnn"
+	"github.com/kith/kith/internal/base/mapped"
+	"github.com/kith/kith/internal/learn"
+	"github.com/kith/kith/matrix"
+	"github.com/kith/kith/progress"
+)
+
+// Coordinator is the learn.Remote of one fit. It passes over any work that an
+// earlier attempt at the same fit left in the Store.
+type Coordinator struct {
+	Store  Store
+	Shards int
+	// Run has a Worker follow each shard of the job in a folder, while it calls lead.
+	Run      func(ctx context.Context, folder string, lead Lead) error
+	Threads  int
+	Progress progress.Func
+
+	// Times grows as the fit goes on.
+	Times Times
+
+	task   *learn.Task
+	layout *layout
+	cut    string // the digest of the shards
+}
+
+// Lead takes a job to its end, and calls stepped after each step. After a failure
+// it may be called again.
+type Lead func(ctx context.Context, stepped func()) error
+
+// Times says where a fit's time went.
+type Times struct {
+	// Rounds has each round of training, and Merges the part of it that came
+	// after the last shard's report.
+	Rounds, Merges []time.Duration
+	// Training and Inference are the sums over whole jobs.
+	Training, Inference time.Duration
+}
+
+// Distribute implements learn.Remote.
+func (c *Coordinator) Distribute(ctx context.Context, task *learn.Task, parts int, split func(int) ([]int32, error)) (err error) {
+	c.task, c.Shards = task, min(c.Shards, task.Graph.Nodes())
+	if c.layout, err = newLayout(task, c.Shards, parts, split); err != nil {
+		return err
+	}
+	store := &digestingStore{Store: c.Store, hashes: map[string][]byte{}}
+	cutter, nodes := newCutter(task, c.layout, c.Threads), make([][]int32, c.Shards)
+	for shard := range c.Shards {
+		c.Progress.Report("storing shards", shard, c.Shards)
+		if nodes[shard], err = cutter.put(ctx, store, shard); err != nil {
+			return err
+		}
+	}
+	c.layout.part, c.layout.members = nil, nil
+	if task.Features.Dense != nil {
+		err = scatter(ctx, store, task.Features.Dense, denseKey, nodes, c.Progress)
+	}
+	if err == nil {
+		c.cut = digest(store.hashes)
+	}
+	return err
+}
+
+// Begun reports whether all the shards have been stored.
+func (c *Coordinator) Begun() bool { return c.cut != "" }
+
+// run sees a job through, adds its time to total, and tells finished of the steps
+// that were left to do.
+func (c *Coordinator) run(ctx context.Context, j *job, total *time.Duration, finished func(step int, took, finishing time.Duration)) error {
+	defer func(started time.Time) { *total += time.Since(started) }(time.Now())
+	j.Cut, j.Shards = c.cut, c.Shards
+	j.folder = "job-" + digest(j)
+	if step, err := j.openStep(ctx, c.Store); err != nil || j.isOver(step) {
+		return err
+	}
+	if err := put(ctx, c.Store, j.key(), j); err != nil {
+		return err
+	}
+	opened := time.Now()
+	return c.Run(ctx, j.folder, func(ctx context.Context, stepped func()) error {
+		return j.lead(ctx, c.Store, func(step int, done time.Time) {
+			finished(step, time.Since(opened), time.Since(done))
+			opened = time.Now()
+			stepped()
+		})
+	})
+}
+
+// Train implements learn.Remote.
+func (c *Coordinator) Train(ctx context.Context, lessons []learn.Lesson, tick func(epochs int)) ([]learn.Learned, error) {
+	j := &job{Lessons: make([]*lesson, len(lessons))}
+	var err error
+	for i := range lessons {
+		if j.Lessons[i], err = c.newLesson(ctx, lessons[i]); err != nil {
+			return nil, err
+		}
+	}
+	var told int
+	var epochSeconds []float64
+	err = c.run(ctx, j, &c.Times.Training, func(step int, took, merging time.Duration) {
+		c.Times.Rounds, c.Times.Merges = append(c.Times.Rounds, took), append(c.Times.Merges, merging)
+		epochs := j.epochsBefore(step + 1)
+		epochSeconds = append(epochSeconds, took.Seconds()/(epochs-j.epochsBefore(step)))
+		tick(int(epochs) - told)
+		told = int(epochs)
+	})
+	if err != nil {
+		return nil, err
+	}
+	outcomes := make([]learn.Learned, len(lessons))
+	for i, l := range j.Lessons {
+		state, losses, err := l.getState(ctx, c.Store, l.Bounds[l.steps()])
+		if err != nil {
+			return nil, err
+		}
+		outcomes[i] = learn.Learned{
+			Network: gnn.Network{Config: l.Config, Classes: len(c.task.Seeds.Names), Weights: slices.Clone(state.Weights)},
+			Losses:  losses[lessons[i].From:], EpochSeconds: Median(epochSeconds),
+		}
+	}
+	return outcomes, c.judge(ctx, lessons, outcomes)
+}
+
+// epochsBefore is how many the job's lessons have done between them.
+func (j *job) epochsBefore(step int) (epochs float64) {
+	for _, l := range j.Lessons {
+		epochs += float64(l.Bounds[min(step, l.steps())]-l.Bounds[0]) / float64(l.PerEpoch)
+	}
+	return epochs
+}
+
+// Median is the zero value if there are no values.
+func Median[T float64 | time.Duration](values []T) T {
+	if len(values) == 0 {
+		return 0
+	}
+	return slices.Sorted(slices.Values(values))[len(values)/2]
+}
+
+// newLesson plans a lesson, and stores its network's first state.
+func (c *Coordinator) newLesson(ctx context.Context, asked learn.Lesson) (*lesson, error) {
+	config := asked.Config
+	l := &lesson{
+		Config: config, Seed: asked.Seed, Held: asked.Held, Shares: c.seedShares(asked.Held),
+		PerEpoch: c.layout.stepsPerEpoch(config.Epochs, config.Batch),
+	}
+	l.Folder = "network-" + digest(c.cut, l)
+	if l.Bounds = roundBounds(asked.From, asked.Until, config.Epochs, l.PerEpoch); asked.From > 0 {
+		return l, nil
+	}
+	state, err := gnn.FirstState(config, c.task.Features, len(c.task.Seeds.Names), asked.Seed)
+	if err != nil {
+		return nil, err
+	}
+	return l, l.putState(ctx, c.Store, state, nil)
+}
+
+// judge adds the logits of the held nodes to the outcomes.
+func (c *Coordinator) judge(ctx context.Context, lessons []learn.Lesson, outcomes []learn.Learned) error {
+	var requests []request
+	for i, l := range lessons {
+		if o := &outcomes[i]; len(l.Held) > 0 {
+			o.Logits = matrix.NewDense(len(l.Held), o.Network.Classes)
+			requests = append(requests, request{o.Network, l.Held, gnn.Output{Logits: o.Logits.WriteRows}})
+		}
+	}
+	return c.infer(ctx, requests, nil)
+}
+
+// Infer implements learn.Remote.
+func (c *Coordinator) Infer(ctx context.Context, network gnn.Network, out gnn.Output) error {
+	return c.infer(ctx, []request{{network, nil, out}}, c.Progress)
+}
+
+// A request is for a network's rows of some nodes, or of all if nodes is nil.
+type request struct {
+	network gnn.Network
+	nodes   []int32
+	out     gnn.Output
+}
+
+func (c *Coordinator) infer(ctx context.Context, requests []request, progress progress.Func) error {
+	j := &job{Passes: make([]*pass, len(requests))}
+	var err error
+	for i, r := range requests {
+		if j.Passes[i], err = c.newPass(ctx, r); err != nil {
+			return err
+		}
+	}
+	err = c.run(ctx, j, &c.Times.Inference, func(stage int, _, _ time.Duration) {
+		progress.Report("embedding", stage+1, j.Passes[0].Stages)
+	})
+	for i, r := range requests {
+		n, p := r.network, j.Passes[i]
+		if err == nil && p.Embeddings {
+			err = matrix.Scan(c.result(ctx, p, embeddingsName, n.Config.EmbeddingWidth(n.Classes)), r.out.Embeddings)
+		}
+		if err == nil && p.Logits {
+			err = matrix.Scan(c.result(ctx, p, logitsName, n.Classes), r.out.Logits)
+		}
+	}
+	return err
+}
+
+// newPass plans a request, and stores its weights.
+func (c *Coordinator) newPass(ctx context.Context, r request) (*pass, error) {
+	stages, err := r.network.Stages(c.task.Features, r.out)
+	if err != nil {
+		return nil, err
+	}
+	p := &pass{Config: r.network.Config, Stages: stages, Embeddings: r.out.Embeddings != nil, Logits: r.out.Logits != nil, Nodes: r.nodes}
+	p.Folder = "pass-" + digest(c.cut, p, mapped.As[byte](r.network.Weights))
+	return p, put(ctx, c.Store, p.weightsKey(), &array[float32]{r.network.Weights})
+}

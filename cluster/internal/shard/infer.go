@@ -1,0 +1,146 @@
+package shard
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/kith/kith/gnn"
+	"github.com/kith/kith/internal/base/list"
+	"github.com/kith/kith/matrix"
+)
+
+// A pass is a strand whose steps are the stages of a network's run over the graph.
+// Between stages the shards send each other the rows at the ends of their links.
+type pass struct {
+	Folder             string
+	Config             gnn.Config
+	Stages             int
+	Embeddings, Logits bool    // what to store
+	Nodes              []int32 // whose rows to store, ascending; nil for all
+}
+
+const (
+	embeddingsName = "embeddings"
+	logitsName     = "logits"
+)
+
+func (p *pass) steps() int         { return p.Stages }
+func (p *pass) weightsKey() string { return p.Folder + "/weights" }
+
+// tablesFolder holds the tables that no stage after the given one reads.
+func (p *pass) tablesFolder(stage int) string { return fmt.Sprintf("%s/until-%d", p.Folder, stage) }
+
+func (p *pass) resultKey(name string, shard int) string {
+	return fmt.Sprintf("%s/%s-%d", p.Folder, name, shard)
+}
+
+func (p *pass) do(ctx context.Context, store Store, stage int, s *loaded) error {
+	var weights array[float32]
+	if err := get(ctx, store, p.weightsKey(), &weights); err != nil {
+		return err
+	}
+	var out gnn.Output
+	embeddings := newRowWriter(ctx, store, p.resultKey(embeddingsName, s.number))
+	logits := newRowWriter(ctx, store, p.resultKey(logitsName, s.number))
+	if p.Embeddings {
+		out.Embeddings = p.keepWanted(s, embeddings)
+	}
+	if p.Logits {
+		out.Logits = p.keepWanted(s, logits)
+	}
+	network := gnn.Network{Config: p.Config, Classes: s.Classes, Weights: weights.values}
+	if err := network.InferStage(ctx, stage, s.inference, exchange{ctx, store, p, s}, out, s.threads); err != nil {
+		return err
+	}
+	return errors.Join(embeddings.flush(), logits.flush())
+}
+
+func (p *pass) keepWanted(s *loaded, w *rowWriter) func(int, *matrix.Dense) error {
+	return func(lo int, rows *matrix.Dense) error {
+		for i := range rows.Rows {
+			if _, isWanted := slices.BinarySearch(p.Nodes, s.nodes[s.own[lo+i]]); isWanted || p.Nodes == nil {
+				if err := w.add(rows.Row(i)); err != nil {
+					return err
+				}
+			}
+		}
+		return nil
+	}
+}
+
+func (*pass) finish(context.Context, Store, int) error { return nil }
+
+func (p *pass) tidy(ctx context.Context, store Store, stage int) error {
+	return store.Remove(ctx, p.tablesFolder(stage))
+}
+
+// exchange is a shard's gnn.Exchange.
+type exchange struct {
+	ctx   context.Context
+	store Store
+	pass  *pass
+	shard *loaded
+}
+
+// key names the rows of a table that one shard gives to another, or keeps.
+func (x exchange) key(t gnn.Table, from, to int) string {
+	return fmt.Sprintf("%s/%d-from-%d-to-%d", x.pass.tablesFolder(t.Until), t.ID, from, to)
+}
+
+func (x exchange) Keep(t gnn.Table, rows matrix.Rows) error {
+	return putRows(x.ctx, x.store, x.key(t, x.shard.number, x.shard.number), rows)
+}
+
+func (x exchange) Kept(t gnn.Table) (*matrix.Dense, error) {
+	return matrix.Load(newRowReader(x.ctx, x.store, x.key(t, x.shard.number, x.shard.number), len(x.shard.own), t.Cols))
+}
+
+func (x exchange) Share(t gnn.Table, rows matrix.Rows) error {
+	return scatter(x.ctx, x.store, rows, func(peer int) string { return x.key(t, x.shard.number, peer) }, x.shard.sends, nil)
+}
+
+func (x exchange) Halo(t gnn.Table) matrix.Rows {
+	parts, starts := make([]matrix.Rows, len(x.shard.sends)), x.shard.haloStarts
+	for peer := range parts {
+		parts[peer] = newRowReader(x.ctx, x.store, x.key(t, peer, x.shard.number), int(starts[peer+1]-starts[peer]), t.Cols)
+	}
+	return matrix.Above(parts...)
+}
+
+// gathered is a result that the shards stored, as one matrix to be read once from
+// top to bottom. owner has the shard of each row.
+type gathered struct {
+	owner  []int32
+	shards []*rowReader
+	next   []int // by shard
+}
+
+func (c *Coordinator) result(ctx context.Context, p *pass, name string, cols int) *gathered {
+	owner := c.layout.owner
+	if p.Nodes != nil {
+		owner = list.Pick(owner, p.Nodes)
+	}
+	m := &gathered{owner: owner, next: make([]int, c.Shards)}
+	for shard := range c.Shards {
+		m.shards = append(m.shards, newRowReader(ctx, c.Store, p.resultKey(name, shard), 0, cols))
+	}
+	for _, shard := range owner {
+		m.shards[shard].rows++
+	}
+	return m
+}
+
+func (m *gathered) Shape() (rows, cols int) { return len(m.owner), m.shards[0].cols }
+
+func (m *gathered) ReadRows(dst []float32, lo, hi int) error {
+	_, cols := m.Shape()
+	for i, shard := range m.owner[lo:hi] {
+		if err := m.shards[shard].ReadRows(dst[i*cols:], m.next[shard], m.next[shard]+1); err != nil {
+			return err
+		}
+		m.next[shard]++
+	}
+	return nil
+}

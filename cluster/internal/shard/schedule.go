@@ -1,0 +1,52 @@
+package shard
+
+import (
+	"slices"
+
+	"github.com/kith/kith/internal/base/parallel"
+)
+
+const (
+	// Shards drift apart with each step between merges. So a training has at least
+	// so many rounds, and a round at most so many steps unless an epoch has more.
+	leastRounds = 50
+	roundSteps  = 8
+	// Past so many steps, a training gains as much from larger batches as from more.
+	enoughSteps = 1000
+)
+
+// stepsPerEpoch is one machine's, as the learning rate was chosen for them. A
+// shard that has fewer batches goes through them more than once, but only to make
+// up enoughSteps.
+func (l *layout) stepsPerEpoch(epochs, batch int) int {
+	own, whole := parallel.Blocks(l.parts, batch), parallel.Blocks(l.wholeParts, batch)
+	return max(own, min(whole, parallel.Blocks(enoughSteps, epochs)))
+}
+
+// roundBounds lists the steps at which the rounds from one epoch to another
+// start, and then their end. The first rounds are the shortest, since gradients
+// then change fastest and the corrections are not yet known.
+func roundBounds(from, until, epochs, perEpoch int) []int {
+	longest := min(parallel.Blocks(epochs*perEpoch, leastRounds), max(roundSteps, perEpoch))
+	var bounds []int
+	for step := from * perEpoch; step < until*perEpoch; step += min(longest, 1+step/2) {
+		bounds = append(bounds, step)
+	}
+	return append(bounds, until*perEpoch)
+}
+
+// seedShares is each shard's share of the seeds that are not held back.
+func (c *Coordinator) seedShares(held []int32) []float32 {
+	counts, total := make([]int, c.Shards), 0
+	for _, v := range c.task.Seeds.Assigned() {
+		if _, isHeld := slices.BinarySearch(held, v); !isHeld {
+			counts[c.layout.owner[v]] += len(c.task.Seeds.Of(v))
+			total += len(c.task.Seeds.Of(v))
+		}
+	}
+	shares := make([]float32, c.Shards)
+	for shard, count := range counts {
+		shares[shard] = float32(count) / float32(max(1, total))
+	}
+	return shares
+}

@@ -1,0 +1,169 @@
+// Package shard divides the networks' work in a fit among machines that share
+// only a Store. A Coordinator cuts the task into shards and leads jobs of steps,
+// which Workers follow on their shards. Which worker has which, and what happens
+// when one of them fails, is left to package cluster.
+//
+// Every step reads only what earlier steps stored and is deterministic, so it can
+// be repeated anywhere, and the result does not depend on who did it.
+package shard
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/kith/kith/cover"
+	"github.com/kith/kith/gnn"
+	"github.com/kith/kith/graph"
+	"github.com/kith/kith/internal/base/modelfile"
+	"github.com/kith/kith/internal/base/scratch"
+	"github.com/kith/kith/matrix"
+)
+
+// contents is a shard as it is stored, but for its dense features.
+type contents struct {
+	Nodes                          int // of the whole graph
+	Classes, SparseCols, DenseCols int
+	MeanWeight                     float64
+
+	// Training is on its own nodes and some guests, with the links among them.
+	nodes  []int32 // as the whole graph numbers them, ascending
+	graph  graph.Graph
+	part   []int32
+	seeds  cover.Cover // its own only
+	sparse matrix.Sparse
+
+	// Inference is on its own nodes, with all their links; see gnn.Shard.
+	own        []int32 // places in nodes
+	links      graph.Graph
+	strengths  []float64
+	haloStarts []int32 // where each shard's nodes start in the halo, and then its end
+}
+
+func (c *contents) bind(b *modelfile.Binder) {
+	for name, values := range map[string]*[]int32{"nodes": &c.nodes, "part": &c.part, "own": &c.own, "halo": &c.haloStarts} {
+		modelfile.Bind(b, name, values)
+	}
+	modelfile.Bind(b, "strengths", &c.strengths)
+	bindRows := func(name string, offsets *[]int64, indices *[]int32, values *[]float32) {
+		modelfile.Bind(b, name+".offsets", offsets)
+		modelfile.Bind(b, name+".indices", indices)
+		modelfile.BindOptional(b, name+".values", values)
+	}
+	bindRows("graph", &c.graph.Offsets, &c.graph.Targets, &c.graph.Weights)
+	bindRows("links", &c.links.Offsets, &c.links.Targets, &c.links.Weights)
+	bindRows("seeds", &c.seeds.Offsets, &c.seeds.Communities, &c.seeds.Strengths)
+	bindRows("sparse", &c.sparse.Offsets, &c.sparse.Indices, &c.sparse.Values)
+}
+
+func contentsKey(shard int) string { return fmt.Sprintf("shards/%d/contents", shard) }
+func denseKey(shard int) string    { return fmt.Sprintf("shards/%d/dense", shard) }
+
+// loaded is a shard that a worker holds.
+type loaded struct {
+	contents
+	number    int
+	threads   int
+	replicas  map[*lesson]*replica
+	size      gnn.Size
+	training  *gnn.Data
+	inference gnn.Shard
+	sends     [][]int32 // by shard: the own nodes that are in its halo
+	space     *scratch.Space
+	files     []io.Closer
+}
+
+// If the whole graph's dense features are larger than this, they stay on the
+// workers' disks, so that not even a lone worker comes to hold them.
+const mostDenseBytes = 8 << 20
+
+// load keeps on disk whatever is large beside the given memory, which may be 0 for any.
+func load(ctx context.Context, store Store, number, threads int, memory int64) (s *loaded, err error) {
+	s = &loaded{number: number, threads: threads, replicas: map[*lesson]*replica{}, space: scratch.NewSpace("", memory)}
+	err = read(ctx, store, contentsKey(number), s.space, func(contents []byte) error { return decode(contents, &s.contents) })
+	if err == nil {
+		s.seeds.Names, s.sparse.Cols = make([]string, s.Classes), s.SparseCols
+		s.inference = gnn.Shard{Links: &s.links, Strengths: s.strengths, MeanWeight: s.MeanWeight}
+		s.size = gnn.Size{
+			Nodes: len(s.nodes), Links: s.graph.Links(), Parts: int(slices.Max(s.part)) + 1, Classes: s.Classes,
+			SparseCols: s.SparseCols, SparseEntries: len(s.sparse.Indices), DenseCols: s.DenseCols, Threads: threads,
+			SparseOnDisk: scratch.SpaceOf(s.sparse.Indices) != nil,
+		}
+		s.findSends()
+		err = s.loadFeatures(ctx, store)
+	}
+	if err != nil {
+		s.close()
+		return nil, err
+	}
+	return s, nil
+}
+
+func (s *loaded) loadFeatures(ctx context.Context, store Store) (err error) {
+	var features gnn.Features
+	options := gnn.Options{Threads: s.threads}
+	if s.SparseCols > 0 {
+		features.Sparse = &s.sparse
+		if s.inference.Features.Sparse, err = scratch.Pick(&s.sparse, s.own); err != nil {
+			return err
+		}
+	}
+	if s.DenseCols > 0 {
+		stored := newRowReader(ctx, store, denseKey(s.number), len(s.nodes), s.DenseCols)
+		if 4*int64(s.Nodes)*int64(s.DenseCols) <= mostDenseBytes {
+			features.Dense, err = matrix.Load(stored)
+		} else {
+			byNode, byPart := scratch.NewMatrix("", len(s.nodes), s.DenseCols), scratch.New("")
+			s.files, features.Dense, options.Scratch = []io.Closer{byNode, byPart}, byNode, byPart
+			err = matrix.Scan(stored, byNode.WriteRows)
+		}
+		if err != nil {
+			return err
+		}
+		s.inference.Features.Dense = picked{features.Dense, s.own}
+	}
+	s.training, err = gnn.Prepare(ctx, &s.graph, features, s.part, options)
+	return err
+}
+
+func (s *loaded) close() {
+	for _, file := range append(s.files, s.space) {
+		_ = file.Close() // it is scratch
+	}
+}
+
+// findSends needs no word from the other shards, since links run both ways.
+func (s *loaded) findSends() {
+	own := int32(len(s.own))
+	s.sends = make([][]int32, len(s.haloStarts)-1)
+	for v := range own {
+		far := s.links.Neighbours(v)
+		for peer := -1; ; {
+			next, _ := slices.BinarySearch(far, own+s.haloStarts[peer+1])
+			if far = far[next:]; len(far) == 0 {
+				break
+			}
+			after, _ := slices.BinarySearch(s.haloStarts, far[0]-own+1)
+			peer = after - 1
+			s.sends[peer] = append(s.sends[peer], v)
+		}
+	}
+}
+
+// bytes is about how much memory s takes between steps, but for its replicas.
+func (s *loaded) bytes() int64 {
+	const perNode, perEntry = 72, 8
+	entries := 2*len(s.graph.Targets) + len(s.links.Targets)
+	if !s.size.SparseOnDisk {
+		entries += 3 * len(s.sparse.Indices)
+	}
+	return int64(len(s.nodes))*perNode + perEntry*int64(entries+len(s.strengths))
+}
+
+func (s *loaded) replicaBytes() (total int64) {
+	for l, r := range s.replicas {
+		total += l.Config.TrainingBytes(s.size) + 4*int64(len(r.correction))
+	}
+	return total
+}

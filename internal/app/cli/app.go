@@ -1,0 +1,117 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/kith/kith/internal/base/english"
+)
+
+// app is what every command shares: the global flags and the two streams.
+type app struct {
+	stdout, stderr io.Writer
+	bars           bars
+	abandons       bool // whether an interrupted command may be cut short
+
+	json    bool
+	quiet   bool
+	seed    uint64
+	threads int
+}
+
+func newApp() *app { return &app{stdout: os.Stdout, stderr: os.Stderr} }
+
+// maxThreads bounds the scratch space that a mistyped --threads can ask for.
+const maxThreads = 1024
+
+// execute runs root, and is the one place that words a failure and picks the
+// exit status.
+func (a *app) execute(root *cobra.Command) int {
+	flags := root.PersistentFlags()
+	flags.BoolVar(&a.json, "json", false, "print one JSON object on stdout")
+	flags.BoolVarP(&a.quiet, "quiet", "q", false, "print no progress or notes")
+	flags.Uint64Var(&a.seed, "seed", 0, "seed for random choices")
+	flags.IntVar(&a.threads, "threads", 0, "threads to use (default: every core)")
+	root.SilenceErrors, root.SilenceUsage = true, true
+
+	parsed, stay := false, func() bool { return true }
+	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
+		if a.threads < 0 || a.threads > maxThreads {
+			return usagef("--threads must be from 1 to %d, not %d", maxThreads, a.threads)
+		}
+		err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
+		parsed = err == nil
+		if a.abandons && cmd.Annotations[windsDown] == "" {
+			stay = context.AfterFunc(cmd.Context(), func() { a.abandon(root.Name()) })
+		}
+		return err
+	}
+
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second Ctrl-C kills at once
+	cmd, err := root.ExecuteContextC(ctx)
+	stay()
+	a.bars.clear()
+
+	switch {
+	case err == nil:
+		return 0
+	case ctx.Err() != nil:
+		fmt.Fprintf(a.stderr, "%s: interrupted\n", root.Name())
+		return 1
+	case !parsed || errors.As(err, new(usageError)):
+		fmt.Fprintf(a.stderr, "%s: %v (see '%s --help')\n", root.Name(), err, cmd.CommandPath())
+		return 2
+	default:
+		fmt.Fprintf(a.stderr, "%s: %v\n", root.Name(), err)
+		return 1
+	}
+}
+
+// windsDown is the annotation of a command that must not be cut short.
+const windsDown = "winds down"
+
+// abandon ends the process if an interrupted command has not done so soon, as
+// when it waits on a pipe or is deep in a sort. Unfinished files are gone by then.
+func (a *app) abandon(name string) {
+	time.Sleep(500 * time.Millisecond)
+	a.bars.clear()
+	fmt.Fprintf(a.stderr, "%s: interrupted\n", name)
+	os.Exit(1)
+}
+
+// usageError is a wrong flag or argument, as opposed to a failure at work.
+type usageError struct{ error }
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+// notef tells the user something that is not part of the result.
+func (a *app) notef(format string, args ...any) {
+	if !a.quiet {
+		a.bars.clear()
+		fmt.Fprintln(a.stderr, printable(english.Sprintf(format, args...)))
+	}
+}
+
+// printf writes a line of the result.
+func (a *app) printf(format string, args ...any) {
+	a.bars.clear()
+	fmt.Fprintln(a.stdout, printable(english.Sprintf(format, args...)))
+}
+
+func (a *app) printJSON(v any) error {
+	a.bars.clear()
+	encoder := json.NewEncoder(a.stdout)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(v)
+}

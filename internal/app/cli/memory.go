@@ -1,0 +1,50 @@
+package cli
+
+import (
+	"errors"
+	"math"
+	"runtime/debug"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/kith/kith"
+	"github.com/kith/kith/internal/base/machine"
+)
+
+const memoryUsage = "hold at most `SIZE` in memory, such as 2GiB (default: 90% of the machine's or container's)"
+
+// byteSize is a flag such as 2GiB or 500MB.
+type byteSize int64
+
+func (s *byteSize) Set(text string) error {
+	size, err := humanize.ParseBytes(text)
+	if err != nil || size == 0 || size > math.MaxInt64 {
+		return errors.New("give a size such as 2GiB or 500MB")
+	}
+	*s = byteSize(size)
+	return nil
+}
+
+func (s *byteSize) String() string {
+	if *s == 0 {
+		return ""
+	}
+	return humanize.IBytes(uint64(*s))
+}
+
+func (*byteSize) Type() string { return "SIZE" }
+
+// resources is what the global flags allow. Without a memory limit of the
+// user's, it takes most of the container's or the machine's, and holds the
+// collector to it.
+func (a *app) resources(memory byteSize) kith.Resources {
+	if memory == 0 {
+		memory = byteSize(machine.Memory())
+	}
+	if memory > 0 {
+		debug.SetMemoryLimit(int64(memory) / 16 * 15) // the program's own pages are not the collector's
+	}
+	// The heap is a few large arrays without pointers, so collecting often costs little.
+	debug.SetGCPercent(15)
+	return kith.Resources{Threads: a.threads, Memory: int64(memory), Progress: a.progress()}
+}

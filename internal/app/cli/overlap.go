@@ -1,0 +1,172 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/kith/kith"
+	"github.com/kith/kith/cover"
+	"github.com/kith/kith/dataset"
+	"github.com/kith/kith/formats"
+	"github.com/kith/kith/internal/base/english"
+	"github.com/kith/kith/overlap"
+)
+
+type overlapFlags struct {
+	options    kith.OverlapOptions
+	show       []string
+	top        int
+	memory     byteSize
+	data       *dataFlags
+	out, links *outputFlag
+}
+
+func overlapCommand(a *app) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "overlap DATA",
+		Short: "Find who belongs to several communities, and how much",
+		Long: `Find overlapping communities from the links alone.
+
+Known members come from --seeds, or else from a folder's train file. Their labels
+spread over the links, and each node joins the communities of its links.
+Without seeds, kith chooses the communities itself.
+
+The result has a row for each membership: node, community, membership (a node's
+sum to 1), seed, and bridge (about how many of the node's links lead away from
+its main community, discounted when they are a small part of them). A node that
+no seed reaches has an empty community. Without -o the rows go to stdout and the
+summary to stderr.`,
+		Example: `  kith overlap links.csv -o members.csv
+  kith overlap links.csv --seeds known.csv -o members.csv --links links-labelled.csv
+  kith overlap words.csv --show BRIGHT`,
+		Args: cobra.ExactArgs(1),
+	}
+	var f overlapFlags
+	o, flags := &f.options, cmd.Flags()
+	addPresetFlag(cmd, &o.Paper, "the published method")
+	flags.Float64Var(&o.Alpha, "alpha", 0, "how far labels spread, between 0 and 1 (default 0.85; paper 0.5)")
+	flags.BoolVar(&o.NoRefine, "no-refine", false, "take memberships straight from the links' labels")
+	flags.IntVar(&o.MaxCommunities, "max-communities", 0, "most communities for one node (default 4; unrefined, no limit)")
+	flags.Float64Var(&o.Resolution, "resolution", 0, "without seeds, higher gives smaller communities (default: estimated)")
+	flags.BoolVar(&o.IgnoreWeights, "ignore-weights", false, "make every link weigh the same")
+	flags.StringArrayVar(&f.show, "show", nil, "show the communities of this `NODE` instead of printing all rows; repeatable")
+	flags.IntVar(&f.top, "top", 10, "how many communities and bridges the summary lists")
+	flags.Var(&f.memory, "memory", memoryUsage)
+	f.data = addDataFlags(cmd).withSeeds(cmd)
+	f.out = addOutputFlag(cmd, "the memberships", formats.GraphExtensions()...)
+	f.links = addFileFlag(cmd, "links", "", "each link's community", formats.GraphExtensions()...)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if err := f.check(cmd, args[0]); err != nil {
+			return err
+		}
+		resources := a.resources(f.memory)
+		o.Seed, o.Threads, o.Memory, o.Progress = a.seed, resources.Threads, resources.Memory, resources.Progress
+		f.data.within(resources, func(s dataset.Size) int64 { return o.Bytes(s.Nodes, s.Links, s.Weighted) })
+		return a.runOverlap(cmd.Context(), args[0], &f)
+	}
+	return cmd
+}
+
+func (f *overlapFlags) check(cmd *cobra.Command, path string) error {
+	o := &f.options
+	o.IgnoreSeeds = f.data.noSeeds()
+	for name, value := range map[string]float64{"alpha": o.Alpha, "resolution": o.Resolution, "max-communities": float64(o.MaxCommunities)} {
+		if value == 0 && cmd.Flags().Changed(name) {
+			return usagef("--%s must be above 0", name)
+		}
+	}
+	switch err := o.Validate(); {
+	case err != nil:
+		return usageError{err}
+	case f.top < 0:
+		return usagef("--top must be 0 or more, not %d", f.top)
+	case f.links.path == "-" && !f.out.isFile():
+		return usagef("--links - needs -o FILE, since both would go to stdout")
+	}
+	inputs := f.data.inputs(path)
+	return cmp.Or(f.out.check(inputs...), f.links.check(append(inputs, f.out.path)...))
+}
+
+func (a *app) runOverlap(ctx context.Context, path string, f *overlapFlags) error {
+	d, err := a.load(ctx, path, f.data.linksOnly(f.out, f.links))
+	if err != nil {
+		return err
+	}
+	defer d.Close()
+	var shown []int32
+	for _, id := range f.show {
+		v, ok := d.Find(id)
+		if !ok {
+			return fmt.Errorf("--show: there is no node %s", english.Quote(id))
+		}
+		shown = append(shown, v)
+	}
+	seeded := !f.options.IgnoreSeeds && len(d.Train.Assigned()) > 0
+	switch {
+	case seeded && f.options.Resolution != 0:
+		return usagef("--resolution applies only without seeds; add --seeds none")
+	case !seeded && f.options.Alpha != 0 && !f.options.Paper && !f.options.NoRefine:
+		return usagef("--alpha steers how labels spread, which needs --seeds, --no-refine or --preset paper")
+	}
+
+	started := time.Now()
+	r, err := kith.Overlap(ctx, d, f.options)
+	if err != nil {
+		return err
+	}
+	summary := summariseOverlap(d, r, f.top, shown, time.Since(started))
+
+	rowsToStdout := f.out.path == "-" || f.out.path == "" && len(shown) == 0
+	if rowsToStdout || f.out.isFile() {
+		if err := a.writeTable(ctx, f.out, membershipTable(d, r)); err != nil {
+			return err
+		}
+	}
+	if f.links.path != "" {
+		if err := a.writeTable(ctx, f.links, linkTable(d, r)); err != nil {
+			return err
+		}
+	}
+	if a.json {
+		return a.printJSON(summary)
+	}
+	if rowsToStdout || f.links.path == "-" {
+		if a.quiet {
+			return nil
+		}
+		a.stdout = a.stderr
+	}
+	a.printOverlap(summary)
+	return nil
+}
+
+func membershipTable(d *dataset.Dataset, r *overlap.Result) formats.Table {
+	t := formats.CoverTable(&d.IDs, r.Cover, "membership",
+		formats.NodeField{Field: formats.BoolField("seed"), Of: func(v int32) formats.Value { return formats.Bool(r.Seeds.Has(v)) }},
+		formats.NodeField{Field: formats.FloatField("bridge"), Of: func(v int32) formats.Value { return formats.Float(r.Bridges[v]) }})
+	t.Data = d
+	return t
+}
+
+func linkTable(d *dataset.Dataset, r *overlap.Result) formats.Table {
+	return formats.Table{
+		Data:   d,
+		Fields: []formats.Field{formats.TextField("source"), formats.TextField("target"), formats.TextField("community")},
+		Rows: func(yield func([]formats.Value) bool) {
+			row, communities := make([]formats.Value, 3), r.Links
+			for l := range d.Graph.All() {
+				row[0], row[1], row[2] = formats.Text(d.IDs.View(int(l.Source))), formats.Text(d.IDs.View(int(l.Target))), formats.Value{}
+				if c := communities[0]; c != cover.None {
+					row[2] = formats.Text(r.Cover.Names[c])
+				}
+				if communities = communities[1:]; !yield(row) {
+					return
+				}
+			}
+		},
+	}
+}

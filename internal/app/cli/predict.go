@@ -1,0 +1,74 @@
+package cli
+
+import (
+	"fmt"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/kith/kith"
+	"github.com/kith/kith/formats"
+	"github.com/kith/kith/internal/base/english"
+)
+
+func predictCommand(a *app) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "predict MODEL DATA",
+		Short: "Place the nodes of a grown or new graph, without training",
+		Long: `Apply a model to DATA: the whole of a graph that has grown, or a new graph with
+the same kinds of attributes. Communities keep their names, and seeds their labels.
+
+The result is the table that export writes or, with -o NAME.kith, a new model in
+which the new nodes and words can be searched.`,
+		Example: `  kith predict model.kith grown/ -o communities.csv
+  kith predict model.kith links.csv --nodes people.csv -o grown.kith`,
+		Args: cobra.ExactArgs(2),
+	}
+	var memory byteSize
+	cmd.Flags().Var(&memory, "memory", memoryUsage)
+	out := addOutputFlag(cmd, "the result", append(formats.GraphExtensions(), modelExtension)...)
+	flags := addDataFlags(cmd).withSeeds(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		ctx := cmd.Context()
+		if err := out.check(append(flags.inputs(args[1]), args[0])...); err != nil {
+			return err
+		}
+		resources := a.resources(memory)
+		if out.isFile() {
+			resources.TempDir = filepath.Dir(out.path)
+		}
+		model, err := kith.Open(args[0])
+		if err != nil {
+			return err
+		}
+		defer model.Close()
+		data, err := a.load(ctx, args[1], flags.within(resources, model.EstimateMemory))
+		if err != nil {
+			return err
+		}
+		defer data.Close()
+		grown, err := model.Predict(ctx, data, resources)
+		if err != nil {
+			return fmt.Errorf("%s: %w", args[1], err)
+		}
+		defer grown.Close()
+		return grown.View(func(c *kith.Contents) error {
+			if isModel(out.path) {
+				err = grown.Save(ctx, out.path)
+			} else {
+				err = a.writeCommunities(ctx, out, c)
+			}
+			switch {
+			case err != nil:
+				return err
+			case a.json:
+				return a.printCounts(c)
+			case out.isFile():
+				a.printf("Placed %s in %s.", english.Count(len(c.Communities.Communities), "node"), english.Count(c.Summary.Communities, "community"))
+				a.printOutcome(c.Summary)
+			}
+			return nil
+		})
+	}
+	return cmd
+}

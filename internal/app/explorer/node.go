@@ -1,0 +1,88 @@
+package explorer
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/kith/kith/dataset"
+	"github.com/kith/kith/internal/base/list"
+)
+
+type nodeDetail struct {
+	nodeName
+	Degree      int         `json:"degree"`
+	Seed        bool        `json:"seed"`
+	Confidence  float32     `json:"confidence,omitempty"` // in a model's community
+	Attributes  []attribute `json:"attributes"`
+	Keywords    []string    `json:"keywords"`
+	Memberships []share     `json:"memberships"`
+	page
+	Neighbours []neighbour `json:"neighbours"`
+}
+
+type attribute struct {
+	Name  string `json:"name"`
+	Value string `json:"value"`
+}
+
+type neighbour struct {
+	nodeName
+	Weight float32 `json:"weight,omitempty"`
+}
+
+// node describes v with the columns that shown accepts, and a page of its
+// neighbours: those with the heaviest links first, then the most influential.
+func (a *atlas) node(v int32, all *chart, p page, shown func(*dataset.Column) bool) nodeDetail {
+	g := a.Data.Graph
+	detail := nodeDetail{
+		nodeName: nameOf(a.Data, v), Degree: g.Degree(v), Seed: all != nil && all.seeds.Has(v), page: p,
+		Attributes: []attribute{}, Keywords: a.leadingFeatures(v), Memberships: all.sharesOf(v), Neighbours: []neighbour{},
+	}
+	if a.Confidence != nil && a.subject.Communities == nil && !detail.Seed {
+		detail.Confidence = a.Confidence[v]
+	}
+	for i := range a.Data.Columns {
+		column := &a.Data.Columns[i]
+		if value := column.Cells.View(int(v)); value != "" && column.Role != dataset.Name && shown(column) {
+			detail.Attributes = append(detail.Attributes, attribute{column.Name, excerpt(value)})
+		}
+	}
+	for i, s := range detail.Memberships {
+		detail.Memberships[i].Label = all.communities[s.Rank-1].Label
+	}
+
+	links := list.SortDown(list.Indices[int64](g.Degree(v)), func(i int64) float64 { return a.Index.PageRank[g.Targets[g.Offsets[v]+i]] })
+	slices.SortStableFunc(links, func(i, j int64) int { return cmp.Compare(g.Weight(g.Offsets[v]+j), g.Weight(g.Offsets[v]+i)) })
+	for _, i := range pageOf(links, p) {
+		at := g.Offsets[v] + i
+		n := neighbour{nodeName: nameOf(a.Data, g.Targets[at])}
+		if g.Weights != nil {
+			n.Weight = g.Weights[at]
+		}
+		detail.Neighbours = append(detail.Neighbours, n)
+	}
+	return detail
+}
+
+// excerpt copies the start of a cell, since a whole book would stall the page.
+func excerpt(cell string) string {
+	const longest = 10_000
+	if len(cell) > longest {
+		return strings.ToValidUTF8(cell[:longest], "") + "…"
+	}
+	return strings.Clone(cell)
+}
+
+// leadingFeatures names the features of which v has most.
+func (a *atlas) leadingFeatures(v int32) []string {
+	const most = 12
+	names := []string{}
+	if m := a.Data.Sparse; m != nil {
+		features, values := m.Row(int(v))
+		for _, at := range list.First(list.Ranked(values), most) {
+			names = append(names, a.Data.SparseNames.At(int(features[at])))
+		}
+	}
+	return names
+}

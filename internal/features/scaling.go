@@ -1,0 +1,110 @@
+package features
+
+import (
+	"math"
+	"slices"
+
+	"github.com/kith/kith/internal/base/mapped"
+	"github.com/kith/kith/matrix"
+)
+
+// Scaling standardises the columns of a dense matrix: (value - mean) × scale.
+type Scaling struct {
+	Means, Scales []float32
+}
+
+// Standardised values stop here, so that one wild cell cannot steer a network.
+const mostDeviations = 6
+
+func identityScaling(cols int) Scaling {
+	return Scaling{Means: make([]float32, cols), Scales: slices.Repeat([]float32{1}, cols)}
+}
+
+// newScaling measures m's columns, passing over NaN.
+func newScaling(m matrix.Rows) (Scaling, error) {
+	_, cols := m.Shape()
+	// Sums are taken about a column's first value, which keeps the variance of
+	// numbers such as timestamps from cancelling away.
+	type moments struct{ origin, count, sum, squares float64 }
+	columns := make([]moments, cols)
+	err := matrix.Scan(m, func(_ int, block *matrix.Dense) error {
+		for row := range block.Rows {
+			for col, value := range block.Row(row) {
+				if c, x := &columns[col], float64(value); !math.IsNaN(x) {
+					if c.count == 0 {
+						c.origin = x
+					}
+					x -= c.origin
+					c.count, c.sum, c.squares = c.count+1, c.sum+x, c.squares+x*x
+				}
+			}
+		}
+		return nil
+	})
+	s := Scaling{Means: make([]float32, cols), Scales: make([]float32, cols)}
+	for col, c := range columns {
+		mean := c.sum / max(1, c.count)
+		s.Means[col] = float32(c.origin + mean)
+		if variance := c.squares/max(1, c.count) - mean*mean; variance > 1e-60 {
+			s.Scales[col] = float32(1 / math.Sqrt(variance))
+		}
+	}
+	return s, err
+}
+
+func (s *Scaling) valid(cols int) bool { return len(s.Means) == cols && len(s.Scales) == cols }
+
+// scaledRows is source standardised and multiplied by weight; NaN becomes 0.
+type scaledRows struct {
+	matrix.Rows
+	scaling *Scaling
+	weight  float32
+}
+
+func (s scaledRows) ReadRows(dst []float32, lo, hi int) error {
+	if err := s.Rows.ReadRows(dst, lo, hi); err != nil {
+		return err
+	}
+	means := s.scaling.Means
+	scales := s.scaling.Scales[:len(means)]
+	for row := range slices.Chunk(dst[:(hi-lo)*len(means)], len(means)) {
+		for col, mean := range means {
+			z := (row[col] - mean) * scales[col]
+			switch {
+			case z >= -mostDeviations && z <= mostDeviations:
+			case z > 0:
+				z = mostDeviations
+			case z < 0:
+				z = -mostDeviations
+			default:
+				z = 0
+			}
+			row[col] = z * s.weight
+		}
+	}
+	return nil
+}
+
+// numberColumns reads Number columns as a matrix, through asinh: near zero it
+// changes little, and it tames the long tails of counts and amounts.
+type numberColumns [][]float64
+
+func (c numberColumns) Shape() (rows, cols int) {
+	if len(c) == 0 {
+		return 0, 0
+	}
+	return len(c[0]), len(c)
+}
+
+func (c numberColumns) ReadRows(dst []float32, lo, hi int) error {
+	part := make([]float64, hi-lo)
+	for col, numbers := range c {
+		if err := mapped.Copy(part, numbers[lo:hi]); err != nil {
+			return err
+		}
+		for row, x := range part {
+			dst[row*len(c)+col] = float32(math.Asinh(x))
+		}
+	}
+	return nil
+}
