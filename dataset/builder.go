@@ -25,6 +25,8 @@ type Builder struct {
 
 	// Vectors has a row for each node given to AddNode, in that order.
 	Vectors matrix.Rows
+	// Papers, if set, names nodes by the results of AddNode. Build takes it over.
+	Papers *Papers
 
 	// MergeIDs makes one node of ids that differ only in case or Unicode form.
 	// Set it before adding anything.
@@ -167,6 +169,7 @@ func (b *Builder) Build(threads int) (*Dataset, error) {
 	if err := b.buildLabels(d, position); err != nil {
 		return nil, err
 	}
+	b.attachPapers(d, position)
 	b.ignoreCopiesOfLabel(d)
 	b.noteLookAlikes(d)
 	d.Report.Notes = b.notes

@@ -30,6 +30,8 @@ type Dataset struct {
 	Val    *cover.Cover // members that only choose settings
 	Test   *cover.Cover // members that only score
 
+	Papers *Papers // what a graph of people was made from; may be nil
+
 	Report Report
 
 	space *scratch.Space // has the columns and features that are too large for memory

@@ -36,6 +36,9 @@ func (r *reader) carryColumns(ro *roster) error {
 			rowsOf[v] = append(rowsOf[v], int32(row))
 		}
 	}
+	if ro.group < 0 {
+		r.b.Papers = keepPapers(ro, d)
+	}
 	var left []string
 	for i := range d.Columns {
 		c := &d.Columns[i]
@@ -105,4 +108,29 @@ func (r *reader) carry(c *dataset.Column, ro *roster, rowsOf [][]int32) {
 	if !own && c.Role != dataset.Number {
 		r.b.SetRole(c.Name, dataset.Text)
 	}
+}
+
+func keepPapers(ro *roster, rows *dataset.Dataset) *dataset.Papers {
+	p := &dataset.Papers{Offsets: []int64{0}}
+	for _, people := range ro.people {
+		p.Nodes = append(p.Nodes, people...)
+		p.Offsets = append(p.Offsets, int64(len(p.Nodes)))
+	}
+	for _, c := range rows.Columns {
+		switch key := table.Key(c.Name); {
+		case c.Role == dataset.Text && isWorthCarrying(&c, ro.Keys, ro.list):
+			c.Shown = key == "title" || key == "papertitle"
+			p.Columns = append(p.Columns, c)
+		case c.Role == dataset.Number && key == "citedby":
+			p.Columns = append(p.Columns, c)
+		case c.Numbers != nil && strings.HasSuffix(key, "year"):
+			p.Years = make([]int32, len(c.Numbers))
+			for row, year := range c.Numbers {
+				if year > 0 {
+					p.Years[row] = int32(year)
+				}
+			}
+		}
+	}
+	return p
 }
