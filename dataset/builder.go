@@ -28,6 +28,12 @@ type Builder struct {
 	// Papers, if set, names nodes by the results of AddNode. Build takes it over.
 	Papers *Papers
 
+	// Directed keeps which way each link runs, from source to target, as Dataset.Arcs.
+	Directed bool
+	// CountRepeats makes a link that is given n times without a weight weigh n.
+	// If every link is given as often one way as the other, each such pair counts once.
+	CountRepeats bool
+
 	// MergeIDs makes one node of ids that differ only in case or Unicode form.
 	// Set it before adding anything.
 	MergeIDs bool

@@ -30,6 +30,9 @@ type Dataset struct {
 	Val    *cover.Cover // members that only choose settings
 	Test   *cover.Cover // members that only score
 
+	Arcs        *graph.Arcs  // which way the links of Graph run; nil if they have no direction
+	LinkDetails *LinkDetails // the text and times of links; may be nil
+
 	Papers *Papers // what a graph of people was made from; may be nil
 
 	Report Report
@@ -45,6 +48,7 @@ const (
 	Text    Role = "text"    // keywords to learn from and to search
 	Number  Role = "number"  // standardised and learned from
 	Name    Role = "name"    // shown beside the id
+	Time    Role = "time"    // dates each row; its Numbers are years, as in Dataset.Times
 	Label   Role = "label"   // the source of Dataset.Labels
 	Ignored Role = "ignored" // kept, but not learned from
 )

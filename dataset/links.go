@@ -12,7 +12,7 @@ import (
 )
 
 // AddLink links two nodes, which need not have been added. If no link is given
-// a weight, all weigh 1, however often they are repeated.
+// a weight, all weigh 1, however often they are repeated, unless CountRepeats is set.
 func (b *Builder) AddLink(source, target string) { b.queue(source, target, 0) }
 
 // AddWeightedLink is AddLink with a positive weight. Weights of repeats add up.
@@ -121,19 +121,30 @@ func (b *Builder) drain(q *linkQueue) {
 func (b *Builder) buildGraph(d *Dataset, threads int) error {
 	links, large := b.links, !b.space.Keeps(8*int64(b.room.links))
 	file, _ := links.Scratch.(*scratch.File)
+	directed := b.Directed
+	links.CountRepeats = b.CountRepeats
 	if *b = (Builder{}); large {
 		debug.FreeOSMemory()
 	}
-	g, cleanup := links.Build(d.Nodes(), threads)
-	if !slices.ContainsFunc(g.Weights, func(w float32) bool { return w != 1 }) {
-		g.Weights = nil // Gephi, for one, gives every link a weight
+	if directed {
+		d.Arcs = links.Arcs(d.Nodes(), threads)
+		dropOnes(&d.Arcs.Weights)
 	}
+	g, cleanup := links.Build(d.Nodes(), threads)
+	dropOnes(&g.Weights)
 	d.Graph, d.Report.Cleanup = g, cleanup
 	if !large {
 		return links.Err()
 	}
 	defer file.Close()
 	return cmp.Or(links.Err(), shrink(&g.Targets, file), shrink(&g.Weights, file))
+}
+
+// dropOnes drops weights that are all 1: Gephi, for one, gives every link a weight.
+func dropOnes(weights *[]float32) {
+	if !slices.ContainsFunc(*weights, func(w float32) bool { return w != 1 }) {
+		*weights = nil
+	}
 }
 
 // shrink gives back the room that repeats took, which is half where a file has

@@ -21,11 +21,17 @@ type Builder struct {
 	}
 	Memory int64
 
+	// CountRepeats makes a link that is given n times without a weight weigh n.
+	// If every link is given as often one way as the other, each such pair counts once.
+	CountRepeats bool
+
 	full     []block // kept apart, so that growing never copies them
 	last     block
 	numbers  []int32 // from Renumber
 	weighted bool
 	loops    int
+	balance  uint64 // the sum of the tilts of the links without a weight
+	returns  []Link // from AddReturn
 	err      error
 }
 
@@ -48,7 +54,7 @@ type Cleanup struct {
 }
 
 // Add links u and v. If no link is given a weight, all weigh 1, however often
-// they are repeated.
+// they are repeated, unless CountRepeats is set.
 func (b *Builder) Add(u, v int32) {
 	switch {
 	case b.last.weights != nil:
@@ -58,6 +64,14 @@ func (b *Builder) Add(u, v int32) {
 	default:
 		b.makeRoom()
 		b.last.ends = append(b.last.ends, u, v)
+		b.balance += tilt(u, v)
+	}
+}
+
+// AddReturn makes a link that was added from u to v run both ways in [Builder.Arcs].
+func (b *Builder) AddReturn(u, v int32, weight float32) {
+	if u != v {
+		b.returns = append(b.returns, Link{v, u, weight})
 	}
 }
 
@@ -104,9 +118,65 @@ func (b *Builder) Renumber(numbers []int32) { b.numbers = numbers }
 func (b *Builder) Build(nodes, threads int) (*Graph, Cleanup) {
 	g := b.scatter(nodes, threads)
 	given, loops := g.Links(), b.loops
+	perLink := b.perLink()
+	if !b.weighted && b.balance == 0 {
+		perLink *= 2
+	}
 	*b = Builder{err: b.err}
-	g.mergeRepeats(threads)
+	g.mergeRepeats(perLink, threads)
 	return g, Cleanup{Loops: loops, Repeats: given - g.Links()}
+}
+
+func (b *Builder) perLink() int {
+	if b.CountRepeats {
+		return 1
+	}
+	return 0
+}
+
+// Arcs gives the links as running from their first node to their second. Call
+// it before Build, with the same number of nodes.
+func (b *Builder) Arcs(nodes, threads int) *Arcs {
+	each := func(visit func(source, target int32, weight float32)) {
+		renumbered := func(u, v int32, weight float32) {
+			if b.numbers != nil {
+				u, v = b.numbers[u], b.numbers[v]
+			}
+			visit(u, v, weight)
+		}
+		b.eachBlock(1, len(b.full)+1, func(_ int, links block) {
+			for i := 0; i < len(links.ends); i += 2 {
+				weight := float32(1)
+				if links.weights != nil {
+					weight = links.weights[i/2]
+				}
+				renumbered(links.ends[i], links.ends[i+1], weight)
+			}
+		})
+		for _, l := range b.returns {
+			renumbered(l.Source, l.Target, l.Weight)
+		}
+	}
+	next := make([]int64, nodes+2) // next[v+1] is the next free place in v's row
+	each(func(_, v int32, _ float32) { next[v+2]++ })
+	for v := range nodes {
+		next[v+2] += next[v+1]
+	}
+	rows := &Graph{Offsets: next[:nodes+1], Targets: make([]int32, next[nodes+1])}
+	if b.weighted {
+		rows.Weights = make([]float32, len(rows.Targets))
+	}
+	each(func(u, v int32, weight float32) {
+		if rows.Targets[next[v+1]] = u; b.weighted {
+			rows.Weights[next[v+1]] = weight
+		}
+		next[v+1]++
+	})
+	if b.err != nil {
+		return &Arcs{Offsets: make([]int64, nodes+1)}
+	}
+	rows.mergeRepeats(b.perLink(), threads)
+	return rows.Mutual()
 }
 
 // Err is the first failure of Scratch, after which Build gives a graph without links.
@@ -215,37 +285,5 @@ func (b block) scatter(g *Graph, numbers []int32, next []int64) {
 				g.Weights[places[i]] = b.weights[(start+i)/2]
 			}
 		}
-	}
-}
-
-func (g *Graph) mergeRepeats(threads int) {
-	kept := make([]int32, g.Nodes())
-	parallel.For(threads, g.Nodes(), 1024, func(_, lo, hi int) {
-		for v := lo; v < hi; v++ {
-			targets := g.Neighbours(int32(v))
-			if g.Weights == nil {
-				slices.Sort(targets)
-				kept[v] = int32(len(slices.Compact(targets)))
-			} else {
-				kept[v] = list.AddRepeats(targets, g.Weights[g.Offsets[v]:g.Offsets[v+1]]) // both ends of a link agree
-			}
-		}
-	})
-	var end int64
-	for v, count := range kept {
-		start := g.Offsets[v]
-		g.Offsets[v] = end
-		if start != end {
-			copy(g.Targets[end:], g.Targets[start:start+int64(count)])
-			if g.Weights != nil {
-				copy(g.Weights[end:], g.Weights[start:start+int64(count)])
-			}
-		}
-		end += int64(count)
-	}
-	g.Offsets[len(kept)] = end
-	g.Targets = g.Targets[:end]
-	if g.Weights != nil {
-		g.Weights = g.Weights[:end]
 	}
 }

@@ -1,4 +1,5 @@
-// Package graph holds undirected graphs in compressed sparse rows.
+// Package graph holds undirected graphs, and the directions of their links, in
+// compressed sparse rows.
 package graph
 
 import "iter"

@@ -1,0 +1,84 @@
+package graph
+
+import (
+	"slices"
+
+	"github.com/kith/kith/internal/base/list"
+	"github.com/kith/kith/internal/base/parallel"
+)
+
+// mergeRepeats sorts each row and leaves one of each link in it. Weights add up.
+// If there are none, and perLink is not 0, a link weighs 1 for every perLink
+// times that it is there.
+func (g *Graph) mergeRepeats(perLink, threads int) {
+	const blockNodes = 1024
+	kept := make([]int32, g.Nodes())
+	parallel.For(threads, g.Nodes(), blockNodes, func(_, lo, hi int) {
+		for v := lo; v < hi; v++ {
+			targets := g.Neighbours(int32(v))
+			if g.Weights != nil {
+				kept[v] = list.AddRepeats(targets, g.WeightsOf(int32(v))) // both ends of a link agree
+			} else {
+				slices.Sort(targets)
+				kept[v] = countRuns(targets)
+			}
+		}
+	})
+	total := 0
+	for _, count := range kept {
+		total += int(count)
+	}
+	switch {
+	case total == len(g.Targets):
+	case g.Weights != nil:
+		g.closeGaps(kept)
+	case perLink == 0 || perLink*total == len(g.Targets):
+		g.compactRuns(nil, 0)
+	default:
+		g.compactRuns(make([]float32, total), 1/float32(perLink))
+	}
+}
+
+func countRuns(sorted []int32) (runs int32) {
+	last := int32(-1)
+	for _, v := range sorted {
+		if v != last {
+			runs++
+		}
+		last = v
+	}
+	return runs
+}
+
+// compactRuns keeps one of each run of equal targets, and gives it the unit of
+// weight for each, if there are weights to fill.
+func (g *Graph) compactRuns(weights []float32, unit float32) {
+	var end int64
+	for v := range g.Nodes() {
+		row := g.Neighbours(int32(v))
+		g.Offsets[v] = end
+		for i := 0; i < len(row); end++ {
+			first, u := i, row[i]
+			for i++; i < len(row) && row[i] == u; {
+				i++
+			}
+			if g.Targets[end] = u; weights != nil {
+				weights[end] = unit * float32(i-first)
+			}
+		}
+	}
+	g.Offsets[g.Nodes()], g.Targets, g.Weights = end, g.Targets[:end], weights
+}
+
+// closeGaps keeps the start of each row.
+func (g *Graph) closeGaps(kept []int32) {
+	var end int64
+	for v, count := range kept {
+		start := g.Offsets[v]
+		g.Offsets[v] = end
+		copy(g.Targets[end:], g.Targets[start:start+int64(count)])
+		copy(g.Weights[end:], g.Weights[start:start+int64(count)])
+		end += int64(count)
+	}
+	g.Offsets[len(kept)], g.Targets, g.Weights = end, g.Targets[:end], g.Weights[:end]
+}
