@@ -18,6 +18,9 @@ type DivideOptions struct {
 	Resolution float64
 	// Least is the fewest nodes in a part. Those of smaller parts are in none.
 	Least int
+	// Coarse goes by plain modularity, which gives a large graph a few large
+	// parts where an estimated resolution gives it many teams.
+	Coarse bool
 	// Sketch takes under half the time, for parts that are only shown.
 	Sketch bool
 
@@ -38,7 +41,7 @@ func Divide(ctx context.Context, g *graph.Graph, o DivideOptions) (labels []int3
 	if o.Sketch {
 		options.MaxPasses = 1
 	}
-	if o.Resolution != 0 || o.Sketch && g.Nodes() < leastEstimated {
+	if o.Resolution != 0 || o.Coarse || o.Sketch && g.Nodes() < leastEstimated {
 		labels, _, err = leiden.Find(ctx, g, options)
 	} else {
 		labels, _, _, err = leiden.FindAuto(ctx, g, options)
