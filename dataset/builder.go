@@ -176,7 +176,8 @@ func (b *Builder) Build(threads int) (*Dataset, error) {
 		return nil, err
 	}
 	b.attachPapers(d, position)
-	b.ignoreCopiesOfLabel(d)
+	b.withhold(d)
+	b.setAsideCopiesOfLabel(d)
 	b.noteLookAlikes(d)
 	d.Report.Notes = b.notes
 	if err := b.buildGraph(d, threads); err != nil {

@@ -1,6 +1,8 @@
 package dataset_test
 
 import (
+	"crypto/md5"
+	"encoding/base64"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -123,14 +125,25 @@ func TestRoles(t *testing.T) {
 		{"tags", func(v int) any { return fmt.Sprint("a;b", v) }, "text"},
 		{"city", func(v int) any { return []string{"Oslo", "Lima"}[v%2] }, "text"},
 		{"age", func(v int) any { return 20 + v }, "number"},
-		{"row", func(v int) any { return v + 1 }, "ignored looks like an identifier"},
-		{"userId", func(v int) any { return 1000 + 7*v }, "ignored looks like an identifier"},
-		{"contact", func(v int) any { return fmt.Sprint("p", v, "@example.org") }, "ignored looks like an identifier"},
-		{"joined", func(v int) any { return fmt.Sprint("2020-01-", 1+v%9, "T10:00:00Z") }, "ignored dates"},
-		{"planet", func(int) any { return "Earth" }, "ignored constant"},
-		{"blank", func(int) any { return "" }, "ignored empty"},
-		{"team", func(v int) any { return fmt.Sprint("TEAM ", v%3) }, "ignored a copy of the label"},
-		{"code", func(v int) any { return 10 * (v % 3) }, "ignored a copy of the label"},
+		{"row", func(v int) any { return v + 1 }, "kept looks like an identifier"},
+		{"userId", func(v int) any { return 1000 + 7*v }, "kept looks like an identifier"},
+		{"contact", func(v int) any { return fmt.Sprint("p", v, "@example.org") }, "kept looks like an identifier"},
+		{"joined", func(v int) any { return fmt.Sprint("2020-01-", 1+v%9, "T10:00:00Z") }, "kept dates"},
+		{"units", func(v int) any {
+			return fmt.Sprintf("%x; %x", md5.Sum([]byte{byte(v % 5)}), md5.Sum([]byte{byte(v % 7)}))
+		}, "kept hashes"},
+		{"key", func(v int) any { return base64.StdEncoding.EncodeToString(new(md5.Sum([]byte{byte(v % 9)}))[:]) }, "kept hashes"},
+		{"Link", func(v int) any { return fmt.Sprint("https://example.org/record?eid=", v%4, "&from=a,b") }, "kept URLs"},
+		{"cites", func(v int) any { return fmt.Sprint("10.1109/TVCG.", v%4, ";10.1145/", v%3) }, "kept DOIs"},
+		{"works", func(v int) any { return fmt.Sprint("['W27418098", v%4, "', 'W3003", v%3, "00']") }, "kept lists of ids"},
+		{"friends", func(v int) any { return fmt.Sprint("n", v%4, "|n", 5+v%3) }, "kept lists of ids"},
+		{"chunk_ids", func(v int) any { return fmt.Sprint("c", v%4) }, "kept lists of ids"},
+		{"courses", func(v int) any { return fmt.Sprint("decade; facade; E1", v%4) }, "text"},
+		{"bio", func(v int) any { return fmt.Sprint("see https://example.org/", v%4) }, "text"},
+		{"planet", func(int) any { return "Earth" }, "kept constant"},
+		{"blank", func(int) any { return "" }, "kept empty"},
+		{"team", func(v int) any { return fmt.Sprint("TEAM ", v%3) }, "kept a copy of the label"},
+		{"code", func(v int) any { return 10 * (v % 3) }, "kept a copy of the label"},
 	}
 	var b dataset.Builder
 	for v := range 60 {

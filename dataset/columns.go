@@ -30,11 +30,6 @@ type attribute struct {
 	added scratch.Strings // or else
 }
 
-type chosenRole struct {
-	column string
-	role   Role
-}
-
 // SetAttribute sets a cell of the node table, for a result of AddNode. Numbers
 // are given as text. Of several values for a cell the first is kept, except
 // that each counts in the column of labels.
@@ -85,12 +80,6 @@ func (a *attribute) addAll(nodes []int32, cells *Strings) {
 	for row, cell := range cells.All() {
 		a.add(nodes[row], cell)
 	}
-}
-
-// SetRole gives a column its role, in place of the one that Build would choose.
-// A later call overrides an earlier one.
-func (b *Builder) SetRole(column string, role Role) {
-	b.roles = append(b.roles, chosenRole{column, role})
 }
 
 func (b *Builder) buildColumns(d *Dataset, position []int32, threads int) error {
@@ -188,12 +177,8 @@ func (b *Builder) takeLabels(d *Dataset, a *attribute, position []int32) {
 
 // assignRoles notes the caveat of each column that it learns from as numbers.
 func (b *Builder) assignRoles(d *Dataset, caveats []string) error {
-	for _, chosen := range b.roles {
-		c := d.Column(strings.TrimSpace(chosen.column))
-		if c == nil {
-			return fmt.Errorf("the nodes have no column %s; %s", english.Quote(chosen.column), d.columnList())
-		}
-		c.Role = chosen.role
+	if err := b.applyRoles(d); err != nil {
+		return err
 	}
 	for i := range d.Columns {
 		c := &d.Columns[i]
@@ -216,7 +201,7 @@ func (b *Builder) assignRoles(d *Dataset, caveats []string) error {
 }
 
 func (b *Builder) wasChosen(c *Column) bool {
-	return slices.ContainsFunc(b.roles, func(r chosenRole) bool { return strings.EqualFold(r.column, c.Name) })
+	return slices.ContainsFunc(b.roles, func(r chosenRole) bool { return Names([]string{r.column}, c.Name) })
 }
 
 func (d *Dataset) hasName() bool {

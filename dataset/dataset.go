@@ -19,6 +19,9 @@ type Dataset struct {
 	IDs     Strings
 	Graph   *graph.Graph
 	Columns []Column // the node table, as given
+	// Withheld names the ignored columns. They have no cells, unless a model of
+	// format 1 stored them; only [Dataset.Choose] brings those back.
+	Withheld []Column
 
 	Sparse      *matrix.Sparse // named features, as given; may be nil
 	SparseNames Strings        // one for each column of Sparse
@@ -50,7 +53,8 @@ const (
 	Name    Role = "name"    // shown beside the id
 	Time    Role = "time"    // dates each row; its Numbers are years, as in Dataset.Times
 	Label   Role = "label"   // the source of Dataset.Labels
-	Ignored Role = "ignored" // kept, but not learned from
+	Kept    Role = "kept"    // carried to the outputs, but not learned from
+	Ignored Role = "ignored" // in Dataset.Withheld, and nowhere else
 )
 
 // Column is one attribute of every node.

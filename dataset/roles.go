@@ -38,18 +38,18 @@ func guessRole(c *Column, d *Dataset, labelled bool) (role Role, reason string) 
 	}
 	switch {
 	case filled == 0:
-		return Ignored, "empty"
+		return Kept, "empty"
 	case everyCell(&c.Cells, func(v int, cell string) bool { return cell == d.IDs.View(v) }):
-		return Ignored, "a copy of the id"
+		return Kept, "a copy of the id"
 	case filled > 1 && everyCell(&c.Cells, func(_ int, cell string) bool { return cell == c.Cells.View(0) }):
-		return Ignored, "constant"
+		return Kept, "constant"
 	case slices.Contains(drawingNames, name) && d.Column("r") != nil && d.Column("g") != nil && d.Column("b") != nil:
-		return Ignored, "part of a drawing"
+		return Kept, "part of a drawing"
 	case name == "modularity class" || name == "modularity_class":
-		return Ignored, "an earlier clustering"
+		return Kept, "an earlier clustering"
 	case slices.Contains([]string{"label", "class", "community"}, name) && repeats():
 		if labelled {
-			return Ignored, "looks like another label"
+			return Kept, "looks like another label"
 		}
 		return Label, "by its name; --label chooses another"
 	case slices.Contains([]string{"name", "label", "display_name", "full_name", "full name"}, name) && !d.hasName():
@@ -58,15 +58,18 @@ func guessRole(c *Column, d *Dataset, labelled bool) (role Role, reason string) 
 		}
 		return Name, ""
 	case identifierName().MatchString(c.Name) && 2*different() > filled:
-		return Ignored, identifierLike
+		return Kept, identifierLike
 	case c.Numbers != nil && filled >= enoughCells && areCounts(c.Numbers, filled) && different() == filled: // they number the rows
-		return Ignored, identifierLike
+		return Kept, identifierLike
 	case c.Numbers != nil:
 		return Number, ""
 	case everyCell(&c.Cells, func(_ int, cell string) bool { return cell == "" || isDate(cell) }):
-		return Ignored, "dates"
+		return Kept, "dates"
 	case filled >= enoughCells && !hasWords(&c.Cells, 11*filled/10+1) && 20*different() >= 19*filled:
-		return Ignored, identifierLike
+		return Kept, identifierLike
+	}
+	if kind := opaque(c, &d.IDs); kind != "" {
+		return Kept, kind
 	}
 	return Text, ""
 }
@@ -138,13 +141,13 @@ func areCounts(numbers []float64, most int) bool {
 	return true
 }
 
-// ignoreCopiesOfLabel keeps the answer out of the features.
-func (b *Builder) ignoreCopiesOfLabel(d *Dataset) {
+// setAsideCopiesOfLabel keeps the answer out of the features.
+func (b *Builder) setAsideCopiesOfLabel(d *Dataset) {
 	known := cmp.Or(d.Labels, d.Train)
 	labelled := len(known.Assigned())
 	for i := range d.Columns {
 		if c := &d.Columns[i]; labelled > 0 && !b.wasChosen(c) && (c.Role == Text || c.Role == Number) && copiesLabels(&c.Cells, known, labelled) {
-			c.Role, c.Reason = Ignored, "a copy of the label"
+			c.Role, c.Reason = Kept, "a copy of the label"
 		}
 	}
 }

@@ -14,12 +14,12 @@ import (
 // graphCases also seed the fuzz targets.
 var graphCases = []readCase{
 	{
-		name: "GML", want: "A&B-é:2 | id/ignored | tags/text A&B=x; y é=R&regulation",
+		name: "GML", want: "A&B-é:2 | id/kept | tags/text A&B=x; y é=R&regulation",
 		files: files{"g.gml": `# note
 Creator "me" graph [ edge [ source 0 target 1 value 2 ]
 node [ id 0 label "A&amp;B" graphics [ x 1 a [ ] ] tags "x" tags "y" ] node[id 1 label "&#233;" tags "R&regulation"]]`},
 	},
-	{name: "GML with repeated labels", files: files{"g.txt": `graph [ node [ id 1 label "x" ] node [ id 2 label "x" ] edge [ source 1 target 2 ] ]`}, want: "1-2 | label/ignored"},
+	{name: "GML with repeated labels", files: files{"g.txt": `graph [ node [ id 1 label "x" ] node [ id 2 label "x" ] edge [ source 1 target 2 ] ]`}, want: "1-2 | label/kept"},
 	{name: "GML cut short", files: files{"g.gml": "graph [\nnode [ id 1"}, err: "g.gml:2: the file ends within a list"},
 	{name: "GML's weights by name", files: files{"g.gml": "graph [ edge [ source 1 target 2 w 4 weight 2 ] ]"}, options: formats.Options{EdgeWeight: "w"}, want: "1-2:4"},
 	{name: "GML without them", files: files{"g.gml": "graph [ edge [ source 1 target 2 ] ]"}, options: formats.Options{EdgeWeight: "w"}, err: `no link has the attribute "w"`},
@@ -52,7 +52,7 @@ node [ id 0 label "A&amp;B" graphics [ x 1 a [ ] ] tags "x" tags "y" ] node[id 1
 	{name: "JSON lines", files: files{"g.jsonl": "{\"source\":\"a\",\"target\":\"b\"}\n{\"source\":\"b\",\"target\":\"c\"}\n"}, want: "a-b b-c"},
 	{name: "bad JSON", files: files{"g.json": "{\"nodes\":[\n{\"id\" 1}]}"}, err: "g.json:2:"},
 	{
-		name: "Pajek in capitals", want: "a a-b:2 a a-c b-c | id/ignored",
+		name: "Pajek in capitals", want: "a a-b:2 a a-c b-c | id/kept",
 		files: files{"GRAPH.NET": "% note\r\n*VERTICES 3\r\n1 \"a a\" 0.1 0.2\r\n2 b\r\n3 c\r\n*ARCS :1 \"likes\"\r\n1 2 2 c Red\r\n*Edgeslist\r\n3 1 2\r\n"},
 	},
 	{name: "Pajek's symmetric matrix", files: files{"g.net": "*Vertices 3\n*Matrix\n0 2 0\n2 0 1\n0 1 0\n"}, want: "1-2:2 2-3"},

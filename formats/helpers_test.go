@@ -110,7 +110,7 @@ func describe(t *testing.T, d *dataset.Dataset) string {
 			switch c.Role {
 			case dataset.Number:
 				return fmt.Sprint(c.Numbers[v])
-			case dataset.Ignored, dataset.Label:
+			case dataset.Kept, dataset.Label:
 				return ""
 			}
 			return c.Cells.At(int(v))

@@ -22,7 +22,7 @@ func (r *reader) carryColumns(ro *roster) error {
 		rows.AddNode("row " + strconv.Itoa(row))
 	}
 	for c, title := range titles {
-		if c != ro.list && ro.rows() > 0 {
+		if c != ro.list && ro.rows() > 0 && !r.ignores(title) {
 			rows.SetColumn(title, rows.Listed(), ro.columns[c])
 		}
 	}
@@ -42,9 +42,9 @@ func (r *reader) carryColumns(ro *roster) error {
 	var left []string
 	for i := range d.Columns {
 		c := &d.Columns[i]
-		asked := slices.ContainsFunc(slices.Concat(r.Ignore, []string{r.Label, r.Name}), func(name string) bool { return strings.EqualFold(name, c.Name) })
+		asked := slices.ContainsFunc(slices.Concat(r.Keep, []string{r.Label, r.Name}), func(name string) bool { return strings.EqualFold(name, c.Name) })
 		switch label := strings.EqualFold(c.Name, r.Label) || c.Role == dataset.Label; {
-		case !asked && (c.Role == dataset.Ignored || !isWorthCarrying(c, ro.Keys, ro.list)):
+		case !asked && (c.Role == dataset.Kept || !isWorthCarrying(c, ro.Keys, ro.list)):
 			left = append(left, c.Name)
 		case label:
 			r.carryEach(c, rowsOf)

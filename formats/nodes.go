@@ -40,7 +40,7 @@ func (r *reader) unwantedColumns(t *table.Table) []int {
 		return nil
 	}
 	named := slices.Concat(nodeKeys, labelKeys, []string{"name", "displayname", "fullname"})
-	for _, name := range slices.Concat(r.Ignore, []string{r.Label, r.Name}) {
+	for _, name := range slices.Concat(r.Ignore, r.Keep, []string{r.Label, r.Name}) {
 		named = append(named, table.Key(name))
 	}
 	id, err := t.Named("--id", r.ID)

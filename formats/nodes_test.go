@@ -39,7 +39,7 @@ func TestNodeTables(t *testing.T) {
 		{name: "one column with spaces", files: files{"edges.csv": "Ann Lee,Bo Yu\n", "nodes.csv": "id\nAnn Lee\nBo Yu\nPo, Cy\n"}, want: "Ann Lee-Bo Yu Po, Cy"},
 		{name: "unknown header", files: beside("nodes.csv", "bird,colour\na,red\nb,red\nc,blue\n"), want: links + " | colour/text a=red b=red c=blue", note: "read as a header"},
 		{name: "no header", files: beside("nodes.csv", "a,red\nb,red\nc,blue\n"), want: links + " | column 2/text a=red b=red c=blue"},
-		{name: "links by another column", files: beside("nodes.csv", "id,code\n1,a\n2,b\n3,c\n"), want: links + " | id/ignored", note: `ids are in "code"`},
+		{name: "links by another column", files: beside("nodes.csv", "id,code\n1,a\n2,b\n3,c\n"), want: links + " | id/kept", note: `ids are in "code"`},
 		{name: "other nodes", files: beside("nodes.csv", "id,x\np,1\nq,2\n"), err: `no column has ids of the graph, such as "a"`},
 		{name: "unlisted", files: beside("nodes.csv", "id\nc\nb\n"), want: links, note: `does not list: 1 ("a")`},
 		{name: "listed twice", files: beside("nodes.csv", "id,x\na,1\nb,2\nc,3\na,4\n"), want: links + " | x/number a=1 b=2 c=3", note: "the first was kept"},
@@ -47,7 +47,7 @@ func TestNodeTables(t *testing.T) {
 		{
 			name: "roles by flag", files: beside("nodes.csv", "id,dept,nick,age\na,X,An,1\nb, x,Bo,2\nc,Y,Cy,3\nc,X,Cy,3\n"),
 			options: formats.Options{Label: "Dept", Name: "nick", Ignore: []string{"AGE"}},
-			want:    links + " | dept/label | nick/name a=An b=Bo c=Cy | age/ignored | labels a=X b=X c=X+Y",
+			want:    links + " | dept/label | nick/name a=An b=Bo c=Cy | labels a=X b=X c=X+Y",
 		},
 		{name: "unknown flag column", files: beside("nodes.csv", "id,x\na,1\n"), options: formats.Options{Label: "y"}, err: `no column "y"; there are "x"`},
 		{name: "two of a kind", files: beside("nodes.csv", "id\na\n", "nodes.tsv", "id\na\n"), err: "both nodes.csv and nodes.tsv"},

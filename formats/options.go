@@ -7,6 +7,9 @@
 package formats
 
 import (
+	"sync"
+
+	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/formats/internal/text"
 	"github.com/kith/kith/progress"
 )
@@ -30,7 +33,11 @@ type Options struct {
 	ID     string
 	Label  string
 	Name   string
-	Ignore []string
+	Ignore []string // left out of the dataset, with all that they would give it
+	Keep   []string // carried to the outputs, but not learned from
+	// Like, if set, is the dataset of a model. Columns of the same names take
+	// its roles, where the options above do not name them.
+	Like *dataset.Dataset
 
 	// Columns of the link table.
 	Source, Target string
@@ -74,4 +81,6 @@ type Options struct {
 
 	Threads  int
 	Progress progress.Func
+
+	met *sync.Map // those of Ignore that a reader has passed over, or that need not be there
 }

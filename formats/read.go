@@ -23,6 +23,9 @@ func Read(ctx context.Context, path string, o Options) (*dataset.Dataset, error)
 	if err != nil {
 		return nil, err
 	}
+	if err := o.inheritRoles(); err != nil {
+		return nil, err
+	}
 	o.Progress.Report("reading", 0, 0)
 	r := &reader{
 		Options: &o, ctx: ctx, main: files.graph, space: scratch.NewSpace(o.TempDir, o.Memory),
@@ -195,16 +198,4 @@ func (r *reader) addNodes(files sources, held *waiting) error {
 		return r.addNodeTable(held.attributes, "")
 	}
 	return nil
-}
-
-func (r *reader) setRoles() {
-	for _, column := range r.Ignore {
-		r.b.SetRole(column, dataset.Ignored)
-	}
-	if r.Name != "" {
-		r.b.SetRole(r.Name, dataset.Name)
-	}
-	if r.Label != "" {
-		r.b.SetRole(r.Label, dataset.Label)
-	}
 }

@@ -173,8 +173,8 @@ func TestWeReadOtherToolsFiles(t *testing.T) {
 		}
 	}
 	wants = map[string]string{
-		"book.xlsx":      "age/number 0=1.25 1=2 2=NaN 3=4 | born/ignored",
-		"typed":          "tags/text 0=x; y 2=z 3=x | day/ignored | price/number 0=-1.5 1=2 2=3 3=4 | big/number 0=1.8446744073709552e+19 1=1 2=2 3=3",
+		"book.xlsx":      "age/number 0=1.25 1=2 2=NaN 3=4 | born/kept",
+		"typed":          "tags/text 0=x; y 2=z 3=x | day/kept | price/number 0=-1.5 1=2 2=3 3=4 | big/number 0=1.8446744073709552e+19 1=1 2=2 3=3",
 		"geometric.npz":  "dense 0=[0 1] 1=[2 3] 2=[4 5] 3=[6 7] | labels 0=1 1=0 3=1 | train 1=0",
 		"float16":        "dense 0=[0 1] 1=[2 3] 2=[4 5] 3=[6 7]",
 		"fortran":        "dense 0=[0 1] 1=[2 3] 2=[4 5] 3=[6 7]",

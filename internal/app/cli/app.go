@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -20,7 +21,8 @@ import (
 type app struct {
 	stdout, stderr io.Writer
 	bars           bars
-	abandons       bool // whether an interrupted command may be cut short
+	abandons       bool           // whether an interrupted command may be cut short
+	cmd            *cobra.Command // the one that is running
 
 	json    bool
 	quiet   bool
@@ -43,25 +45,32 @@ func (a *app) execute(root *cobra.Command) int {
 	flags.IntVar(&a.threads, "threads", 0, "threads to use (default: every core)")
 	root.SilenceErrors, root.SilenceUsage = true, true
 
+	stdout := &checkedWriter{Writer: a.stdout}
+	a.stdout = stdout
+	root.SetOut(stdout)
+
 	parsed, stay := false, func() bool { return true }
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
 		if a.threads < 0 || a.threads > maxThreads {
 			return usagef("--threads must be from 1 to %d, not %d", maxThreads, a.threads)
 		}
 		err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
-		parsed = err == nil
+		a.cmd, parsed = cmd, err == nil
 		if a.abandons && cmd.Annotations[windsDown] == "" {
 			stay = context.AfterFunc(cmd.Context(), func() { a.abandon(root.Name()) })
 		}
 		return err
 	}
 
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := signal.NotifyContext(context.Background(), endingSignals()...)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second Ctrl-C kills at once
 	cmd, err := root.ExecuteContextC(ctx)
 	stay()
 	a.bars.clear()
+	if err == nil && stdout.err != nil {
+		err, parsed = stdout.err, true
+	}
 
 	switch {
 	case err == nil:
@@ -76,6 +85,28 @@ func (a *app) execute(root *cobra.Command) int {
 		fmt.Fprintf(a.stderr, "%s: %v\n", root.Name(), err)
 		return 1
 	}
+}
+
+// endingSignals are those that end a command cleanly. Under nohup, a closed
+// terminal is not among them.
+func endingSignals() []os.Signal {
+	if signal.Ignored(syscall.SIGHUP) {
+		return []os.Signal{os.Interrupt, syscall.SIGTERM}
+	}
+	return []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP}
+}
+
+// checkedWriter keeps its first error, so that a result that was lost on its
+// way out is a failure wherever it was printed.
+type checkedWriter struct {
+	io.Writer
+	err error
+}
+
+func (w *checkedWriter) Write(p []byte) (int, error) {
+	n, err := w.Writer.Write(p)
+	w.err = cmp.Or(w.err, err)
+	return n, err
 }
 
 // windsDown is the annotation of a command that must not be cut short.

@@ -17,7 +17,7 @@ import (
 // labels of a data folder.
 func (a *app) readCommunities(ctx context.Context, path string) (*formats.Assignment, error) {
 	if isModel(path) {
-		return readModelCommunities(path)
+		return a.readModelCommunities(path)
 	}
 	options := formats.Options{Threads: a.threads, Progress: a.progress()}
 	if info, err := os.Stat(path); err != nil || !info.IsDir() {
@@ -42,27 +42,19 @@ func (a *app) readCommunities(ctx context.Context, path string) (*formats.Assign
 	return newAssignment(d.IDs, d.Labels, nil), nil
 }
 
-func readModelCommunities(path string) (found *formats.Assignment, err error) {
-	err = viewModel(path, func(c *kith.Contents) error {
+func (a *app) readModelCommunities(path string) (found *formats.Assignment, err error) {
+	model, err := a.openModelAsSaved(path)
+	if err != nil {
+		return nil, err
+	}
+	defer model.Close()
+	err = model.View(func(c *kith.Contents) error {
 		// Copies, which outlive the mapped file.
 		ids := dataset.Strings{Ends: slices.Clone(c.Data.IDs.Ends), Bytes: slices.Clone(c.Data.IDs.Bytes)}
 		found = newAssignment(ids, cover.FromLabels(c.Communities.Labels(), c.Communities.Names), c.Seeds)
 		return nil
 	})
 	return found, err
-}
-
-// viewModel hands read the contents of a saved model.
-func viewModel(path string, read func(*kith.Contents) error) error {
-	if !isModel(path) {
-		return usagef("%s is not a model; make one with: kith fit %s -o model.kith", path, path)
-	}
-	model, err := kith.Open(path)
-	if err != nil {
-		return err
-	}
-	defer model.Close()
-	return model.View(read)
 }
 
 func newAssignment(ids dataset.Strings, communities, seeds *cover.Cover) *formats.Assignment {

@@ -36,7 +36,7 @@ func addDataFlags(cmd *cobra.Command) *dataFlags {
 	flags.StringVar(&o.ID, "id", "", "`COLUMN` of the nodes that has their ids")
 	flags.StringVar(&o.Label, "label", "", "`COLUMN` of the nodes that has their known communities")
 	flags.StringVar(&o.Name, "name", "", "`COLUMN` of the nodes to show beside the id")
-	flags.StringSliceVar(&o.Ignore, "ignore", nil, "`COLUMNS` of the nodes not to learn from")
+	addColumnFlags(flags)
 	flags.StringVar(&o.Source, "source", "", "`COLUMN` with one end of each link")
 	flags.StringVar(&o.Target, "target", "", "`COLUMN` with the other end")
 	flags.StringVar(&o.EdgeWeight, "edge-weight", "", "`COLUMN` with the links' weights, or none")
@@ -53,6 +53,7 @@ func addDataFlags(cmd *cobra.Command) *dataFlags {
 	flags.BoolVar(&o.NoHeader, "no-header", false, "DATA's first row is data")
 	flags.StringVar(&f.decimal, "decimal", "", "decimal `MARK`: point or comma")
 	flags.StringVar(&o.Encoding, "encoding", "", "`NAME` of the files' text encoding, such as windows-1252 (default UTF-8)")
+	flags.VisitAll(func(f *pflag.Flag) { markDataFlag(f) })
 	cmd.Flags().AddFlagSet(flags)
 	cmd.MarkFlagsMutuallyExclusive("header", "no-header")
 	listApart(cmd, "Data Flags", flags)
@@ -62,8 +63,9 @@ func addDataFlags(cmd *cobra.Command) *dataFlags {
 // listApart has --help show some of cmd's flags under their own heading, after
 // those that say what the command does.
 func listApart(cmd *cobra.Command, heading string, flags *pflag.FlagSet) {
-	section, before := "\n"+heading+":\n"+flags.FlagUsages(), cmd.UsageFunc()
+	before := cmd.UsageFunc()
 	cmd.SetUsageFunc(func(cmd *cobra.Command) error {
+		section := "\n" + heading + ":\n" + flags.FlagUsages()
 		flags.VisitAll(func(f *pflag.Flag) { f.Hidden = true })
 		err := before(cmd)
 		cmd.Print(section)
@@ -74,6 +76,7 @@ func listApart(cmd *cobra.Command, heading string, flags *pflag.FlagSet) {
 // withSeeds adds --seeds, which replaces the dataset's Train.
 func (f *dataFlags) withSeeds(cmd *cobra.Command) *dataFlags {
 	cmd.Flags().StringVar(&f.options.Seeds, "seeds", "", "`FILE` of known members as node,label rows, or none")
+	markDataFlag(cmd.Flags().Lookup("seeds"))
 	return f
 }
 
@@ -104,6 +107,7 @@ func (f *dataFlags) inputs(path string) []string {
 // readOptions checks the flags and gives what they ask for.
 func (a *app) readOptions(f *dataFlags) (formats.Options, error) {
 	o := f.options
+	o.Ignore, o.Keep = a.chosenColumns()
 	if o.Threads, o.Progress = a.threads, a.progress(); o.Memory == 0 {
 		o.Memory = machine.Memory()
 	}
@@ -123,6 +127,9 @@ func (a *app) readOptions(f *dataFlags) (formats.Options, error) {
 	}
 	if o.Group != "" && o.Members == "" {
 		return o, usagef("--group needs --members")
+	}
+	if err := o.CheckRoles(); err != nil {
+		return o, usageError{err}
 	}
 	return o, nil
 }
@@ -151,13 +158,13 @@ func (a *app) load(ctx context.Context, path string, f *dataFlags) (*dataset.Dat
 		summary += " (" + cleanup + ")"
 	}
 	a.notef("%s.", summary)
-	if len(d.Columns) > 0 {
+	if columns := slices.Concat(d.Columns, d.Withheld); len(columns) > 0 {
 		const shown = 30
 		var roles []string
-		for i := range d.Columns[:min(len(d.Columns), shown)] {
-			roles = append(roles, fmt.Sprintf("%s (%s)", d.Columns[i].Name, describeRole(&d.Columns[i])))
+		for _, c := range columns[:min(len(columns), shown)] {
+			roles = append(roles, fmt.Sprintf("%s (%s)", c.Name, describeRole(&c)))
 		}
-		if len(d.Columns) > shown {
+		if len(columns) > shown {
 			roles = append(roles, "and more, which 'kith info' lists")
 		}
 		a.notef("Columns: %s.", strings.Join(roles, ", "))

@@ -47,7 +47,7 @@ its nearest core point within the radius, or is an outlier with an empty communi
 			return err
 		}
 		opts.Threads, opts.Progress = a.threads, a.progress()
-		return withPoints(ctx, path, func(points *matrix.Dense, ids *dataset.Strings) error {
+		return a.withPoints(ctx, path, func(points *matrix.Dense, ids *dataset.Strings) error {
 			start := time.Now()
 			result, err := dbscan.Cluster(ctx, points, opts)
 			if err != nil {
@@ -60,7 +60,7 @@ its nearest core point within the radius, or is an outlier with an empty communi
 }
 
 // withPoints hands use a model's embeddings and ids, or an array's rows and nil.
-func withPoints(ctx context.Context, path string, use func(*matrix.Dense, *dataset.Strings) error) error {
+func (a *app) withPoints(ctx context.Context, path string, use func(*matrix.Dense, *dataset.Strings) error) error {
 	if !isModel(path) {
 		points, err := formats.ReadPoints(ctx, path)
 		if err != nil {
@@ -68,7 +68,7 @@ func withPoints(ctx context.Context, path string, use func(*matrix.Dense, *datas
 		}
 		return use(points, nil)
 	}
-	return viewModel(path, func(c *kith.Contents) error { return use(c.Embeddings, &c.Data.IDs) })
+	return a.viewModel(ctx, path, func(c *kith.Contents) error { return use(c.Embeddings, &c.Data.IDs) })
 }
 
 func (a *app) writeClusters(ctx context.Context, out *outputFlag, r *dbscan.Result, ids *dataset.Strings, seconds float64) error {

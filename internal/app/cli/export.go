@@ -23,6 +23,7 @@ links, the attributes, each node's influence and a colour for each community.`,
 	}
 	embeddings := cmd.Flags().Bool("embeddings", false, "write the nodes' vectors instead; .npy has them in the order of the nodes")
 	out := addOutputFlag(cmd, "the result", append(formats.GraphExtensions(), ".npy")...)
+	a.addColumnFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if out.extensions = formats.GraphExtensions(); *embeddings {
 			out.extensions = formats.MatrixExtensions()
@@ -30,7 +31,7 @@ links, the attributes, each node's influence and a colour for each community.`,
 		if err := out.check(args[0]); err != nil {
 			return err
 		}
-		model, err := kith.Open(args[0])
+		model, err := a.openModel(cmd.Context(), args[0])
 		if err != nil {
 			return err
 		}

@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/jedib0t/go-pretty/v6/table"
@@ -91,7 +92,7 @@ func describeData(ctx context.Context, d *dataset.Dataset, threads int) (*dataIn
 	}
 	info.Labels = len(cmp.Or(d.Labels, d.Train, d.Val, d.Test, &cover.Cover{}).Names)
 	numeric := 0
-	for _, c := range d.Columns {
+	for _, c := range slices.Concat(d.Columns, d.Withheld) {
 		if info.Columns = append(info.Columns, columnInfo{c.Name, c.Role, c.Reason}); c.Role == dataset.Number {
 			numeric++
 		}
@@ -134,10 +135,10 @@ func (a *app) printInfo(d *dataset.Dataset, info *dataInfo) {
 	line("links", info.Edges, weights, describeCleanup(d))
 	line("features", info.Features, info.featureKinds...)
 	line("labels", info.Labels, some(info.Labelled, "nodes labelled"), some(info.Train, "seeds"), some(info.Val, "to validate"), some(info.Test, "to test"))
-	if len(d.Columns) > 0 {
+	if len(info.Columns) > 0 {
 		var rows []table.Row
-		for i := range d.Columns {
-			rows = append(rows, table.Row{d.Columns[i].Name, describeRole(&d.Columns[i]), firstCell(&d.Columns[i])})
+		for _, c := range slices.Concat(d.Columns, d.Withheld) {
+			rows = append(rows, table.Row{c.Name, describeRole(&c), firstCell(&c)})
 		}
 		a.printf("")
 		a.printTable(table.Row{"column", "role", "example"}, rows)

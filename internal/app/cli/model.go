@@ -1,10 +1,13 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"path/filepath"
 	"strings"
+
+	"github.com/spf13/cobra"
 
 	"github.com/kith/kith"
 	"github.com/kith/kith/dataset"
@@ -28,12 +31,49 @@ func (m heldModel) Close() error {
 	return errors.Join(m.Model.Close(), m.data.Close())
 }
 
+// addColumnFlags gives --ignore and --keep to a command that takes a MODEL and no DATA.
+func (*app) addColumnFlags(cmd *cobra.Command) { addColumnFlags(cmd.Flags()) }
+
+// openModel opens the MODEL that a command is about, with the columns that
+// --ignore and --keep choose. No DATA is read, so its flags are refused.
+func (a *app) openModel(ctx context.Context, path string) (heldModel, error) {
+	m, err := a.openModelAsSaved(path)
+	if err != nil {
+		return m, err
+	}
+	err = m.View(func(c *kith.Contents) error {
+		return a.refuseDataFlags("says how to read DATA, and "+path+" is a model; give it to kith fit", c.Data)
+	})
+	if err = cmp.Or(err, ctx.Err()); err != nil {
+		return m, errors.Join(err, m.Close())
+	}
+	return m, nil
+}
+
+// openModelAsSaved opens a model whatever the flags say.
+func (a *app) openModelAsSaved(path string) (m heldModel, err error) {
+	m.Model, err = kith.Open(path)
+	return m, err
+}
+
+// viewModel hands read the contents of the MODEL that a command is about.
+func (a *app) viewModel(ctx context.Context, path string, read func(*kith.Contents) error) error {
+	if !isModel(path) {
+		return usagef("%s is not a model; make one with: %s", path, a.fitHint(path))
+	}
+	model, err := a.openModel(ctx, path)
+	if err != nil {
+		return err
+	}
+	defer model.Close()
+	return model.View(read)
+}
+
 // openOrFit serves a MODEL|DATA argument. DATA is fitted with the given
 // settings if train is set, and otherwise only indexed.
 func (a *app) openOrFit(ctx context.Context, path string, f *dataFlags, train bool, settings kith.Settings) (m heldModel, err error) {
 	if isModel(path) {
-		m.Model, err = kith.Open(path)
-		return m, err
+		return a.openModel(ctx, path)
 	}
 	if m.data, err = a.load(ctx, path, f); err != nil {
 		return m, err
@@ -47,7 +87,7 @@ func (a *app) openOrFit(ctx context.Context, path string, f *dataFlags, train bo
 		return m, errors.Join(err, m.data.Close())
 	}
 	if train {
-		a.notef("Fitted %s. To fit once for many searches: kith fit %s -o model.kith", english.Count(m.Summary().Communities, "community"), path)
+		a.notef("Fitted %s. To fit once for many searches: %s", english.Count(m.Summary().Communities, "community"), a.fitHint(path))
 	}
 	return m, nil
 }

@@ -51,7 +51,7 @@ the points that DBSCAN leaves in no cluster.`,
 			}
 			return outliers, err
 		}
-		return viewModel(args[0], func(c *kith.Contents) error {
+		return a.viewModel(ctx, args[0], func(c *kith.Contents) error {
 			found, err := a.modelCommunities(ctx, c, args)
 			if err != nil {
 				return err
@@ -68,7 +68,7 @@ func trainingPlotCommand(a *app) *cobra.Command {
 		Example: "  kith plot training two-layers.kith four-layers.kith -o training.pdf",
 		Args:    cobra.RangeArgs(1, 15),
 	}
-	return a.plotting(cmd, func(_ context.Context, args []string, write figureWriter) error {
+	return a.plotting(cmd, func(ctx context.Context, args []string, write figureWriter) error {
 		runs := make([]plot.Run, len(args))
 		for i, path := range args {
 			run := &runs[i]
@@ -76,7 +76,7 @@ func trainingPlotCommand(a *app) *cobra.Command {
 			if filepath.Dir(path) == filepath.Dir(args[0]) {
 				run.Name = filepath.Base(run.Name)
 			}
-			err := viewModel(path, func(c *kith.Contents) error {
+			err := a.viewModel(ctx, path, func(c *kith.Contents) error {
 				if len(c.Summary.History) == 0 {
 					return fmt.Errorf("%s has no training history", path)
 				}

@@ -12,7 +12,7 @@ import (
 // draw on it, which are those of a second argument if there is one.
 func (a *app) withCommunities(ctx context.Context, args []string, flags *dataFlags, use func(*dataset.Dataset, *formats.Assignment) error) error {
 	if isModel(args[0]) {
-		return viewModel(args[0], func(c *kith.Contents) error {
+		return a.viewModel(ctx, args[0], func(c *kith.Contents) error {
 			found, err := a.modelCommunities(ctx, c, args)
 			if err != nil {
 				return err

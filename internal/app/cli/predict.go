@@ -3,10 +3,14 @@ package cli
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/kith/kith"
+	"github.com/kith/kith/cover"
+	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/formats"
 	"github.com/kith/kith/internal/base/english"
 )
@@ -37,12 +41,19 @@ which the new nodes and words can be searched.`,
 		if out.isFile() {
 			resources.TempDir = filepath.Dir(out.path)
 		}
-		model, err := kith.Open(args[0])
+		model, err := a.openModelAsSaved(args[0])
 		if err != nil {
 			return err
 		}
 		defer model.Close()
-		data, err := a.load(ctx, args[1], flags.within(resources, model.EstimateMemory))
+		var data *dataset.Dataset
+		err = model.View(func(c *kith.Contents) error {
+			flags.options.Like = c.Data
+			if data, err = a.load(ctx, args[1], flags.within(resources, model.EstimateMemory)); err == nil {
+				a.noteUnusedSeeds(data.Train, c.Seeds)
+			}
+			return err
+		})
 		if err != nil {
 			return err
 		}
@@ -71,4 +82,27 @@ which the new nodes and words can be searched.`,
 		})
 	}
 	return cmd
+}
+
+// noteUnusedSeeds counts the given seeds that the model, which learned from its own, has no place for.
+func (a *app) noteUnusedSeeds(given, own *cover.Cover) {
+	if len(given.Assigned()) == 0 {
+		return
+	}
+	if own == nil {
+		a.notef("The model was fitted without seeds, so the %s here went unused; kith fit learns from them.", english.Count(len(given.Assigned()), "seed"))
+		return
+	}
+	known := given.Rename(own.Names)
+	var unknown english.Tally
+	for _, v := range given.Assigned() {
+		for _, label := range given.Of(v) {
+			if name := given.Names[label]; !slices.ContainsFunc(known.Of(v), func(c int32) bool { return strings.EqualFold(own.Names[c], name) }) {
+				unknown.Add(name)
+			}
+		}
+	}
+	if unknown.Count > 0 {
+		a.notef("Seeds whose label is none of the model's communities, left out: %v. kith fit learns new ones.", unknown)
+	}
 }

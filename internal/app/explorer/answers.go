@@ -43,7 +43,7 @@ func (a *atlas) info() info {
 		}
 	}
 	for _, column := range a.Data.Columns {
-		if column.Numbers != nil && (column.Role == dataset.Number || column.Role == dataset.Ignored) {
+		if column.Numbers != nil && (column.Role == dataset.Number || column.Role == dataset.Kept) {
 			about.Weights = append(about.Weights, column.Name)
 		}
 	}

@@ -82,9 +82,10 @@ func WriteReport(ctx context.Context, w io.Writer, subject *Subject, o ReportOpt
 		if err := r.recordList(ctx, a, question{}); err != nil {
 			return err
 		}
-		notIgnored := func(c *dataset.Column) bool { return c.Role != dataset.Ignored }
+		// What kith set aside itself, such as addresses, is not sent to others unasked.
+		published := func(c *dataset.Column) bool { return !c.IsSetAside() }
 		for _, v := range slices.Sorted(maps.Keys(r.nodes)) {
-			detail := a.node(v, all, page{0, neighboursReported}, notIgnored)
+			detail := a.node(v, all, page{0, neighboursReported}, published)
 			r.Answers = append(r.Answers, answer{"node", map[string]string{"id": detail.ID}, detail})
 		}
 		r.Nodes = len(r.nodes)
