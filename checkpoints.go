@@ -14,8 +14,8 @@ import (
 
 	"github.com/kith/kith/internal/base/atomicfile"
 	"github.com/kith/kith/internal/base/kernel"
-	"github.com/kith/kith/internal/base/modelfile"
 	"github.com/kith/kith/internal/learn"
+	"github.com/kith/kith/internal/modelfile"
 )
 
 // checkpointFolder is a learn.Store. Its files are named by a hash of all that
@@ -31,13 +31,13 @@ const checkpointExtension = ".kith-state"
 func newCheckpointFolder(dir string, task *learn.Task) *checkpointFolder {
 	return &checkpointFolder{dir, sync.OnceValues(func() ([]byte, error) {
 		var b modelfile.Binder
-		bindGraph(&b, task.Graph)
-		bindCover(&b, "seeds", &task.Seeds)
+		modelfile.BindGraph(&b, "graph", task.Graph)
+		modelfile.BindCover(&b, "seeds", &task.Seeds)
 		if task.Val != nil {
-			bindCover(&b, "val", &task.Val)
+			modelfile.BindCover(&b, "val", &task.Val)
 		}
 		if sparse := task.Features.Sparse; sparse != nil {
-			bindSparse(&b, "sparse", sparse, sparse.Cols)
+			modelfile.BindSparse(&b, "sparse", sparse, sparse.Cols)
 		}
 		if task.Features.Dense != nil {
 			modelfile.BindMatrix(&b, "dense", &task.Features.Dense)

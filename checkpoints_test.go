@@ -20,7 +20,10 @@ func TestCheckpointsServeOnlyTheFitThatSavedThem(t *testing.T) {
 			t.Fatal(err)
 		}
 		options := FitOptions{Settings: Settings{Paper: true, Epochs: 3}}
-		f, err := newFitting(t.Context(), data, options, options.pins().LeastMemory)
+		f, err := newFitting(data, options, options.pins().LeastMemory)
+		if err == nil {
+			err = f.follow(t.Context(), f.countWords, f.chooseInputs, f.reserve, f.encode)
+		}
 		if err != nil {
 			t.Fatal(err)
 		}

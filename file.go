@@ -9,7 +9,7 @@ import (
 	"os"
 
 	"github.com/kith/kith/internal/base/atomicfile"
-	"github.com/kith/kith/internal/base/modelfile"
+	"github.com/kith/kith/internal/modelfile"
 )
 
 // The reasons for which Open and Load refuse a file.
@@ -62,7 +62,10 @@ func Load(contents []byte) (*Model, error) {
 
 func (m *Model) encode(w io.Writer, bind func(*modelfile.Binder, *description)) error {
 	var binder modelfile.Binder
-	d := m.describe()
+	d, err := m.describe()
+	if err != nil {
+		return err
+	}
 	bind(&binder, d)
 	return modelfile.Write(w, d, binder.Tensors())
 }
@@ -97,8 +100,15 @@ func (m *Model) bindFrom(container *modelfile.File, bind func(*modelfile.Binder,
 	if err := container.Describe(&d); err != nil {
 		return err
 	}
-	m.adopt(&d)
 	binder := container.Binder()
+	if binder.Version() == 1 {
+		if err := upgradeDescription(container, &d); err != nil {
+			return err
+		}
+	}
+	if err := m.adopt(&d); err != nil {
+		return err
+	}
 	bind(binder, &d)
 	return binder.Err()
 }

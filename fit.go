@@ -11,6 +11,7 @@ import (
 	"github.com/kith/kith/gnn"
 	"github.com/kith/kith/internal/features"
 	"github.com/kith/kith/internal/learn"
+	"github.com/kith/kith/internal/memory"
 	"github.com/kith/kith/leiden"
 )
 
@@ -41,96 +42,38 @@ type FitOptions struct {
 // communities itself and names them by their keywords. Data.Val only chooses
 // settings, and data.Test only scores.
 func Fit(ctx context.Context, data *dataset.Dataset, options FitOptions) (*Model, error) {
-	f, err := newFitting(ctx, data, options, options.pins().LeastMemory)
+	f, err := newFitting(data, options, options.pins().LeastMemory)
 	if err != nil {
 		return nil, err
 	}
-	m, err := f.finish(ctx)
-	if err != nil {
-		return nil, errors.Join(err, f.Close())
-	}
-	return m, nil
+	return f.run(ctx, f.countWords, f.chooseInputs, f.reserve, f.encode, f.anchor, f.train, f.apply, f.index, f.judge, f.summarise)
 }
 
-// fitting is a model that has all but its recipe.
+// fitting is a job that learns.
 type fitting struct {
-	*Model
-	options  FitOptions
-	task     *learn.Task
-	keywords *dataset.Keywords
-	budget   budget
+	job
+	options FitOptions
+	outcome *learn.Outcome
 }
 
-// With fewer attributes than this, a default fit adds some from the links.
-const fewAttributes = 16
-
-// newFitting fails unless the memory limit has room for the largest step of training.
-func newFitting(ctx context.Context, data *dataset.Dataset, options FitOptions, largestStep func(learn.Size) int64) (*fitting, error) {
+// newFitting is given the memory that training takes.
+func newFitting(data *dataset.Dataset, options FitOptions, training func(learn.Size) int64) (*fitting, error) {
 	if err := options.Validate(); err != nil {
 		return nil, err
 	}
 	if data.Nodes() == 0 {
 		return nil, errors.New("there are no nodes")
 	}
-	f := &fitting{Model: &Model{contents: Contents{Data: data}}, options: options}
-	err := f.chooseTeachers(ctx)
-	if err != nil {
-		return nil, err
+	m := &Model{contents: Contents{Data: data}}
+	if !options.IgnoreSeeds {
+		m.contents.Seeds = seedsOf(data)
 	}
-	if f.keywords, err = data.Keywords(ctx, options.Threads); err != nil {
-		return nil, wholeNeed(err, options.EstimateMemory)
+	if m.teachers = m.contents.Seeds; m.teachers != nil && len(m.teachers.Names) > gnn.MaxClasses {
+		return nil, fmt.Errorf("the seeds name %d communities, and fit takes at most %d; overlap has no such limit", len(m.teachers.Names), gnn.MaxClasses)
 	}
-	if f.encoder, err = features.New(data, f.keywords, options.Paper); err != nil {
-		return nil, err
-	}
-	var topics bool
-	if f.structural, topics = options.derives(f.encoder.Widths()); topics {
-		f.topics = &learn.Topics{}
-	}
-	if f.task, err = f.newTask(f.keywords); err != nil {
-		return nil, err
-	}
-	f.task.Remote = options.Remote
-	if !f.task.Anchored {
-		f.task.Val = data.Val.Rename(f.teachers.Names)
-	}
-	if f.budget, err = f.newBudget(options.Resources, f.task, f.keywords, largestStep); err != nil {
-		return nil, err
-	}
-	if f.budget.freeGarbage(); f.topics != nil {
-		if err := f.topics.Find(ctx, data.Graph, f.task.Features.Sparse, options.Threads); err != nil {
-			return nil, err
-		}
-	}
-	if err := f.addDerived(ctx, f.task, options.Resources); err != nil {
-		return nil, errors.Join(err, f.Close())
-	}
-	return f, nil
-}
-
-// derives says which features a fit adds to so many sparse and dense ones.
-func (o FitOptions) derives(sparse, dense int) (structure, topics bool) {
-	open := o.named() == ""
-	return sparse+dense == 0 || sparse+dense < fewAttributes && open, sparse > 2*learn.TopicWidth && open
-}
-
-func (f *fitting) chooseTeachers(ctx context.Context) (err error) {
-	data, o := f.contents.Data, f.options
-	if !o.IgnoreSeeds {
-		f.contents.Seeds = seedsOf(data)
-	}
-	if f.teachers = f.contents.Seeds; f.teachers == nil {
-		if err := o.checkRoomForAnchors(data); err != nil {
-			return err
-		}
-		f.teachers, err = learn.Anchors(ctx, data.Graph,
-			leiden.Options{Resolution: o.Resolution, Seed: o.Seed, Threads: o.Threads, Progress: o.Progress})
-		return err
-	}
-	if count := len(f.teachers.Names); count > gnn.MaxClasses {
-		return fmt.Errorf("the seeds name %d communities, and fit takes at most %d; overlap has no such limit", count, gnn.MaxClasses)
-	}
-	return nil
+	options.IgnoreSeeds = m.teachers == nil
+	plan := func(s sizes) *memory.Plan { return options.plan(s, m.encoder, training) }
+	return &fitting{job: job{Model: m, Resources: options.Resources, plan: plan, fitting: true}, options: options}, nil
 }
 
 // seedsOf is what data offers to learn from, over the communities that have a
@@ -152,30 +95,45 @@ func seedsOf(data *dataset.Dataset) *cover.Cover {
 	return seeds.Rename(names)
 }
 
-func (f *fitting) finish(ctx context.Context) (*Model, error) {
+func (o FitOptions) inputs() features.Options {
+	return features.Options{Plain: o.Paper, Bare: o.named() != ""}
+}
+
+func (f *fitting) chooseInputs(context.Context) (err error) {
+	data := f.contents.Data
+	f.encoder, err = features.New(features.Choice{Options: f.options.inputs(), Size: data.Size(), Data: data, Keywords: f.keywords})
+	return err
+}
+
+// anchor finds members to stand in for seeds, where there are none.
+func (f *fitting) anchor(ctx context.Context) (err error) {
+	if o := f.options; o.IgnoreSeeds {
+		f.teachers, err = learn.Anchors(ctx, f.task.Graph, leiden.Options{Resolution: o.Resolution, Seed: o.Seed, Threads: o.Threads, Progress: o.Progress})
+		f.task.Seeds = f.teachers
+	}
+	return err
+}
+
+func (f *fitting) train(ctx context.Context) error {
 	o := f.options
 	options := learn.Options{Pins: o.pins(), CheckpointEvery: time.Minute}
-	if o.Checkpoints != "" {
+	if f.task.Remote = o.Remote; o.Checkpoints != "" {
 		options.Checkpoints = newCheckpointFolder(o.Checkpoints, f.task)
 	}
-	var outcome *learn.Outcome
-	err := f.budget.withScratch(func(allowed gnn.Options) (err error) {
+	return f.withScratch(func(allowed gnn.Options) (err error) {
 		options.Options, options.Seed = allowed, o.Seed
-		f.recipe, outcome, err = learn.Fit(ctx, f.task, options)
+		f.recipe, f.outcome, err = learn.Fit(ctx, f.task, options)
 		return err
 	})
-	if err != nil {
-		return nil, err
-	}
-	f.contents.Summary = newSummary(o, outcome)
-	if err := f.apply(ctx, f.task, f.keywords, f.budget); err != nil {
-		return nil, err
-	}
+}
+
+// judge says how the fit went.
+func (f *fitting) judge(context.Context) error {
+	f.contents.Summary = newSummary(f.options, f.outcome)
 	if f.task.Anchored { // agreeing with Leiden is no measure of being right
 		f.nameCommunities()
-	} else if outcome.HeldBack > 0 {
-		f.expect(outcome)
+	} else if f.outcome.HeldBack > 0 {
+		f.expect(f.outcome)
 	}
-	f.summarise()
-	return f.Model, nil
+	return nil
 }

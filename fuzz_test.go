@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/kith/kith/formats"
-	"github.com/kith/kith/internal/base/modelfile"
+	"github.com/kith/kith/internal/modelfile"
 	"github.com/kith/kith/search"
 )
 

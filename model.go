@@ -22,10 +22,6 @@ type Model struct {
 	contents Contents
 	encoder  *features.Encoder
 	recipe   *learn.Recipe
-	// topics, if any, are part of the networks' input.
-	topics *learn.Topics
-	// structural says that the networks' input ends in learn.Structure.
-	structural bool
 	// teachers are what the recipe's rules spread from: the seeds, or the anchors.
 	teachers *cover.Cover
 	// embeddings is contents.Embeddings, read so that it does not become resident.

@@ -37,29 +37,11 @@ func (m *Model) Predict(ctx context.Context, data *dataset.Dataset, resources Re
 	if mapped.Release(); err != nil { // m's pages are not needed again
 		return nil, err
 	}
-	if sparse, dense := next.encoder.Widths(); sparse+dense == 0 && len(next.teachers.Communities) == 0 {
+	if next.encoder.Given().Total() == 0 && len(next.teachers.Communities) == 0 {
 		return nil, errors.New("the model learned from links alone, and this graph has not grown from its own; fit it instead")
 	}
-	keywords, err := data.Keywords(ctx, resources.Threads)
-	if err != nil {
-		return nil, wholeNeed(err, m.EstimateMemory)
-	}
-	task, err := next.newTask(keywords)
-	if err != nil {
-		return nil, err
-	}
-	budget, err := next.newBudget(resources, task, keywords, next.recipe.LeastMemory)
-	if err != nil {
-		return nil, err
-	}
-	if err := next.addDerived(ctx, task, resources); err != nil {
-		return nil, errors.Join(err, next.Close())
-	}
-	if err := next.apply(ctx, task, keywords, budget); err != nil {
-		return nil, errors.Join(err, next.Close())
-	}
-	next.summarise()
-	return next, nil
+	j := &job{Model: next, Resources: resources, plan: next.planPrediction}
+	return j.run(ctx, j.countWords, j.reserve, j.encode, j.apply, j.index, j.summarise)
 }
 
 // withTextOf is data with each column that was text in old still text, even if

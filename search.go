@@ -6,6 +6,7 @@ import (
 
 	"github.com/kith/kith/gnn"
 	"github.com/kith/kith/internal/base/mapped"
+	"github.com/kith/kith/internal/memory"
 	"github.com/kith/kith/matrix"
 	"github.com/kith/kith/search"
 )
@@ -52,18 +53,11 @@ func (m *Model) Keywords(nodes []int32, n int) (keywords []string, err error) {
 // lastLayer runs the leading network again for its logits. Only the paper's
 // search wants them, and with many communities they would dwarf the model.
 func (m *Model) lastLayer(ctx context.Context) (*matrix.Dense, error) {
-	data, network := m.contents.Data, m.recipe.Networks[0]
-	keywords, err := data.Keywords(ctx, 0)
-	if err != nil {
+	j := &job{Model: m, budget: &memory.Budget{}}
+	if err := j.follow(ctx, j.countWords, j.encode); err != nil {
 		return nil, err
 	}
-	task, err := m.newTask(keywords)
-	if err != nil {
-		return nil, err
-	}
-	if err := m.addDerived(ctx, task, Resources{}); err != nil {
-		return nil, err
-	}
-	logits := matrix.NewDense(data.Nodes(), network.Classes)
-	return logits, network.Infer(ctx, data.Graph, task.Features, gnn.Output{Logits: logits.WriteRows}, gnn.Options{})
+	network := m.recipe.Networks[0]
+	logits := matrix.NewDense(j.task.Graph.Nodes(), network.Classes)
+	return logits, network.Infer(ctx, j.task.Graph, j.task.Features, gnn.Output{Logits: logits.WriteRows}, gnn.Options{})
 }

@@ -1,6 +1,7 @@
 package kith
 
 import (
+	"context"
 	"slices"
 
 	"github.com/kith/kith/gnn"
@@ -82,8 +83,8 @@ func (m *Model) expect(o *learn.Outcome) {
 	}
 }
 
-func (m *Model) summarise() {
-	c, s := &m.contents, m.contents.Summary
+func (j *job) summarise(context.Context) error {
+	c, s := &j.contents, j.contents.Summary
 	s.Communities, s.Seeds = len(c.Communities.Names), len(c.Seeds.Assigned())
 	s.Unassigned = c.Data.Nodes() - len(c.Communities.Communities)
 
@@ -93,7 +94,7 @@ func (m *Model) summarise() {
 	}
 	nodes := slices.DeleteFunc(truth.Assigned(), func(v int32) bool { return c.Seeds != nil && (c.Seeds.Has(v) || c.Data.Val.Has(v)) })
 	if s.Score = nil; len(nodes) == 0 {
-		return
+		return nil
 	}
 	comparison := score.CompareOn(c.Communities, truth, nodes)
 	classify := comparison.ByName
@@ -102,4 +103,5 @@ func (m *Model) summarise() {
 	}
 	result := classify()
 	s.Score = &Score{len(nodes), result.Accuracy, result.MacroF1, result.MicroF1, comparison.NMI()}
+	return nil
 }

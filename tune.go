@@ -35,7 +35,7 @@ func Tune(ctx context.Context, data *dataset.Dataset, choices []Settings, option
 		trials[i].Settings = choice
 	}
 	options.Settings = Settings{Model: gnn.GCN, Paper: options.Paper}
-	f, err := newFitting(ctx, data, options, func(size learn.Size) (most int64) {
+	f, err := newFitting(data, options, func(size learn.Size) (most int64) {
 		for _, t := range trials {
 			most = max(most, t.Settings.pins().LeastMemory(size))
 		}
@@ -45,10 +45,13 @@ func Tune(ctx context.Context, data *dataset.Dataset, choices []Settings, option
 		return nil, err
 	}
 	defer f.Close()
-	f.budget.Progress = nil // one bar for all
+	if err := f.follow(ctx, f.countWords, f.chooseInputs, f.reserve, f.encode); err != nil {
+		return nil, err
+	}
+	f.Progress = nil // one bar for all
 	for i := range trials {
 		options.Progress.Report("trying settings", i, len(trials))
-		err := f.budget.withScratch(func(allowed gnn.Options) error {
+		err := f.withScratch(func(allowed gnn.Options) error {
 			allowed.Seed = options.Seed
 			t := &trials[i]
 			result, epochSeconds, err := learn.Judge(ctx, f.task, learn.Options{Pins: t.Settings.pins(), Options: allowed})

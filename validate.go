@@ -14,7 +14,7 @@ import (
 // validate checks that a model from a file fits together. Checksums catch
 // accidents; this catches a file whose writer had a fault or meant harm.
 func (m *Model) validate() error {
-	c, data, e := &m.contents, m.contents.Data, m.encoder
+	c, data := &m.contents, m.contents.Data
 	nodes := data.Nodes()
 	for _, part := range []struct {
 		name  string
@@ -29,14 +29,12 @@ func (m *Model) validate() error {
 		{"communities", validCover(c.Communities, nodes) && len(c.Confidence) == nodes},
 		{"seeds", validCover(m.teachers, nodes) && slices.Equal(m.teachers.Names, c.Communities.Names)},
 		{"embeddings", hasRows(c.Embeddings, nodes)},
-		{"topics", m.topics == nil || m.topics.Valid(e.Terms.Names.Len()+e.Features.Names.Len())},
-		{"vocabularies", e.Terms.Names.Valid() && e.Features.Names.Valid() && e.NumberNames.Valid()},
 	} {
 		if !part.valid {
 			return fmt.Errorf("its %s do not fit its %d nodes", part.name, nodes)
 		}
 	}
-	return errors.Join(e.Validate(), m.recipe.Validate(len(c.Communities.Names)), c.Index.Validate(nodes))
+	return errors.Join(m.encoder.Validate(), m.recipe.Validate(len(c.Communities.Names)), c.Index.Validate(nodes))
 }
 
 func validColumn(c *dataset.Column, nodes int) bool {

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/kith/kith/dataset"
+	"github.com/kith/kith/internal/memory"
 	"github.com/kith/kith/matrix"
 )
 
@@ -20,17 +21,17 @@ func described(ages []float64, texts ...string) *dataset.Dataset {
 func encode(t *testing.T, learned, applied *dataset.Dataset, plain bool) (*matrix.Sparse, *matrix.Dense, error) {
 	t.Helper()
 	keywords, _ := learned.Keywords(t.Context(), 1)
-	e, err := New(learned, keywords, plain)
+	e, err := New(Choice{Options: Options{Plain: plain, Bare: true}, Data: learned, Keywords: keywords})
 	if err != nil {
 		t.Fatal(err)
 	}
 	keywords, _ = applied.Keywords(t.Context(), 1)
-	sparse, rows, err := e.Encode(applied, keywords)
-	if rows == nil {
-		return sparse, nil, err
+	in := &Input{Data: applied, Keywords: keywords, Budget: &memory.Budget{}}
+	if err = e.Encode(t.Context(), in); in.Dense == nil {
+		return in.Sparse, nil, err
 	}
-	dense, _ := matrix.Load(rows)
-	return sparse, dense, err
+	dense, _ := matrix.Load(in.Dense)
+	return in.Sparse, dense, err
 }
 
 func near(a, b float32) bool { return math.Abs(float64(a-b)) < 1e-5 }

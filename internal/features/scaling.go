@@ -4,24 +4,24 @@ import (
 	"math"
 	"slices"
 
-	"github.com/kith/kith/internal/base/mapped"
+	"github.com/kith/kith/internal/modelfile"
 	"github.com/kith/kith/matrix"
 )
 
-// Scaling standardises the columns of a dense matrix: (value - mean) × scale.
-type Scaling struct {
-	Means, Scales []float32
+// scaling standardises the columns of a dense matrix: (value - mean) × scale.
+type scaling struct {
+	means, scales []float32
 }
 
 // Standardised values stop here, so that one wild cell cannot steer a network.
 const mostDeviations = 6
 
-func identityScaling(cols int) Scaling {
-	return Scaling{Means: make([]float32, cols), Scales: slices.Repeat([]float32{1}, cols)}
+func identityScaling(cols int) scaling {
+	return scaling{means: make([]float32, cols), scales: slices.Repeat([]float32{1}, cols)}
 }
 
 // newScaling measures m's columns, passing over NaN.
-func newScaling(m matrix.Rows) (Scaling, error) {
+func newScaling(m matrix.Rows) (scaling, error) {
 	_, cols := m.Shape()
 	// Sums are taken about a column's first value, which keeps the variance of
 	// numbers such as timestamps from cancelling away.
@@ -41,23 +41,28 @@ func newScaling(m matrix.Rows) (Scaling, error) {
 		}
 		return nil
 	})
-	s := Scaling{Means: make([]float32, cols), Scales: make([]float32, cols)}
+	s := scaling{means: make([]float32, cols), scales: make([]float32, cols)}
 	for col, c := range columns {
 		mean := c.sum / max(1, c.count)
-		s.Means[col] = float32(c.origin + mean)
+		s.means[col] = float32(c.origin + mean)
 		if variance := c.squares/max(1, c.count) - mean*mean; variance > 1e-60 {
-			s.Scales[col] = float32(1 / math.Sqrt(variance))
+			s.scales[col] = float32(1 / math.Sqrt(variance))
 		}
 	}
 	return s, err
 }
 
-func (s *Scaling) valid(cols int) bool { return len(s.Means) == cols && len(s.Scales) == cols }
+func (s *scaling) bind(b *modelfile.Binder, name string) {
+	modelfile.Bind(b, name+".means", &s.means)
+	modelfile.Bind(b, name+".scales", &s.scales)
+}
+
+func (s *scaling) valid(cols int) bool { return len(s.means) == cols && len(s.scales) == cols }
 
 // scaledRows is source standardised and multiplied by weight; NaN becomes 0.
 type scaledRows struct {
 	matrix.Rows
-	scaling *Scaling
+	scaling *scaling
 	weight  float32
 }
 
@@ -65,8 +70,8 @@ func (s scaledRows) ReadRows(dst []float32, lo, hi int) error {
 	if err := s.Rows.ReadRows(dst, lo, hi); err != nil {
 		return err
 	}
-	means := s.scaling.Means
-	scales := s.scaling.Scales[:len(means)]
+	means := s.scaling.means
+	scales := s.scaling.scales[:len(means)]
 	for row := range slices.Chunk(dst[:(hi-lo)*len(means)], len(means)) {
 		for col, mean := range means {
 			z := (row[col] - mean) * scales[col]
@@ -80,30 +85,6 @@ func (s scaledRows) ReadRows(dst []float32, lo, hi int) error {
 				z = 0
 			}
 			row[col] = z * s.weight
-		}
-	}
-	return nil
-}
-
-// numberColumns reads Number columns as a matrix, through asinh: near zero it
-// changes little, and it tames the long tails of counts and amounts.
-type numberColumns [][]float64
-
-func (c numberColumns) Shape() (rows, cols int) {
-	if len(c) == 0 {
-		return 0, 0
-	}
-	return len(c[0]), len(c)
-}
-
-func (c numberColumns) ReadRows(dst []float32, lo, hi int) error {
-	part := make([]float64, hi-lo)
-	for col, numbers := range c {
-		if err := mapped.Copy(part, numbers[lo:hi]); err != nil {
-			return err
-		}
-		for row, x := range part {
-			dst[row*len(c)+col] = float32(math.Asinh(x))
 		}
 	}
 	return nil

@@ -9,23 +9,24 @@ import (
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/internal/base/mapped"
 	"github.com/kith/kith/internal/base/scratch"
+	"github.com/kith/kith/internal/modelfile"
 	"github.com/kith/kith/matrix"
 )
 
-// maxVocabulary bounds a network's first layer. The rarest words go first.
-const maxVocabulary = 1 << 17
+// MaxVocabulary bounds a network's first layer. The rarest words go first.
+const MaxVocabulary = 1 << 17
 
 // idfPower softens the inverse document frequency: at full strength a network
 // with few seeds learns their rare words by heart.
 const idfPower = 0.5
 
-// Vocabulary is the sparse columns that a network learns from.
-type Vocabulary struct {
-	Names  dataset.Strings
-	Scales []float32 // from each column's inverse document frequency, or 1
+// vocabulary is the sparse columns that a network learns from.
+type vocabulary struct {
+	names  dataset.Strings
+	scales []float32 // from each column's inverse document frequency, or 1
 }
 
-func newVocabulary(m *matrix.Sparse, names *dataset.Strings, idf bool, keep func(col, nodes int) bool) Vocabulary {
+func newVocabulary(m *matrix.Sparse, names *dataset.Strings, idf bool, keep func(col, nodes int) bool) vocabulary {
 	nodes := make([]int, m.Cols)
 	for cols := range mapped.Chunks(m.Indices) {
 		for _, col := range cols {
@@ -38,22 +39,29 @@ func newVocabulary(m *matrix.Sparse, names *dataset.Strings, idf bool, keep func
 			kept = append(kept, col)
 		}
 	}
-	if len(kept) > maxVocabulary {
+	if len(kept) > MaxVocabulary {
 		slices.SortStableFunc(kept, func(a, b int) int { return cmp.Compare(nodes[b], nodes[a]) })
-		kept = kept[:maxVocabulary]
+		kept = kept[:MaxVocabulary]
 		slices.Sort(kept)
 	}
-	var v Vocabulary
+	var v vocabulary
 	for _, col := range kept {
 		scale := 1.0
 		if idf {
 			scale = math.Pow(1+math.Log(float64(1+m.Rows())/float64(1+nodes[col])), idfPower)
 		}
-		v.Names.Append(names.View(col))
-		v.Scales = append(v.Scales, float32(scale))
+		v.names.Append(names.View(col))
+		v.scales = append(v.scales, float32(scale))
 	}
 	return v
 }
+
+func (v *vocabulary) bind(b *modelfile.Binder, name string) {
+	modelfile.BindStrings(b, name, &v.names)
+	modelfile.Bind(b, name+".scales", &v.scales)
+}
+
+func (v *vocabulary) valid() bool { return v.names.Valid() && len(v.scales) == v.names.Len() }
 
 // sparseBlock is a matrix seen through a vocabulary.
 type sparseBlock struct {
@@ -63,9 +71,9 @@ type sparseBlock struct {
 	scales  []float32
 }
 
-func (v *Vocabulary) block(m *matrix.Sparse, names *dataset.Strings) sparseBlock {
-	known := dataset.NewIndex(v.Names)
-	b := sparseBlock{source: m, places: make([]int32, m.Cols), ordered: true, scales: v.Scales}
+func (v *vocabulary) block(m *matrix.Sparse, names *dataset.Strings) sparseBlock {
+	known := dataset.NewIndex(v.names)
+	b := sparseBlock{source: m, places: make([]int32, m.Cols), ordered: true, scales: v.scales}
 	last := int32(-1)
 	for col := range b.places {
 		place, _ := known.Find(names.View(col))

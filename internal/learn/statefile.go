@@ -5,7 +5,7 @@ import (
 	"io"
 
 	"github.com/kith/kith/gnn"
-	"github.com/kith/kith/internal/base/modelfile"
+	"github.com/kith/kith/internal/modelfile"
 )
 
 type stateDescription struct {

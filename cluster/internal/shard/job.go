@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/kith/kith/internal/base/modelfile"
 	"github.com/kith/kith/internal/base/parallel"
+	"github.com/kith/kith/internal/modelfile"
 )
 
 // A job is work in steps, on one or more networks. The coordinator opens a step,

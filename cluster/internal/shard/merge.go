@@ -5,7 +5,7 @@ import (
 
 	"github.com/kith/kith/gnn"
 	"github.com/kith/kith/internal/base/kernel"
-	"github.com/kith/kith/internal/base/modelfile"
+	"github.com/kith/kith/internal/modelfile"
 )
 
 // A plain mean of the shards' weights is not one machine's Adam. Each shard divides

@@ -16,8 +16,8 @@ import (
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/gnn"
 	"github.com/kith/kith/graph"
-	"github.com/kith/kith/internal/base/modelfile"
 	"github.com/kith/kith/internal/base/scratch"
+	"github.com/kith/kith/internal/modelfile"
 	"github.com/kith/kith/matrix"
 )
 

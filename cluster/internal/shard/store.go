@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/kith/kith/internal/base/modelfile"
 	"github.com/kith/kith/internal/base/scratch"
+	"github.com/kith/kith/internal/modelfile"
 )
 
 // Store is the storage that the machines of one fit share. Each key is written

@@ -9,9 +9,9 @@ import (
 	"github.com/kith/kith/gnn"
 	"github.com/kith/kith/internal/base/kernel"
 	"github.com/kith/kith/internal/base/list"
-	"github.com/kith/kith/internal/base/modelfile"
 	"github.com/kith/kith/internal/base/parallel"
 	"github.com/kith/kith/internal/learn"
+	"github.com/kith/kith/internal/modelfile"
 )
 
 // A lesson is a strand whose steps are rounds: each shard trains from the same

@@ -69,7 +69,7 @@ func TestEveryTruncationAndChangedBitIsRefused(t *testing.T) {
 }
 
 func TestANewerVersionIsNamedAsSuch(t *testing.T) {
-	newer := bytes.Replace(sample(t), []byte(`"version":"1"`), []byte(`"version":"2"`), 1)
+	newer := bytes.Replace(sample(t), []byte(`"version":"2"`), []byte(`"version":"3"`), 1)
 	if _, err := open(newer); !errors.Is(err, ErrTooNew) {
 		t.Errorf("got %v", err)
 	}

@@ -10,7 +10,7 @@ import (
 )
 
 // Version is the newest format that this package reads, and the one it writes.
-const Version = 1
+const Version = 2
 
 const (
 	formatName    = "kith"

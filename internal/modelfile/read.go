@@ -37,6 +37,7 @@ const pieceBytes = 256 << 10
 
 // File is an open container. What it hands out points into its memory.
 type File struct {
+	version     int
 	description []byte
 	entries     map[string]entry
 	order       []string // of the tensors in the file
@@ -110,7 +111,7 @@ func (f *File) decodeHeader() error {
 		return fmt.Errorf("%w (format %d; this one reads up to %d): upgrade kith", ErrTooNew, version, Version)
 	}
 	delete(header, metadataKey)
-	f.description = []byte(meta.Description)
+	f.version, f.description = version, []byte(meta.Description)
 	f.entries = make(map[string]entry, len(header))
 	for name, e := range header {
 		f.entries[name] = e.entry

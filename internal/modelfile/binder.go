@@ -17,6 +17,14 @@ func (f *File) Binder() *Binder { return &Binder{file: f} }
 // Reading reports whether b sets variables.
 func (b *Binder) Reading() bool { return b.file != nil }
 
+// Version is the format that is being read or written.
+func (b *Binder) Version() int {
+	if b.Reading() {
+		return b.file.version
+	}
+	return Version
+}
+
 // Tensors is what b has collected.
 func (b *Binder) Tensors() []Tensor { return b.tensors }
 

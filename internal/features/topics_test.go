@@ -1,4 +1,4 @@
-package learn
+package features
 
 import (
 	"math"
@@ -25,11 +25,11 @@ func TestTheFirstTopicSeparatesTwoRegionsVocabularies(t *testing.T) {
 		words.Indices = append(words.Indices, v/(n/2)*vocabulary+rng.Int32N(vocabulary))
 	}
 	g, _ := b.Build(n, 1)
-	var topics Topics
-	if err := topics.Find(t.Context(), g, words, 2); err != nil {
+	var found topics
+	if err := found.find(t.Context(), g, words, 2); err != nil {
 		t.Fatal(err)
 	}
-	rows, _ := matrix.Load(topics.Of(words))
+	rows, _ := matrix.Load(topicRows{&found, words})
 	for v := range n {
 		row := rows.Row(v)
 		if alike := row[0]*rows.Row(0)[0] > 0; alike != (v < n/2) || math.Abs(float64(kernel.Dot(row, row))-0.25) > 1e-4 {
