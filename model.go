@@ -7,6 +7,7 @@ import (
 	"io"
 	"sync"
 
+	"github.com/kith/kith/community"
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/internal/features"
@@ -42,9 +43,10 @@ type Contents struct {
 	Engine *search.Engine
 
 	// The rest is nil in a Model from Index.
-	Communities *cover.Cover // at most one for each node
-	Confidence  []float32    // the chance that a node's community is right; 0 if it has none
-	Seeds       *cover.Cover // nil if there were none; it has the Names of Communities
+	Tree        *community.Tree // the nested communities; the next two are its level 1
+	Communities *cover.Cover    // at most one for each node
+	Confidence  []float32       // the chance that a node's community is right; 0 if it has none
+	Seeds       *cover.Cover    // nil if there were none; it has the Names of Communities
 	Embeddings  *matrix.Dense
 	Summary     *Summary
 }
@@ -70,6 +72,9 @@ func Index(ctx context.Context, data *dataset.Dataset, threads int) (*Model, err
 // start makes a model searchable once its contents are in place.
 func (m *Model) start() (err error) {
 	c := &m.contents
+	if c.Tree == nil && c.Communities != nil {
+		c.Tree = community.FromCover(c.Communities, c.Confidence)
+	}
 	m.ids = sync.OnceValue(func() *dataset.Index { return dataset.NewIndex(c.Data.IDs) })
 	corpus := search.Corpus{Data: c.Data, Index: c.Index, Embeddings: c.Embeddings, Communities: c.Communities}
 	if m.recipe != nil {

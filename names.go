@@ -26,6 +26,6 @@ func (m *Model) nameCommunities() {
 		if taken[key]++; taken[key] > 1 {
 			name = fmt.Sprintf("%s (%d)", name, taken[key])
 		}
-		c.Communities.Names[community] = name
+		c.Communities.Names[community], c.Tree.Communities[community].Name = name, name
 	}
 }
