@@ -61,7 +61,7 @@ func (s *searcher) candidates(query *expression) (*candidates, error) {
 	}
 	pool := &candidates{graph: s.Data.Graph, influence: s.Index.PageRank, leaders: s.Index.Leaders}
 	s.result.Matches, s.result.Candidates = pool.size(), pool.size()
-	if query != nil || s.options.Around != "" || pool.size() > s.options.MaxCandidates {
+	if query != nil || s.options.Around != "" || pool.size() > s.options.MaxCandidates && !s.result.FromTree {
 		if pool, err = s.relevantNodes(query); err != nil {
 			return nil, err
 		}
@@ -70,8 +70,11 @@ func (s *searcher) candidates(query *expression) (*candidates, error) {
 	case pool.size() == 0:
 	case weights != nil:
 		err = s.weigh(pool, weights)
-	case pool.nodes != nil:
-		pool.influence, err = pageRank(s.ctx, pool.graph, pool.relevance, s.options.Threads)
+	case pool.nodes == nil:
+	case s.options.isPublished() || query == nil && s.options.Around == "":
+		pool.influence, err = pageRank(s.ctx, pool.graph, s.arcsAmong(pool), pool.relevance, s.options.Threads)
+	default:
+		pool.influence = s.topicalInfluence(pool)
 	}
 	return pool, err
 }

@@ -37,8 +37,8 @@ func (s *searcher) matchColumn(e *expression, p phrase) (found scores, err error
 		}
 	case name == "label" && s.Data.Labels != nil:
 		return s.matchCover(s.Data.Labels, e, p), nil
-	case name == "community" && s.Communities != nil:
-		return s.matchCover(s.Communities, e, p), nil
+	case name == "community" && s.Tree != nil:
+		return s.matchTree(e, p), nil
 	default:
 		fault := s.faultf(e, "there is no column %q, only %s; put text that has a colon in quotes", e.column, strings.Join(s.columnNames(), ", "))
 		fault.Offset = e.columnOffset
@@ -58,36 +58,47 @@ func (s *searcher) columnNames() []string {
 	if s.Data.Labels != nil && s.Data.Column("label") == nil {
 		names = append(names, "label")
 	}
-	if s.Communities != nil && s.Data.Column("community") == nil {
+	if s.Tree != nil && s.Data.Column("community") == nil {
 		names = append(names, "community")
 	}
 	return names
 }
 
-// matchCover finds the members of the community that has the leaf as its name,
-// or else of those that have it in their names.
+// matchCover finds the members of the communities that a leaf names.
 func (s *searcher) matchCover(c *cover.Cover, e *expression, p phrase) scores {
-	named := make([]bool, len(c.Names))
-	if at := slices.IndexFunc(c.Names, func(name string) bool { return strings.EqualFold(name, e.text) }); at >= 0 && !e.prefix {
-		named[at] = true
-	} else if finder := p.finder(); len(p) > 0 {
-		for i, name := range c.Names {
-			named[i] = finder.in(name)
-		}
-	}
+	named := pickNamed(c.Names, e, p)
 	found := s.nodesWhere(func(v int32) bool {
 		return slices.ContainsFunc(c.Of(v), func(community int32) bool { return named[community] })
 	})
-	if len(found.nodes) == 0 {
-		var near []string
-		for _, i := range nearest(new(dataset.NewStrings(c.Names...)), e.text, func(int) int { return 0 }) {
-			if !named[i] {
-				near = append(near, c.Names[i])
-			}
-		}
-		s.notef("No node matches %s%s", e, cmp.Or(didYouMean(near), "."))
-	}
+	s.explainUnnamed(found, c.Names, named, e)
 	return found
+}
+
+// pickNamed marks the name that is the leaf, or else those that have it in them.
+func pickNamed(names []string, e *expression, p phrase) []bool {
+	named := make([]bool, len(names))
+	if at := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, e.text) }); at >= 0 && !e.prefix {
+		named[at] = true
+	} else if finder := p.finder(); len(p) > 0 {
+		for i, name := range names {
+			named[i] = finder.in(name)
+		}
+	}
+	return named
+}
+
+// explainUnnamed offers other names if those that a leaf picked found no node.
+func (s *searcher) explainUnnamed(found scores, names []string, named []bool, e *expression) {
+	if len(found.nodes) > 0 {
+		return
+	}
+	var near []string
+	for _, i := range nearest(new(dataset.NewStrings(names...)), e.text, func(int) int { return 0 }) {
+		if !named[i] {
+			near = append(near, names[i])
+		}
+	}
+	s.notef("No node matches %s%s", e, cmp.Or(didYouMean(near), "."))
 }
 
 func (s *searcher) nodesWhere(keep func(v int32) bool) (found scores) {

@@ -45,7 +45,7 @@ func connectedCore(g *graph.Graph, coreness []int32, k, start int32, marks []int
 //
 // Cores nest, so adding the nodes by falling coreness meets each one once, at
 // the highest k' it has.
-func (s *searcher) kicqCores(pool *candidates) []group {
+func (s *searcher) kicqCores(pool *candidates, wanted int) []group {
 	type core struct {
 		k, member int32
 		size      int
@@ -88,11 +88,11 @@ func (s *searcher) kicqCores(pool *candidates) []group {
 	if s.options.Weight != "" {
 		s.notef("The rank kicq scores relevance, so %s only orders each community's members.", s.options.Weight)
 	}
-	top := make([]group, min(len(cores), s.options.Top))
+	top := make([]group, min(len(cores), wanted))
 	marks := make([]int32, pool.size())
 	for i := range top {
 		members := connectedCore(g, coreness, cores[i].k, cores[i].member, marks, int32(i)+1)
-		top[i] = group{sorted(members), cores[i].score}
+		top[i] = group{members: sorted(members), influence: cores[i].score}
 	}
 	return top
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/kith/kith/community"
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/generate"
 	"github.com/kith/kith/matrix"
@@ -81,7 +82,7 @@ func plantedCorpus(t testing.TB, nodes int) (Corpus, *generate.Planted) {
 		Nodes: nodes, Topics: 6, TeamSize: nodes / 30, Mixing: 0.2, Affinity: 0.5, Words: 12, Features: 16, Signal: 0.6, Seed: 1,
 	}))
 	corpus := corpusOf(t, planted.Dataset())
-	corpus.Embeddings, corpus.Communities = must(matrix.Load(planted.Features)), planted.Truth
+	corpus.Embeddings, corpus.Tree = must(matrix.Load(planted.Features)), community.FromCover(planted.Truth, nil)
 	return corpus, planted
 }
 

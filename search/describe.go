@@ -1,47 +1,105 @@
 package search
 
 import (
+	"math"
+	"slices"
 	"strings"
 
-	"github.com/kith/kith/cover"
 	"github.com/kith/kith/graph"
 	"github.com/kith/kith/internal/base/list"
+	"github.com/kith/kith/internal/base/tally"
 )
 
-const keywordsShown = 8
+const (
+	keywordsShown = 8
+	leadersShown  = 10
+)
 
-// communities describes the top groups, each with the leading teams inside it.
-func (s *searcher) communities(pool *candidates, top []group) ([]Community, error) {
-	teams, err := s.teamsInside(pool, top)
+// describeAll puts what was formed into the result.
+func (s *searcher) describeAll(pool *candidates, f formed) error {
+	r, least := s.result, leastDivided
+	if s.options.Method == Groups {
+		least = math.MaxInt // they are teams already
+	}
+	groups, err := s.split(pool, f.top, least, groupsShown)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	communities := make([]Community, len(top))
-	for i, g := range top {
-		if err := s.ctx.Err(); err != nil {
-			return nil, err
-		}
-		c := s.describe(pool, g, s.members(pool, g.members))
-		whole := s.countKeywords(&s.scratch.enclosing, pool.nodesAt(g.members))
-		c.Rank, c.Keywords = i+1, s.distinctive(s.scratch, whole, keywordCounts{}, keywordsShown)
-		for j, team := range teams[i] {
-			part := s.describe(pool, team, s.among(c.Members, pool, team.members))
-			counts := s.countKeywords(&s.scratch.keywords, pool.nodesAt(team.members))
-			part.Rank, part.Core, part.Keywords = j+1, 0, s.distinctive(s.scratch, counts, whole, keywordsShown)
-			c.Groups = append(c.Groups, part)
-			counts.Clear()
-		}
-		whole.Clear()
-		communities[i] = c
+	r.Communities, r.Covered = make([]Community, len(f.top)), s.covered(pool, f.top)
+	if s.hasTopic {
+		r.Leaders = s.members(pool, s.leading(pool))
 	}
-	return communities, nil
+
+	// Each community is told from what encloses it, so that siblings differ.
+	described := 0
+	describeWithin := func(whole group) Community {
+		enclosing := s.countKeywords(&s.scratch.enclosing, pool.nodesAt(whole.members))
+		defer enclosing.Clear()
+		for i, g := range f.top {
+			if whole.holds(g) && s.ctx.Err() == nil {
+				r.Communities[i] = s.describeWithGroups(pool, i+1, g, groups[i], enclosing.around(g, whole))
+				described++
+			}
+		}
+		return s.describe(pool, 0, whole, enclosing, keywordCounts{})
+	}
+	switch {
+	case f.opened != nil:
+		r.Opened = new(describeWithin(*f.opened))
+	case f.fields != nil:
+		for i := 0; i < len(f.fields) && (i < s.options.Top || described < len(f.top)); i++ {
+			field := describeWithin(f.fields[i])
+			field.Rank, field.ID = i+1, ""
+			r.Fields = append(r.Fields, field)
+			for j, g := range f.top {
+				r.Communities[j].Field += field.Rank * list.OneIf(f.fields[i].holds(g))
+			}
+		}
+	default:
+		for i := 0; i < len(f.top) && s.ctx.Err() == nil; i++ {
+			r.Communities[i] = s.describeWithGroups(pool, i+1, f.top[i], groups[i], keywordCounts{})
+		}
+	}
+	return s.ctx.Err()
 }
 
-// describe gives all of a community but its rank, keywords and groups.
-func (s *searcher) describe(pool *candidates, g group, members []Member) Community {
-	c := Community{Influence: g.influence, Size: len(members), Members: members, Label: majority(s.Communities, members)}
-	for _, m := range members {
-		c.Matched += list.OneIf(m.Matched)
+// around is c, the keywords of whole, if part is less than all of it.
+func (c keywordCounts) around(part, whole group) keywordCounts {
+	if len(part.members) == len(whole.members) {
+		return keywordCounts{}
+	}
+	return c
+}
+
+// describeWithGroups gives a listed community with its members and groups.
+func (s *searcher) describeWithGroups(pool *candidates, rank int, g group, groups []group, enclosing keywordCounts) Community {
+	counts := s.countKeywords(&s.scratch.keywords, pool.nodesAt(g.members))
+	defer counts.Clear()
+	c := s.describe(pool, rank, g, counts, enclosing)
+	c.Members = s.members(pool, g.members)
+	for i, team := range groups {
+		own := s.countKeywords(&s.scratch.support, pool.nodesAt(team.members))
+		part := s.describe(pool, i+1, team, own, counts)
+		part.Core, part.Members = 0, s.among(c.Members, pool, team.members)
+		c.Groups = append(c.Groups, part)
+		own.Clear()
+	}
+	return c
+}
+
+// describe gives all of a community but its members and groups.
+func (s *searcher) describe(pool *candidates, rank int, g group, counts, enclosing keywordCounts) Community {
+	c := Community{Rank: rank, ID: g.id, Influence: g.influence, Size: len(g.members)}
+	c.Within, c.Label = s.locate(pool.nodesAt(g.members))
+	if s.result.FromTree {
+		own := s.Tree.Communities[s.Tree.Find(g.id)]
+		c.Name, c.Keywords, c.Within = own.Name, slices.Clone(own.Keywords), nil
+	}
+	if len(c.Keywords) == 0 {
+		c.Keywords = s.distinctive(s.scratch, counts, enclosing, keywordsShown)
+	}
+	for _, at := range g.members {
+		c.Matched += list.OneIf(pool.matches(at))
 	}
 	links, leastDegree := linksWithin(pool.graph, g.members, s.scratch.places)
 	if c.Links = links; c.Size > 1 {
@@ -51,6 +109,32 @@ func (s *searcher) describe(pool *candidates, g group, members []Member) Communi
 		c.Core = leastDegree
 	}
 	return c
+}
+
+// covered is the influence of the groups' members, of whom KICQ's may be in several.
+func (s *searcher) covered(pool *candidates, groups []group) (total float64) {
+	seen := &s.scratch.nodes
+	defer seen.Clear()
+	for _, g := range groups {
+		seen.AddEach(g.members, 1)
+	}
+	for _, at := range seen.Seen() {
+		total += pool.influence[at]
+	}
+	return min(total, 1)
+}
+
+// leading lists the most influential candidates, in ascending order.
+func (s *searcher) leading(pool *candidates) []int32 {
+	top := make([]tally.Share, leadersShown)
+	for at, influence := range pool.influence {
+		tally.Offer(top, tally.Share{Label: int32(at), Amount: float32(influence)})
+	}
+	var positions []int32
+	for _, leader := range slices.DeleteFunc(top, tally.Share.IsEmpty) {
+		positions = append(positions, leader.Label)
+	}
+	return sorted(positions)
 }
 
 // members describes candidates, most influential first.
@@ -107,31 +191,6 @@ func linksWithin(g *graph.Graph, members []int32, marks []int32) (links, leastDe
 		marks[v] = 0
 	}
 	return links / 2, leastDegree
-}
-
-// majority names the community that is the strongest of over half the members,
-// if any (Boyer and Moore's vote).
-func majority(c *cover.Cover, members []Member) string {
-	votes := make([]int32, 0, len(members))
-	for _, m := range members {
-		if c.Has(m.Node) {
-			votes = append(votes, c.Of(m.Node)[0])
-		}
-	}
-	leader, lead, total := int32(0), 0, 0
-	for _, vote := range votes {
-		if lead == 0 {
-			leader = vote
-		}
-		lead += 2*list.OneIf(vote == leader) - 1
-	}
-	for _, vote := range votes {
-		total += list.OneIf(vote == leader)
-	}
-	if 2*total <= len(members) {
-		return ""
-	}
-	return strings.Clone(c.Names[leader])
 }
 
 func (s *searcher) countOutliers(pool *candidates, isOutlier func(i int32) bool) {

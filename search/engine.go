@@ -22,6 +22,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/kith/kith/community"
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/internal/base/english"
@@ -35,7 +36,8 @@ type Corpus struct {
 
 	// From a fitted model. Each may be nil.
 	Embeddings  *matrix.Dense                                // the hidden layer, for Density
-	Communities *cover.Cover                                 // to label results, and for community:NAME
+	Tree        *community.Tree                              // to list, to place results in, and for community:NAME
+	Communities *cover.Cover                                 // stands for a Tree of one level
 	LastLayer   func(context.Context) (*matrix.Dense, error) // for Options.Paper
 }
 
@@ -57,7 +59,7 @@ func NewEngine(corpus Corpus) (*Engine, error) {
 	if index.NodeTerms.Rows() != nodes || index.FeatureNodes.Rows() != features ||
 		features > 0 && (data.Sparse == nil || data.Sparse.Cols != features) ||
 		corpus.Embeddings != nil && corpus.Embeddings.Rows != nodes ||
-		corpus.Communities != nil && corpus.Communities.Nodes() != nodes {
+		corpus.Tree != nil && len(corpus.Tree.Deepest) != nodes {
 		return nil, fmt.Errorf("the index or model is not of this graph of %d nodes and %d named features", nodes, features)
 	}
 	return &Engine{
@@ -68,8 +70,9 @@ func NewEngine(corpus Corpus) (*Engine, error) {
 }
 
 // Search gives the most influential communities for a query. A blank query
-// makes every node a candidate. Finding nothing is not an error: the result's
-// notes then say why. A fault in the query or options is an [*InputError].
+// makes every node a candidate, and Density then ranks the corpus's own
+// communities. Finding nothing is not an error: the result's notes then say why.
+// A fault in the query or options is an [*InputError].
 func (e *Engine) Search(ctx context.Context, query string, options Options) (*Result, error) {
 	start := time.Now()
 	options, err := options.resolve(e.corpus.Embeddings != nil)
@@ -112,59 +115,36 @@ type searcher struct {
 }
 
 func (e *Engine) newSearcher(ctx context.Context, query string, options Options) *searcher {
+	corpus := e.corpus
+	if corpus.Tree == nil && corpus.Communities != nil {
+		corpus.Tree = community.FromCover(corpus.Communities, nil)
+	}
 	return &searcher{
-		Engine: e, Corpus: e.corpus, ctx: ctx, options: options, query: query,
+		Engine: e, Corpus: corpus, ctx: ctx, options: options, query: query,
 		scratch: e.scratch.Get().(*scratch), result: &Result{},
 	}
 }
 
 func (s *searcher) answer(query *expression) error {
 	s.alternatives, s.lent, s.spreadMatches, s.result = nil, nil, 0, &Result{
-		Query: query.String(), Method: s.options.Method, Rank: s.options.Rank, K: s.options.K,
+		Query: query.String(), Method: s.options.Method, Rank: s.options.Rank, K: s.options.K, FromTree: s.listsTree(query),
 	}
 	s.hasTopic = query != nil && query.isTopic() || s.options.Around != ""
 	pool, err := s.candidates(query)
 	if err != nil {
 		return err
 	}
-	var top []group
+	var f formed
 	if pool.size() > 0 {
-		if top, err = s.topGroups(pool); err != nil {
+		if f, err = s.form(pool); err != nil {
 			return err
 		}
 	}
-	if s.result.Communities, err = s.communities(pool, top); err != nil {
+	if err = s.describeAll(pool, f); err != nil {
 		return err
 	}
 	s.explain(query, pool)
 	return nil
-}
-
-// topGroups forms communities by the chosen method and gives the best, in order.
-func (s *searcher) topGroups(pool *candidates) ([]group, error) {
-	var labels []int32
-	var err error
-	switch o := s.options; {
-	case o.Rank == KICQ:
-		return s.kicqCores(pool), nil
-	case o.Method == Core && o.Rank == Min:
-		return s.nonContainedCores(pool)
-	case o.Method == Core:
-		labels = coreLabels(pool.graph, o.K)
-	case o.Method == Groups:
-		labels, err = s.teamLabels(pool.graph)
-	case o.Paper:
-		labels, err = s.paperLabels(pool)
-	default:
-		labels, err = s.densityLabels(pool)
-	}
-	if err != nil {
-		return nil, err
-	}
-	s.countOutliers(pool, func(i int32) bool { return labels[i] == cover.None })
-	var top []group
-	top, s.result.Found = rankGroups(labels, pool.influence, s.options.Rank, s.options.Top)
-	return top, nil
 }
 
 func (s *searcher) notef(format string, args ...any) {

@@ -20,16 +20,16 @@ func TestOneTopicStaysWholeAndTwoComeApart(t *testing.T) {
 	corpus, planted := plantedCorpus(t, 3000)
 	e, names, topics := must(NewEngine(corpus)), planted.Truth.Names, planted.Truth.Members()
 	for i, name := range names {
-		top := must(e.Search(t.Context(), name, Options{})).Communities[0]
+		top := must(e.Search(t.Context(), name, Options{Fields: true})).Communities[0]
 		if f1 := bestF1([]Community{top}, topics[i]); f1 < 0.9 || top.Label != name || !slices.Contains(top.Keywords, name) {
 			t.Errorf("%s: F1 %.2f, label %q, keywords %q", name, f1, top.Label, top.Keywords)
 		}
 		synonyms := strings.Join(top.Keywords[:3], " OR ")
-		if f1 := bestF1(must(e.Search(t.Context(), synonyms, Options{})).Communities[:1], topics[i]); f1 < 0.9 {
+		if f1 := bestF1(must(e.Search(t.Context(), synonyms, Options{Fields: true})).Communities[:1], topics[i]); f1 < 0.9 {
 			t.Errorf("%s, all of one topic: F1 %.2f", synonyms, f1)
 		}
 		other := (i + 1) % len(names)
-		both := must(e.Search(t.Context(), name+" OR "+names[other], Options{})).Communities
+		both := must(e.Search(t.Context(), name+" OR "+names[other], Options{Fields: true})).Communities
 		if f1 := min(bestF1(both, topics[i]), bestF1(both, topics[other])); f1 < 0.85 {
 			t.Errorf("%s OR %s: F1 %.2f", name, names[other], f1)
 		}
@@ -89,7 +89,10 @@ func TestGroupsRecoverPlantedTeams(t *testing.T) {
 		if f1 := bestF1(must(e.Search(t.Context(), topic, Options{Method: Groups})).Communities, team); f1 < 0.9 {
 			t.Errorf("a team of %s has F1 %.2f among the groups", topic, f1)
 		}
-		if f1 := bestF1(must(e.Search(t.Context(), topic, Options{})).Communities[0].Groups, team); f1 < 0.9 {
+		if f1 := bestF1(must(e.Search(t.Context(), topic, Options{})).Communities, team); f1 < 0.9 {
+			t.Errorf("a team of %s has F1 %.2f in the ranking", topic, f1)
+		}
+		if f1 := bestF1(must(e.Search(t.Context(), topic, Options{Fields: true})).Communities[0].Groups, team); f1 < 0.9 {
 			t.Errorf("a team of %s has F1 %.2f beneath its field", topic, f1)
 		}
 		around := must(e.Search(t.Context(), "", Options{Method: Groups, Around: corpus.Data.IDs.At(int(team[0]))}))
@@ -158,7 +161,7 @@ func TestLargeSearchesAreLimitedAndSaySo(t *testing.T) {
 	}
 	corpus.LastLayer = func(context.Context) (*matrix.Dense, error) { return logits, nil }
 	e := must(NewEngine(corpus))
-	sampled := must(e.Search(t.Context(), "", Options{Top: 6}))
+	sampled := must(e.Search(t.Context(), "", Options{Top: 6, Fields: true}))
 	if !sampled.Limited || !strings.Contains(sampled.Notes[0], "sample of 4,096 of the 9,000") {
 		t.Errorf("the notes are %q", sampled.Notes)
 	}

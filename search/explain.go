@@ -53,7 +53,7 @@ func (s *searcher) noteTooSparse(candidates, deepestCore int) {
 func (s *searcher) noteOrigin() {
 	for _, c := range s.result.Communities {
 		if slices.ContainsFunc(c.Members, func(m Member) bool { return m.Node == s.origin }) {
-			s.notef("%s is in community %d.", s.options.Around, c.Rank)
+			s.notef("%s is in community %s.", s.options.Around, c.ID)
 			return
 		}
 	}

@@ -75,7 +75,7 @@ func NewIndex(ctx context.Context, data *dataset.Dataset, keywords *dataset.Keyw
 	if err := x.indexFeatures(data); err != nil {
 		return nil, err
 	}
-	if x.PageRank, err = pageRank(ctx, data.Graph, nil, threads); err != nil {
+	if x.PageRank, err = pageRank(ctx, data.Graph, data.Arcs, nil, threads); err != nil {
 		return nil, err
 	}
 	x.Leaders = newLeaders(data.Graph, leadingNodes(data, x.PageRank))

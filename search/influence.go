@@ -10,6 +10,45 @@ import (
 	"github.com/kith/kith/internal/base/list"
 )
 
+// unmatchedSay discounts a node that lacks the query's words. On 24 topics of
+// vis, 85% of the top five papers match without it, 92% with it and 99% at 0.5,
+// which leaves no room for the well-cited forerunners that are worth finding.
+const unmatchedSay = 0.75
+
+// topicalInfluence is how much each candidate is about the topic, times 1 + how
+// much those that point to it are. PageRank would let influence flow on to hubs
+// that are merely near the topic.
+func (s *searcher) topicalInfluence(pool *candidates) []float64 {
+	about := make([]float64, pool.size())
+	for i, relevance := range pool.relevance {
+		if about[i] = float64(relevance) * float64(relevance); pool.matched[i] == 0 {
+			about[i] *= unmatchedSay
+		}
+	}
+	arcs := cmp.Or(s.arcsAmong(pool), pool.graph.Mutual())
+	influence, meanWeight, total := make([]float64, pool.size()), pool.graph.MeanWeight(), 0.0
+	for v := range influence {
+		var support float64
+		for at := arcs.Offsets[v]; at < arcs.Offsets[v+1]; at++ {
+			support += about[arcs.Sources[at]] * float64(arcs.Weight(at))
+		}
+		influence[v] = about[v] * (1 + support/meanWeight)
+		total += influence[v]
+	}
+	for v := range influence {
+		influence[v] /= total
+	}
+	return influence
+}
+
+// arcsAmong gives the directions of the candidates' links, or nil if they have none.
+func (s *searcher) arcsAmong(pool *candidates) *graph.Arcs {
+	if s.Data.Arcs == nil {
+		return nil
+	}
+	return s.Data.Arcs.InducedWith(pool.nodes, s.scratch.places)
+}
+
 // weights is the column of Options.Weight, or nil if there is none.
 func (s *searcher) weights() ([]float64, error) {
 	if s.options.Weight == "" {
@@ -59,11 +98,15 @@ func (s *searcher) weigh(pool *candidates, weights []float64) error {
 	return nil
 }
 
-// pageRank drops the ranks' last bits, which are rounding noise, so that nodes
-// in like positions tie.
-func pageRank(ctx context.Context, g *graph.Graph, restart []float32, threads int) ([]float64, error) {
+// pageRank follows the arcs, unless they are nil. It drops the ranks' last bits,
+// which are rounding noise, so that nodes in like positions tie.
+func pageRank(ctx context.Context, g *graph.Graph, arcs *graph.Arcs, restart []float32, threads int) ([]float64, error) {
 	const noise = 1<<16 - 1
-	ranks, err := g.PageRank(ctx, restart, threads)
+	solve := g.PageRank
+	if arcs != nil {
+		solve = arcs.PageRank
+	}
+	ranks, err := solve(ctx, restart, threads)
 	for v, rank := range ranks {
 		ranks[v] = math.Float64frombits((math.Float64bits(rank) + noise/2) &^ noise)
 	}

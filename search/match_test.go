@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/kith/kith/community"
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/internal/base/list"
@@ -158,7 +159,7 @@ func TestAWordThatFitsMakesUpForOneThatBarelyDoes(t *testing.T) {
 func TestANDNarrowsAFieldThatEachWordFills(t *testing.T) {
 	corpus, planted := plantedCorpus(t, 3000)
 	e := must(NewEngine(corpus))
-	field := must(e.Search(t.Context(), planted.Truth.Names[0], Options{})).Communities[0]
+	field := must(e.Search(t.Context(), planted.Truth.Names[0], Options{Fields: true})).Communities[0]
 	both := must(e.Search(t.Context(), field.Keywords[5]+" AND "+field.Keywords[6], Options{}))
 	if want := 2*both.Matches + 50; both.Candidates != want || want > field.Size/2 {
 		t.Errorf("%s has %d candidates for %d matches, in a field of %d", both.Query, both.Candidates, both.Matches, field.Size)
@@ -247,7 +248,7 @@ func TestAroundFindsANodeByTheTitleThatNamesIt(t *testing.T) {
 
 func TestEmptyAnswersSayWhy(t *testing.T) {
 	corpus := corpusOf(t, library())
-	corpus.Communities = cover.FromLabels(make([]int32, 7), []string{"top"})
+	corpus.Tree = community.FromCover(cover.FromLabels(make([]int32, 7), []string{"top"}), nil)
 	e := must(NewEngine(corpus))
 	for _, c := range []struct {
 		query   string

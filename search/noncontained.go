@@ -20,9 +20,9 @@ import (
 // Those that consist of the heaviest nodes do not depend on the others, so it
 // admits the nodes in doubling batches, heaviest first, until it has enough
 // (Bi, Chang, Lin and Zhang, 2018).
-func (s *searcher) nonContainedCores(pool *candidates) (top []group, err error) {
+func (s *searcher) nonContainedCores(pool *candidates, wanted int) (top []group, err error) {
 	heaviest, p := pool.leaders, &peeler{k: int32(s.options.K)}
-	for admitted := 0; admitted < pool.size() && len(top) < s.options.Top; admitted = len(p.degree) {
+	for admitted := 0; admitted < pool.size() && len(top) < wanted; admitted = len(p.degree) {
 		if err := s.ctx.Err(); err != nil {
 			return nil, err
 		}
@@ -32,11 +32,11 @@ func (s *searcher) nonContainedCores(pool *candidates) (top []group, err error) 
 		}
 		for _, core := range slices.Backward(p.admit(&heaviest.Links, min(max(1024, 2*admitted), len(heaviest.Nodes)))) {
 			members := list.Pick(heaviest.Nodes, core)
-			top = append(top, group{members, pool.influence[members[0]]})
+			top = append(top, group{members: members, influence: pool.influence[members[0]]})
 			slices.Sort(members)
 		}
 	}
-	return top[:min(len(top), s.options.Top)], nil
+	return top[:min(len(top), wanted)], nil
 }
 
 // leaders are a graph's heaviest nodes, in order.

@@ -14,7 +14,7 @@ type Method string
 
 // The methods.
 const (
-	Density Method = "density" // DBSCAN on the embeddings: whole fields
+	Density Method = "density" // DBSCAN on the embeddings: fields, and the communities in them
 	Groups  Method = "groups"  // Leiden on the links: connected teams
 	Core    Method = "core"    // connected k-cores: every member has k links inside
 )
@@ -42,8 +42,11 @@ type Options struct {
 	K      int    // Density: points within the radius of a core point; Groups: least size; Core: least degree; 0 means 5
 	Method Method // "" means Density, or Core with KICQ, or Groups where there are no embeddings
 	Rank   Rank   // "" means Sum
-	Weight string // a column of numbers; influence is then relevance times it, and not PageRank
+	Weight string // a column of numbers; influence is then relevance times it, and not what links give
 	Around string // the id or name of a node; only its surroundings are searched
+
+	Fields bool   // rank whole fields, however much of the influence one holds
+	Open   string // the ID of a community of this same search, whose parts are then ranked
 
 	Radius     float64  // Density's; 0 chooses one for each query
 	Paper      bool     // Density as in the paper: on the unaltered last layer of all nodes
@@ -64,6 +67,10 @@ func (o Options) NeedsEmbeddings() bool {
 	return strings.EqualFold(string(o.Method), string(Density)) ||
 		o.Method == "" && !strings.EqualFold(string(o.Rank), string(KICQ))
 }
+
+// isPublished reports whether the options ask for a method as its paper has it:
+// communities stay whole, and influence is PageRank.
+func (o Options) isPublished() bool { return o.Paper || o.Method == Core }
 
 // Validate reports options that no search could accept, as an [*InputError].
 func (o Options) Validate() error {

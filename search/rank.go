@@ -11,6 +11,7 @@ import (
 
 // group is a community before it is described.
 type group struct {
+	id        string
 	members   []int32 // positions among the candidates, in ascending order
 	influence float64
 }
@@ -46,7 +47,7 @@ func rankGroups(labels []int32, influence []float64, rank Rank, top int) (best [
 	best = make([]group, min(top, len(order)))
 	groupOf := make([]*group, count)
 	for i := range best {
-		best[i] = group{make([]int32, 0, sizes[order[i]]), scores[order[i]]}
+		best[i] = group{members: make([]int32, 0, sizes[order[i]]), influence: scores[order[i]]}
 		groupOf[order[i]] = &best[i]
 	}
 	for i, label := range labels {
@@ -54,5 +55,5 @@ func rankGroups(labels []int32, influence []float64, rank Rank, top int) (best [
 			groupOf[label].members = append(groupOf[label].members, int32(i))
 		}
 	}
-	return best, len(order)
+	return numbered(best), len(order)
 }

@@ -15,6 +15,7 @@ type scratch struct {
 	places        []int32     // by node
 
 	keywords, support, enclosing tally.Tally // by keyword
+	communities                  tally.Tally // by place in the tree
 
 	// Buffers that one step at a time may use.
 	entries scores

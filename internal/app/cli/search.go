@@ -5,14 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
-	"slices"
 	"strings"
 
 	"github.com/mattn/go-runewidth"
 	"github.com/spf13/cobra"
 
 	"github.com/kith/kith"
-	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/formats"
 	"github.com/kith/kith/search"
 )
@@ -28,7 +26,7 @@ func searchCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "search MODEL|DATA [QUERY]",
 		Short: "Find the communities that lead on a topic",
-		Long: `Find the most influential communities for QUERY, or in the whole graph.
+		Long: `Find the most influential communities for QUERY. With no query, rank the model's own.
 
 A query is words, "phrases", prefix*, column:value, AND, OR, NOT and parentheses.
 Words side by side mean AND. If that finds nothing, some are dropped, and in the
@@ -36,10 +34,12 @@ end they mean OR. Letter case and word endings do not matter. Nodes that are
 linked to the matches, or share their vocabulary, count as relevant too.
 
 Methods:
-  density  whole fields, by a model's embeddings; given DATA, it fits one first
+  density  the topic's fields, by a model's embeddings, and the communities in
+           them; given DATA, it fits a model first
   groups   connected teams, by links
   core     groups in which every member has at least k links`,
 		Example: `  kith search model.kith radio
+  kith search model.kith radio --open 1
   kith search model.kith '"dark matter" NOT review year:>2010' --show 10
   kith search links.csv --around ada --method groups
   kith search data/ --method core --rank min --weight citations -k 8 -o top.csv`,
@@ -112,7 +112,9 @@ func addSearchFlags(cmd *cobra.Command) *searchFlags {
 	flags.IntVarP(&o.K, "k", "k", 5, "density: points within the radius; groups: least size; core: least links of a member")
 	flags.StringVar((*string)(&o.Method), "method", "", "`METHOD` to form communities: density, groups or core (default density)")
 	flags.StringVar((*string)(&o.Rank), "rank", "sum", "`RANK` by the sum, mean or min of members' influence; or cores by kicq")
-	flags.StringVar(&o.Weight, "weight", "", "`COLUMN` of numbers, such as citations, to use as influence in place of PageRank")
+	flags.StringVar(&o.Weight, "weight", "", "`COLUMN` of numbers, such as citations, to use as influence in place of links")
+	flags.BoolVar(&o.Fields, "fields", false, "rank the topic's whole fields, and not the communities inside them")
+	flags.StringVar(&o.Open, "open", "", "rank the parts of the community with this `ID` in the answer, such as 2 or 2.1")
 	flags.StringVar(&o.Around, "around", "", "search only around this `NODE`, given by id or name")
 	flags.StringVar(&f.queries, "queries", "", "answer each line of `FILE`, or of stdin for -")
 	flags.IntVar(&f.show, "show", 0, "also list each community's leading `N` members")
@@ -190,7 +192,7 @@ func (a *app) showSearch(r *search.Result, members int, followsAnother bool) {
 	a.printSearch(r)
 	if members > 0 {
 		for _, c := range r.Communities {
-			a.printMembers(fmt.Sprintf("Community %d", c.Rank), c.Members, members)
+			a.printMembers("Community "+c.ID, c.Members, members)
 		}
 	}
 	if len(r.OutlierMembers) > 0 {
@@ -210,41 +212,4 @@ func newSearchBatch(results []*search.Result) searchBatch {
 		batch.Seconds += r.Seconds
 	}
 	return batch
-}
-
-// memberTable has a row for each member of each community, and for each listed
-// outlier with an empty community.
-func memberTable(d *dataset.Dataset, results []*search.Result, withQuery bool) formats.Table {
-	fields := []formats.Field{
-		formats.TextField("node"), formats.IntField("community"), formats.IntField("group"), formats.FloatField("influence"),
-		formats.FloatField("relevance"), formats.BoolField("matched"), formats.TextField("name"), formats.TextField("query"),
-	}
-	if !withQuery {
-		fields = fields[:len(fields)-1]
-	}
-	return formats.Table{Fields: fields, Data: d, Rows: func(yield func([]formats.Value) bool) {
-		for _, r := range results {
-			for _, c := range append(slices.Clip(r.Communities), search.Community{Members: r.OutlierMembers}) {
-				var rank formats.Value
-				if c.Rank > 0 {
-					rank = formats.Int(c.Rank)
-				}
-				teams := map[int32]formats.Value{}
-				for _, team := range c.Groups {
-					for _, m := range team.Members {
-						teams[m.Node] = formats.Int(team.Rank)
-					}
-				}
-				for _, m := range c.Members {
-					row := []formats.Value{
-						formats.Text(m.ID), rank, teams[m.Node], formats.Float(m.Influence),
-						formats.Float(m.Relevance), formats.Bool(m.Matched), formats.Text(m.Name), formats.Text(r.Query),
-					}
-					if !yield(row[:len(fields)]) {
-						return
-					}
-				}
-			}
-		}
-	}}
 }

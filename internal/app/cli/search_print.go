@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"os"
-	"strconv"
+	"slices"
 	"strings"
 
 	"github.com/jedib0t/go-pretty/v6/table"
@@ -13,6 +13,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/kith/kith/internal/base/english"
+	"github.com/kith/kith/internal/base/list"
 	"github.com/kith/kith/search"
 )
 
@@ -26,21 +27,63 @@ func (a *app) printSearch(r *search.Result) {
 		return
 	}
 	width := a.pageWidth()
-	if len(r.Related) > 0 {
-		a.printf("%s", fitList("Related words: ", r.Related, width))
+	for _, line := range searchHeading(r, width) {
+		a.printf("%s", line)
 	}
 
-	header := table.Row{"#", "influence", "size", "matched", "density", "keywords / leading members"}
-	textWidth := width - len("10.1  influence  100,000  matched  density  ")
-	var rows []table.Row
+	// Groups are shown where the list itself may be one whole field.
+	var listed []search.Community
 	for _, c := range r.Communities {
-		rows = append(rows, table.Row{""}, communityRow(strconv.Itoa(c.Rank), c, r.Rank, textWidth, ""))
-		for _, g := range c.Groups {
-			rows = append(rows, communityRow(fmt.Sprintf("%d.%d", c.Rank, g.Rank), g, r.Rank, textWidth, "  "))
+		if listed = append(listed, c); r.Fields == nil && r.Opened == nil && !r.FromTree {
+			for _, g := range c.Groups {
+				g.Within = nil
+				listed = append(listed, g)
+			}
 		}
 	}
-	a.printf("")
-	a.printTable(header, rows[1:], alignRight(2, 3, 4, 5)...)
+	rows := make([]table.Row, len(listed))
+	for i, c := range listed {
+		rows[i] = table.Row{c.ID, formatInfluence(c.Influence, r.Rank), english.Sprintf("%d", c.Size), english.Sprintf("%d", c.Matched), formatDensity(c.Density), "."}
+	}
+	// Leaders go beneath their row, where titles have the page's whole width.
+	lines := strings.Split(renderTable(table.Row{"#", "influence", "size", "matched", "density", "keywords / leading members"}, rows, alignRight(2, 3, 4, 5)...), "\n")
+	a.printf("\n%s", lines[0])
+	for i, c := range listed {
+		if i > 0 && slices.ContainsFunc(r.Communities, func(top search.Community) bool { return top.ID == c.ID }) {
+			a.printf("")
+		}
+		a.printf("%s", strings.TrimRight(subjectLine(strings.TrimSuffix(lines[i+1], "."), c, width), " "))
+		for _, line := range slices.Concat(placeLine(c, len(r.Fields) > 1, width), leaderLines(c.Members, width)) {
+			a.printf("%s", line)
+		}
+	}
+}
+
+// searchHeading says what the listed communities are part of, and who leads over all.
+func searchHeading(r *search.Result, width int) (lines []string) {
+	if len(r.Communities) < r.Found || r.Covered < 0.9995 {
+		lines = append(lines, fmt.Sprintf("Listed: %s of the influence", formatInfluence(r.Covered, search.Sum)))
+	}
+	whole := func(title string, c search.Community) {
+		lead := fmt.Sprintf("%s (%s, %s): ", title, formatInfluence(c.Influence, r.Rank), english.Count(c.Size, "member"))
+		lines = append(lines, strings.TrimRight(subjectLine(lead, c, width), ": "))
+	}
+	if r.Opened != nil {
+		whole("Inside "+r.Opened.ID, *r.Opened)
+	}
+	// A field that is listed as it is needs no second line.
+	if !slices.EqualFunc(r.Fields, r.Communities, func(field, c search.Community) bool { return field.Size == c.Size }) {
+		for _, field := range r.Fields {
+			whole(fmt.Sprintf("Field %d", field.Rank), field)
+		}
+	}
+	if len(r.Related) > 0 {
+		lines = append(lines, fitList("Related words: ", r.Related, width))
+	}
+	if len(r.Communities) > 1 && r.Opened == nil && len(r.Leaders) > 0 {
+		lines = append(append(lines, "Leaders over all:"), leaderLines(r.Leaders, width)...)
+	}
+	return lines
 }
 
 func searchSummary(r *search.Result) string {
@@ -57,35 +100,83 @@ func searchSummary(r *search.Result) string {
 		found = english.Count(shown, "community")
 	}
 	summary := found + " among " + english.Count(r.Candidates, "candidate")
+	switch {
+	case r.Opened != nil:
+		summary = found + " inside " + r.Opened.ID + ", of " + english.Count(r.Candidates, "candidate")
+	case r.FromTree:
+		summary = found + " of the model, among " + english.Count(r.Candidates, "node")
+	}
 	if r.Query == "" {
 		summary = strings.ToUpper(summary[:1]) + summary[1:]
 	} else {
 		summary = english.Sprintf("%s: %s (%d matched)", r.Query, summary, r.Matches)
 	}
-	if r.Outliers > 0 && len(r.Communities) > 0 {
+	if r.Outliers > 0 && len(r.Communities) > 0 && r.Opened == nil {
 		summary += ", " + english.Count(r.Outliers, "outlier")
 	}
 	return summary
 }
 
-func communityRow(number string, c search.Community, rank search.Rank, width int, indent string) table.Row {
-	var lines []string
-	label := ""
-	if c.Label != "" && indent == "" {
-		label = "[" + shorten(c.Label, width/3) + "] "
+// subjectLine adds a community's name or, if it has none, its keywords to a lead.
+func subjectLine(lead string, c search.Community, width int) string {
+	if c.Name != "" {
+		return fitList(lead, []string{c.Name}, width)
 	}
-	if len(c.Keywords) > 0 || label != "" {
-		lines = append(lines, fitList(indent+label, c.Keywords, width))
+	return fitList(lead, c.Keywords, width)
+}
+
+const rowIndent = "     "
+
+// placeLine says which field, and which of the model's communities, c lies in.
+func placeLine(c search.Community, withField bool, width int) []string {
+	var places []string
+	if withField && c.Field > 0 {
+		places = append(places, fmt.Sprintf("in field %d", c.Field))
 	}
+	if w := c.Within; w != nil {
+		places = append(places, fmt.Sprintf("%.0f%% in the model's %s [%s]", 100*w.Share, w.ID, w.Name))
+	}
+	if places == nil {
+		return nil
+	}
+	return []string{shorten(rowIndent+strings.Join(places, "; "), width)}
+}
+
+// leaderLines names the first members on one line, or on a line each if they
+// come with evidence or too few would fit.
+func leaderLines(members []search.Member, width int) []string {
+	const apart, together, lead = 3, 8, rowIndent + "> "
 	var names []string
-	for _, m := range c.Members[:min(c.Size, width/3)] {
-		names = append(names, cmp.Or(m.Name, m.ID))
+	for _, m := range list.First(members, together) {
+		names = append(names, cmp.Or(m.Name, m.ID)+evidence(m))
 	}
-	lines = append(lines, fitList(indent+"> ", names, width))
-	return table.Row{
-		number, formatInfluence(c.Influence, rank), english.Sprintf("%d", c.Size), english.Sprintf("%d", c.Matched),
-		formatDensity(c.Density), strings.Join(lines, "\n"),
+	first := list.First(names, apart)
+	if evidence(members[0]) == "" && runewidth.StringWidth(lead+strings.Join(first, ", ")) <= width {
+		separated := ", "
+		if slices.ContainsFunc(names, func(name string) bool { return strings.Contains(name, ",") }) {
+			separated = "; "
+		}
+		return []string{fitListWith(lead, names, separated, width)}
 	}
+	for i, name := range first {
+		first[i] = shorten(lead+name, width)
+	}
+	return first
+}
+
+// evidence is what makes a member a match, as it follows the name.
+func evidence(m search.Member) string {
+	var text string
+	switch {
+	case m.Papers > 0:
+		text = " (" + english.Count(int(m.Papers), "paper") + ")"
+	case m.Links > 0:
+		text = " (" + english.Count(int(m.Links), "link") + ")"
+	}
+	if m.Evidence != "" {
+		text += ": " + m.Evidence
+	}
+	return text
 }
 
 // formatInfluence writes a sum as the share of the topic that it is.
@@ -105,11 +196,12 @@ func formatDensity(density float64) string {
 
 // printMembers lists up to limit members under a title.
 func (a *app) printMembers(title string, members []search.Member, limit int) {
+	const mostLines = 3
 	width := a.pageWidth() - len("influence  relevance  matched  ")
 	var rows []table.Row
 	for _, m := range members[:min(len(members), limit)] {
 		matched := map[bool]string{true: "yes", false: "no"}[m.Matched]
-		rows = append(rows, table.Row{fmt.Sprintf("%.3g", m.Influence), fmt.Sprintf("%.2f", m.Relevance), matched, shorten(m.ID+"  "+m.Name, width)})
+		rows = append(rows, table.Row{fmt.Sprintf("%.3g", m.Influence), fmt.Sprintf("%.2f", m.Relevance), matched, text.WrapSoft(shorten(strings.TrimSpace(m.ID+"  "+m.Name)+evidence(m), mostLines*width), width)})
 	}
 	if len(rows) < len(members) {
 		title = english.Sprintf("%s: the leading %d of %d", title, len(rows), len(members))
@@ -137,11 +229,15 @@ func (a *app) pageWidth() int {
 
 // fitList writes as many items after the lead as fit in width, and at least one.
 func fitList(lead string, items []string, width int) string {
+	return fitListWith(lead, items, ", ", width)
+}
+
+func fitListWith(lead string, items []string, separator string, width int) string {
 	line := lead
 	for i, item := range items {
 		if i == 0 {
 			line += shorten(item, width-runewidth.StringWidth(lead))
-		} else if longer := line + ", " + shorten(item, width); runewidth.StringWidth(longer) <= width {
+		} else if longer := line + separator + shorten(item, width); runewidth.StringWidth(longer) <= width {
 			line = longer
 		} else {
 			break

@@ -24,6 +24,11 @@ func printable(s string) string {
 
 // printTable writes rows under a header as part of the result.
 func (a *app) printTable(header table.Row, rows []table.Row, columns ...table.ColumnConfig) {
+	a.bars.clear()
+	fmt.Fprintln(a.stdout, renderTable(header, rows, columns...))
+}
+
+func renderTable(header table.Row, rows []table.Row, columns ...table.ColumnConfig) string {
 	t := table.NewWriter()
 	t.Style().Options = table.OptionsNoBordersAndSeparators
 	t.Style().Box.PaddingLeft, t.Style().Box.PaddingRight = "", "  "
@@ -38,6 +43,5 @@ func (a *app) printTable(header table.Row, rows []table.Row, columns ...table.Co
 		}
 		t.AppendRow(row)
 	}
-	a.bars.clear()
-	fmt.Fprintln(a.stdout, t.Render())
+	return t.Render()
 }
