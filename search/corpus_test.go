@@ -45,7 +45,7 @@ func tableOf(links string, rows ...string) *dataset.Dataset {
 
 func library() *dataset.Dataset {
 	return tableOf("a-b b-c c-a c-d d-e e-f f-d",
-		"id|text=text|year=number|shelf=ignored|who=name",
+		"id|text=text|year=number|shelf=kept|who=name",
 		"a|Printing fonts for the state of the art|2001|top shelf|Ann Lee",
 		"b|A C++ printer driver|2005|top|Bob Lee",
 		"c|node.js bindings, written in C|2010|bottom|Cy",
