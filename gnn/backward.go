@@ -112,7 +112,7 @@ func (l *learner) backwardChunk(worker, chunk int) {
 func (l *learner) pull(w *workspace, t *tensor, r rowRange) {
 	values := r.of(t)
 	gradient := values
-	if t.relu {
+	if t.relu || t.normalised {
 		gradient.Data = w.floats
 	}
 	for i, u := range t.uses {
@@ -131,6 +131,8 @@ func (l *learner) pull(w *workspace, t *tensor, r rowRange) {
 	}
 	if t.relu {
 		l.noise.of(t).ReLUGradient(flat(values), w.floats)
+	} else if t.normalised {
+		normaliseGradient(values, gradient, l.factors[t.id][r.lo:])
 	}
 }
 

@@ -22,10 +22,13 @@ const (
 	// APPNP classifies each node by its own features and then propagates the
 	// logits by personalised PageRank (Gasteiger et al., 2019).
 	APPNP Model = "appnp"
+	// Residual is deep, with a residual and a normalisation in each layer, and
+	// weights for a node apart from its neighbours' (after Luo et al., 2024).
+	Residual Model = "residual"
 )
 
 // Models lists the architectures.
-var Models = []Model{GCN, SAGE, GAT, GCNII, APPNP}
+var Models = []Model{GCN, SAGE, GAT, GCNII, APPNP, Residual}
 
 // Limits on a network.
 const (
@@ -41,8 +44,8 @@ const (
 // from [Default]. A model ignores the settings that are marked for others.
 type Config struct {
 	Model Model `json:"model"`
-	// Layers counts the graph layers. GCNII has a dense layer before them and
-	// one after; APPNP's layers are all dense.
+	// Layers counts the graph layers. GCNII and Residual have a dense layer before
+	// them and one after; APPNP's layers are all dense.
 	Layers int `json:"layers"`
 	// Hidden is the width of the hidden layers, over all heads.
 	Hidden int `json:"hidden"`
@@ -56,6 +59,9 @@ type Config struct {
 	// Teleport is the share that each step or layer takes from the values that
 	// entered the first (APPNP, GCNII).
 	Teleport float64 `json:"teleport,omitempty"`
+	// Hints, if not 0, makes the seeds' labels part of the input. It is the
+	// largest share of them that a training step shows; the others give its loss.
+	Hints float64 `json:"hints,omitempty"`
 
 	// Epochs is how long the caller means to train.
 	Epochs int `json:"epochs"`
@@ -70,7 +76,8 @@ type Config struct {
 	// of a node's probabilities from their own sharpened running mean. The
 	// weight rises from 0 to this over the first half of Epochs.
 	Consistency float64 `json:"consistency,omitempty"`
-	// LR is Adam's learning rate.
+	// LR is Adam's learning rate. Residual's graph layers take Muon's steps, in
+	// proportion to it, and no Decay.
 	LR float64 `json:"lr"`
 	// Cooldown is the last share of Epochs, over which the rate falls toward 0.
 	// Batches of parts have skewed labels, so at a constant rate the result
@@ -94,6 +101,9 @@ func Default(model Model) Config {
 	case APPNP:
 		c.Hidden, c.Steps, c.Teleport, c.Epochs = 64, 8, 0.15, 200
 		c.NodeDropout, c.Consistency = 0.5, 1
+	case Residual:
+		c.Layers, c.Hidden, c.Epochs, c.Dropout, c.Decay = 6, 64, 150, 0.2, 0
+		c.Hints, c.LR, c.Cooldown = 0.8, 0.02, 0.6
 	}
 	return c
 }
@@ -113,6 +123,7 @@ func (c Config) Validate() error {
 		{"neighbours", float64(c.Neighbours), 0, most},
 		{"steps", float64(c.Steps), 0, MaxSteps},
 		{"teleport", c.Teleport, 0, 0.99},
+		{"hints", c.Hints, 0, 0.99},
 		{"epochs", float64(c.Epochs), 1, MaxEpochs},
 		{"batch", float64(c.Batch), 1, most},
 		{"dropout", c.Dropout, 0, 0.99},
@@ -142,7 +153,7 @@ func (c *Config) rate(epochs int64) float64 {
 // EmbeddingWidth is the number of values in a node's embedding: those of the
 // last hidden layer, or the logits where there is none.
 func (c Config) EmbeddingWidth(classes int) int {
-	if c.Layers == 1 && c.Model != GCNII {
+	if c.Layers == 1 && c.Model != GCNII && c.Model != Residual {
 		return classes
 	}
 	return c.Hidden

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/kith/kith/cover"
 	"github.com/kith/kith/graph"
 	"github.com/kith/kith/internal/base/kernel"
 	"github.com/kith/kith/internal/base/list"
@@ -22,6 +23,8 @@ import (
 type Features struct {
 	Sparse *matrix.Sparse
 	Dense  matrix.Rows
+	// Seeds, which may be nil, are what Infer shows a network that has Hints.
+	Seeds *cover.Cover
 }
 
 func (f Features) shape(classes int) shape {

@@ -10,7 +10,4 @@
 //
 // On one kind of CPU, results have the same bits whatever the number of threads
 // and the memory allowed. For graphs that outgrow memory, see [Options] and [Size].
-//
-// [Shard], [Exchange] and the functions that mention shards serve a graph that is
-// spread over machines, as package cluster does. One machine needs none of them.
 package gnn

@@ -33,11 +33,15 @@ func (p *pass) readFeatures(w *workspace, r rowRange) {
 		p.noise.fill(w.random[:len(scales)], nodeStream, r.lo)
 		p.noise.nodes.Apply(scales, w.random)
 	}
-	if p.plan.dense != nil {
+	dense, cols := r.of(p.plan.dense), p.batch.data.shape.denseCols
+	if p.plan.hints > 0 {
+		p.readHints(dense.Columns(cols, dense.Cols), r.lo)
+	}
+	if cols > 0 {
 		// A sparse product with one entry a row is a gather that prefetches.
 		pick := identity.Slice(0, len(scales))
 		pick.Index, pick.Value = p.batch.denseRows[r.lo:], scales
-		kernel.SpMM(r.of(p.plan.dense), pick, p.batch.dense, kernel.Set())
+		kernel.SpMM(dense.Columns(0, cols), pick, p.batch.dense, kernel.Set())
 	}
 	if p.sparse.Start != nil {
 		p.readSparse(w, r.lo, scales)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/kith/kith/cover"
 	"github.com/kith/kith/internal/base/kernel"
 	"github.com/kith/kith/internal/base/list"
 	"github.com/kith/kith/internal/base/parallel"
@@ -16,6 +17,7 @@ type pass struct {
 	plan    *plan
 	crew    *crew
 	weights []float32
+	seeds   *cover.Cover // by place in the order of the data
 	workers []workspace
 
 	ctx   context.Context
@@ -24,6 +26,7 @@ type pass struct {
 	stage int
 
 	mats      []kernel.Mat  // by tensor
+	factors   [][]float32   // by tensor: what normalising multiplied each row by
 	attention []attended    // by stage
 	sparse    kernel.Sparse // the rows' sparse features, after dropout
 
@@ -33,11 +36,12 @@ type pass struct {
 // noise is the dropout of one step. The zero value is none.
 type noise struct {
 	values, nodes kernel.Dropout
+	veil          veil
 	key           uint64
 }
 
 func newNoise(c *Config, key uint64) noise {
-	return noise{kernel.NewDropout(c.Dropout), kernel.NewDropout(c.NodeDropout), key}
+	return noise{kernel.NewDropout(c.Dropout), kernel.NewDropout(c.NodeDropout), newVeil(c.Hints, mix(key, veilStream)), key}
 }
 
 // of is the dropout on t.
@@ -74,10 +78,10 @@ var identity = kernel.SparseOf(&matrix.Sparse{Offsets: list.Indices[int64](maxTi
 
 var ones = slices.Repeat([]float32{1}, maxTileRows)
 
-func newPass(plan *plan, crew *crew, weights []float32) *pass {
+func newPass(plan *plan, crew *crew, weights []float32, seeds *cover.Cover) *pass {
 	p := &pass{
-		plan: plan, crew: crew, weights: weights, workers: make([]workspace, crew.size()),
-		mats: make([]kernel.Mat, len(plan.tensors)), attention: make([]attended, len(plan.stages)),
+		plan: plan, crew: crew, weights: weights, seeds: seeds, workers: make([]workspace, crew.size()),
+		mats: make([]kernel.Mat, len(plan.tensors)), factors: make([][]float32, len(plan.tensors)), attention: make([]attended, len(plan.stages)),
 	}
 	p.forwardBody = p.forwardChunk
 	size := max(tileFloats, minTileRows*widest(plan.tensors))
@@ -115,6 +119,9 @@ func (p *pass) forward(ctx context.Context, b *batch, n noise) error {
 	for _, t := range p.plan.tensors {
 		rows := b.rows(t.stage)
 		p.mats[t.id] = kernel.Mat{Data: list.Resize(p.mats[t.id].Data, rows*t.stride), Rows: rows, Cols: t.width, Stride: t.stride}
+		if t.normalised {
+			p.factors[t.id] = list.Resize(p.factors[t.id], rows)
+		}
 		if t.scores != nil {
 			p.attention[t.stage].resize(t.heads(), int(b.links.End[rows-1]))
 		}
@@ -149,7 +156,9 @@ func (p *pass) forwardTile(w *workspace, r rowRange) {
 		if t.source != nil {
 			p.spread(t, r)
 		}
-		t.sum(r, sparse, p.weights)
+		if t.sum(r, sparse, p.weights); t.normalised {
+			normalise(r.of(t), p.factors[t.id][r.lo:])
+		}
 		values, dropout := flat(r.of(t)), p.noise.of(t)
 		if dropout > 0 {
 			p.noise.fill(w.random[:len(values)], t.id, r.lo)

@@ -37,12 +37,15 @@ func (n Network) Infer(ctx context.Context, g *graph.Graph, features Features, o
 	if err != nil {
 		return err
 	}
+	if s := features.Seeds; s != nil && n.Config.Hints > 0 && (s.Nodes() != g.Nodes() || len(s.Names) != n.Classes) {
+		return fmt.Errorf("the seeds must be of %d nodes and %d communities", g.Nodes(), n.Classes)
+	}
 	sweeps, err := n.sweeps(features.shape(n.Classes), out)
 	if g.Nodes() == 0 {
 		return err
 	}
 	for _, s := range sweeps {
-		if err := newInference(ctx, s.plan, n.Weights, newSpreader(g, s.plan, opts.Threads), features, opts).run(s); err != nil {
+		if err := newInference(ctx, s.plan, n.Weights, newSpreader(g, s.plan, opts.Threads), n.input(features, g.Nodes(), s), opts).run(s); err != nil {
 			return err
 		}
 	}
@@ -66,6 +69,9 @@ func (n Network) sweeps(shape shape, out Output) (sweeps []sweep, err error) {
 	}
 	if out.Embeddings != nil && n.Config.embedsApart(n.Classes) {
 		sweeps = append(sweeps, sweep{newEmbeddingPlan(n.Config, shape), Output{Embeddings: out.Embeddings}})
+		out.Embeddings = nil
+	} else if out.Embeddings != nil && n.Config.Hints > 0 {
+		sweeps = append(sweeps, sweep{whole, Output{Embeddings: out.Embeddings}})
 		out.Embeddings = nil
 	}
 	if out.Embeddings != nil || out.Logits != nil {
@@ -205,7 +211,9 @@ func (f *inference) runChunk(stage []*tensor, spread kernel.Mat, lo, hi int, out
 				continue
 			}
 			t.sum(r, sparse, f.weights)
-			if t.relu {
+			if t.normalised {
+				normalise(r.of(t), nil)
+			} else if t.relu {
 				kernel.Dropout(0).ReLU(flat(r.of(t)), f.noDropout)
 			}
 		}

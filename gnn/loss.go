@@ -19,13 +19,15 @@ type loss struct {
 	total     float64      // of all
 	beliefs   []float32    // State.Beliefs
 
+	veil             veil    // the seeds that it shows have no loss
 	seedScale        float32 // 1 over the strength expected of the batch's seeds
 	consistencyScale float32 // the weight, over the number of nodes
 	sums             [maxChunks]float64
 }
 
+// newLoss takes seeds in the order of the data.
 func newLoss(data *Data, seeds *cover.Cover, beliefs []float32) loss {
-	l := loss{seeds: seeds.Pick(data.order), beliefs: beliefs, strengths: make([]float64, len(data.all))}
+	l := loss{seeds: seeds, beliefs: beliefs, strengths: make([]float64, len(data.all))}
 	for p := range data.all {
 		for at := l.seeds.Offsets[data.starts[p]]; at < l.seeds.Offsets[data.starts[p+1]]; at++ {
 			l.strengths[p] += float64(l.seeds.Strength(at))
@@ -37,12 +39,13 @@ func newLoss(data *Data, seeds *cover.Cover, beliefs []float32) loss {
 
 // start readies the loss for a batch. It reports whether there is anything to
 // learn from it.
-func (l *loss) start(b *batch, consistency float64) bool {
+func (l *loss) start(b *batch, consistency float64, veil veil) bool {
 	var strength float64
 	for _, p := range b.parts {
 		strength += l.strengths[p]
 	}
-	l.seedScale = float32(float64(len(l.strengths)) / (l.total * float64(len(b.parts))))
+	l.seedScale = float32(float64(len(l.strengths))/(l.total*float64(len(b.parts)))) / veil.share
+	l.veil = veil
 	l.consistencyScale = float32(consistency / float64(max(b.reach[0], 1)))
 	clear(l.sums[:])
 	return strength > 0 || l.beliefs != nil && b.reach[0] > 0
@@ -63,6 +66,9 @@ func (l *loss) gradient(chunk int, logits kernel.Mat, nodes, places []int32) {
 	for i, v := range nodes {
 		row := logits.Row(i)
 		first, end := l.seeds.Offsets[places[i]], l.seeds.Offsets[places[i]+1]
+		if first < end && !l.veil.hides(v) {
+			end = first
+		}
 		var strength float32
 		for at := first; at < end; at++ {
 			strength += l.seeds.Strength(at)

@@ -57,6 +57,9 @@ func (c Config) TrainingBytes(s Size) int64 {
 	threads := parallel.Workers(s.Threads)
 	bytes += 4*(3*float64(p.weights)+float64((partials+1)*partial)) + float64(8*(threads+1)*s.SparseCols)
 	bytes += 8 * min(partialFloats, words/pieceEntries*float64(c.Hidden)) // scattered gradients
+	if c.Model == Residual {                                              // the orthogonalisers, and the factors of normalising
+		bytes += spare * (float64(16*threads*c.Hidden*c.Hidden) + 4*share*nodes*float64(c.Layers+1))
+	}
 	bytes += float64(threads * 6 * max(tileFloats, minTileRows*widest(p.tensors)))
 	return int64(bytes + 8*min(stagingFloats, nodes*float64(s.DenseCols)))
 }
@@ -68,6 +71,8 @@ func (c Config) InferenceBytes(s Size) int64 {
 	bytes := newPlan(c, s.shape()).inferenceBytes(s)
 	if c.embedsApart(s.Classes) {
 		bytes += newEmbeddingPlan(c, s.shape()).inferenceBytes(s)
+	} else if c.Hints > 0 { // embeddings take a sweep of their own
+		bytes *= 2
 	}
 	return bytes
 }

@@ -37,9 +37,13 @@ func checkedPlan(c Config, s shape) (*plan, error) {
 }
 
 func newPlan(c Config, s shape) *plan {
-	p, in := startPlan(s)
-	if c.Model == GCNII {
+	p, in := startPlan(c, s)
+	switch c.Model {
+	case GCNII:
 		p.gcnii(c, in, s.classes)
+		return p
+	case Residual:
+		p.residual(c, in, s.classes)
 		return p
 	}
 	in = p.hiddenLayers(c, in)
@@ -71,15 +75,18 @@ func (c Config) embedsApart(classes int) bool {
 
 // newEmbeddingPlan propagates APPNP's hidden layer. Its weights are newPlan's first.
 func newEmbeddingPlan(c Config, s shape) *plan {
-	p, in := startPlan(s)
+	p, in := startPlan(c, s)
 	p.embedding = p.propagate(c, p.hiddenLayers(c, in).dense)
 	return p
 }
 
-func startPlan(s shape) (*plan, input) {
+func startPlan(c Config, s shape) (*plan, input) {
 	p := &plan{}
-	if s.denseCols > 0 {
-		p.dense = p.add(tensor{width: s.denseCols, dropout: true})
+	if c.Hints > 0 {
+		p.hints = s.classes
+	}
+	if width := s.denseCols + p.hints; width > 0 {
+		p.dense = p.add(tensor{width: width, dropout: true})
 	}
 	return p, input{s.sparseCols, p.dense}
 }

@@ -19,6 +19,7 @@ type plan struct {
 
 	dense             *tensor // the dense features, if there are any
 	embedding, output *tensor
+	hints             int // how many of dense's columns, at the end, are the seeds' labels
 }
 
 // norm says how link weights become the coefficients that spread rows.
@@ -31,7 +32,8 @@ const (
 )
 
 // A tensor has a row for each node: the sum of a bias or a scaled base, a scaled
-// source spread over the links, and the terms, then perhaps ReLU and dropout.
+// source spread over the links, and the terms, then perhaps normalised, or
+// put through ReLU and dropout.
 type tensor struct {
 	id, stage     int
 	width, stride int
@@ -44,9 +46,9 @@ type tensor struct {
 	scores      *tensor // for attention: each head's score of a node as receiver, then as sender
 	terms       []term
 
-	relu, dropout bool
-	trained       bool // it depends on weights, so it has a gradient
-	uses          []use
+	normalised, relu, dropout bool
+	trained                   bool // it depends on weights, so it has a gradient
+	uses                      []use
 }
 
 // A term is scale·x·weights. A nil x stands for the sparse features.
@@ -79,6 +81,7 @@ type param struct {
 	fan        int     // inputs plus outputs, for Glorot's initial range; 0 starts at zero
 	decay      float64 // a factor on Config.Decay
 	heads      int     // if not 0, only the rows of head h may be non-zero in columns h and heads+h
+	orthogonal bool    // it is square, and an orthogonaliser updates it
 
 	of   *tensor
 	term term // zero for a bias

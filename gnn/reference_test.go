@@ -50,6 +50,11 @@ func (a grid) rowNormalised() grid {
 	return a.each(func(i, j int) float64 { return a[i][j] / max(sums[i][0], 1e-300) })
 }
 
+func (a grid) toMeanSquare() grid {
+	squares := a.each(func(i, j int) float64 { return a[i][j] * a[i][j] }).rowSums()
+	return a.each(func(i, j int) float64 { return a[i][j] / math.Sqrt(squares[i][0]/float64(len(a[i]))+leastSquare) })
+}
+
 type reference struct {
 	Network
 	adjacency, looped, normalised grid
@@ -120,6 +125,26 @@ func (p problem) reference(n Network) (embeddings, logits grid) {
 		return 0
 	})
 
+	if c.Hints > 0 {
+		x = newGrid(len(x), len(x[0])+n.Classes, func(i, j int) float64 {
+			if j < len(x[0]) {
+				return x[i][j]
+			} else if p.features.Seeds != nil && slices.Contains(p.features.Seeds.Of(int32(i)), int32(j-len(x[0]))) {
+				return 1
+			}
+			return 0
+		})
+	}
+
+	if c.Model == Residual {
+		x = r.layer(x, c.Hidden, 0).toMeanSquare()
+		for range c.Layers {
+			around := r.adjacency.rowNormalised().times(x).times(r.take(c.Hidden, c.Hidden))
+			change := around.mixed(1, r.layer(x, c.Hidden, 0), 1).relu().times(r.take(c.Hidden, c.Hidden))
+			x = x.mixed(1, change, 1/math.Sqrt(float64(c.Layers))).toMeanSquare()
+		}
+		return x, r.layer(x, n.Classes, 0)
+	}
 	if c.Model == GCNII {
 		x = r.layer(x, c.Hidden, 0).relu()
 		start := x
@@ -177,7 +202,9 @@ func TestNetworksMatchTheirFormulas(t *testing.T) {
 	eachNetwork(t, recipe{nodes: 110, degree: 3, classes: 5, parts: 3, seedEvery: 4}, func(t *testing.T, p problem, c Config) {
 		trainer := p.trainer(t, c, Options{})
 		train(t, trainer, 3)
-		wantEmbeddings, wantLogits := p.reference(trainer.Network())
+		wantEmbeddings, _ := p.reference(trainer.Network())
+		p.features.Seeds = p.seeds
+		_, wantLogits := p.reference(trainer.Network())
 		embeddings, logits := p.infer(t, trainer.Network(), Options{})
 		checkNear(t, "embeddings", embeddings, wantEmbeddings)
 		checkNear(t, "logits", logits, wantLogits)
@@ -203,7 +230,7 @@ func TestLossOfABatchIsThatOfItsSubgraph(t *testing.T) {
 	sub := problem{graph: p.graph.Induced(members), features: Features{Dense: dense}}
 	for _, model := range Models {
 		c := small(model, 2)
-		c.Batch, c.Dropout, c.NodeDropout, c.Neighbours, c.Consistency = 1, 0, 0, 0, 0
+		c.Batch, c.Dropout, c.NodeDropout, c.Neighbours, c.Consistency, c.Hints = 1, 0, 0, 0, 0, 0
 		trainer := p.trainer(t, c, Options{})
 		_, logits := sub.reference(trainer.Network())
 		probabilities := logits.each(func(i, j int) float64 { return math.Exp(logits[i][j]) }).rowNormalised()

@@ -9,7 +9,7 @@ import (
 
 // FirstState is where a Trainer with the given Options.Seed starts, without
 // Beliefs. Of the features only the columns count.
-func FirstState(config Config, features Features, classes int, seed uint64) (*State, error) {
+func (shardCalls) FirstState(config Config, features Features, classes int, seed uint64) (*State, error) {
 	plan, err := checkedPlan(config, features.shape(classes))
 	if err != nil {
 		return nil, err
@@ -21,7 +21,8 @@ func FirstState(config Config, features Features, classes int, seed uint64) (*St
 // pace with others. It trains on the next batch, with correction added to the
 // gradient that moves the weights. An epoch ends after perEpoch steps, however
 // many batches the shard has.
-func (t *Trainer) Step(ctx context.Context, perEpoch int, correction []float32) (loss float64, err error) {
+func (shardCalls) Step(ctx context.Context, t *Trainer, perEpoch int, correction []float32) (loss float64, err error) {
+	t.learner.optimiser.onlyAdam = true // the shards' states are merged by its moments
 	s, c := t.state, &t.config
 	step, batches := s.Steps, int64(parallel.Blocks(len(t.parts), c.Batch))
 	t.deal(step / batches)

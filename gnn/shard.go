@@ -4,45 +4,19 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/kith/kith/graph"
 	"github.com/kith/kith/internal/base/kernel"
+	"github.com/kith/kith/internal/sharded"
 	"github.com/kith/kith/matrix"
 )
 
-// Shard is some nodes of a graph with all their links. The nodes of other shards
-// at the far ends are its halo, and are numbered after its own.
-type Shard struct {
-	// Links has a row, in ascending order, for each of its own nodes.
-	Links *graph.Graph
-	// Strengths is the weight of all the links of each node, own and then halo.
-	Strengths []float64
-	// MeanWeight is that of a link in the whole graph.
-	MeanWeight float64
-	// Features are those of its own nodes.
-	Features Features
-}
+// shardCalls is what package sharded hands on.
+type shardCalls struct{}
 
-// Table names rows that one stage of inference leaves for later ones.
-type Table struct {
-	ID    int
-	Until int // the last stage that reads it
-	Cols  int
-}
-
-// Exchange carries tables from one stage to the next, and between shards.
-type Exchange interface {
-	// Keep stores the rows of the shard's own nodes, and Kept fetches them.
-	Keep(t Table, rows matrix.Rows) error
-	Kept(t Table) (*matrix.Dense, error)
-	// Share offers them to the other shards, and Halo is what those offered of
-	// this one's halo. Halo's rows are read once, from top to bottom.
-	Share(t Table, rows matrix.Rows) error
-	Halo(t Table) matrix.Rows
-}
+func init() { sharded.Calls = shardCalls{} }
 
 // Stages is how many calls of InferStage give what out asks for. Of the features
 // only the columns count.
-func (n Network) Stages(features Features, out Output) (int, error) {
+func (shardCalls) Stages(n Network, features Features, out Output) (int, error) {
 	sweeps, err := n.sweeps(features.shape(n.Classes), out)
 	stages := 0
 	for _, sweep := range sweeps {
@@ -54,8 +28,8 @@ func (n Network) Stages(features Features, out Output) (int, error) {
 // InferStage is one stage of Infer on one shard. Every shard must finish a stage
 // before any starts the next, and together they then cut no link. It holds the
 // shard's own rows, and reads the halo's a range at a time.
-func (n Network) InferStage(ctx context.Context, stage int, shard Shard, x Exchange, out Output, threads int) error {
-	features, err := shard.Features.checked(shard.Links.Nodes())
+func (shardCalls) InferStage(ctx context.Context, n Network, stage int, shard sharded.Shard, x sharded.Exchange, out Output, threads int) error {
+	features, err := Features{Sparse: shard.Sparse, Dense: shard.Dense}.checked(shard.Links.Nodes())
 	if err != nil {
 		return err
 	}
@@ -70,7 +44,7 @@ func (n Network) InferStage(ctx context.Context, stage int, shard Shard, x Excha
 			// Memory only decides how much of the halo is read at once.
 			opts := Options{Threads: threads, Memory: int64(3 * own * p.widestSpread())}
 			f := shardInference{
-				inference: newInference(ctx, p, n.Weights, shard.spreader(p, threads), features, opts),
+				inference: newInference(ctx, p, n.Weights, shardSpreader(shard, p, threads), n.input(features, own, sweep), opts),
 				exchange:  x, own: own, first: first, last: sweep.last(),
 			}
 			return f.runStage(s, sweep.out)
@@ -80,7 +54,7 @@ func (n Network) InferStage(ctx context.Context, stage int, shard Shard, x Excha
 	return fmt.Errorf("the network has no stage %d", stage)
 }
 
-func (s Shard) spreader(p *plan, threads int) *spreader {
+func shardSpreader(s sharded.Shard, p *plan, threads int) *spreader {
 	unit := float32(min(1/s.MeanWeight, 1e38))
 	return spreaderOf(s.Links, p, unit, len(s.Strengths), func(v int32) float64 { return s.Strengths[v] }, threads)
 }
@@ -88,7 +62,7 @@ func (s Shard) spreader(p *plan, threads int) *spreader {
 // shardInference is an inference whose tables come from an Exchange.
 type shardInference struct {
 	*inference
-	exchange    Exchange
+	exchange    sharded.Exchange
 	own         int
 	first, last int // the plan's first stage among all the stages, and its own last
 }
@@ -111,8 +85,8 @@ func (f shardInference) runStage(s int, out Output) error {
 	return err
 }
 
-func (f shardInference) name(t *tensor) Table {
-	name := Table{ID: t.id, Until: f.first + min(t.lastRead(), f.last), Cols: t.stride}
+func (f shardInference) name(t *tensor) sharded.Table {
+	name := sharded.Table{ID: t.id, Until: f.first + min(t.lastRead(), f.last), Cols: t.stride}
 	if t == f.plan.dense {
 		name.Cols = t.width
 	}

@@ -57,7 +57,8 @@ func NewTrainer(data *Data, seeds *cover.Cover, config Config, opts Options) (*T
 	}
 	crew := newCrew(opts.Threads)
 	t.batch = newBatch(data, plan, crew)
-	t.learner = newLearner(newPass(plan, crew, t.state.Weights), newLoss(data, seeds, t.state.Beliefs), t.state)
+	seeds = seeds.Pick(data.order)
+	t.learner = newLearner(newPass(plan, crew, t.state.Weights, seeds), newLoss(data, seeds, t.state.Beliefs), t.state)
 	return t, nil
 }
 
@@ -107,10 +108,11 @@ func (t *Trainer) step(ctx context.Context, parts []int32) (float64, error) {
 		t.whole = len(parts) == len(t.parts) && sample == 0
 	}
 	ramp := min(1, 2*float64(t.state.Epochs)/float64(c.Epochs))
-	if !l.loss.start(b, ramp*c.Consistency) {
+	noise := newNoise(c, key)
+	if !l.loss.start(b, ramp*c.Consistency, noise.veil) {
 		return 0, ctx.Err()
 	}
-	if err := l.forward(ctx, b, newNoise(c, key)); err != nil {
+	if err := l.forward(ctx, b, noise); err != nil {
 		return 0, err
 	}
 	if err := l.backward(); err != nil {

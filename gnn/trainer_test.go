@@ -21,7 +21,7 @@ import (
 func TestGradientsMatchFiniteDifferences(t *testing.T) {
 	eachNetwork(t, recipe{nodes: 1000, degree: 3, classes: 3, seedEvery: 31}, func(t *testing.T, p problem, c Config) {
 		c.Decay, c.Epochs, c.Dropout = 0, 2, 0.25
-		trainer := p.trainer(t, c, Options{Threads: 1})
+		trainer := p.trainer(t, c, Options{Threads: 1, Seed: 2}) // whose fourth step shows some hints
 		train(t, trainer, 3)
 		start := trainer.State()
 		clear(start.Mean)

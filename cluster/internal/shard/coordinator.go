@@ -154,7 +154,7 @@ func (c *Coordinator) newLesson(ctx context.Context, asked learn.Lesson) (*lesso
 	if l.Bounds = roundBounds(asked.From, asked.Until, config.Epochs, l.PerEpoch); asked.From > 0 {
 		return l, nil
 	}
-	state, err := gnn.FirstState(config, c.task.Features, len(c.task.Seeds.Names), asked.Seed)
+	state, err := networks.FirstState(config, c.task.Features, len(c.task.Seeds.Names), asked.Seed)
 	if err != nil {
 		return nil, err
 	}
@@ -210,7 +210,7 @@ func (c *Coordinator) infer(ctx context.Context, requests []request, progress pr
 
 // newPass plans a request, and stores its weights.
 func (c *Coordinator) newPass(ctx context.Context, r request) (*pass, error) {
-	stages, err := r.network.Stages(c.task.Features, r.out)
+	stages, err := networks.Stages(r.network, c.task.Features, r.out)
 	if err != nil {
 		return nil, err
 	}

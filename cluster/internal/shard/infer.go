@@ -8,6 +8,7 @@ import (
 
 	"github.com/kith/kith/gnn"
 	"github.com/kith/kith/internal/base/list"
+	"github.com/kith/kith/internal/sharded"
 	"github.com/kith/kith/matrix"
 )
 
@@ -51,7 +52,7 @@ func (p *pass) do(ctx context.Context, store Store, stage int, s *loaded) error 
 		out.Logits = p.keepWanted(s, logits)
 	}
 	network := gnn.Network{Config: p.Config, Classes: s.Classes, Weights: weights.values}
-	if err := network.InferStage(ctx, stage, s.inference, exchange{ctx, store, p, s}, out, s.threads); err != nil {
+	if err := networks.InferStage(ctx, network, stage, s.inference, exchange{ctx, store, p, s}, out, s.threads); err != nil {
 		return err
 	}
 	return errors.Join(embeddings.flush(), logits.flush())
@@ -76,7 +77,7 @@ func (p *pass) tidy(ctx context.Context, store Store, stage int) error {
 	return store.Remove(ctx, p.tablesFolder(stage))
 }
 
-// exchange is a shard's gnn.Exchange.
+// exchange is a shard's sharded.Exchange.
 type exchange struct {
 	ctx   context.Context
 	store Store
@@ -85,23 +86,23 @@ type exchange struct {
 }
 
 // key names the rows of a table that one shard gives to another, or keeps.
-func (x exchange) key(t gnn.Table, from, to int) string {
+func (x exchange) key(t sharded.Table, from, to int) string {
 	return fmt.Sprintf("%s/%d-from-%d-to-%d", x.pass.tablesFolder(t.Until), t.ID, from, to)
 }
 
-func (x exchange) Keep(t gnn.Table, rows matrix.Rows) error {
+func (x exchange) Keep(t sharded.Table, rows matrix.Rows) error {
 	return putRows(x.ctx, x.store, x.key(t, x.shard.number, x.shard.number), rows)
 }
 
-func (x exchange) Kept(t gnn.Table) (*matrix.Dense, error) {
+func (x exchange) Kept(t sharded.Table) (*matrix.Dense, error) {
 	return matrix.Load(newRowReader(x.ctx, x.store, x.key(t, x.shard.number, x.shard.number), len(x.shard.own), t.Cols))
 }
 
-func (x exchange) Share(t gnn.Table, rows matrix.Rows) error {
+func (x exchange) Share(t sharded.Table, rows matrix.Rows) error {
 	return scatter(x.ctx, x.store, rows, func(peer int) string { return x.key(t, x.shard.number, peer) }, x.shard.sends, nil)
 }
 
-func (x exchange) Halo(t gnn.Table) matrix.Rows {
+func (x exchange) Halo(t sharded.Table) matrix.Rows {
 	parts, starts := make([]matrix.Rows, len(x.shard.sends)), x.shard.haloStarts
 	for peer := range parts {
 		parts[peer] = newRowReader(x.ctx, x.store, x.key(t, peer, x.shard.number), int(starts[peer+1]-starts[peer]), t.Cols)

@@ -18,6 +18,7 @@ import (
 	"github.com/kith/kith/graph"
 	"github.com/kith/kith/internal/base/scratch"
 	"github.com/kith/kith/internal/modelfile"
+	"github.com/kith/kith/internal/sharded"
 	"github.com/kith/kith/matrix"
 )
 
@@ -34,7 +35,7 @@ type contents struct {
 	seeds  cover.Cover // its own only
 	sparse matrix.Sparse
 
-	// Inference is on its own nodes, with all their links; see gnn.Shard.
+	// Inference is on its own nodes, with all their links; see sharded.Shard.
 	own        []int32 // places in nodes
 	links      graph.Graph
 	strengths  []float64
@@ -68,7 +69,7 @@ type loaded struct {
 	replicas  map[*lesson]*replica
 	size      gnn.Size
 	training  *gnn.Data
-	inference gnn.Shard
+	inference sharded.Shard
 	sends     [][]int32 // by shard: the own nodes that are in its halo
 	space     *scratch.Space
 	files     []io.Closer
@@ -84,7 +85,7 @@ func load(ctx context.Context, store Store, number, threads int, memory int64) (
 	err = read(ctx, store, contentsKey(number), s.space, func(contents []byte) error { return decode(contents, &s.contents) })
 	if err == nil {
 		s.seeds.Names, s.sparse.Cols = make([]string, s.Classes), s.SparseCols
-		s.inference = gnn.Shard{Links: &s.links, Strengths: s.strengths, MeanWeight: s.MeanWeight}
+		s.inference = sharded.Shard{Links: &s.links, Strengths: s.strengths, MeanWeight: s.MeanWeight}
 		s.size = gnn.Size{
 			Nodes: len(s.nodes), Links: s.graph.Links(), Parts: int(slices.Max(s.part)) + 1, Classes: s.Classes,
 			SparseCols: s.SparseCols, SparseEntries: len(s.sparse.Indices), DenseCols: s.DenseCols, Threads: threads,
@@ -105,7 +106,7 @@ func (s *loaded) loadFeatures(ctx context.Context, store Store) (err error) {
 	options := gnn.Options{Threads: s.threads}
 	if s.SparseCols > 0 {
 		features.Sparse = &s.sparse
-		if s.inference.Features.Sparse, err = scratch.Pick(&s.sparse, s.own); err != nil {
+		if s.inference.Sparse, err = scratch.Pick(&s.sparse, s.own); err != nil {
 			return err
 		}
 	}
@@ -121,7 +122,7 @@ func (s *loaded) loadFeatures(ctx context.Context, store Store) (err error) {
 		if err != nil {
 			return err
 		}
-		s.inference.Features.Dense = picked{features.Dense, s.own}
+		s.inference.Dense = picked{features.Dense, s.own}
 	}
 	s.training, err = gnn.Prepare(ctx, &s.graph, features, s.part, options)
 	return err

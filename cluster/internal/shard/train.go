@@ -128,7 +128,7 @@ func (r *replica) train(ctx context.Context, start *gnn.State, round round, perE
 	}
 	losses := make([]float64, round.steps())
 	for i := range losses {
-		loss, err := r.trainer.Step(ctx, perEpoch, r.correction)
+		loss, err := networks.Step(ctx, r.trainer, perEpoch, r.correction)
 		if err != nil {
 			return nil, err
 		}

@@ -40,15 +40,22 @@ func lossGap(t *testing.T, model gnn.Model, epochs int) (gap float64) {
 	task, c := islands(t, 5)
 	config := gnn.Default(model)
 	config.Hidden, config.Epochs, config.Dropout, config.NodeDropout, config.Consistency, config.Decay = 16, epochs, 0, 0, 0, 0.01
+	config.Hints = 0
 	data, err := gnn.Prepare(t.Context(), task.Graph, task.Features, nil, gnn.Options{})
 	check(t, err)
 	trainer, err := gnn.NewTrainer(data, task.Seeds, config, gnn.Options{Seed: 4, Threads: 1})
 	check(t, err)
+	epoch := trainer.Epoch
+	if model == gnn.Residual { // which only shards train by Adam alone
+		epoch = func(ctx context.Context) (float64, error) {
+			return networks.Step(ctx, trainer, 1, make([]float32, len(trainer.Network().Weights)))
+		}
+	}
 	for _, lesson := range [][2]int{{0, epochs / 4}, {epochs / 4, epochs}} {
 		learned, err := c.Train(t.Context(), []learn.Lesson{{Config: config, Seed: 4, From: lesson[0], Until: lesson[1]}}, func(int) {})
 		check(t, err)
 		for _, sharded := range learned[0].Losses {
-			loss, err := trainer.Epoch(t.Context())
+			loss, err := epoch(t.Context())
 			check(t, err)
 			gap = max(gap, math.Abs(loss-sharded))
 		}

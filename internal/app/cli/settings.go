@@ -17,7 +17,7 @@ type setting struct {
 }
 
 var settings = []setting{
-	{"model", "train only this network: `gcn`, sage, gat, gcnii (deep) or appnp", func(s *kith.Settings, text string) error {
+	{"model", "train only this network: `gcn`, sage, gat, appnp, or the deep gcnii or residual", func(s *kith.Settings, text string) error {
 		s.Model = gnn.Model(strings.ToLower(text))
 		return nil
 	}},

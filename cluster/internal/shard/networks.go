@@ -1,0 +1,16 @@
+package shard
+
+import (
+	"context"
+
+	"github.com/kith/kith/gnn"
+	"github.com/kith/kith/internal/sharded"
+)
+
+// networks trains and runs a network a shard at a time.
+var networks = sharded.Calls.(interface {
+	FirstState(config gnn.Config, features gnn.Features, classes int, seed uint64) (*gnn.State, error)
+	Step(ctx context.Context, t *gnn.Trainer, perEpoch int, correction []float32) (loss float64, err error)
+	Stages(n gnn.Network, features gnn.Features, out gnn.Output) (int, error)
+	InferStage(ctx context.Context, n gnn.Network, stage int, shard sharded.Shard, x sharded.Exchange, out gnn.Output, threads int) error
+})
