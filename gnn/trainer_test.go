@@ -21,7 +21,7 @@ import (
 func TestGradientsMatchFiniteDifferences(t *testing.T) {
 	eachNetwork(t, recipe{nodes: 1000, degree: 3, classes: 3, seedEvery: 31}, func(t *testing.T, p problem, c Config) {
 		c.Decay, c.Epochs, c.Dropout = 0, 2, 0.25
-		trainer := p.trainer(t, c, Options{Threads: 1, Seed: 2}) // whose fourth step shows some hints
+		trainer := p.trainer(t, c, Options{Threads: 1})
 		train(t, trainer, 3)
 		start := trainer.State()
 		clear(start.Mean)
@@ -45,7 +45,7 @@ func TestGradientsMatchFiniteDifferences(t *testing.T) {
 				length = math.Hypot(length, 10*float64(tenth))
 			}
 			for i, tenth := range gradient {
-				direction[w.at+i] = float32(10*float64(tenth)/length + rng.NormFloat64()/math.Sqrt(float64(len(gradient))))
+				direction[w.at+i] = float32(10*float64(tenth)/max(length, 1e-30) + rng.NormFloat64()/math.Sqrt(float64(len(gradient))))
 			}
 			w.mask(w.in(direction), 0)
 			for i, tenth := range gradient {
