@@ -7,6 +7,7 @@ import (
 
 	"github.com/kith/kith/graph"
 	"github.com/kith/kith/internal/base/english"
+	"github.com/kith/kith/internal/base/missing"
 	"github.com/kith/kith/internal/base/scratch"
 	"github.com/kith/kith/matrix"
 )
@@ -27,11 +28,13 @@ type Builder struct {
 	Vectors matrix.Rows
 	// Papers, if set, names nodes by the results of AddNode. Build takes it over.
 	Papers *Papers
+	// LinkDetails is as Papers. Build reads the cells of a column of role Time.
+	LinkDetails *LinkDetails
 
 	// Directed keeps which way each link runs, from source to target, as Dataset.Arcs.
 	Directed bool
 	// CountRepeats makes a link that is given n times without a weight weigh n.
-	// If every link is given as often one way as the other, each such pair counts once.
+	// A list that has every link once each way has no repeats to count.
 	CountRepeats bool
 
 	// MergeIDs makes one node of ids that differ only in case or Unicode form.
@@ -40,6 +43,8 @@ type Builder struct {
 	// Decimal is the decimal mark in attributes, '.' or ','; with 0 each
 	// column's cells decide. DecimalHint is for columns where they cannot.
 	Decimal, DecimalHint byte
+	// Missing lists the cells that stand for no label, number or time. Nil means NA, NULL and the like.
+	Missing missing.Markers
 
 	_ [64]byte // keeps the options, which every link reads, off a busy cache line
 
@@ -50,7 +55,8 @@ type Builder struct {
 
 	links   graph.Builder
 	room    room
-	_       [64]byte   // and so for what follows
+	_       [64]byte // and so for what follows
+	mutual  bool
 	filling *linkQueue // links whose ids are yet to be numbered
 	spare   *linkQueue // those that another goroutine is numbering, if busy
 	busy    chan struct{}
@@ -63,9 +69,9 @@ type Builder struct {
 	err        error
 }
 
-// UseScratch is how package formats has b keep to a memory limit. Call it
-// before adding anything. The dataset takes the space over.
-func (b *Builder) UseScratch(space *scratch.Space) {
+func init() { scratch.Lend = func(b any, space *scratch.Space) { b.(*Builder).useScratch(space) } }
+
+func (b *Builder) useScratch(space *scratch.Space) {
 	if space == nil {
 		return
 	}
@@ -94,10 +100,11 @@ func (b *Builder) AddNode(id string) int32 {
 	return v
 }
 
-// Mention adds a node as a link to it would, without fixing its place.
-func (b *Builder) Mention(id string) {
+// Mention adds a node as a link to it would, without fixing its place. The
+// result is as AddNode's.
+func (b *Builder) Mention(id string) int32 {
 	b.flush()
-	b.number(id)
+	return b.number(id)
 }
 
 // Find gives what AddNode would for a node that has been added or linked.
@@ -173,6 +180,9 @@ func (b *Builder) Build(threads int) (*Dataset, error) {
 		return nil, err
 	}
 	if err := b.buildLabels(d, position); err != nil {
+		return nil, err
+	}
+	if err := cmp.Or(b.parseTimes(d.Columns, "nodes"), b.attachLinkDetails(d, position)); err != nil {
 		return nil, err
 	}
 	b.attachPapers(d, position)

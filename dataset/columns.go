@@ -11,6 +11,7 @@ import (
 
 	"github.com/kith/kith/internal/base/english"
 	"github.com/kith/kith/internal/base/mapped"
+	"github.com/kith/kith/internal/base/missing"
 	"github.com/kith/kith/internal/base/number"
 	"github.com/kith/kith/internal/base/parallel"
 	"github.com/kith/kith/internal/base/scratch"
@@ -24,10 +25,11 @@ const maxBlankCells = 1 << 27
 
 // attribute is a column as it is collected.
 type attribute struct {
-	name  string
-	nodes []int32         // beside the cells; -1 where one is to be passed over
-	given Strings         // the cells, if they came from SetColumn
-	added scratch.Strings // or else
+	name   string
+	nodes  []int32         // beside the cells; -1 where one is to be passed over
+	given  Strings         // the cells, if they came from SetColumn
+	added  scratch.Strings // or else
+	quoted map[int32]bool  // from SetQuoted
 }
 
 // SetAttribute sets a cell of the node table, for a result of AddNode. Numbers
@@ -53,6 +55,15 @@ func (b *Builder) SetColumn(column string, nodes []int32, cells Strings) {
 	for row, cell := range cells.All() {
 		b.SetAttribute(nodes[row], column, cell)
 	}
+}
+
+// SetQuoted says that a node's cell is a value, though it reads NA or the like.
+func (b *Builder) SetQuoted(node int32, column string) {
+	a := b.attribute(column)
+	if a.quoted == nil {
+		a.quoted = map[int32]bool{}
+	}
+	a.quoted[node] = true
 }
 
 func (b *Builder) attribute(name string) *attribute {
@@ -168,11 +179,13 @@ func (b *Builder) arrange(d *Dataset, a *attribute, position []int32, conflicts 
 
 func (b *Builder) takeLabels(d *Dataset, a *attribute, position []int32) {
 	b.Labels.Reset("column " + english.Quote(a.name))
+	var verdicts missing.Verdicts
 	for row, cell := range a.given.All() {
-		if node := a.nodes[row]; node >= 0 {
-			b.Labels.Add(d.IDs.View(int(position[node])), cell)
+		if node := a.nodes[row]; node >= 0 && !verdicts.Judge(b.Missing, strings.TrimSpace(cell), a.quoted[node]) {
+			b.Labels.AddPartial(d.IDs.View(int(position[node])), cell, 1)
 		}
 	}
+	b.notes = append(b.notes, verdicts.Notes("Column "+english.Quote(a.name), "labels", "quoted")...)
 }
 
 // assignRoles notes the caveat of each column that it learns from as numbers.
@@ -242,16 +255,14 @@ func (b *Builder) parseNumbers(c *Column) (caveat string, err error) {
 	numbers.Grow(c.Cells.Len())
 	for _, cell := range c.Cells.All() {
 		x, err := parser.Parse(cell)
-		if err != nil {
+		if err != nil || b.Missing != nil && b.Missing.Has(cell) {
 			if x = math.NaN(); cell != "" {
 				unread.Add(cell)
 			}
-		} else if caveat == "" && parser.Mark == 0 && strings.Contains(cell, ",") {
-			caveat = fmt.Sprintf("%s was read as %v; --decimal names the decimal mark", english.Quote(cell), x)
 		}
 		numbers.Append(x)
 	}
-	if unread.Count > 0 {
+	if caveat = parser.Doubt(); unread.Count > 0 {
 		caveat = strings.TrimPrefix(caveat+"; cells that are not finite numbers, treated as missing: "+unread.String(), "; ")
 	}
 	c.Numbers, err = numbers.Slice()

@@ -65,16 +65,16 @@ func (l *LinkDetails) Valid(nodes int) bool {
 		!slices.ContainsFunc(l.Sources, outside) && !slices.ContainsFunc(l.Targets, outside)
 }
 
-// Times dates each node, as a year with its fraction: 2015.5 is early in July
-// 2015. A time is NaN where it is unknown, and the list is nil if no column has
-// the role Time.
-func (d *Dataset) Times() []float64 { return timesOf(d.Columns) }
-
-func timesOf(columns []Column) []float64 {
-	for i := range columns {
-		if columns[i].Role == Time {
-			return columns[i].Numbers
+// attachLinkDetails gives the details the nodes' final numbers.
+func (b *Builder) attachLinkDetails(d *Dataset, position []int32) error {
+	if b.LinkDetails.Len() == 0 {
+		return nil
+	}
+	d.LinkDetails = b.LinkDetails
+	for _, ends := range [][]int32{d.LinkDetails.Sources, d.LinkDetails.Targets} {
+		for i, v := range ends {
+			ends[i] = position[v]
 		}
 	}
-	return nil
+	return b.parseTimes(d.LinkDetails.Columns, "links")
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/internal/base/english"
+	"github.com/kith/kith/internal/base/missing"
 	"github.com/kith/kith/internal/base/number"
 	"github.com/kith/kith/internal/base/scratch"
 )
@@ -31,12 +32,16 @@ func (m *Members) Reset(source string) {
 	*m = Members{source: source, space: m.space, ids: scratch.NewStrings(m.space, sets), given: scratch.NewEntries(m.space, sets)}
 }
 
-// Add puts a node in a community. An empty label, or one such as N/A, is none.
-func (m *Members) Add(id, label string) { m.AddPartial(id, label, 1) }
+// Add puts a node in a community. An empty label, or one such as NA, is none.
+func (m *Members) Add(id, label string) {
+	if !missing.Is(strings.TrimSpace(label)) {
+		m.AddPartial(id, label, 1)
+	}
+}
 
-// AddPartial is Add with the strength of the membership.
+// AddPartial is Add with the strength of the membership, where only an empty label is none.
 func (m *Members) AddPartial(id, label string, strength float32) {
-	if label = strings.TrimSpace(label); !isBlank(label) {
+	if label = strings.TrimSpace(label); label != "" {
 		m.given.Add(int32(m.ids.Len()), m.labels.Add(label), strength)
 		m.ids.Append(id)
 	}
@@ -44,15 +49,6 @@ func (m *Members) AddPartial(id, label string, strength float32) {
 
 // Len is the number of memberships added.
 func (m *Members) Len() int { return m.given.Len() }
-
-// isBlank is stricter than number.Missing, since NA and None can be labels.
-func isBlank(cell string) bool {
-	switch cell {
-	case "", "NaN", "nan", "N/A", "n/a", "#N/A", "<NA>":
-		return true
-	}
-	return false
-}
 
 func (b *Builder) memberSets() []*Members { return []*Members{&b.Labels, &b.Train, &b.Val, &b.Test} }
 
@@ -64,7 +60,7 @@ func (b *Builder) buildLabels(d *Dataset, position []int32) (err error) {
 			return err
 		}
 	}
-	names, communities := communityNames(sets)
+	names, communities := b.communityNames(sets)
 	for i, into := range []**cover.Cover{&d.Labels, &d.Train, &d.Val, &d.Test} {
 		if given := memberships[i]; len(given) > 0 {
 			for j := range given {
@@ -103,8 +99,8 @@ func (b *Builder) resolveMembers(d *Dataset, m *Members, position []int32) ([]co
 }
 
 // communityNames lists the distinct labels in order, and gives the position in
-// that list of each set's labels. Among numbers, NA and the like give -1.
-func communityNames(sets []*Members) (names []string, positions [][]int32) {
+// that list of each set's labels. Among numbers, ? and the like give -1.
+func (b *Builder) communityNames(sets []*Members) (names []string, positions [][]int32) {
 	var folds Index
 	positions = make([][]int32, len(sets))
 	for i, m := range sets {
@@ -121,8 +117,10 @@ func communityNames(sets []*Members) (names []string, positions [][]int32) {
 		!slices.ContainsFunc(names, func(name string) bool { return !isDigits(name) && !number.Missing(name) })
 	var order []int32
 	for k, name := range names {
-		if !numbered || isDigits(name) {
+		if !numbered || isDigits(name) || b.Missing != nil || missing.Is(name) {
 			order = append(order, int32(k))
+		} else {
+			b.notes.addf("Among labels that are numbers, %s was read as missing; --missing none keeps it.", english.Quote(name))
 		}
 	}
 	slices.SortFunc(order, func(a, b int32) int {

@@ -29,6 +29,15 @@ func (b *Builder) Connect(u, v int32, weight float32) {
 	}
 }
 
+// SetMutual says whether the links to come run both ways, if the graph is Directed.
+func (b *Builder) SetMutual(mutual bool) {
+	if mutual != b.mutual {
+		b.flush()
+		b.mutual = mutual
+		b.links.SetMutual(mutual)
+	}
+}
+
 func (b *Builder) connect(u, v int32, weight float32) {
 	if b.room.links++; b.room.links%checkEvery == 0 {
 		b.checkRoom()
@@ -121,8 +130,10 @@ func (b *Builder) drain(q *linkQueue) {
 func (b *Builder) buildGraph(d *Dataset, threads int) error {
 	links, large := b.links, !b.space.Keeps(8*int64(b.room.links))
 	file, _ := links.Scratch.(*scratch.File)
-	directed := b.Directed
-	links.CountRepeats = b.CountRepeats
+	directed, countRepeats := b.Directed, b.CountRepeats
+	weighted := b.linkSize() // as repeats would make it
+	weighted.Weighted, weighted.Directed = true, directed
+	links.CountRepeats = countRepeats && b.fits(weighted)
 	if *b = (Builder{}); large {
 		debug.FreeOSMemory()
 	}
@@ -133,6 +144,9 @@ func (b *Builder) buildGraph(d *Dataset, threads int) error {
 	g, cleanup := links.Build(d.Nodes(), threads)
 	dropOnes(&g.Weights)
 	d.Graph, d.Report.Cleanup = g, cleanup
+	if countRepeats && !links.CountRepeats && cleanup.Repeats > 0 && cleanup.Repeats != g.Links() {
+		return weighted.refusal(d.space.Limit())
+	}
 	if !large {
 		return links.Err()
 	}

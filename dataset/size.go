@@ -15,6 +15,7 @@ type Size struct {
 	NumberedIDs    bool // whether the ids are plain numbers, which hold no words
 	Links          int  // repeats included
 	Weighted       bool
+	Directed       bool
 
 	Communities, Memberships int // of the labels, seeds and so on together
 
@@ -46,6 +47,9 @@ func (s Size) builtBytes() int64 {
 	perLink := int64(10)
 	if s.Weighted {
 		perLink *= 2
+	}
+	if s.Directed {
+		perLink += perLink / 2
 	}
 	return programBytes + 64*int64(s.Nodes) + int64(s.IDBytes) + 4*int64(s.Memberships) + perLink*int64(s.Links)
 }
@@ -123,7 +127,7 @@ func (b *Builder) Refusal() *SizeError {
 	b.flush()
 	f, s := &b.Features, b.linkSize()
 	s.Nodes, s.NumberedIDs = max(s.Nodes, len(f.vectorRuns)), areNumbers(&b.ids.list)
-	s.Numbers, s.NamedFeatures, s.FeatureValues = f.width, f.names.Len(), f.entries.Len()
+	s.Directed, s.Numbers, s.NamedFeatures, s.FeatureValues = b.Directed, f.width, f.names.Len(), f.entries.Len()
 	if b.Vectors != nil {
 		_, s.Numbers = b.Vectors.Shape()
 	}
@@ -133,12 +137,16 @@ func (b *Builder) Refusal() *SizeError {
 	if !b.room.full && b.fits(s) {
 		return nil
 	}
-	return &SizeError{Size: s, Need: s.buildingBytes() / 15 * 16, Limit: b.space.Limit()}
+	return s.refusal(b.space.Limit())
+}
+
+func (s Size) refusal(limit int64) *SizeError {
+	return &SizeError{Size: s, Need: s.buildingBytes() / 15 * 16, Limit: limit}
 }
 
 // Size measures d.
 func (d *Dataset) Size() Size {
-	s := Size{Nodes: d.Nodes(), IDBytes: len(d.IDs.Bytes), NumberedIDs: areNumbers(&d.IDs), Links: d.Graph.Links(), Weighted: d.Graph.Weights != nil}
+	s := Size{Nodes: d.Nodes(), IDBytes: len(d.IDs.Bytes), NumberedIDs: areNumbers(&d.IDs), Links: d.Graph.Links(), Weighted: d.Graph.Weights != nil, Directed: d.Arcs != nil}
 	for _, c := range []*cover.Cover{d.Labels, d.Train, d.Val, d.Test} {
 		if c != nil {
 			s.Communities, s.Memberships = len(c.Names), s.Memberships+len(c.Communities)

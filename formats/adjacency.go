@@ -10,7 +10,7 @@ import (
 	"github.com/kith/kith/formats/internal/table"
 	"github.com/kith/kith/formats/internal/text"
 	"github.com/kith/kith/internal/base/english"
-	"github.com/kith/kith/internal/base/scratch"
+	"github.com/kith/kith/internal/base/missing"
 )
 
 // A header may claim freeClaim nodes, and claimPerEntry more for each entry that
@@ -55,18 +55,38 @@ func (r *reader) addNumbered(name string, n int, id func(int) string) error {
 
 // addAdjacency adds a square matrix's nodes and links.
 func (r *reader) addAdjacency(name string, m *sparseEntries, id func(int) string) error {
-	if m.rows != m.cols {
-		return fmt.Errorf("%s: the matrix has %d rows and %d columns, and one of links must be square; give a two-mode network as a table, with --members", name, m.rows, m.cols)
+	if r.TwoMode {
+		return r.addIncidence(name, m, id)
 	}
-	if err := checkClaim(m.rows, m.entries.Len(), "nodes"); err != nil {
+	if m.rows != m.cols {
+		return fmt.Errorf("%s: the matrix has %d rows and %d columns, and one of links must be square; --two-mode makes rows and columns two kinds of node", name, m.rows, m.cols)
+	}
+	r.b.SetMutual(m.imbalance == 0 || m.mirrored)
+	return r.addMatrix(name, m, m.rows, id, r.b.Connect)
+}
+
+// addIncidence links the node of each row with those of its columns.
+func (r *reader) addIncidence(name string, m *sparseEntries, id func(int) string) error {
+	m.imbalance = 1 // no entry stands for another
+	both := func(v int) string {
+		if v < m.rows {
+			return "row:" + id(v)
+		}
+		return "column:" + id(v-m.rows)
+	}
+	return r.addMatrix(name, m, m.rows+m.cols, both, func(u, v int32, weight float32) { r.b.Connect(u, int32(m.rows)+v, weight) })
+}
+
+func (r *reader) addMatrix(name string, m *sparseEntries, nodes int, id func(int) string, connect func(u, v int32, weight float32)) error {
+	if err := checkClaim(nodes, m.entries.Len(), "nodes"); err != nil {
 		return text.Plain(name, err)
 	}
-	if err := r.addNumbered(name, m.rows, id); err != nil {
+	if err := r.addNumbered(name, nodes, id); err != nil {
 		return err
 	}
-	w := r.newWeigher()
-	defer w.finish(name)
-	if err := w.weighAll(m, id, r.b.Connect); err != nil {
+	w := r.newWeigher(name)
+	defer w.finish()
+	if err := w.weighAll(m, id, connect); err != nil {
 		return text.Plain(name, err)
 	}
 	return nil
@@ -74,15 +94,15 @@ func (r *reader) addAdjacency(name string, m *sparseEntries, id func(int) string
 
 // weighAll passes on the links in a matrix. One of ones has no weights.
 func (w *weigher) weighAll(m *sparseEntries, id func(int) string, connect func(u, v int32, weight float32)) error {
-	return m.drainLinks(func(e scratch.Entry) (err error) {
+	return m.drainLinks(func(u, v int32, value float64) (err error) {
 		weight, keep := float32(0), true
-		if m.weighted && e.Row != e.Col {
-			if weight, keep, err = w.check(float64(e.Value)); err != nil {
-				return fmt.Errorf("between %s and %s, %w", english.Quote(id(int(e.Row))), english.Quote(id(int(e.Col))), err)
+		if w.TwoMode || m.weighted && u != v {
+			if weight, keep, err = w.check(value); err != nil {
+				return fmt.Errorf("between %s and %s, %w", english.Quote(id(int(u))), english.Quote(id(int(v))), err)
 			}
 		}
 		if keep {
-			connect(e.Row, e.Col, weight)
+			connect(u, v, weight)
 		}
 		return nil
 	})
@@ -142,7 +162,7 @@ func (r *reader) readAdjacencyMatrix(t *table.Table) error {
 			ids = append(ids, strconv.Itoa(m.rows))
 		}
 		for c, cell := range row[first:] {
-			if cell == "" || cell == "0" || cell == "-" || cell == "NA" {
+			if cell == "0" || cell == "-" || missing.Is(cell) {
 				continue
 			}
 			x, err := numbers.Parse(cell)
@@ -157,6 +177,9 @@ func (r *reader) readAdjacencyMatrix(t *table.Table) error {
 	if err != nil {
 		return err
 	}
-	t.Notef("read as a matrix, with a row and a column for each node.")
+	if m.rows != m.cols {
+		return t.Errorf("the matrix ends after %d of %d rows", m.rows, m.cols)
+	}
+	t.Notef("read as a matrix, with a row and a column for each node; a missing cell is no link.")
 	return r.addAdjacency(t.Name, m, func(v int) string { return ids[v] })
 }

@@ -23,7 +23,7 @@ type Assignment struct {
 // seed, with a row for each membership. Of the options it uses Label (the
 // column of communities), ID, Encoding, Decimal and those about the main file.
 func ReadAssignment(ctx context.Context, path string, o Options) (*Assignment, error) {
-	r := &reader{Options: &o, ctx: ctx, b: &dataset.Builder{}}
+	r := &reader{Options: &o, ctx: ctx, b: &dataset.Builder{Missing: o.Missing}}
 	var seeds []bool
 	err := r.eachMembership(path, r.mainTable(labelTable), o.ID, o.Label, func(m membership) {
 		v := r.b.AddNode(m.node)

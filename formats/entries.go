@@ -12,18 +12,22 @@ import (
 type sparseEntries struct {
 	rows, cols int
 	entries    scratch.Entries
-	imbalance  uint64 // 0 if the matrix is symmetric
-	weighted   bool   // whether any value off the diagonal is not 1
+	tiny       []float64 // the values that are stored as tooSmall, in order
+	mirrored   bool      // whether the entries are one triangle of a symmetric matrix
+	imbalance  uint64    // 0 if the matrix is symmetric
+	weighted   bool      // whether any value off the diagonal is not 1
 }
 
 func (r *reader) newEntries(rows, cols int) *sparseEntries {
 	return &sparseEntries{rows: rows, cols: cols, entries: scratch.NewEntries(r.space, 1)}
 }
 
+const tooSmall = math.SmallestNonzeroFloat32
+
 // add leaves out zeros, which a matrix uses for "no link".
 func (m *sparseEntries) add(row, col int32, value float64) {
-	if value > 0 {
-		value = max(value, math.SmallestNonzeroFloat32)
+	if value > 0 && value < leastWeight {
+		m.tiny, value = append(m.tiny, value), tooSmall
 	}
 	if value != 0 {
 		m.keep(row, col, float32(value))
@@ -57,11 +61,15 @@ func (m *sparseEntries) drain(visit func(scratch.Entry) error) error {
 
 // drainLinks visits the entries that are links. A symmetric matrix states each
 // link twice, which is not a repeat; in any other, the two directions add up.
-func (m *sparseEntries) drainLinks(visit func(scratch.Entry) error) error {
+func (m *sparseEntries) drainLinks(visit func(u, v int32, value float64) error) error {
 	return m.drain(func(e scratch.Entry) error {
+		value := float64(e.Value)
+		if e.Value == tooSmall && len(m.tiny) > 0 {
+			value, m.tiny = m.tiny[0], m.tiny[1:]
+		}
 		if m.imbalance == 0 && e.Row > e.Col {
 			return nil
 		}
-		return visit(e)
+		return visit(e.Row, e.Col, value)
 	})
 }

@@ -22,27 +22,13 @@ type gmlParser struct {
 func (r *reader) readGML(s *text.Scanner) error {
 	p, d := &gmlParser{s: s}, r.newDocument(s.Name)
 	graphs := 0
-	var attributes []attribute
 	err := p.pairs(0, nil, func(key string) error {
-		if key != "graph" {
-			return p.skip(1)
+		if key == "graph" {
+			if graphs++; graphs == 1 {
+				return p.readGraph(d)
+			}
 		}
-		if graphs++; graphs > 1 {
-			return p.skip(1)
-		}
-		return p.pairs(1, nil, func(key string) error {
-			if key != "node" && key != "edge" {
-				return p.skip(2)
-			}
-			attributes = attributes[:0]
-			if err := p.pairs(2, &attributes, func(string) error { return p.skip(3) }); err != nil {
-				return err
-			}
-			if err := addGMLElement(d, key, attributes); err != nil {
-				return s.Errorf("%w", err)
-			}
-			return nil
-		})
+		return p.skip(1)
 	})
 	switch {
 	case err != nil:
@@ -55,6 +41,49 @@ func (r *reader) readGML(s *text.Scanner) error {
 	return d.commit()
 }
 
+func (p *gmlParser) readGraph(d *document) error {
+	var own, attributes []attribute
+	err := p.pairs(1, &own, func(key string) error {
+		if key != "node" && key != "edge" {
+			d.skip("the graph's", key)
+			return p.skip(2)
+		}
+		attributes = attributes[:0]
+		if err := p.flatten(d, 2, &attributes); err != nil {
+			return err
+		}
+		if err := addGMLElement(d, key, attributes); err != nil {
+			return p.s.Errorf("%w", err)
+		}
+		return nil
+	})
+	for _, a := range own {
+		if a.name == "directed" {
+			d.usual = wayOf(a.value == "1")
+		} else if a.name != "multigraph" && a.value != "" {
+			d.skip("the graph's", a.name)
+		}
+	}
+	return err
+}
+
+// flatten reads a list into attributes. The keys of a nested list get dotted names.
+func (p *gmlParser) flatten(d *document, depth int, into *[]attribute) error {
+	return p.pairs(depth, into, func(key string) error {
+		if strings.HasSuffix(strings.ToLower(key), "graphics") {
+			d.skipped.add(drawing)
+			return p.skip(depth + 1)
+		}
+		first := len(*into)
+		err := p.flatten(d, depth+1, into)
+		for i := first; i < len(*into); i++ {
+			name := &(*into)[i].name
+			*name = key[:min(len(key), 100)] + "." + (*name)[:min(len(*name), 100)]
+		}
+		return err
+	})
+}
+
 func addGMLElement(d *document, kind string, attributes []attribute) error {
 	if kind == "edge" {
 		source, hasSource := take(&attributes, "source")
@@ -62,7 +91,7 @@ func addGMLElement(d *document, kind string, attributes []attribute) error {
 		if !hasSource || !hasTarget {
 			return errors.New("the edge lacks a source or a target")
 		}
-		return d.addLink(source, target, attributes)
+		return d.addLink(source, target, joinRepeats(attributes), unstated)
 	}
 	id, hasID := take(&attributes, "id")
 	label, hasLabel := take(&attributes, "label")

@@ -104,6 +104,9 @@ var signatures = sync.OnceValue(func() map[string]*regexp.Regexp {
 
 // sniff names the format that text declares itself to be, whatever its file is called.
 func sniff(head string) string {
+	if isMultiline(head) {
+		return "adjlist"
+	}
 	if start := strings.TrimSpace(head); start == "" || !strings.ContainsAny(start[:1], "<[{%*#CVgUD") {
 		return ""
 	}

@@ -14,17 +14,17 @@ import (
 // graphCases also seed the fuzz targets.
 var graphCases = []readCase{
 	{
-		name: "GML", want: "A&B-é:2 | id/kept | tags/text A&B=x; y é=R&regulation",
+		name: "GML", note: "the drawing", want: "A&B-é:2 | id/kept | tags/text A&B=x; y é=R&regulation",
 		files: files{"g.gml": `# note
 Creator "me" graph [ edge [ source 0 target 1 value 2 ]
 node [ id 0 label "A&amp;B" graphics [ x 1 a [ ] ] tags "x" tags "y" ] node[id 1 label "&#233;" tags "R&regulation"]]`},
 	},
 	{name: "GML with repeated labels", files: files{"g.txt": `graph [ node [ id 1 label "x" ] node [ id 2 label "x" ] edge [ source 1 target 2 ] ]`}, want: "1-2 | label/kept"},
 	{name: "GML cut short", files: files{"g.gml": "graph [\nnode [ id 1"}, err: "g.gml:2: the file ends within a list"},
-	{name: "GML's weights by name", files: files{"g.gml": "graph [ edge [ source 1 target 2 w 4 weight 2 ] ]"}, options: formats.Options{EdgeWeight: "w"}, want: "1-2:4"},
+	{name: "GML's weights by name", note: `not read: "weight"`, files: files{"g.gml": "graph [ edge [ source 1 target 2 w 4 weight 2 ] ]"}, options: formats.Options{EdgeWeight: "w"}, want: "1-2:4"},
 	{name: "GML without them", files: files{"g.gml": "graph [ edge [ source 1 target 2 ] ]"}, options: formats.Options{EdgeWeight: "w"}, err: `no link has the attribute "w"`},
 	{
-		name: "GraphML", want: "a-b:3 b-c::d:2 c | hue/text a=réd b=grey c::d=grey c=<b>",
+		name: "GraphML", note: "the nesting of nodes", want: "a-b:3 b-c::d:2 c | hue/text a=réd b=grey c::d=grey c=<b>",
 		files: files{"g.graphml": `<?xml version="1.0" encoding="ISO-8859-1"?><!DOCTYPE graphml [ <!ENTITY e "x"> ]><g:graphml xmlns:g="urn:x">
 <key id="k" for="node" attr.name="hue"><default>grey</default></key><key id="w" for="edge" attr.name="weight"><default>2</default></key>
 <graph><edge source="a" target="b"><data key="w"> 3 </data></edge><node id="a"><data key="k">r` + "\xe9" + `d</data></node><node id="b"/>
@@ -41,7 +41,7 @@ node [ id 0 label "A&amp;B" graphics [ x 1 a [ ] ] tags "x" tags "y" ] node[id 1
 <edges><edge source="0" target="1"><attvalues><attvalue for="0" value="2.5"/></attvalues></edge></edges></graph></gexf>`},
 	},
 	{
-		name: "node-link JSON", want: "1-b:2 | tags/text 1=x; y | at.x/number 1=NaN b=3",
+		name: "node-link JSON", note: `the graph's "name"`, want: "1-b:2 | tags/text 1=x; y | at.x/number 1=NaN b=3",
 		files: files{"g.json": `{"graph":{"name":"g"},"edges":[{"source":1,"target":"b","weight":2}],"nodes":[{"tags":["x","y"],"id":1,"at":{"x":NaN}},{"id":"b","at":{"x":3}}]}`},
 	},
 	{name: "D3's positions", files: files{"g.json": `{"nodes":[{"name":"a"},{"name":"b"},{"name":"c"}],"links":[{"source":2,"target":0,"value":4}]}`}, want: "a-c:4 b"},
@@ -52,7 +52,7 @@ node [ id 0 label "A&amp;B" graphics [ x 1 a [ ] ] tags "x" tags "y" ] node[id 1
 	{name: "JSON lines", files: files{"g.jsonl": "{\"source\":\"a\",\"target\":\"b\"}\n{\"source\":\"b\",\"target\":\"c\"}\n"}, want: "a-b b-c"},
 	{name: "bad JSON", files: files{"g.json": "{\"nodes\":[\n{\"id\" 1}]}"}, err: "g.json:2:"},
 	{
-		name: "Pajek in capitals", want: "a a-b:2 a a-c b-c | id/kept",
+		name: "Pajek in capitals", note: "which relation", want: "a a-b:2 a a-c b-c | a a>b:2 a a>c b>c c>a a c>b | id/kept",
 		files: files{"GRAPH.NET": "% note\r\n*VERTICES 3\r\n1 \"a a\" 0.1 0.2\r\n2 b\r\n3 c\r\n*ARCS :1 \"likes\"\r\n1 2 2 c Red\r\n*Edgeslist\r\n3 1 2\r\n"},
 	},
 	{name: "Pajek's symmetric matrix", files: files{"g.net": "*Vertices 3\n*Matrix\n0 2 0\n2 0 1\n0 1 0\n"}, want: "1-2:2 2-3"},
@@ -63,14 +63,14 @@ node [ id 0 label "A&amp;B" graphics [ x 1 a [ ] ] tags "x" tags "y" ] node[id 1
 	{name: "directed", files: files{"g.mtx": "%%MatrixMarket matrix coordinate integer general\n2 2 2\n1 2 2\n2 1 3\n"}, want: "1-2:5"},
 	{name: "array", files: files{"g.mtx": "%%MatrixMarket matrix array real symmetric\n3 3\n0\n2\n0\n0\n3\n0\n"}, want: "1-2:2 2-3:3"},
 	{name: "not square", files: files{"g.mtx": "%%MatrixMarket matrix coordinate pattern general\n2 3 1\n1 3\n"}, err: "must be square"},
-	{name: "METIS with all weights", files: files{"g.graph": "% note\n4 2 111 2\n1 5 5 2 7\n1 5 5 1 7 3 2\n1 5 5 2 2\n1 5 5\n"}, want: "1-2:7 2-3:2 4"},
+	{name: "METIS with all weights", note: "sizes and weights", files: files{"g.graph": "% note\n4 2 111 2\n1 5 5 2 7\n1 5 5 1 7 3 2\n1 5 5 2 2\n1 5 5\n"}, want: "1-2:7 2-3:2 4"},
 	{name: "METIS without its last blank line", files: files{"g.graph": "3 1\n2\n1"}, want: "1-2 3"},
 	{name: "METIS one way", files: files{"g.graph": "3 1\n2 3\n\n\n"}, err: "under both its ends"},
 	{name: "METIS cut short", files: files{"g.graph": "3 2\n2\n"}, err: "after 1 of 3 nodes"},
-	{name: "citations", files: files{"g.cites": "p\tq\n"}, want: "p-q"},
-	{name: "LINQS", files: files{"g.content": "p\t0\t1\tx\nq\t1\t0\ty\n", "g.cites": "p\tq\np\tr\n"}, want: "p-q | sparse p=f1:1 q=f0:1 | labels p=x q=y", note: `1 ("r")`},
+	{name: "citations", files: files{"g.cites": "p\tq\n"}, want: "p-q | q>p"},
+	{name: "LINQS", files: files{"g.content": "p\t0\t1\tx\nq\t1\t0\ty\n", "g.cites": "p\tq\np\tr\n"}, want: "p-q | q>p | sparse p=f1:1 q=f0:1 | labels p=x q=y", note: `1 ("r")`},
 	{
-		name: "Pubmed", want: "7-8 | sparse 7=rat:0.5 | labels 7=1 8=2",
+		name: "Pubmed", want: "7-8 | 7>8 | sparse 7=rat:0.5 | labels 7=1 8=2",
 		files: files{
 			"P.NODE.paper.tab":     "NODE\tpaper\ncat=1,2:label\tnumeric:w-rat:0.0\tstring:summary\n7\tlabel=1\tw-rat=0.5\tsummary=w-rat\n8\tlabel=2\tsummary=\n",
 			"P.DIRECTED.cites.tab": "DIRECTED\tcites\nNO_FEATURES\n1\tpaper:7\t|\tpaper:8\n",

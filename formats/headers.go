@@ -19,6 +19,7 @@ var (
 	endKeys = [][2]string{
 		{"source", "target"}, {"from", "to"}, {"src", "dst"}, {"src", "dest"}, {"src", "tgt"}, {"src", "trg"}, {"source", "destination"},
 		{"source", "dest"}, {"origin", "destination"}, {"citing", "cited"}, {"sender", "receiver"}, {"sender", "recipient"},
+		{"sender", "recipients"}, {"sender", "receivers"}, {"sender", "to"}, {"from", "recipients"}, {"source", "targets"},
 		{"follower", "followee"}, {"follower", "followed"}, {"ego", "alter"}, {"startid", "endid"},
 	}
 
@@ -38,7 +39,7 @@ var (
 // findEnds gives the columns of a link's ends, if their names say so.
 func findEnds(keys []string) (source, target int, found bool) {
 	for _, pair := range endKeys {
-		for _, form := range []string{"%", "%id", "%node", "%nodeid", "node%", "id%", "%name", "%user", "%userid", "%paper", "%paperid"} {
+		for _, form := range []string{"%", "%id", "%node", "%nodeid", "node%", "id%", "%name", "%user", "%userid", "%paper", "%paperid", "%doi", "%pmid", "%address", "%email"} {
 			before, after, _ := strings.Cut(form, "%")
 			source, target = slices.Index(keys, before+pair[0]+after), slices.Index(keys, before+pair[1]+after)
 			if source >= 0 && target >= 0 {
@@ -79,7 +80,7 @@ func judgeLinks(keys []string) table.Chance {
 		return table.Certain
 	}
 	keys = named(keys)
-	if _, _, found := findTwins(keys); found || len(keys) > 1 && (areThings(keys[0], keys[1]) ||
+	if _, _, found := findTwins(keys); found || len(keys) > 1 && (areThings(keys[0], keys[1]) || areTwoKinds(keys[0], keys[1]) ||
 		keys[0] == "u" && keys[1] == "v" || len(keys) > 2 && slices.Contains(keys[2:], "weight")) {
 		return table.Likely
 	}

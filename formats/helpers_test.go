@@ -105,10 +105,29 @@ func describe(t *testing.T, d *dataset.Dataset) string {
 		}
 	}
 	parts := []string{strings.Join(links, " ")}
+	if d.Arcs != nil {
+		var arcs []string
+		for l := range d.Arcs.All() {
+			arcs = append(arcs, strings.TrimSuffix(fmt.Sprint(d.IDs.At(int(l.Source)), ">", d.IDs.At(int(l.Target)), ":", l.Weight), ":1"))
+		}
+		slices.Sort(arcs)
+		parts = append(parts, strings.Join(arcs, " "))
+	}
+	for i := 0; d.LinkDetails != nil && i < len(d.LinkDetails.Columns); i++ {
+		c := &d.LinkDetails.Columns[i]
+		part := c.Name + "/" + string(c.Role)
+		for row, cell := range c.Cells.All() {
+			if c.Role == dataset.Time {
+				cell = fmt.Sprintf("%.2f", c.Numbers[row])
+			}
+			part += " " + d.IDs.At(int(d.LinkDetails.Sources[row])) + d.IDs.At(int(d.LinkDetails.Targets[row])) + "=" + cell
+		}
+		parts = append(parts, part)
+	}
 	for _, c := range d.Columns {
 		parts = append(parts, perNode(fmt.Sprintf("%s/%s", c.Name, c.Role), func(v int32) string {
 			switch c.Role {
-			case dataset.Number:
+			case dataset.Number, dataset.Time:
 				return fmt.Sprint(c.Numbers[v])
 			case dataset.Kept, dataset.Label:
 				return ""

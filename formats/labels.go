@@ -10,12 +10,13 @@ import (
 	"github.com/kith/kith/formats/internal/table"
 	"github.com/kith/kith/formats/internal/text"
 	"github.com/kith/kith/internal/base/english"
+	"github.com/kith/kith/internal/base/missing"
 )
 
 // readLabels replaces a set of known members.
 func (r *reader) readLabels(path string, into *dataset.Members) error {
 	into.Reset(text.Name(path))
-	err := r.eachMembership(path, labelTable, "", "", func(m membership) { into.Add(m.node, m.community) })
+	err := r.eachMembership(path, labelTable, "", "", func(m membership) { into.AddPartial(m.node, m.community, 1) })
 	if err == nil && into.Len() == 0 {
 		if path == r.Seeds {
 			return fmt.Errorf("%s gives no node a label", text.Name(path))
@@ -54,13 +55,17 @@ func (r *reader) eachMembership(path string, kind tableKind, id, label string, v
 	}
 	numbers := t.Numbers(max(strength, 0))
 	nameless := 0
+	var verdicts missing.Verdicts
 	err = t.Each(func(row []string) error {
 		m := membership{node: row[node], community: row[community], strength: 1}
 		if m.node == "" {
 			nameless++
 			return nil
 		}
-		if strength >= 0 && row[strength] != "" && m.community != "" {
+		if verdicts.Judge(r.Missing, m.community, t.Quoted(community)) {
+			m.community = ""
+		}
+		if strength >= 0 && !missing.Is(row[strength]) && m.community != "" {
 			x, err := numbers.Parse(row[strength])
 			if err != nil || x < 0 || x > 1e30 {
 				return t.Errorf("membership %s is not a number from 0 up", english.Quote(row[strength]))
@@ -73,6 +78,7 @@ func (r *reader) eachMembership(path string, kind tableKind, id, label string, v
 		visit(m)
 		return nil
 	})
+	t.Notes = append(t.Notes, verdicts.Notes(t.Name, "labels", "quoted")...)
 	if nameless > 0 {
 		r.notef("%s: rows that name no node, skipped: %d.", t.Name, nameless)
 	}

@@ -1,7 +1,6 @@
 package formats
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -33,23 +32,6 @@ func eachRow(s *text.Scanner, comment string, visit func(cells []string) error) 
 			return s.Errorf("%w", err)
 		}
 	}
-}
-
-// readAdjacencyList reads lines of a node and its neighbours.
-func (r *reader) readAdjacencyList(s *text.Scanner) error {
-	s.SetSeparator(cmp.Or(r.Separator, text.Spaces))
-	return eachRow(s, "#", func(nodes []string) error {
-		for i, node := range nodes {
-			switch {
-			case node == "" || nodes[0] == "":
-			case i == 0:
-				r.b.Mention(node)
-			default:
-				r.b.AddLink(nodes[0], node)
-			}
-		}
-		return nil
-	})
 }
 
 // parseCount reads a whole number from 0 up.

@@ -1,6 +1,7 @@
 package formats
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,172 +10,175 @@ import (
 	"github.com/kith/kith/internal/base/english"
 )
 
-// readLinks reads a table with a row for each link.
+// linkRows reads a table with a row for each link, or for each message to several.
+type linkRows struct {
+	*pairs
+	t        *table.Table
+	ends     [2]int // the columns of the source and the target
+	weightOf func(row []string) string
+	wayAt    int      // the column that gives each link's direction, or -1
+	kept     [][2]int // the columns of details, with their slots
+
+	lists      *lister
+	listEnd    int   // the end whose cells are lists
+	copies     []int // columns with more targets, such as cc
+	row        []string
+	attributes []attribute
+	blanks     int
+}
+
 func (r *reader) readLinks(t *table.Table) error {
-	source, target, err := r.endColumns(t)
+	l, err := r.newLinkRows(t)
 	if err != nil {
 		return err
 	}
-	if r.Source == "" && t.Header == nil && isRagged(t) {
-		return fmt.Errorf("%s: rows of up to %d cells, under no header, do not look like links; if each is a node and its neighbours, use --format adjlist, else name the ends with --source 1 --target 2", t.Name, t.Width)
-	}
-	weightOf, w, err := r.weightColumn(t, source, target)
-	if err != nil {
-		return err
-	}
-	t.HoldsIDs(source)
-	t.HoldsIDs(target)
-	var halves, blanks int
-	first := newFirstLink(t, source, target)
+	first := newFirstLink(t, l.ends[0], l.ends[1])
 	for {
-		row, err := t.Next()
-		if err != nil {
+		if l.row, err = t.Next(); err != nil {
 			return err
-		} else if row == nil {
+		} else if l.row == nil {
 			break
 		}
-		u, v := row[source], row[target]
+		u, v := l.row[l.ends[0]], l.row[l.ends[1]]
 		switch {
 		case u != "" && v != "":
 			first.see(u, v)
-			if weightOf == nil {
-				r.b.AddLink(u, v)
-			} else if err := w.link(u, v, weightOf(row)); err != nil {
-				return t.Errorf("%w", err)
-			}
 		case u == v || isTotal(u+v):
-			blanks++
+			l.blanks++
+			continue
 		case t.Unsplit():
 			return t.Errorf("%s is not a link: want two nodes with the same separator as the other rows", english.Quote(u+v))
-		default:
-			halves++
-			r.b.Mention(u + v)
+		}
+		if l.lists == nil {
+			err = l.link(u, v)
+		} else {
+			err = l.linkEach([2]string{u, v})
+		}
+		if err != nil {
+			return t.Errorf("%w", err)
 		}
 	}
-	if halves > 0 {
-		r.notef("%s: rows with only one end, which add a node and no link: %d.", t.Name, halves)
+	if l.blanks > 0 {
+		r.notef("%s: rows that name no nodes, or are a total, skipped: %d.", t.Name, l.blanks)
 	}
-	if blanks > 0 {
-		r.notef("%s: rows that name no nodes, or are a total, skipped: %d.", t.Name, blanks)
+	if l.lists != nil && l.lists.cut.Count > 0 {
+		r.notef("%s: cells read as lists, with a link to each: %v; --list-separator none reads each as one node.", t.Name, l.lists.cut)
 	}
 	if first.isOdd() {
 		t.Notef("the first row was read as a link, though %s and %s are in no other; if it is a header, use --header.",
 			english.Quote(first.source), english.Quote(first.target))
 	}
-	w.finish(t.Name)
+	l.finish()
+	if t.Loose {
+		return l.checkNamedWeight()
+	}
 	return nil
 }
 
-func (r *reader) endColumns(t *table.Table) (source, target int, err error) {
-	source, target, found := findEnds(t.Keys)
-	if !found {
-		source, target, found = findTwins(t.Keys)
+func (r *reader) newLinkRows(t *table.Table) (*linkRows, error) {
+	source, target, err := r.endColumns(t)
+	if err != nil {
+		return nil, err
 	}
-	if !found {
-		source, target = -1, -1
+	if r.Source == "" && t.Header == nil && isRagged(t) {
+		return nil, fmt.Errorf("%s: rows of up to %d cells, under no header, do not look like links; if each is a node and its neighbours, use --format adjlist, else name the ends with --source 1 --target 2", t.Name, t.Width)
 	}
-	if r.Source != "" {
-		if source, err = t.Named("--source", r.Source); err != nil {
-			return 0, 0, err
+	l := &linkRows{pairs: r.newPairs(t.Name), t: t, ends: [2]int{source, target}, wayAt: wayColumn(t), listEnd: 1}
+	l.kinds, l.usual, l.certainty = r.kindsOf(t, source, target), tableWay(t, source, target), l.weighQuotes
+	if l.lists = r.findLists(t, target, source); l.lists == nil && r.ListSeparator == "" {
+		l.lists, l.listEnd = r.findLists(t, source, target), 0
+	}
+	if r.Target == "" && t.Header != nil && l.lists != nil && l.listEnd == 1 {
+		l.findCopies()
+	}
+	rest := withoutIndex(t, t.Used(slices.Concat(l.ends[:], l.copies, []int{l.wayAt})...), 0)
+	if rest, err = l.chooseWeights(rest); err != nil {
+		return nil, err
+	}
+	for _, c := range rest {
+		if !slices.ContainsFunc(t.Sample, func(row []string) bool { return row[c] != "" }) {
+			l.details.quiet = append(l.details.quiet, l.title(c))
+		}
+		if slot := l.details.slot(l.title(c)); slot >= 0 {
+			l.kept = append(l.kept, [2]int{c, slot})
 		}
 	}
-	if r.Target != "" {
-		if target, err = t.Named("--target", r.Target); err != nil {
-			return 0, 0, err
+	t.HoldsIDs(source)
+	t.HoldsIDs(target)
+	r.countRepeats()
+	return l, nil
+}
+
+// title is what flags call a column.
+func (l *linkRows) title(column int) string {
+	if l.t.Header == nil || l.t.Header[column] == "" {
+		return fmt.Sprint(column + 1)
+	}
+	return l.t.Header[column]
+}
+
+func (l *linkRows) findCopies() {
+	for _, key := range []string{"cc", "bcc"} {
+		if c := l.t.Find(key); c >= 0 && !slices.Contains(l.ends[:], c) && !l.ignores(l.t.Header[c]) {
+			l.copies = append(l.copies, c)
+			l.found.linkColumns.add(l.t.Header[c])
+			l.t.Notef("links also run to the nodes in %s; --ignore %s leaves them out.", english.Quote(l.t.Header[c]), l.t.Header[c])
 		}
 	}
-	if source >= 0 && source == target {
-		return 0, 0, fmt.Errorf("%s: both ends of a link would come from %s; name each with --source and --target", t.Name, english.Quote(t.Title(source)))
-	}
-	if source >= 0 && target >= 0 {
-		return source, target, nil
-	}
-	free := withoutIndex(t, t.Used(source, target), 2)
-	if t.Header != nil {
-		free = slices.DeleteFunc(free, func(c int) bool {
-			return t.Keys[c] == "weight" || len(free) > 2 && slices.Contains([]string{"id", "edgeid", "index"}, t.Keys[c])
-		})
-	}
-	if source < 0 && target < 0 && isTriples(t, free) {
-		t.Notef("links run from %s to %s, since what is between them names no nodes; --source and --target choose others.", t.Title(free[0]), t.Title(free[2]))
-		return free[0], free[2], nil
-	}
-	ends := []*int{&source, &target}
-	for _, end := range ends {
-		if *end < 0 && len(free) > 0 {
-			*end, free = free[0], free[1:]
-		}
-	}
+}
+
+// weighQuotes judges a marker such as NA. A program that quotes a plain id
+// quotes every id, so there a bare marker is none.
+func (l *linkRows) weighQuotes(end int) evidence {
+	other := l.ends[1-end]
 	switch {
-	case source < 0 || target < 0:
-		return 0, 0, fmt.Errorf("%s: a link needs two nodes, and %s; --separator names the separator, and --members reads lists of people", t.Name, t.Describe())
-	case t.Header != nil && r.Source == "" && r.Target == "" && isDoubtful(t, source, target, free):
-		return 0, 0, fmt.Errorf("%s: cannot tell which columns are a link's ends; %s; name them with --source and --target, or a list of people with --members", t.Name, t.Describe())
-	case t.Header != nil || len(free) > 0 && !t.Numeric(free[0]) && !hasDictionaries(t):
-		t.Notef("links run from %s to %s; --source and --target choose others.", english.Quote(t.Title(source)), english.Quote(t.Title(target)))
+	case l.t.Quoted(l.ends[end]):
+		return isNode
+	case l.t.Quoted(other) && !l.Missing.Has(l.row[other]) && !strings.ContainsAny(l.row[other], ",;|#%\"' \t\r\n"):
+		return isNone
 	}
-	return source, target, nil
+	return inDoubt
 }
 
-// isRagged reports rows so long, or of so many lengths, that they are not links with attributes.
-func isRagged(t *table.Table) bool {
-	lengths := map[int]bool{}
-	for _, row := range t.Sample {
-		lengths[slices.Index(row, "")] = true
+func (l *linkRows) link(source, target string) error {
+	if l.t.Loose {
+		l.attributes = appendDictionary(l.attributes[:0], strings.Join(l.row[2:], " "))
+		return l.addWith(source, target, l.attributes)
 	}
-	return (len(lengths) > 2 && t.Width > 3 || t.Width > 6) && !hasDictionaries(t)
-}
-
-// isTriples reports rows such as `a knows b` and `a -> b`.
-func isTriples(t *table.Table, columns []int) bool {
-	return len(columns) > 2 && !t.Numeric(columns[1]) && !t.Numeric(columns[2]) && !sharesValues(t, columns[0], columns[1]) && sharesValues(t, columns[0], columns[2]) &&
-		(t.Header == nil || len(columns) == 3)
-}
-
-// sharesValues reports whether two columns name some of the same things.
-func sharesValues(t *table.Table, a, b int) bool {
-	seen := map[string]bool{}
-	for _, row := range t.Sample {
-		seen[row[a]] = true
+	weight, w := "", l.usual
+	if l.weightOf != nil {
+		weight = l.weightOf(l.row)
 	}
-	return slices.ContainsFunc(t.Sample, func(row []string) bool { return row[b] != "" && seen[row[b]] })
-}
-
-// isDoubtful reports whether two columns, taken for a link's ends only because
-// they come first, may belong to a table of something else.
-func isDoubtful(t *table.Table, source, target int, others []int) bool {
-	sources := map[string]bool{}
-	for _, row := range t.Sample {
-		sources[row[source]] = true
+	if l.wayAt >= 0 {
+		w = cmp.Or(namedWay(l.row[l.wayAt]), bothWays)
 	}
-	flags := len(others) > 0 && len(t.Sample) > 3 && !slices.ContainsFunc(t.Sample, func(row []string) bool {
-		return row[target] != "" && row[target] != "0" && row[target] != "1"
-	})
-	nodes := len(t.Sample) > 2 && len(sources) == len(t.Sample) && slices.Contains(nodeKeys, t.Keys[source])
-	return flags || !sharesValues(t, source, target) && (nodes || len(others) > 1 || len(others) == 1 && !t.Numeric(others[0]))
-}
-
-// firstLink watches whether the first row of a table without a header could
-// have been one after all.
-type firstLink struct {
-	source, target string
-	watching       bool
-	seen           int
-}
-
-func newFirstLink(t *table.Table, source, target int) *firstLink {
-	if t.Sure || len(t.Sample) == 0 {
-		return &firstLink{}
+	detailed, err := l.add(source, target, weight, w)
+	for i := 0; detailed && i < len(l.kept); i++ {
+		l.details.set(l.kept[i][1], l.row[l.kept[i][0]])
 	}
-	f := &firstLink{source: t.Sample[0][source], target: t.Sample[0][target]}
-	f.watching = strings.Trim(f.source, "0123456789") != ""
-	return f
+	return err
 }
 
-func (f *firstLink) see(u, v string) {
-	if f.seen++; f.watching && f.seen > 1 && (u == f.source || u == f.target || v == f.source || v == f.target) {
-		f.watching = false
+// linkEach links one end of the row to each node that the other lists.
+func (l *linkRows) linkEach(ends [2]string) (err error) {
+	if single := &ends[1-l.listEnd]; l.lists.bare && strings.Count(*single, "@") == 1 {
+		*single = l.lists.split(*single)[0]
 	}
+	linkTo := func(cell string) {
+		for _, item := range l.lists.split(cell) {
+			ends[l.listEnd] = item
+			err = cmp.Or(err, l.link(ends[0], ends[1]))
+		}
+	}
+	listed, copied := ends[l.listEnd], false
+	for _, c := range l.copies {
+		if !l.Missing.Has(l.row[c]) {
+			copied = true
+			linkTo(l.row[c])
+		}
+	}
+	if listed != "" || !copied {
+		linkTo(listed)
+	}
+	return err
 }
-
-func (f *firstLink) isOdd() bool { return f.watching && f.seen > 3 }

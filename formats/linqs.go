@@ -36,15 +36,19 @@ func citationsOf(path string) string {
 }
 
 // readCitations reads a .cites file without its papers.
-func (r *reader) readCitations(s *text.Scanner) error { return eachCitation(s, r.b.AddLink) }
+func (r *reader) readCitations(s *text.Scanner) error {
+	r.setWay(oneWay)
+	return eachCitation(s, r.b.AddLink)
+}
 
-// eachCitation reads "a b" lines, or Pubmed's "7 paper:a | paper:b" under two lines of header.
-func eachCitation(s *text.Scanner, visit func(a, b string)) error {
+// eachCitation reads "cited citing" lines, or Pubmed's "7 paper:citing | paper:cited"
+// under two lines of header.
+func eachCitation(s *text.Scanner, visit func(citing, cited string)) error {
 	return eachLine(s, "#", func(words []string) error {
 		switch {
 		case len(words) == 0 || s.Line() <= 2 && (strings.HasSuffix(words[0], "DIRECTED") || words[0] == "NO_FEATURES"):
 		case len(words) == 2:
-			visit(words[0], words[1])
+			visit(words[1], words[0])
 		case len(words) >= 4 && words[2] == "|":
 			untyped := func(id string) string { return id[strings.IndexByte(id, ':')+1:] }
 			visit(untyped(words[1]), untyped(words[3]))
@@ -76,6 +80,7 @@ func (r *reader) readLINQS(files sources) error {
 		return fmt.Errorf("%s needs its citations beside it: %w", s.Name, err)
 	}
 	defer citations.Close()
+	r.setWay(oneWay)
 	var strangers english.Tally
 	err = eachCitation(citations, func(a, b string) {
 		u, knownA := r.b.Find(a)

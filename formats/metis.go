@@ -53,7 +53,8 @@ type metisParser struct {
 
 // readMETIS reads a line of neighbours for each of the nodes 1 to n.
 func (r *reader) readMETIS(s *text.Scanner) error {
-	p := &metisParser{weigher: r.newWeigher()}
+	p := &metisParser{weigher: r.newWeigher(s.Name)}
+	r.b.SetMutual(true)
 	switch err := eachLine(s, "%", p.readLine); {
 	case err != nil:
 		return err
@@ -69,7 +70,9 @@ func (r *reader) readMETIS(s *text.Scanner) error {
 	if err := checkClaim(p.nodes, p.ends+int(p.row), "nodes"); err != nil {
 		return text.Plain(s.Name, err)
 	}
-	p.finish(s.Name)
+	if p.finish(); p.skip > 0 {
+		r.notef("%s: not read: the nodes' sizes and weights.", s.Name)
+	}
 	return r.addNumbered(s.Name, p.nodes, countFrom(1))
 }
 

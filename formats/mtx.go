@@ -14,7 +14,7 @@ import (
 
 // readMatrixMarket reads a square matrix as a graph on the nodes 1 to n.
 func (r *reader) readMatrixMarket(s *text.Scanner) error {
-	m, err := r.parseMatrixMarket(s, false)
+	m, err := r.parseMatrixMarket(s, r.TwoMode)
 	if err != nil {
 		return err
 	}
@@ -45,6 +45,7 @@ func (r *reader) parseMatrixMarket(s *text.Scanner, whole bool) (*sparseEntries,
 	}
 	p := &marketParser{sparseEntries: r.newEntries(0, 0), whole: whole, array: banner[2] == "array", pattern: banner[3] == "pattern"}
 	p.mirror = map[string]float64{"symmetric": 1, "hermitian": 1, "skew-symmetric": -1}[banner[4]]
+	p.mirrored = p.mirror != 0 && !whole
 	err := eachLine(s, "%", func(words []string) error {
 		switch {
 		case len(words) == 0:

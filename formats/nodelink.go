@@ -9,7 +9,6 @@ import (
 	"strconv"
 
 	"github.com/kith/kith/formats/internal/text"
-	"github.com/kith/kith/internal/base/scratch"
 )
 
 // nodeLinkParser reads JSON with lists of nodes and links, as NetworkX, D3,
@@ -19,6 +18,8 @@ type nodeLinkParser struct {
 	j          *jsonReader
 	attributes []attribute
 	found      bool
+	halves     int // links with a null end
+	unreturned map[[2]int32]int32
 }
 
 func (r *reader) readJSON(s *text.Scanner) error {
@@ -36,6 +37,9 @@ func (r *reader) readJSON(s *text.Scanner) error {
 	if !p.found {
 		return fmt.Errorf(`%s has no "nodes", "links" or "edges"; for an object on each line, use --format jsonl`, s.Name)
 	}
+	if p.halves > 0 {
+		r.notef("%s: links with a null end, left out: %d.", s.Name, p.halves)
+	}
 	p.resolvePositions()
 	return p.commit()
 }
@@ -43,6 +47,8 @@ func (r *reader) readJSON(s *text.Scanner) error {
 func (p *nodeLinkParser) readContainer(depth int) error {
 	return p.j.each(func(key string) error {
 		switch next := p.j.peek(); {
+		case key == "directed" || key == "type" || key == "options":
+			return p.readWay()
 		case next != '[' && next != '{':
 		case key == "nodes" || key == "vertices":
 			return p.j.each(p.readNode)
@@ -55,8 +61,28 @@ func (p *nodeLinkParser) readContainer(depth int) error {
 		case (key == "elements" || key == "graph") && next == '{' && depth == 0:
 			return p.readContainer(depth + 1)
 		}
-		return p.j.Decode(new(json.RawMessage))
+		var value json.RawMessage
+		err := p.j.Decode(&value)
+		if len(value) > len("{}") && !slices.Contains([]string{"multigraph", "format_version", "generated_by", "target_cytoscapejs_version"}, key) {
+			p.skip("the graph's", key)
+		}
+		return err
 	})
+}
+
+// readWay reads "directed": true, or graphology's "options": {"type": "directed"}.
+func (p *nodeLinkParser) readWay() error {
+	p.attributes = p.attributes[:0]
+	err := p.j.flatten(&p.attributes, "", 1)
+	switch word, _ := take(&p.attributes, "", "type"); word {
+	case "true", "mixed":
+		p.usual = oneWay
+	case "false":
+		p.usual = bothWays
+	default:
+		p.usual = cmp.Or(namedWay(word), p.usual)
+	}
+	return err
 }
 
 func (p *nodeLinkParser) readAttributes() error {
@@ -103,17 +129,42 @@ func (p *nodeLinkParser) readLink(source string) error {
 }
 
 func (p *nodeLinkParser) link(source string) error {
-	var target string
-	if source == "" {
-		source, _ = take(&p.attributes, p.endNames(p.Source, "source", "from")...)
-		target, _ = take(&p.attributes, p.endNames(p.Target, "target", "to")...)
-	} else {
-		target, _ = take(&p.attributes, "id")
+	listed, hasSource, targetNames := source != "", true, []string{"id"}
+	if !listed {
+		source, hasSource = take(&p.attributes, p.endNames(p.Source, "source", "from")...)
+		targetNames = p.endNames(p.Target, "target", "to")
 	}
-	if source == "" || target == "" {
+	target, hasTarget := take(&p.attributes, targetNames...)
+	switch {
+	case !hasSource || !hasTarget:
 		return errors.New("the link lacks a source or a target; --source and --target name their keys")
+	case source == "" || target == "":
+		if p.halves++; source != target {
+			p.number(source + target)
+		}
+		return nil
+	case listed && p.usual != oneWay && p.isReturn(p.number(source), p.number(target)):
+		return nil
 	}
-	return p.addLink(source, target, p.attributes)
+	w := unstated
+	if directed, found := take(&p.attributes, "directed"); found {
+		w = wayOf(directed == "true")
+	} else if undirected, found := take(&p.attributes, "undirected"); found {
+		w = wayOf(undirected != "true")
+	}
+	return p.addLink(source, target, p.attributes, w)
+}
+
+// isReturn reports whether a list of neighbours has the second mention of a link.
+func (p *nodeLinkParser) isReturn(u, v int32) bool {
+	if back := [2]int32{v, u}; p.unreturned[back] > 0 {
+		if p.unreturned[back]--; p.unreturned[back] == 0 {
+			delete(p.unreturned, back)
+		}
+		return true
+	}
+	p.unreturned[[2]int32{u, v}]++
+	return false
 }
 
 func (p *nodeLinkParser) endNames(given, usual, other string) []string {
@@ -138,9 +189,9 @@ func (p *nodeLinkParser) readElement(string) error {
 
 // readAdjacency reads NetworkX's list of neighbours for each node.
 func (p *nodeLinkParser) readAdjacency() error {
-	row, before := 0, p.links
-	p.links = scratch.NewEntries(p.space, 1)
-	err := p.j.each(func(string) error {
+	row := 0
+	p.unreturned = map[[2]int32]int32{}
+	return p.j.each(func(string) error {
 		if row == len(p.declared) {
 			return errors.New(`"adjacency" has more lists than there are nodes before it`)
 		}
@@ -149,16 +200,6 @@ func (p *nodeLinkParser) readAdjacency() error {
 		row++
 		return p.j.each(func(string) error { return p.readLink(source) })
 	})
-	listed, listErr := p.links.All()
-	m := &sparseEntries{entries: p.links}
-	for e := range listed {
-		m.imbalance += imbalance(e.Row, e.Col, e.Value)
-	}
-	p.links = before
-	return cmp.Or(err, listErr, m.drainLinks(func(e scratch.Entry) error {
-		p.links.Add(e.Row, e.Col, e.Value)
-		return nil
-	}))
 }
 
 // resolvePositions handles D3's older form, in which links give positions in
@@ -169,7 +210,7 @@ func (p *nodeLinkParser) resolvePositions() {
 	for _, k := range p.declared {
 		aliases[k] = -1
 	}
-	links, _ := p.links.All() // commit reports a failure
+	links, _ := p.all() // commit reports a failure
 	for l := range links {
 		if aliases[l.Row] < 0 || aliases[l.Col] < 0 {
 			return

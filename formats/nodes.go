@@ -9,6 +9,7 @@ import (
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/formats/internal/table"
 	"github.com/kith/kith/internal/base/english"
+	"github.com/kith/kith/internal/base/missing"
 	"github.com/kith/kith/internal/base/number"
 	"github.com/kith/kith/internal/base/scratch"
 )
@@ -18,13 +19,14 @@ import (
 type nodeTable struct {
 	*table.Table
 	columns  []dataset.Strings
-	held     []int   // the columns that were read; the others are empty
-	features bool    // whether all its numbers are meant as features
-	added    []int32 // the node of each row, once they are added
+	quoted   map[int][]int32 // for a column, the rows with a cell such as "NA" in quotes
+	held     []int           // the columns that were read; the others are empty
+	features bool            // whether all its numbers are meant as features
+	added    []int32         // the node of each row, once they are added
 }
 
 func (r *reader) readNodeTable(path string) (*nodeTable, error) {
-	t, err := r.openTable(path, extension(path), nodeRows.expecting(r.ID, r.Label, r.Name))
+	t, err := r.openTable(path, extension(path), nodeRows.expecting(r.ID, r.Label, r.Name, r.Time))
 	if err != nil {
 		return nil, err
 	}
@@ -40,7 +42,7 @@ func (r *reader) unwantedColumns(t *table.Table) []int {
 		return nil
 	}
 	named := slices.Concat(nodeKeys, labelKeys, []string{"name", "displayname", "fullname"})
-	for _, name := range slices.Concat(r.Ignore, r.Keep, []string{r.Label, r.Name}) {
+	for _, name := range slices.Concat(r.Ignore, r.Keep, []string{r.Label, r.Name, r.Time}) {
 		named = append(named, table.Key(name))
 	}
 	id, err := t.Named("--id", r.ID)
@@ -65,7 +67,7 @@ func (r *reader) unwantedColumns(t *table.Table) []int {
 
 // holdTable reads the rows, without the cells of the given columns.
 func (r *reader) holdTable(t *table.Table, except ...int) (*nodeTable, error) {
-	n := &nodeTable{Table: t, columns: make([]dataset.Strings, t.Width)}
+	n := &nodeTable{Table: t, columns: make([]dataset.Strings, t.Width), quoted: map[int][]int32{}}
 	if t.Width > dataset.MaxColumns {
 		return n, errors.New(english.Sprintf("%s has more than %d columns, which is the limit; give numbers with --features", t.Name, dataset.MaxColumns))
 	}
@@ -77,6 +79,9 @@ func (r *reader) holdTable(t *table.Table, except ...int) (*nodeTable, error) {
 	}
 	err := t.Each(func(row []string) error {
 		for i, c := range n.held {
+			if row[c] != "" && missing.Is(row[c]) && t.Quoted(c) {
+				n.quoted[c] = append(n.quoted[c], int32(cells[i].Len()))
+			}
 			cells[i].Append(row[c])
 		}
 		return nil
@@ -92,6 +97,7 @@ func (n *nodeTable) rows() int { return n.columns[n.held[0]].Len() }
 // addNodeTable adds the table's nodes and their attributes.
 func (r *reader) addNodeTable(n *nodeTable, idName string) error {
 	linked := r.b.Nodes()
+	r.prefixKinds(n)
 	id, err := r.idColumn(n, idName)
 	if err != nil {
 		return err
@@ -104,7 +110,7 @@ func (r *reader) addNodeTable(n *nodeTable, idName string) error {
 	for row, name := range ids.All() {
 		switch nodes[row] = -1; {
 		case row < first:
-		case name == "" || row == len(nodes)-1 && isTotal(name) && !r.knows(name):
+		case name == "" || r.Missing != nil && r.Missing.Has(name) || row == len(nodes)-1 && isTotal(name) && !r.knows(name):
 			nameless++
 		default:
 			if n.features && !r.knows(name) {
@@ -119,6 +125,9 @@ func (r *reader) addNodeTable(n *nodeTable, idName string) error {
 			continue
 		}
 		r.b.SetColumn(titles[c], nodes, n.columns[c])
+		for _, row := range n.quoted[c] {
+			r.b.SetQuoted(nodes[row], titles[c])
+		}
 	}
 	r.b.DecimalHint = n.Numbers().Hint
 	if nameless > 0 {
@@ -133,14 +142,34 @@ func (r *reader) addNodeTable(n *nodeTable, idName string) error {
 	return nil
 }
 
+// prefixKinds spells the ids in a column such as movieId as the links of a two-mode graph do.
+func (r *reader) prefixKinds(n *nodeTable) {
+	if r.found.kinds == nil || n.Header == nil {
+		return
+	}
+	for _, c := range n.held {
+		kind, _ := kindOf(n.Keys[c])
+		if !slices.Contains(r.found.kinds, kind) {
+			continue
+		}
+		var ids dataset.Strings
+		for _, id := range n.columns[c].All() {
+			if id != "" && !strings.HasPrefix(id, kind+":") {
+				id = kind + ":" + id
+			}
+			ids.Append(id)
+		}
+		n.columns[c] = ids
+		return
+	}
+}
+
 // addNode adds a node; one that only has features takes no place in the order.
 func (r *reader) addNode(id string, unlisted bool) int32 {
 	if !unlisted {
 		return r.b.AddNode(id)
 	}
-	r.b.Mention(id)
-	v, _ := r.b.Find(id)
-	return v
+	return r.b.Mention(id)
 }
 
 func (r *reader) knows(id string) bool {

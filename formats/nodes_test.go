@@ -94,7 +94,7 @@ func TestLabels(t *testing.T) {
 			name: "splits share names", files: beside("labels.csv", "node,label\na,Red\nb,blue\nb,red\nc,\n", "train.csv", "a, RED \n", "val.csv", "Class;ID\nBlue;b\n", "test.csv", "c\tgreen\n"),
 			want: links + " | labels a=Red b=blue+Red | train a=Red | val b=blue | test c=green",
 		},
-		{name: "numbers with gaps", files: beside("labels.csv", "a,1.0\nb,NA\nc,1\n"), want: links + " | labels a=1 c=1"},
+		{name: "numbers with gaps", note: "1 (NA)", files: beside("labels.csv", "a,1.0\nb,NA\nc,1\n"), want: links + " | labels a=1 c=1"},
 		{name: "seeds replace train", files: beside("train.csv", "a,x\n", "s.csv", "c,y\n"), options: formats.Options{Seeds: "s.csv"}, want: links + " | train c=y"},
 		{name: "no seeds", files: beside("train.csv", "a,x\n"), options: formats.Options{Seeds: "none"}, want: links},
 		{name: "unknown nodes", files: beside("train.csv", "a,x\nB,y\nq,y\n"), want: links + " | train a=x", note: `left out: 2 ("B", "q"). One looks like "b"`},
@@ -179,7 +179,7 @@ func TestLinksOnly(t *testing.T) {
 		{
 			name:    "papers",
 			files:   files{"p.content": "a 1 0 x\nb 0 1 y\n", "p.cites": "a b\n"},
-			options: formats.Options{LinksOnly: only}, want: "a-b | labels a=x b=y",
+			options: formats.Options{LinksOnly: only}, want: "a-b | b>a | labels a=x b=y",
 		},
 	})
 }

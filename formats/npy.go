@@ -24,13 +24,16 @@ func (r *reader) readNPY(files sources) error {
 			return r.addAdjacency(f.Name, m, countFrom(0))
 		}
 	}
-	w := r.newWeigher()
-	defer w.finish(f.Name)
+	p := r.newPairs(f.Name)
+	r.countRepeats()
+	defer p.finish()
 	if err := eachPair(a, func(_, source, target, weight int) error {
-		if weight < 0 {
-			return w.link(a.Text(source), a.Text(target), "")
+		cell := ""
+		if weight >= 0 {
+			cell = a.Text(weight)
 		}
-		return w.link(a.Text(source), a.Text(target), a.Text(weight))
+		_, err := p.add(a.Text(source), a.Text(target), cell, unstated)
+		return err
 	}); err != nil {
 		return text.Plain(f.Name, err)
 	}
@@ -54,7 +57,7 @@ func eachPair(a *npy.Array, visit func(link, source, target, weight int) error) 
 		if !byColumn && a.Shape[1] == 3 {
 			weight = at(i, 2)
 		}
-		if a.Kind == 'f' && (a.Number(at(i, 0)) != math.Trunc(a.Number(at(i, 0))) || a.Number(at(i, 1)) != math.Trunc(a.Number(at(i, 1)))) {
+		if a.Kind == 'f' && (isFraction(a.Number(at(i, 0))) || isFraction(a.Number(at(i, 1)))) {
 			return fmt.Errorf("link %d: its ends are not whole numbers; give features with --features", i)
 		}
 		if err := visit(i, at(i, 0), at(i, 1), weight); err != nil {
@@ -64,11 +67,16 @@ func eachPair(a *npy.Array, visit func(link, source, target, weight int) error) 
 	return nil
 }
 
+func isFraction(x float64) bool { return x != math.Trunc(x) && !math.IsNaN(x) }
+
+// denseEntries reads NaN as it does 0.
 func (r *reader) denseEntries(a *npy.Array) *sparseEntries {
 	m := r.newEntries(a.Shape[0], a.Shape[1])
 	for row := 0; row < m.rows && m.cols > 0; row++ {
 		for col := range m.cols {
-			m.add(int32(row), int32(col), a.Number(a.Index(row, col)))
+			if x := a.Number(a.Index(row, col)); !math.IsNaN(x) {
+				m.add(int32(row), int32(col), x)
+			}
 		}
 	}
 	return m

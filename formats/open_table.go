@@ -19,7 +19,7 @@ type tableKind struct {
 // mainTable adds the options that are about the main file only.
 func (r *reader) mainTable(kind tableKind) tableKind {
 	kind.Header, kind.NoHeader, kind.Separator, kind.sheet = r.Header, r.NoHeader, r.Separator, r.Sheet
-	return kind.expecting(r.Source, r.Target, r.EdgeWeight, r.Members, r.Group)
+	return kind.expecting(r.Source, r.Target, r.EdgeWeight, r.Members, r.Group, r.Time)
 }
 
 // expecting makes a row that has a column the user named the header.
@@ -67,7 +67,7 @@ func (r *reader) openText(s *text.Scanner, kind tableKind) (*table.Table, error)
 
 // finish closes a table, keeps its notes and passes err on.
 func (r *reader) finish(t *table.Table, err error) error {
-	r.notes = append(r.notes, t.Notes...)
 	t.Close()
+	r.notes = append(r.notes, t.Notes...)
 	return err
 }

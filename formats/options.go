@@ -11,13 +11,14 @@ import (
 
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/formats/internal/text"
+	"github.com/kith/kith/internal/base/missing"
 	"github.com/kith/kith/progress"
 )
 
 // Stdin is the path that stands for standard input.
 const Stdin = text.Stdin
 
-// None turns off Options.Seeds, EdgeWeight or MembersSeparator.
+// None turns off Options.Seeds, EdgeWeight, LinkText or a separator.
 const None = "none"
 
 // Options say what [Read] cannot tell, or should not assume. Each mirrors a
@@ -42,6 +43,18 @@ type Options struct {
 	// Columns of the link table.
 	Source, Target string
 	EdgeWeight     string // or None
+	// LinkText names the links' columns to keep for searching, or is None alone.
+	// Nil means those called description, summary, keywords or text.
+	LinkText []string
+	// Time names a column of the links, of the nodes or of both, with years or dates.
+	Time string
+	// Directed and Undirected override what the file says of direction.
+	Directed, Undirected bool
+	// TwoMode and OneMode say whether sources and targets are different kinds of
+	// node, which stay apart even where they share an id.
+	TwoMode, OneMode bool
+	// ListSeparator is what stands between several targets in a cell, or None; found if empty.
+	ListSeparator string
 	// DropNonPositive leaves out links that weigh zero or less, which are otherwise an error.
 	DropNonPositive bool
 
@@ -71,6 +84,9 @@ type Options struct {
 	// About all files.
 	Encoding string // such as "windows-1252"; UTF-8 if empty. A byte-order mark overrides it.
 	Decimal  byte   // '.' or ','
+	// Missing lists the cells that stand for no value, even in quotes. Nil means
+	// NA, NULL and the like, where nothing shows that they are ids.
+	Missing missing.Markers
 
 	// Memory is the most bytes that reading may keep alive; 0 means no limit.
 	// Large columns and features then go to files in TempDir, or os.TempDir, and

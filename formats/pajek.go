@@ -12,18 +12,21 @@ import (
 	"github.com/kith/kith/formats/internal/markup"
 	"github.com/kith/kith/formats/internal/text"
 	"github.com/kith/kith/internal/base/english"
+	"github.com/kith/kith/internal/base/missing"
 	"github.com/kith/kith/internal/base/number"
 	"github.com/kith/kith/internal/base/scratch"
 )
 
 // pajekParser reads Batagelj and Mrvar's networks and project files.
 type pajekParser struct {
-	*weigher
+	*heldLinks // whose keys are the vertices
+	nodeAttributes
+	attributes []attribute
+
 	section   string
 	vertices  int // -1 before *Vertices
 	firstMode int // the vertices of a two-mode network's first kind
 	networks  int
-	links     scratch.Entries
 
 	labelled []int32 // the vertices, beside labels
 	labels   scratch.Strings
@@ -40,7 +43,8 @@ type pajekColumn struct {
 }
 
 func (r *reader) readPajek(s *text.Scanner) error {
-	p := &pajekParser{weigher: r.newWeigher(), vertices: -1, labels: scratch.NewStrings(r.space, 1), links: scratch.NewEntries(r.space, 1)}
+	p := &pajekParser{heldLinks: r.newHeldLinks(s.Name), nodeAttributes: r.newNodeAttributes(), vertices: -1, labels: scratch.NewStrings(r.space, 1)}
+	r.countRepeats()
 	err := eachLine(s, "%", func(words []string) error {
 		switch {
 		case len(words) == 0:
@@ -62,15 +66,15 @@ func (r *reader) readPajek(s *text.Scanner) error {
 	if p.networks > 1 {
 		r.notef("%s has %d networks; the first was read.", s.Name, p.networks)
 	}
-	if p.links.Len() > 0 && r.EdgeWeight != "" && r.EdgeWeight != None && !strings.EqualFold(r.EdgeWeight, "weight") {
-		return errNoSuchWeight(s.Name, r.EdgeWeight)
+	if err := p.checkNamedWeight(); err != nil {
+		return err
 	}
-	p.finish(s.Name)
+	p.note()
 	nodes, err := p.addVertices()
 	if err != nil {
 		return err
 	}
-	return r.connectKeys(&p.links, nodes)
+	return p.connect(nodes)
 }
 
 func (p *pajekParser) entries() int {
@@ -109,7 +113,7 @@ func (p *pajekParser) addVertices() (nodes []int32, err error) {
 			p.b.SetColumn(p.columns[i].name, nodes[:cells.Len():cells.Len()], cells)
 		}
 	}
-	return nodes, nil
+	return nodes, p.handOver(p.b, nodes)
 }
 
 func (p *pajekParser) startSection(name string, words []string) (err error) {
@@ -122,6 +126,9 @@ func (p *pajekParser) startSection(name string, words []string) (err error) {
 		p.section, p.columns = "values", append(p.columns, pajekColumn{title, scratch.NewStrings(p.space, len(p.columns)+1)})
 	case name == "vertices" && (p.section == "values" || p.section == "other"):
 		if len(words) == 0 || words[0] != strconv.Itoa(p.vertices) {
+			if p.section == "values" {
+				p.skip("values for another network in", p.columns[len(p.columns)-1].name)
+			}
 			p.section = "other"
 		}
 	case name == "vertices":
@@ -144,11 +151,15 @@ func (p *pajekParser) startSection(name string, words []string) (err error) {
 		if p.section = name; p.vertices < 0 {
 			return fmt.Errorf("*%s comes before *Vertices", name)
 		}
+		if len(words) > 0 && p.networks == 1 {
+			p.skipped.add("which relation each link is of")
+		}
 		if name == "matrix" && p.networks == 1 {
 			p.matrix, p.cells = p.newEntries(cmp.Or(p.firstMode, p.vertices), p.vertices-p.firstMode), 0
 		}
 	default:
 		p.section = "other"
+		p.skip("the section", "*"+name)
 	}
 	return nil
 }
@@ -175,6 +186,7 @@ func (p *pajekParser) readVertex(words []string) error {
 	if err == nil && len(words) > 1 {
 		p.labelled = append(p.labelled, v)
 		p.labels.Append(markup.Unescape(words[1]))
+		p.give(v, p.readAttributes(words[2:]))
 	}
 	return err
 }
@@ -183,30 +195,31 @@ func (p *pajekParser) readLinks(words []string) error {
 	if strings.HasSuffix(words[0], ":") { // the number of a relation
 		words = words[1:]
 	}
-	cell := ""
+	var attributes []attribute
+	weight := ""
 	if !strings.HasSuffix(p.section, "list") {
 		if len(words) < 2 {
 			return errors.New("a link needs two vertices")
 		}
-		if len(words) > 2 {
-			cell = words[2]
+		rest := words[2:]
+		if len(rest) > 0 && (number.Is(rest[0]) || missing.Is(rest[0])) {
+			p.attributes = append(p.readAttributes(rest[1:]), attribute{"weight", rest[0]})
+		} else {
+			p.readAttributes(rest)
 		}
-		words = words[:2]
+		words, attributes = words[:2], p.attributes
+		weight = p.takeWeight(&attributes)
 	}
-	weight, keep, err := p.parse(cell)
-	if err != nil && number.Is(cell) {
-		return err
-	}
-	keep = keep || err != nil // the word was no weight, but says how to draw the link
 	var source int32
 	for i, word := range words {
-		switch v, err := parseNode(strings.TrimPrefix(word, "-"), 1, p.vertices); {
-		case err != nil:
-			return err
-		case i == 0:
+		v, err := parseNode(strings.TrimPrefix(word, "-"), 1, p.vertices)
+		if i == 0 {
 			source = v
-		case keep:
-			p.links.Add(source, v, weight)
+		} else if err == nil {
+			err = p.holdWith(source, v, weight, attributes, wayOf(p.section[0] == 'a'))
+		}
+		if err != nil {
+			return err
 		}
 	}
 	return nil
@@ -235,5 +248,6 @@ func (p *pajekParser) endMatrix() error {
 	if p.cells < m.rows*m.cols {
 		return fmt.Errorf("the matrix ends after %d of %d numbers", p.cells, m.rows*m.cols)
 	}
-	return p.weighAll(m, countFrom(1), p.links.Add)
+	w := wayOf(m.imbalance != 0 && p.firstMode == 0)
+	return p.weighAll(m, countFrom(1), func(u, v int32, weight float32) { p.hold(u, v, weight, w) })
 }

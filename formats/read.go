@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 
 	"github.com/kith/kith/dataset"
@@ -26,14 +27,27 @@ func Read(ctx context.Context, path string, o Options) (*dataset.Dataset, error)
 	if err := o.inheritRoles(); err != nil {
 		return nil, err
 	}
+	found := &findings{}
+	d, err := readFiles(ctx, files, o, found)
+	if scale := found.betterScale(); scale != 0 && err == nil {
+		d.Close()
+		if info, err := os.Stat(files.graph); err != nil || !info.Mode().IsRegular() {
+			return nil, fmt.Errorf("%s: the weights are too small to hold; multiply them by %v, or save them in a file", text.Name(files.graph), scale)
+		}
+		return readFiles(ctx, files, o, &findings{weightRange: weightRange{scale: scale}})
+	}
+	return d, err
+}
+
+func readFiles(ctx context.Context, files sources, o Options, found *findings) (*dataset.Dataset, error) {
 	o.Progress.Report("reading", 0, 0)
 	r := &reader{
 		Options: &o, ctx: ctx, main: files.graph, space: scratch.NewSpace(o.TempDir, o.Memory),
-		b: &dataset.Builder{MergeIDs: o.MergeIDs, Decimal: o.Decimal},
+		b: &dataset.Builder{MergeIDs: o.MergeIDs, Decimal: o.Decimal, Missing: o.Missing, Directed: o.Directed}, found: found,
 	}
-	r.b.UseScratch(r.space)
+	scratch.Lend(r.b, r.space)
 	var held waiting
-	err = r.readAll(files, &held)
+	err := r.readAll(files, &held)
 	if refusal := r.b.Refusal(); refusal != nil && (err == nil || !r.b.Reserve(0)) {
 		err = refusal // a full builder drops nodes, which leads to other errors
 	}
@@ -44,6 +58,7 @@ func Read(ctx context.Context, path string, o Options) (*dataset.Dataset, error)
 	if err != nil {
 		return nil, err
 	}
+	r.noteRepeats(d)
 	d.Report.Files = files.all()
 	d.Report.Notes = slices.Concat(r.notes, d.Report.Notes)
 	return d, nil
@@ -93,6 +108,7 @@ type reader struct {
 	ctx    context.Context
 	b      *dataset.Builder
 	space  *scratch.Space
+	found  *findings
 	main   string // the file whose reading is the progress
 	notes  []string
 	sheets []string // of the last workbook, if it had several
@@ -144,6 +160,9 @@ func (r *reader) readAll(files sources, held *waiting) error {
 		return fmt.Errorf("%s has no nodes or links", text.Name(files.graph))
 	}
 	r.setRoles()
+	if err := r.checkLinkFlags(text.Name(files.graph)); err != nil {
+		return err
+	}
 	if r.LinksOnly && r.b.Vectors != nil {
 		err := matrix.Close(r.b.Vectors)
 		r.b.Vectors = nil
@@ -158,7 +177,7 @@ func (r *reader) sideBySide(jobs []func(*reader) error) error {
 	defer stop()
 	readers, errs := make([]reader, len(jobs)), make([]error, len(jobs))
 	parallel.For(r.Threads, len(jobs), 1, func(_, i, _ int) {
-		readers[i] = reader{Options: r.Options, ctx: ctx, b: r.b, space: r.space, main: r.main}
+		readers[i] = reader{Options: r.Options, ctx: ctx, b: r.b, space: r.space, main: r.main, found: r.found}
 		if errs[i] = jobs[i](&readers[i]); errs[i] != nil && i == 0 {
 			stop() // no other error could take its place
 		}
@@ -186,6 +205,11 @@ func (r *reader) addNodes(files sources, held *waiting) error {
 	}
 	if held.nodes != nil {
 		if err := r.addNodeTable(held.nodes, r.ID); err != nil {
+			return err
+		}
+	}
+	if r.found.settle != nil {
+		if err := r.found.settle(r); err != nil {
 			return err
 		}
 	}

@@ -75,6 +75,9 @@ func (r *records) ReadRow() ([]string, error) {
 	return r.row, nil
 }
 
+// Quoted is true because JSON has a null of its own.
+func (r *records) Quoted(int) bool { return true }
+
 func (r *records) Line() int {
 	if r.next < 2 {
 		return 1

@@ -13,10 +13,13 @@ import (
 func (o *Options) CheckRoles() error {
 	uses := [][2]string{
 		{"--id", o.ID}, {"--label", o.Label}, {"--name", o.Name}, {"--source", o.Source}, {"--target", o.Target},
-		{"--edge-weight", o.EdgeWeight}, {"--members", o.Members},
+		{"--edge-weight", o.EdgeWeight}, {"--members", o.Members}, {"--time", o.Time},
 	}
 	for _, column := range o.Keep {
 		uses = append(uses, [2]string{"--keep", column})
+	}
+	for _, column := range o.LinkText {
+		uses = append(uses, [2]string{"--link-text", column})
 	}
 	for _, use := range uses {
 		if use[1] != "" && dataset.Names(o.Ignore, use[1]) {

@@ -40,8 +40,9 @@ type xmlParser struct {
 	graphs   int    // at the top level
 
 	classes      [3]xmlClass
-	declaring    int    // the class of the attribute being declared, or -1
-	title        string // of the attribute being declared or given
+	graphTitles  map[string]string // of the attributes that are not for nodes or edges
+	declaring    int               // the class of the attribute being declared, or -1
+	title        string            // of the attribute being declared or given
 	defaultBytes int
 
 	content   []byte
@@ -64,11 +65,12 @@ const (
 type xmlElement struct {
 	class              int
 	id, source, target string
+	way                way
 	attributes         []attribute
 }
 
 func (r *reader) readXML(s *text.Scanner) error {
-	p := &xmlParser{document: r.newDocument(s.Name), declaring: -1}
+	p := &xmlParser{document: r.newDocument(s.Name), declaring: -1, graphTitles: map[string]string{}}
 	for i := range p.classes {
 		p.classes[i].titles = map[string]string{}
 	}
@@ -112,7 +114,9 @@ func (p *xmlParser) start(t *markup.Token) error {
 	case depth == 1 && name != "graphml" && name != "gexf":
 		return fmt.Errorf("the document is %s, not GraphML or GEXF", english.Quote(name))
 	case depth == 2 && name == "graph":
-		p.graphs++
+		if p.graphs++; p.graphs == 1 {
+			p.usual = namedWay(cmp.Or(t.Get("edgedefault"), t.Get("defaultedgetype")))
+		}
 	}
 	switch inside := len(p.elements) > 0; {
 	case p.graphs > 1:
@@ -122,14 +126,23 @@ func (p *xmlParser) start(t *markup.Token) error {
 			p.title = "" // a group has another for when it is folded
 		}
 	case p.drawing > 0:
+		p.skipped.add(drawing)
 	case name == "node" || name == "edge":
 		p.startElement(t)
 	case name == "data":
 		if p.drawing = len(p.starts); inside && string(parent) != "graph" {
 			p.capture(p.titleOf(t.Get("key")))
+		} else if title, declared := p.graphTitles[t.Get("key")]; title != "" || !declared {
+			p.skip("the graph's", cmp.Or(title, t.Get("key")))
 		}
 	case name == "attvalue" && inside:
-		p.set(p.titleOf(cmp.Or(t.Get("for"), t.Get("id"))), t.Get("value"))
+		p.setFirst(p.titleOf(cmp.Or(t.Get("for"), t.Get("id"))), t.Get("value"))
+	case (name == "spell" || name == "slice") && inside:
+		p.setTimes(t)
+	case (name == "parent" || name == "port" || name == "desc") && inside:
+		p.skip("the elements", name)
+	case inside && slices.Contains([]string{"color", "position", "size", "shape", "thickness"}, name):
+		p.skipped.add(drawing)
 	case name == "attributes":
 		p.declaring = classNamed(t.Get("class"))
 	case name == "attribute":
@@ -162,6 +175,9 @@ func (p *xmlParser) declare(id, title string) {
 	if p.title = strings.Clone(title); p.declaring >= 0 {
 		p.classes[p.declaring].titles[strings.Clone(id)] = p.title
 	}
+	if p.declaring != nodeClass && p.declaring != edgeClass {
+		p.graphTitles[strings.Clone(id)] = p.title
+	}
 }
 
 // capture starts to collect the text of the innermost element.
@@ -177,11 +193,42 @@ func (p *xmlParser) startElement(t *markup.Token) {
 	e := &p.elements[len(p.elements)-1]
 	if e.class, e.attributes = classNamed(t.Name), e.attributes[:0]; e.class == nodeClass {
 		e.id = p.hold(t.Get("id"))
-		p.set("label", t.Get("label"))
+		p.set("parent", t.Get("pid"))
+		if len(p.elements) > 1 {
+			p.skipped.add("the nesting of nodes")
+		}
 	} else {
-		e.source, e.target = p.hold(t.Get("source")), p.hold(t.Get("target"))
+		e.source, e.target, e.way = p.hold(t.Get("source")), p.hold(t.Get("target")), namedWay(t.Get("type"))
+		if directed := t.Get("directed"); directed != "" {
+			e.way = wayOf(directed == "true" || directed == "1")
+		}
+		p.set("kind", t.Get("kind"))
 	}
+	p.set("label", t.Get("label"))
 	p.set("weight", t.Get("weight"))
+	p.setTimes(t)
+}
+
+// setTimes reads when a node or an edge of a dynamic GEXF graph is there.
+func (p *xmlParser) setTimes(t *markup.Token) {
+	p.setFirst("start", cmp.Or(t.Get("start"), t.Get("startopen"), t.Get("timestamp")))
+	p.setFirst("end", cmp.Or(t.Get("end"), t.Get("endopen")))
+	if t.Get("timestamps") != "" || t.Get("intervals") != "" {
+		p.skipped.add("lists of timestamps and intervals")
+	}
+}
+
+// setFirst is set for a value that may change with time.
+func (p *xmlParser) setFirst(title, value string) {
+	if value == "" {
+		return
+	}
+	given := p.elements[len(p.elements)-1].attributes
+	if at := slices.IndexFunc(given, func(a attribute) bool { return a.name == title }); at < 0 {
+		p.set(title, value)
+	} else if given[at].value != value {
+		p.skip("values after the first of", title)
+	}
 }
 
 // hold copies s, without allocating, for as long as any node or edge is open.
@@ -260,5 +307,5 @@ func (p *xmlParser) add(e *xmlElement) error {
 	case e.source == "" || e.target == "":
 		return errors.New("the edge lacks a source or a target")
 	}
-	return p.addLink(e.source, e.target, e.attributes)
+	return p.addLink(e.source, e.target, e.attributes, e.way)
 }

@@ -22,7 +22,7 @@ type Builder struct {
 	Memory int64
 
 	// CountRepeats makes a link that is given n times without a weight weigh n.
-	// If every link is given as often one way as the other, each such pair counts once.
+	// A list that has every link once each way has no repeats to count.
 	CountRepeats bool
 
 	full     []block // kept apart, so that growing never copies them
@@ -31,7 +31,7 @@ type Builder struct {
 	weighted bool
 	loops    int
 	balance  uint64 // the sum of the tilts of the links without a weight
-	returns  []Link // from AddReturn
+	turns    []int  // the counts of ends at which SetMutual changed its setting
 	err      error
 }
 
@@ -68,10 +68,10 @@ func (b *Builder) Add(u, v int32) {
 	}
 }
 
-// AddReturn makes a link that was added from u to v run both ways in [Builder.Arcs].
-func (b *Builder) AddReturn(u, v int32, weight float32) {
-	if u != v {
-		b.returns = append(b.returns, Link{v, u, weight})
+// SetMutual says whether the links to come run both ways in [Builder.Arcs]. At first they do not.
+func (b *Builder) SetMutual(mutual bool) {
+	if mutual != (len(b.turns)%2 == 1) {
+		b.turns = append(b.turns, len(b.full)*blockEnds+len(b.last.ends))
 	}
 }
 
@@ -118,65 +118,10 @@ func (b *Builder) Renumber(numbers []int32) { b.numbers = numbers }
 func (b *Builder) Build(nodes, threads int) (*Graph, Cleanup) {
 	g := b.scatter(nodes, threads)
 	given, loops := g.Links(), b.loops
-	perLink := b.perLink()
-	if !b.weighted && b.balance == 0 {
-		perLink *= 2
-	}
-	*b = Builder{err: b.err}
-	g.mergeRepeats(perLink, threads)
+	count, mirrored := b.CountRepeats, b.balance == 0
+	*b = Builder{err: b.err, CountRepeats: count}
+	g.mergeRepeats(count, mirrored, threads)
 	return g, Cleanup{Loops: loops, Repeats: given - g.Links()}
-}
-
-func (b *Builder) perLink() int {
-	if b.CountRepeats {
-		return 1
-	}
-	return 0
-}
-
-// Arcs gives the links as running from their first node to their second. Call
-// it before Build, with the same number of nodes.
-func (b *Builder) Arcs(nodes, threads int) *Arcs {
-	each := func(visit func(source, target int32, weight float32)) {
-		renumbered := func(u, v int32, weight float32) {
-			if b.numbers != nil {
-				u, v = b.numbers[u], b.numbers[v]
-			}
-			visit(u, v, weight)
-		}
-		b.eachBlock(1, len(b.full)+1, func(_ int, links block) {
-			for i := 0; i < len(links.ends); i += 2 {
-				weight := float32(1)
-				if links.weights != nil {
-					weight = links.weights[i/2]
-				}
-				renumbered(links.ends[i], links.ends[i+1], weight)
-			}
-		})
-		for _, l := range b.returns {
-			renumbered(l.Source, l.Target, l.Weight)
-		}
-	}
-	next := make([]int64, nodes+2) // next[v+1] is the next free place in v's row
-	each(func(_, v int32, _ float32) { next[v+2]++ })
-	for v := range nodes {
-		next[v+2] += next[v+1]
-	}
-	rows := &Graph{Offsets: next[:nodes+1], Targets: make([]int32, next[nodes+1])}
-	if b.weighted {
-		rows.Weights = make([]float32, len(rows.Targets))
-	}
-	each(func(u, v int32, weight float32) {
-		if rows.Targets[next[v+1]] = u; b.weighted {
-			rows.Weights[next[v+1]] = weight
-		}
-		next[v+1]++
-	})
-	if b.err != nil {
-		return &Arcs{Offsets: make([]int64, nodes+1)}
-	}
-	rows.mergeRepeats(b.perLink(), threads)
-	return rows.Mutual()
 }
 
 // Err is the first failure of Scratch, after which Build gives a graph without links.

@@ -8,9 +8,9 @@ import (
 )
 
 // mergeRepeats sorts each row and leaves one of each link in it. Weights add up.
-// If there are none, and perLink is not 0, a link weighs 1 for every perLink
-// times that it is there.
-func (g *Graph) mergeRepeats(perLink, threads int) {
+// If there are none, count makes the repeats weights, unless every link was
+// given just twice and mirrored says that was once each way.
+func (g *Graph) mergeRepeats(count, mirrored bool, threads int) {
 	const blockNodes = 1024
 	kept := make([]int32, g.Nodes())
 	parallel.For(threads, g.Nodes(), blockNodes, func(_, lo, hi int) {
@@ -32,10 +32,10 @@ func (g *Graph) mergeRepeats(perLink, threads int) {
 	case total == len(g.Targets):
 	case g.Weights != nil:
 		g.closeGaps(kept)
-	case perLink == 0 || perLink*total == len(g.Targets):
-		g.compactRuns(nil, 0)
+	case !count || mirrored && 2*total == len(g.Targets):
+		g.compactRuns(nil)
 	default:
-		g.compactRuns(make([]float32, total), 1/float32(perLink))
+		g.compactRuns(make([]float32, total))
 	}
 }
 
@@ -50,9 +50,9 @@ func countRuns(sorted []int32) (runs int32) {
 	return runs
 }
 
-// compactRuns keeps one of each run of equal targets, and gives it the unit of
-// weight for each, if there are weights to fill.
-func (g *Graph) compactRuns(weights []float32, unit float32) {
+// compactRuns keeps one of each run of equal targets, and the run's length as
+// its weight if there are weights to fill.
+func (g *Graph) compactRuns(weights []float32) {
 	var end int64
 	for v := range g.Nodes() {
 		row := g.Neighbours(int32(v))
@@ -63,7 +63,7 @@ func (g *Graph) compactRuns(weights []float32, unit float32) {
 				i++
 			}
 			if g.Targets[end] = u; weights != nil {
-				weights[end] = unit * float32(i-first)
+				weights[end] = float32(i - first)
 			}
 		}
 	}

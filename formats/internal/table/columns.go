@@ -10,6 +10,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/kith/kith/internal/base/english"
+	"github.com/kith/kith/internal/base/missing"
 	"github.com/kith/kith/internal/base/number"
 )
 
@@ -116,6 +117,7 @@ func (t *Table) Numbers(columns ...int) *number.Parser {
 			p.Learn(row[c])
 		}
 	}
+	t.parsers = append(t.parsers, &p)
 	return &p
 }
 
@@ -126,7 +128,7 @@ func (t *Table) HoldsIDs(column int) {
 	for _, row := range t.Sample {
 		if _, ok := wholeNumber(row[column]); ok {
 			example = row[column]
-		} else if row[column] != "" {
+		} else if !missing.Is(row[column]) {
 			return
 		}
 	}

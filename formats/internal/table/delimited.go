@@ -16,6 +16,10 @@ func OpenText(s *text.Scanner, o Options) (*Table, error) {
 			return nil, err
 		}
 	}
+	var remark string
+	if head, _ := s.Head(1); strings.HasPrefix(head, "%") || strings.HasPrefix(head, "#") {
+		remark = strings.Clone(head[:max(strings.IndexAny(head, "\r\n"), 0)])
+	}
 	comments := &comments{separator: o.Separator}
 	if o.Separator == 0 {
 		comments.separator, comments.width = findSeparator(s, o)
@@ -26,7 +30,7 @@ func OpenText(s *text.Scanner, o Options) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	t.delimited = true
+	t.delimited, t.Remark = true, remark
 	switch comments.separator {
 	case ';': // spreadsheets use it where the comma is the decimal mark
 		t.decimal.Hint = ','

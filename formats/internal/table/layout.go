@@ -23,7 +23,7 @@ func (t *Table) findLayout(o Options) {
 		t.Header = t.Sample[first]
 		first++
 	}
-	t.Sample, t.lines = t.Sample[first:], t.lines[first:]
+	t.Sample, t.lines, t.quoted = t.Sample[first:], t.lines[first:], t.quoted[first:]
 	if headed {
 		// R leaves out the name of its column of row names.
 		if n := len(t.Header) + 1; len(t.Sample) > 0 && t.Sample[0][0] == "1" && numeric(t.Sample, 0, 0) && countsUp(t.Sample) &&
@@ -31,6 +31,7 @@ func (t *Table) findLayout(o Options) {
 			t.Header = slices.Insert(t.Header, 0, "")
 		}
 		t.Width, t.Keys = len(t.Header), keys(t.Header)
+		t.preferExactKeys()
 	} else {
 		for _, row := range t.Sample {
 			t.Width = max(t.Width, filled(row))
@@ -39,6 +40,19 @@ func (t *Table) findLayout(o Options) {
 	t.rows = slices.Clone(t.Sample)
 	for i, row := range t.Sample {
 		t.Sample[i] = pad(row, t.Width)
+	}
+}
+
+// preferExactKeys lets "source" win over "Source" in a table that has both.
+func (t *Table) preferExactKeys() {
+	exact := map[string]bool{}
+	for c, key := range t.Keys {
+		exact[key] = exact[key] || key == t.Header[c]
+	}
+	for c, key := range t.Keys {
+		if key != "" && exact[key] && key != t.Header[c] {
+			t.Keys[c] = t.Header[c]
+		}
 	}
 }
 
@@ -128,7 +142,7 @@ func recurs(row []string, others [][]string) bool {
 }
 
 func judge(row []string, o Options) Chance {
-	if o.Judge == nil {
+	if o.Judge == nil || len(row) > 2 && strings.HasPrefix(row[2], "{'") { // NetworkX names attributes on every line
 		return Unlikely
 	}
 	return o.Judge(keys(row[:min(len(row), 1000)]))

@@ -19,6 +19,9 @@ type Rows interface {
 	Close() error
 }
 
+// quoter is a source that can tell "NA" from NA.
+type quoter interface{ Quoted(cell int) bool }
+
 // Options say what is known about a table before it is read.
 type Options struct {
 	// Judge rates a row's chance of being the header from its cells' Keys.
@@ -47,14 +50,17 @@ type Table struct {
 	Sample [][]string // the first rows, which Next also returns
 	Sure   bool       // whether there is evidence for or against a header
 	Loose  bool       // set it to allow rows longer than Width
+	Remark string     // the first line, if it is a comment
 	Notes  []string
 
 	source    Rows
 	delimited bool       // whether the source is text
 	rows      [][]string // Sample before it was padded
 	lines     []int      // beside Sample
+	quoted    [][]bool   // beside Sample, if the source is a quoter
 	decimal   number.Parser
-	whole     []int // columns of ids that were saved as floats
+	parsers   []*number.Parser // those given out
+	whole     []int            // columns of ids that were saved as floats
 
 	served  int // rows of Sample
 	line    int // of the last row; 0 if the source knows
@@ -92,6 +98,7 @@ func Open(name string, source Rows, o Options) (*Table, error) {
 			continue
 		}
 		t.Sample, t.lines, widest = append(t.Sample, clone(row)), append(t.lines, source.Line()), max(widest, len(row))
+		t.quoted = append(t.quoted, quotesOf(source, len(row)))
 	}
 	if len(t.Sample) == 0 {
 		source.Close()
@@ -101,8 +108,33 @@ func Open(name string, source Rows, o Options) (*Table, error) {
 	return t, nil
 }
 
-// Close releases the source.
-func (t *Table) Close() error { return t.source.Close() }
+func quotesOf(source Rows, cells int) (quoted []bool) {
+	if q, ok := source.(quoter); ok {
+		for cell := range cells {
+			quoted = append(quoted, q.Quoted(cell))
+		}
+	}
+	return quoted
+}
+
+// Quoted reports whether a cell of the last row was in quotes.
+func (t *Table) Quoted(column int) bool {
+	if t.line != 0 {
+		quoted := t.quoted[t.served-1]
+		return column < len(quoted) && quoted[column]
+	}
+	q, ok := t.source.(quoter)
+	return ok && q.Quoted(column)
+}
+
+// Close releases the source, and notes any number that could have been read otherwise.
+func (t *Table) Close() error {
+	if at := slices.IndexFunc(t.parsers, func(p *number.Parser) bool { return p.Doubt() != "" }); at >= 0 {
+		t.Notef("%s.", t.parsers[at].Doubt())
+	}
+	t.parsers = nil
+	return t.source.Close()
+}
 
 // Next gives the next row that holds anything, as Width cells, or nil at the end.
 // The cells are valid until the next call.

@@ -3,6 +3,7 @@ package text
 import (
 	"errors"
 	"io"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -25,6 +26,7 @@ type dialect struct {
 	stops     [256]bool // bytes that end an unquoted cell
 	careful   [256]bool // first or last bytes that keep a cell from being used as it stands
 	cells     []string
+	quoted    []int // positions in cells, in order
 }
 
 // SetSeparator sets the byte between cells.
@@ -66,10 +68,17 @@ func (s *Scanner) ReadRow() ([]string, error) {
 	}
 }
 
+// Quoted reports whether a cell of the last row was in quotes.
+func (s *Scanner) Quoted(cell int) bool {
+	_, found := slices.BinarySearch(s.quoted, cell)
+	return found
+}
+
 // splitRow cuts the row at pos into cells, unless a quote is still open where
 // the buffered lines end.
 func (s *Scanner) splitRow() bool {
 	data, cells, spaced := s.data[:s.whole], s.cells[:0], s.separator == Spaces
+	s.quoted = s.quoted[:0]
 	inner := 0 // line ends within quotes
 	for i := s.pos; ; i++ {
 		start := i
@@ -91,6 +100,7 @@ func (s *Scanner) splitRow() bool {
 				}
 				if end >= 0 {
 					inner += countLines(content)
+					s.quoted = append(s.quoted, len(cells))
 					cells, i = append(cells, unescape(content)), end
 					break
 				}

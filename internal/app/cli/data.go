@@ -40,6 +40,13 @@ func addDataFlags(cmd *cobra.Command) *dataFlags {
 	flags.StringVar(&o.Source, "source", "", "`COLUMN` with one end of each link")
 	flags.StringVar(&o.Target, "target", "", "`COLUMN` with the other end")
 	flags.StringVar(&o.EdgeWeight, "edge-weight", "", "`COLUMN` with the links' weights, or none")
+	flags.BoolVar(&o.Directed, "directed", false, "links run from source to target, whatever the file says")
+	flags.BoolVar(&o.Undirected, "undirected", false, "links have no direction, whatever the file says")
+	flags.StringVar(&o.Time, "time", "", "`COLUMN` of the nodes or links that has their years or dates")
+	flags.StringSliceVar(&o.LinkText, "link-text", nil, "`COLUMNS` of the links to keep for searching, or none (default description, summary, keywords, text)")
+	flags.BoolVar(&o.TwoMode, "two-mode", false, "sources and targets are two kinds of node, even where they share an id")
+	flags.BoolVar(&o.OneMode, "one-mode", false, "sources and targets are one kind of node")
+	flags.StringVar(&o.ListSeparator, "list-separator", "", "`TEXT` between several targets in a cell, or none")
 	flags.BoolVar(&o.DropNonPositive, "drop-nonpositive", false, "leave out links that weigh zero or less")
 	flags.StringVar(&o.Members, "members", "", "`COLUMN` of people in a table of papers or events; links those who share one")
 	flags.StringVar(&o.Group, "group", "", "with --members, the `COLUMN` that names the paper or event")
@@ -52,10 +59,13 @@ func addDataFlags(cmd *cobra.Command) *dataFlags {
 	flags.BoolVar(&o.Header, "header", false, "DATA's first row names its columns")
 	flags.BoolVar(&o.NoHeader, "no-header", false, "DATA's first row is data")
 	flags.StringVar(&f.decimal, "decimal", "", "decimal `MARK`: point or comma")
+	flags.StringSliceVar((*[]string)(&o.Missing), "missing", nil, "`CELLS` that stand for no value, or none (default NA, NULL and the like, unless they are ids)")
 	flags.StringVar(&o.Encoding, "encoding", "", "`NAME` of the files' text encoding, such as windows-1252 (default UTF-8)")
 	flags.VisitAll(func(f *pflag.Flag) { markDataFlag(f) })
 	cmd.Flags().AddFlagSet(flags)
 	cmd.MarkFlagsMutuallyExclusive("header", "no-header")
+	cmd.MarkFlagsMutuallyExclusive("directed", "undirected")
+	cmd.MarkFlagsMutuallyExclusive("two-mode", "one-mode")
 	listApart(cmd, "Data Flags", flags)
 	return f
 }
@@ -121,6 +131,9 @@ func (a *app) readOptions(f *dataFlags) (formats.Options, error) {
 		o.Decimal = mark[0]
 	} else if mark != "" {
 		return o, usagef("--decimal must be point or comma, not %q", f.decimal)
+	}
+	if slices.Equal(o.Missing, []string{formats.None}) {
+		o.Missing = []string{}
 	}
 	if o.MaxMembers < 2 {
 		return o, usagef("--max-members must be at least 2, not %d", o.MaxMembers)
@@ -188,6 +201,9 @@ func linkNoun(d *dataset.Dataset) string {
 
 func describeCleanup(d *dataset.Dataset) string {
 	var parts []string
+	if d.Arcs != nil {
+		parts = append(parts, "directed")
+	}
 	if d.Report.Repeats > 0 {
 		parts = append(parts, english.Count(d.Report.Repeats, "repeat")+" merged")
 	}

@@ -57,6 +57,7 @@ type dataInfo struct {
 	Features int          `json:"features"`
 	Labels   int          `json:"labels"`
 	Weighted bool         `json:"weighted"`
+	Directed bool         `json:"directed"`
 	Weight   float64      `json:"total_weight"`
 	Isolated int          `json:"isolated"`
 	Loops    int          `json:"loops"`
@@ -80,7 +81,7 @@ type columnInfo struct {
 
 func describeData(ctx context.Context, d *dataset.Dataset, threads int) (*dataInfo, error) {
 	info := &dataInfo{
-		Nodes: d.Nodes(), Edges: d.Graph.Links(), Weighted: d.Graph.Weights != nil,
+		Nodes: d.Nodes(), Edges: d.Graph.Links(), Weighted: d.Graph.Weights != nil, Directed: d.Arcs != nil,
 		Loops: d.Report.Loops, Repeats: d.Report.Repeats,
 		Labelled: len(d.Labels.Assigned()), Train: len(d.Train.Assigned()), Val: len(d.Val.Assigned()), Test: len(d.Test.Assigned()),
 		Columns: []columnInfo{}, Files: d.Report.Files, Notes: append([]string{}, d.Report.Notes...),
@@ -132,7 +133,11 @@ func (a *app) printInfo(d *dataset.Dataset, info *dataInfo) {
 		weights = english.Sprintf("weighing %v in all", number.Decimal(info.Weight, number.MaxFractionDigits(3)))
 	}
 	line("nodes", info.Nodes, some(info.Isolated, "without links"))
-	line("links", info.Edges, weights, describeCleanup(d))
+	undirected := "undirected"
+	if info.Directed {
+		undirected = ""
+	}
+	line("links", info.Edges, weights, undirected, describeCleanup(d))
 	line("features", info.Features, info.featureKinds...)
 	line("labels", info.Labels, some(info.Labelled, "nodes labelled"), some(info.Train, "seeds"), some(info.Val, "to validate"), some(info.Test, "to test"))
 	if len(info.Columns) > 0 {

@@ -4,6 +4,8 @@ package missing
 import (
 	"slices"
 	"strings"
+
+	"github.com/kith/kith/internal/base/english"
 )
 
 // Is reports whether a cell, without its outer spaces, is empty or is what R,
@@ -42,4 +44,56 @@ func (m Markers) Has(cell string) bool {
 		return Is(cell)
 	}
 	return cell == "" || slices.Contains(m, cell)
+}
+
+// Verdicts remembers how the markers in a column were read, so that a note can say so.
+type Verdicts struct {
+	dropped, kept []string
+	count         int
+}
+
+// Drop records a marker that was read as missing in so many cells.
+func (v *Verdicts) Drop(marker string, cells int) {
+	if marker != "" {
+		v.dropped, v.count = with(v.dropped, marker), v.count+cells
+	}
+}
+
+// Keep records a marker that was read as a value.
+func (v *Verdicts) Keep(marker string) { v.kept = with(v.kept, marker) }
+
+func with(markers []string, marker string) []string {
+	if slices.Contains(markers, marker) {
+		return markers
+	}
+	return append(markers, strings.Clone(marker))
+}
+
+// Judge records and reports whether a cell is missing. A marker in quotes is a
+// value, unless the user listed it.
+func (v *Verdicts) Judge(m Markers, cell string, quoted bool) bool {
+	switch {
+	case !m.Has(cell):
+		return false
+	case quoted && m == nil && cell != "":
+		v.Keep(cell)
+		return false
+	}
+	v.Drop(cell, 1)
+	return true
+}
+
+// Notes gives a sentence for each verdict, with the flag that reverses it. What
+// is the plural of what the cells hold, and why the reason for keeping any.
+func (v *Verdicts) Notes(place, what, why string) (notes []string) {
+	if v.count > 0 {
+		notes = append(notes, english.Sprintf("%s: %s read as missing: %d (%s); --missing none keeps them.",
+			place, what, v.count, strings.Join(v.dropped, ", ")))
+	}
+	if len(v.kept) > 0 {
+		flag := strings.Join(slices.Compact(slices.Sorted(slices.Values(slices.Concat(v.dropped, v.kept)))), ",")
+		notes = append(notes, english.Sprintf("%s: %s that look like missing cells but were kept, being %s: %s; --missing '%s' reads them as missing.",
+			place, what, why, strings.Join(v.kept, ", "), flag))
+	}
+	return notes
 }

@@ -3,12 +3,16 @@ package number
 
 import (
 	"errors"
+	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/width"
+
+	"github.com/kith/kith/internal/base/missing"
 )
 
 // The ways in which a cell fails to be a number.
@@ -24,12 +28,24 @@ type Parser struct {
 	Mark byte // '.' or ',' once it is known
 	Hint byte // the mark to assume for 1,234 while no cell has settled it
 
-	assumed byte // the mark that an earlier, ambiguous cell was read with
+	assumed byte   // the mark that an earlier, ambiguous cell was read with
+	doubt   string // what that cell was, if it could well have had the other
+
+	// What is known of a column whose points all have three digits after them.
+	whole     bool // a cell has no mark
+	ungrouped bool // and four digits or more
+	padded    bool // a cell with a point ends in 0
 }
 
 // Learn settles the decimal mark if cell can be read in only one way.
 func (p *Parser) Learn(cell string) {
-	if p.Mark != 0 || !strings.ContainsAny(cell, ".,") {
+	if p.Mark != 0 {
+		return
+	}
+	if !strings.ContainsAny(cell, ".,") {
+		if _, _, ok := plain(cell); ok {
+			p.whole, p.ungrouped = true, p.ungrouped || len(strings.TrimPrefix(cell, "-")) > 3
+		}
 		return
 	}
 	cell = tidy(cell)
@@ -40,6 +56,8 @@ func (p *Parser) Learn(cell string) {
 		p.Mark = '.'
 	case comma && !point:
 		p.Mark = ','
+	case point:
+		p.padded = p.padded || strings.HasSuffix(cell, "0")
 	}
 }
 
@@ -57,20 +75,23 @@ func (p *Parser) Parse(cell string) (float64, error) {
 		return 0, ErrMissing
 	}
 	p.Learn(cell)
-	mark := p.Mark
+	mark, doubtful := p.Mark, false
 	switch {
 	case mark != 0 && p.assumed != 0 && mark != p.assumed:
 		return 0, ErrAmbiguous
-	case mark == 0 && strings.Contains(cell, ","):
-		mark, p.assumed = p.Hint, p.Hint
-	case mark == 0:
+	case mark != 0:
+	case !strings.ContainsAny(cell, ".,"):
 		mark = '.'
-		if _, _, ok := plain(cell); ok {
-			p.assumed = mark
-		}
+	case p.assumed != 0:
+		mark = p.assumed
+	case Is(cell):
+		mark, doubtful = p.guess(cell)
+		p.assumed = mark
 	}
-	cell = tidy(cell)
-	if x, ok := read(cell, mark); ok && mark != 0 {
+	if x, ok := read(tidy(cell), mark); ok && mark != 0 {
+		if doubtful {
+			p.doubt = fmt.Sprintf("%q was read as %v; --decimal names the decimal mark", cell, x)
+		}
 		return x, nil
 	}
 	if Is(cell) {
@@ -78,6 +99,22 @@ func (p *Parser) Parse(cell string) (float64, error) {
 	}
 	return 0, ErrSyntax
 }
+
+// guess chooses the mark for a cell such as 1,300 or 1.300, or gives 0. A program
+// that writes 12 does not write 1.300 for 1.3, so beside whole numbers that is a thousand.
+func (p *Parser) guess(cell string) (mark byte, doubtful bool) {
+	if strings.Contains(cell, ",") {
+		return p.Hint, true
+	}
+	grouped := p.whole && !p.ungrouped && (p.padded || p.Hint == ',')
+	if grouped && p.Hint != '.' {
+		return ',', true
+	}
+	return '.', grouped || p.Hint == ','
+}
+
+// Doubt says how a cell was read that could have had the other mark, if one was.
+func (p *Parser) Doubt() string { return p.doubt }
 
 // Is reports whether cell is a finite number with either decimal mark.
 func Is(cell string) bool {
@@ -98,19 +135,17 @@ func Is(cell string) bool {
 	return ok
 }
 
-// Missing reports whether cell is empty or stands for a number that is absent
-// or not finite.
+// Missing reports whether cell is missing, or stands for a number that is
+// unknown or not finite.
 func Missing(cell string) bool {
-	if len(cell) > len("-infinity") {
-		return false
-	}
-	switch strings.ToLower(strings.TrimLeft(cell, "+-")) {
-	case "", "na", "n/a", "<na>", "nan", "null", "none", "?", "inf", "infinity", "∞",
-		"#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!":
+	if missing.Is(cell) {
 		return true
 	}
-	return false
+	cell = strings.TrimLeft(cell, "+-")
+	return slices.ContainsFunc(notNumbers, func(word string) bool { return len(word) == len(cell) && strings.EqualFold(word, cell) })
 }
+
+var notNumbers = []string{"", "?", "nan", "inf", "infinity", "∞"}
 
 var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15}
 

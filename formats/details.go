@@ -1,0 +1,154 @@
+package formats
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/kith/kith/dataset"
+	"github.com/kith/kith/formats/internal/table"
+	"github.com/kith/kith/internal/base/scratch"
+)
+
+// linkTextKeys name the text of links that is kept unasked. The subject or body
+// of a mail is not, since a model may be passed on.
+var linkTextKeys = []string{"description", "summary", "keywords", "text"}
+
+// linkDetails collects the text and times of links between keys.
+type linkDetails struct {
+	*reader
+	sources, targets []int32
+	columns          []detailColumn
+	slots            map[string]int // by the names of attributes
+	quiet            []string       // attributes that need no note if they are not read
+	unread           names
+}
+
+type detailColumn struct {
+	name  string
+	role  dataset.Role
+	cells scratch.Strings
+}
+
+// slot gives the column for an attribute of links, or -1 if it is not kept.
+func (d *linkDetails) slot(name string) int {
+	if at, known := d.slots[name]; known {
+		return at
+	}
+	if d.slots == nil {
+		d.slots = map[string]int{}
+	}
+	name = strings.Clone(name)
+	d.slots[name] = -1
+	if role := d.roleOf(name); role != "" {
+		d.slots[name] = len(d.columns)
+		d.columns = append(d.columns, detailColumn{name, role, scratch.NewStrings(d.space, 2)})
+	}
+	return d.slots[name]
+}
+
+func (d *linkDetails) roleOf(name string) dataset.Role {
+	key := table.Key(name)
+	is := func(given string) bool { return given == name || key != "" && table.Key(given) == key }
+	d.found.linkColumns.add(name)
+	switch {
+	case d.ignores(name):
+	case d.Time != "" && is(d.Time) && !d.found.timed:
+		if d.found.timed = true; !d.LinksOnly {
+			return dataset.Time
+		}
+	case slices.ContainsFunc(d.LinkText, is) || d.LinkText == nil && slices.Contains(linkTextKeys, key):
+		if !d.LinksOnly && len(d.columns) <= len(d.LinkText)+len(linkTextKeys) {
+			return dataset.Text
+		}
+	case key != "id" && key != "key" && !slices.Contains(d.quiet, name):
+		d.unread.add(name)
+	}
+	return ""
+}
+
+// addRow starts the row of a link.
+func (d *linkDetails) addRow(u, v int32) {
+	d.sources, d.targets = append(d.sources, u), append(d.targets, v)
+}
+
+// set fills a cell of the last row, unless it is filled.
+func (d *linkDetails) set(slot int, cell string) {
+	c := &d.columns[slot]
+	if c.padTo(len(d.sources) - 1); c.cells.Len() < len(d.sources) {
+		if c.role == dataset.Text && d.Missing.Has(cell) {
+			cell = ""
+		}
+		c.cells.Append(cell)
+	}
+}
+
+func (c *detailColumn) padTo(rows int) {
+	for c.cells.Len() < rows {
+		c.cells.Append("")
+	}
+}
+
+// describe gives a link those of its attributes that are kept.
+func (d *linkDetails) describe(u, v int32, attributes []attribute) {
+	started := false
+	for _, a := range attributes {
+		if slot := d.slot(a.name); slot >= 0 && u != v {
+			if !started {
+				d.addRow(u, v)
+			}
+			started = true
+			d.set(slot, strings.TrimSpace(a.value))
+		}
+	}
+}
+
+// note says which attributes were kept, and which were not.
+func (d *linkDetails) note(file string) {
+	var texts names
+	for _, c := range d.columns {
+		if c.role == dataset.Text && d.LinkText == nil {
+			texts.add(c.name)
+		}
+	}
+	if texts.Len() > 0 {
+		d.notef("%s: text of the links, kept to be searched: %v; --link-text none leaves it out.", file, &texts)
+	}
+	if d.unread.Len() > 0 {
+		d.notef("%s: columns of the links that were not read: %v; --edge-weight, --time and --link-text take them.", file, &d.unread)
+	}
+}
+
+// commit hands the rows to the builder, but for those with a key that is no node.
+func (d *linkDetails) commit(nodes []int32) error {
+	if len(d.sources) == 0 {
+		return nil
+	}
+	lost := func(row int) bool { return min(nodes[d.sources[row]], nodes[d.targets[row]]) < 0 }
+	details := &dataset.LinkDetails{}
+	for row := range d.sources {
+		if !lost(row) {
+			details.Sources, details.Targets = append(details.Sources, nodes[d.sources[row]]), append(details.Targets, nodes[d.targets[row]])
+		}
+	}
+	for i := range d.columns {
+		c := &d.columns[i]
+		c.padTo(len(d.sources))
+		cells, err := collected(&c.cells)
+		if err == nil && details.Len() < len(d.sources) {
+			kept := scratch.NewStrings(d.space, 2)
+			for row, cell := range cells.All() {
+				if !lost(row) {
+					kept.Append(cell)
+				}
+			}
+			c.cells.Free()
+			cells, err = collected(&kept)
+		}
+		if err != nil {
+			return err
+		}
+		details.Columns = append(details.Columns, dataset.Column{Name: c.name, Role: c.role, Cells: cells})
+	}
+	d.b.LinkDetails = details
+	return nil
+}
