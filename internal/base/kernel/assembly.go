@@ -12,6 +12,8 @@ type (
 	spmmFunc func(dst *float32, dstStride int, base *float32, baseStride int, alpha, beta float32, rows, tail int,
 		start, end *int64, index *int32, x *float32, xStride int, value *float32, ahead *int32)
 	scatterFunc func(a *float32, aStride, rows, tail int, start, end *int64, index *int32, x *float32, xStride int, value *float32)
+	linearFunc  func(dst *float32, dstStride, rows int, x *int8, inputs int, rowScale *float32,
+		weights *int8, panelBytes int, offset *int32, scale, bias *float32)
 )
 
 // width is a register size, with the kernels that work a row at a time in it.
@@ -36,10 +38,12 @@ type isa struct {
 	dropAsm   func(x *float32, random *byte, n int, threshold, floor, scale float32)
 	gateAsm   func(x, gradient *float32, n int, scale float32)
 	adamAsm   func(weights, mean, square, gradient *float32, n int, rate, epsilon, decay float32)
+	geluAsm   func(x *float32, n int, terms *[7]float32, reach float32)
 }
 
 func (k *isa) path(name string) path {
-	p := path{name, k.gemm, k.spmm, scatterPortable, k.dots, k.softmax, agreePortable, k.random, k.drop, siftPortable, k.gate, k.adam}
+	p := path{name, k.gemm, k.spmm, scatterPortable, k.dots, k.softmax, agreePortable, k.random, k.drop, siftPortable, k.gate, k.adam,
+		linearPortable, longestHalfPortable, k.gelu}
 	if k.scatters != nil {
 		p.scatter = k.scatter
 	}
@@ -169,4 +173,20 @@ func (k *isa) adam(weights, mean, square, gradient []float32, step AdamStep) {
 	k.adamAsm(unsafe.SliceData(weights), unsafe.SliceData(mean), unsafe.SliceData(square), unsafe.SliceData(gradient),
 		n, step.rate, step.epsilon, step.decay)
 	adamPortable(weights[n:], mean[n:], square[n:], gradient[n:], step)
+}
+
+func (k *isa) gelu(x []float32) {
+	n := k.whole(len(x))
+	k.geluAsm(unsafe.SliceData(x), n, &geluTerms, geluReach)
+	geluPortable(x[n:])
+}
+
+// byPanels applies the layer by a kernel that makes so many outputs at a time.
+//
+//go:noinline
+func (l *Linear) byPanels(product linearFunc, outputs int, dst Mat, x *Levels) {
+	for j := 0; j < l.Out; j += outputs {
+		product(&dst.Data[j], 4*dst.Stride, dst.Rows, &x.values[0], l.In, &x.scale[0],
+			&l.panel(j)[0], l.In/LinearStep*blockBytes, &l.offset[j], &l.scale[j], &l.bias[j])
+	}
 }

@@ -1,5 +1,6 @@
-// Package kernel holds the float32 arithmetic that training spends its time
-// in: dense and sparse matrix products and a few fused element-wise steps.
+// Package kernel holds the arithmetic that training and encoding spend their
+// time in: dense and sparse matrix products in float32, dense layers in 8 bits,
+// and a few fused element-wise steps.
 //
 // Each has a portable form and, where the CPU allows, an assembly twin; the
 // build tag purego leaves the assembly out. Every function runs on the calling
@@ -29,6 +30,10 @@ type path struct {
 	sift    func(dstIndex []int32, dstValue []float32, index []int32, value []float32, random []byte, threshold uint8, scale float32) int
 	gate    func(x, gradient []float32, scale float32)
 	adam    func(weights, mean, square, gradient []float32, step AdamStep)
+
+	linear      func(l *Linear, dst Mat, x *Levels) // may overwrite x
+	longestHalf func(x []float32) float32
+	gelu        func(x []float32)
 }
 
 var (

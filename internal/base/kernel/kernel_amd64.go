@@ -14,7 +14,7 @@ var avx2 = isa{
 	spmms:    []spmmFunc{spmmAVX2x16, spmmAVX2x24, spmmAVX2x32, spmmAVX2x40, spmmAVX2x48, spmmAVX2x56, spmmAVX2x64},
 	scatters: []scatterFunc{scatterAVX2x8, scatterAVX2x16, scatterAVX2x24, scatterAVX2x32},
 	siftAsm:  siftAVX2x8, agreeAsm: agreeAVX2x8,
-	randomAsm: randomAVX2x8, dropAsm: dropAVX2x8, gateAsm: gateAVX2x8, adamAsm: adamAVX2x8,
+	randomAsm: randomAVX2x8, dropAsm: dropAVX2x8, gateAsm: gateAVX2x8, adamAsm: adamAVX2x8, geluAsm: geluAVX2x8,
 }
 
 var avx512 = isa{
@@ -28,15 +28,22 @@ var avx512 = isa{
 	spmms:    []spmmFunc{spmmAVX512x32, spmmAVX512x48, spmmAVX512x64, spmmAVX512x80, spmmAVX512x96, spmmAVX512x112, spmmAVX512x128},
 	scatters: []scatterFunc{scatterAVX512x16, scatterAVX512x32, scatterAVX512x48, scatterAVX512x64},
 	siftAsm:  siftAVX512x16, agreeAsm: agreeAVX512x16,
-	randomAsm: randomAVX512x16, dropAsm: dropAVX512x16, gateAsm: gateAVX512x16, adamAsm: adamAVX512x16,
+	randomAsm: randomAVX512x16, dropAsm: dropAVX512x16, gateAsm: gateAVX512x16, adamAsm: adamAVX512x16, geluAsm: geluAVX512x16,
 }
 
 func init() {
 	if !cpu.X86.HasAVX2 || !cpu.X86.HasFMA {
 		return
 	}
-	register(avx2.path("avx2"))
+	p := avx2.path("avx2")
+	p.linear, p.longestHalf = linearAVX2, longestHalfAVX2
+	register(p)
 	if cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasAVX512DQ && cpu.X86.HasBMI2 {
-		register(avx512.path("avx512"))
+		p = avx512.path("avx512")
+		p.linear, p.longestHalf = linearAVX2, longestHalfAVX2
+		if cpu.X86.HasAVX512VNNI {
+			p.linear = linearVNNI
+		}
+		register(p)
 	}
 }

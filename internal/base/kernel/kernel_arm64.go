@@ -2,6 +2,8 @@
 
 package kernel
 
+import "golang.org/x/sys/cpu"
+
 // neon leaves sift to its portable twin: NEON cannot compress a vector.
 var neon = isa{
 	lanes:     4,
@@ -10,8 +12,14 @@ var neon = isa{
 	spmms:     spmmsNEON[1:],
 	scatters:  scattersNEON,
 	agreeAsm:  agreeNEON,
-	randomAsm: randomNEON, dropAsm: dropNEON, gateAsm: gateNEON, adamAsm: adamNEON,
+	randomAsm: randomNEON, dropAsm: dropNEON, gateAsm: gateNEON, adamAsm: adamNEON, geluAsm: geluNEON,
 }
 
 // Every arm64 CPU that Go supports has NEON.
-func init() { register(neon.path("neon")) }
+func init() {
+	p := neon.path("neon")
+	if cpu.ARM64.HasASIMDDP {
+		p.linear = func(l *Linear, dst Mat, x *Levels) { l.byPanels(linearNEON, panelOutputs, dst, x) }
+	}
+	register(p)
+}

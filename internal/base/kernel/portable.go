@@ -19,6 +19,10 @@ var portable = path{
 	drop:    dropPortable,
 	gate:    gatePortable,
 	adam:    adamPortable,
+
+	linear:      linearPortable,
+	longestHalf: longestHalfPortable,
+	gelu:        geluPortable,
 }
 
 // start sets sums to row i of Beta·Base.

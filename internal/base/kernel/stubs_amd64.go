@@ -183,3 +183,18 @@ func dotsAVX512x16(dst *float32, a *float32, aStride int, rows int, full int, ta
 
 //go:noescape
 func softmaxAVX512x16(x *float32, stride int, rows int, full int, tail int)
+
+//go:noescape
+func linearAVX2x16(dst *float32, dstStride int, rows int, x *int8, inputs int, rowScale *float32, weights *int8, panelBytes int, offset *int32, scale *float32, bias *float32)
+
+//go:noescape
+func linearAVX512x64(dst *float32, dstStride int, rows int, x *int8, inputs int, rowScale *float32, weights *int8, panelBytes int, offset *int32, scale *float32, bias *float32)
+
+//go:noescape
+func longestHalfAVX2x8(x *float32, n int) float32
+
+//go:noescape
+func geluAVX2x8(x *float32, n int, terms *[7]float32, reach float32)
+
+//go:noescape
+func geluAVX512x16(x *float32, n int, terms *[7]float32, reach float32)

@@ -145,3 +145,9 @@ func gateNEON(x *float32, gradient *float32, n int, scale float32)
 
 //go:noescape
 func adamNEON(weights *float32, mean *float32, square *float32, gradient *float32, n int, rate float32, epsilon float32, decay float32)
+
+//go:noescape
+func linearNEON(dst *float32, dstStride int, rows int, x *int8, inputs int, rowScale *float32, weights *int8, panelBytes int, offset *int32, scale *float32, bias *float32)
+
+//go:noescape
+func geluNEON(x *float32, n int, terms *[7]float32, reach float32)

@@ -35,5 +35,10 @@ func main() {
 		dots(v)
 		softmax(v)
 	}
+	linearAVX2()
+	linearVNNI()
+	longestHalf(vectors{8, false})
+	gelu(vectors{8, false})
+	gelu(vectors{16, true})
 	Generate()
 }

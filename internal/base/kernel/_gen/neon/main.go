@@ -33,6 +33,8 @@ func main() {
 	drop()
 	gate()
 	adam()
+	linear()
+	gelu()
 	for name, text := range map[string]string{"../kernel_arm64.s": code.String(), "../stubs_arm64.go": stubs.String()} {
 		if err := os.WriteFile(name, []byte(text), 0o644); err != nil {
 			log.Fatal(err)
