@@ -81,6 +81,9 @@ func (f *Features) AddVector(id string, vector []float32) {
 	f.vectors.Append(vector[start:]...)
 }
 
+// HasVectors reports whether AddVector has been called.
+func (f *Features) HasVectors() bool { return f.vectorRuns != nil }
+
 func (f *Features) run(id string) int32 {
 	if f.ids.Len() == 0 || string(f.lastID) != id {
 		f.ids.Append(id)

@@ -24,7 +24,7 @@ type opaqueKind struct {
 
 // listedID is an item that is an id only as one of several: alone, 12 is a
 // number and P1001 may be a category.
-var listedID = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(\d+|\pL{1,8}[-_:]?\d{3,})$`) })
+var listedID = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(-?[\d.]+|\pL{1,8}[-_:]?\d{3,})$`) })
 
 var idListName = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)(^|[\W_])(id|uuid|guid|doi|url|hashe)\(?s\)?$|(?-i:[a-z]I[dD]s)$`)
@@ -104,7 +104,7 @@ func isToken(word string) bool {
 			switches, last = switches+1, class
 		}
 	}
-	return len(word) >= shortest && 5*switches >= 2*len(word) && strings.ContainsAny(word, "0123456789")
+	return len(word) >= shortest && 3*switches >= len(word) && strings.ContainsAny(word, "0123456789+=")
 }
 
 // sampleItems splits some cells, from all over a column, into the items that they list.

@@ -8,11 +8,12 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"time"
 	"unicode"
 
 	"github.com/kith/kith/cover"
+	"github.com/kith/kith/internal/base/dates"
 	"github.com/kith/kith/internal/base/mapped"
+	"github.com/kith/kith/internal/base/missing"
 )
 
 const identifierLike = "looks like an identifier"
@@ -63,8 +64,10 @@ func guessRole(c *Column, d *Dataset, labelled bool) (role Role, reason string) 
 		return Kept, identifierLike
 	case c.Numbers != nil:
 		return Number, ""
-	case everyCell(&c.Cells, func(_ int, cell string) bool { return cell == "" || isDate(cell) }):
+	case everyCell(&c.Cells, func(_ int, cell string) bool { return missing.Is(cell) || dates.Is(cell) }):
 		return Kept, "dates"
+	case everyCell(&c.Cells, func(_ int, cell string) bool { return missing.Is(cell) || timeOfDay().MatchString(cell) }):
+		return Kept, "times of day"
 	case filled >= enoughCells && !hasWords(&c.Cells, 11*filled/10+1) && 20*different() >= 19*filled:
 		return Kept, identifierLike
 	}
@@ -118,18 +121,7 @@ func distinct(cells *Strings) int {
 	return len(seen)
 }
 
-var dateLayouts = []string{"2006-1-2", "2006/1/2", "2/1/2006", "1/2/2006", "2.1.2006", "2 Jan 2006", "Jan 2, 2006", "2-Jan-2006"}
-
-// isDate reports whether cell is a date, perhaps followed by a time.
-func isDate(cell string) bool {
-	if at := strings.IndexByte(cell, ':'); at > 0 {
-		cell = cell[:max(strings.LastIndexAny(cell[:at], " T"), 0)]
-	}
-	return slices.ContainsFunc(dateLayouts, func(layout string) bool {
-		_, err := time.Parse(layout, cell)
-		return err == nil
-	})
-}
+var timeOfDay = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)^\d\d?:\d\d(:[\d.]+)?( ?[ap]m)?$`) })
 
 // areCounts reports whether the numbers are whole, and from 0 to most.
 func areCounts(numbers []float64, most int) bool {

@@ -34,15 +34,17 @@ func (r *reader) readFeatures(path string) (attributes *nodeTable, err error) {
 		rest = []int{name, value}
 	}
 	t.HoldsIDs(id)
+	long := t.Vectors == nil && len(rest) > 0 && isLong(t, id, rest)
+	wanted := slices.DeleteFunc(slices.Clone(rest), func(c int) bool { return r.ignores(t.Title(c)) })
 	switch {
 	case len(rest) == 0:
 		err = fmt.Errorf("%s: want a column of nodes and at least one of features, and %s", t.Name, t.Describe())
-	case r.LinksOnly && (len(rest) > fewColumns || isLong(t, id, rest)):
+	case r.LinksOnly && (len(rest) > fewColumns || long) || long && len(wanted) < len(rest):
 		err = r.readFeatureIDs(t, id)
-	case isLong(t, id, rest):
+	case long:
 		err = r.readLongFeatures(t, id, rest)
-	case len(rest) > fewColumns && !slices.ContainsFunc(rest, func(c int) bool { return !t.Numeric(c) }):
-		err = r.readWideFeatures(t, id, rest)
+	case len(wanted) > fewColumns && !slices.ContainsFunc(wanted, func(c int) bool { return !t.Numeric(c) || dataset.Names(r.Keep, t.Title(c)) }):
+		err = r.readWideFeatures(t, id, wanted)
 	default:
 		attributes, err = r.holdTable(t)
 		attributes.features = true
@@ -101,6 +103,9 @@ func (r *reader) readLongFeatures(t *table.Table, id int, rest []int) error {
 		}
 		if row[id] == "" || row[name] == "" {
 			skipped++
+			continue
+		}
+		if len(r.Ignore) > 0 && r.ignores(row[name]) {
 			continue
 		}
 		x := float32(1)

@@ -41,6 +41,14 @@ func split(path string) (stem, extension string) {
 	return strings.TrimSuffix(name, extension), strings.TrimPrefix(extension, ".")
 }
 
+// tableFormat is the extension of a file, or "parquet" for a folder of its parts.
+func tableFormat(path string) string {
+	if isPartFolder(path) {
+		return "parquet"
+	}
+	return extension(path)
+}
+
 func extension(path string) string {
 	_, extension := split(path)
 	return extension
@@ -53,7 +61,7 @@ func locate(path string, o Options) (sources, error) {
 		if err != nil {
 			return s, text.Plain(path, err)
 		}
-		if info.IsDir() {
+		if info.IsDir() && !isPartFolder(path) {
 			if s, err = locateInFolder(path, o); err != nil {
 				return s, err
 			}
@@ -62,7 +70,7 @@ func locate(path string, o Options) (sources, error) {
 	if strings.HasSuffix(strings.ToLower(s.graph), pubmedNodes) {
 		s.format = "content"
 	}
-	s.format = cmp.Or(strings.ToLower(strings.TrimPrefix(o.Format, ".")), s.format, extension(s.graph))
+	s.format = cmp.Or(strings.ToLower(strings.TrimPrefix(o.Format, ".")), s.format, tableFormat(s.graph))
 	if s.format == "content" {
 		s.companions = []string{citationsOf(s.graph)}
 	}
@@ -102,7 +110,7 @@ func locateInFolder(dir string, o Options) (sources, error) {
 	var names []string
 	for _, entry := range entries {
 		// Editors and spreadsheets leave hidden lock files beside the real ones.
-		if name := entry.Name(); !entry.IsDir() && name[0] != '.' && name[0] != '~' && isReadable(extension(name)) {
+		if name := entry.Name(); name[0] != '.' && name[0] != '~' && (isReadable(extension(name)) || entry.IsDir() && isPartFolder(filepath.Join(dir, name))) {
 			names = append(names, name)
 		}
 	}

@@ -121,7 +121,7 @@ func (r *reader) addNodeTable(n *nodeTable, idName string) error {
 		}
 	}
 	for _, c := range n.held {
-		if c == id || n.Header != nil && n.Header[c] == "" && len(n.columns[c].Bytes) == 0 {
+		if c == id || !n.isAttribute(c) || n.Header != nil && n.Header[c] == "" && len(n.columns[c].Bytes) == 0 {
 			continue
 		}
 		r.b.SetColumn(titles[c], nodes, n.columns[c])
@@ -139,7 +139,7 @@ func (r *reader) addNodeTable(n *nodeTable, idName string) error {
 	if !n.features {
 		r.noteUnlisted(n, linked)
 	}
-	return nil
+	return r.addVectors(n, nodes)
 }
 
 // prefixKinds spells the ids in a column such as movieId as the links of a two-mode graph do.

@@ -1,6 +1,7 @@
 package formats
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -30,6 +31,8 @@ func (r *reader) readNPZ(files sources) error {
 	id := countFrom(0)
 	if names := a.strings("node_names", "ids"); len(names) == m.rows {
 		id = func(v int) string { return names[v] }
+	} else if names != nil {
+		return fmt.Errorf("%s has %d ids for %d nodes", a.name, len(names), m.rows)
 	}
 	if err := r.addAdjacency(a.name, m, id); err != nil {
 		return err
@@ -52,6 +55,7 @@ func (r *reader) readNPZ(files sources) error {
 	if slices.Sort(a.Pickled); len(a.Pickled) > 0 {
 		r.notef("%s: pickled Python objects, which kith never loads, were skipped: %s.", a.name, strings.Join(slices.Compact(a.Pickled), ", "))
 	}
+	a.noteUnread()
 	return nil
 }
 
@@ -94,17 +98,54 @@ func (r *reader) addArchiveLabels(a *archive, n int, id func(int) string) {
 		}))
 	}
 	labels.finish(n, &r.b.Labels)
-	for name, into := range map[string]*dataset.Members{"train": &r.b.Train, "val": &r.b.Val, "test": &r.b.Test} {
-		split := a.numbers(name+"_mask", name+"_idx", "idx_"+name)
-		for i := 0; split != nil && len(split.Shape) == 1 && i < split.Len(); i++ {
-			v := int(split.Number(i))
-			if slices.Contains(a.Names, name+"_mask") {
-				v = v*(i+1) - 1
-			}
-			if v >= 0 && v < n {
-				labels.copyTo(into, v)
-			}
+	for i, into := range []*dataset.Members{&r.b.Train, &r.b.Val, &r.b.Test} {
+		for _, v := range a.split([]string{"train", "val", "test"}[i], n) {
+			labels.copyTo(into, v)
 		}
+	}
+}
+
+// split lists the nodes of a mask or a list of numbers. Of several splits, in
+// rows or in columns, it takes the first.
+func (a *archive) split(name string, nodes int) (members []int) {
+	mask := a.numbers(name+"_mask", name+"_masks", "mask_"+name)
+	array := cmp.Or(mask, a.numbers(name+"_idx", "idx_"+name, name+"_index"))
+	if array == nil {
+		return nil
+	}
+	length, at := array.Len(), func(i int) int { return i }
+	if shape := array.Shape; len(shape) == 2 && length > 0 {
+		length, at = shape[1], func(i int) int { return array.Index(0, i) }
+		if shape[1] == 1 || mask != nil && shape[0] == nodes {
+			length, at = shape[0], func(i int) int { return array.Index(i, 0) }
+		}
+		if splits := array.Len() / length; splits > 1 {
+			a.r.notef("%s: %s has %d splits, of which the first was read.", a.name, name, splits)
+		}
+	}
+	if mask != nil && length != nodes {
+		a.fail(fmt.Errorf("its %s mask has the shape %v for %d nodes", name, array.Shape, nodes))
+		return nil
+	}
+	for i := range length {
+		switch x := array.Number(at(i)); {
+		case mask != nil && x != 0:
+			members = append(members, i)
+		case mask != nil:
+		case x >= 0 && x < float64(nodes):
+			members = append(members, int(x))
+		default:
+			a.fail(fmt.Errorf("its %s split names node %v, and there are %d", name, x, nodes))
+		}
+	}
+	return members
+}
+
+// noteUnread names the arrays that nothing was taken from.
+func (a *archive) noteUnread() {
+	unread := slices.DeleteFunc(slices.Clone(a.Names), func(name string) bool { return slices.Contains(a.Used, name) || name == "_is_array" })
+	if len(unread) > 0 && !a.r.LinksOnly {
+		a.r.notef("%s: arrays that kith has no use for, left out: %s.", a.name, strings.Join(unread[:min(len(unread), 30)], ", "))
 	}
 }
 
@@ -115,6 +156,7 @@ func (r *reader) readFeatureArchive(path string) (*sparseEntries, error) {
 		return nil, err
 	}
 	defer a.Close()
+	defer a.noteUnread()
 	if m := a.sparse("attr_", "attr_matrix.", ""); m != nil {
 		return m, nil
 	}

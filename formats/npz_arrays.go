@@ -117,7 +117,10 @@ func (a *archive) links() *sparseEntries {
 	if pairs == nil {
 		return nil
 	}
-	m := a.r.newEntries(a.Rows(slices.Concat(npzLabels, npzVectors)...), 0)
+	if weights != nil && !slices.Contains(pairs.Shape, weights.Len()) {
+		a.fail(fmt.Errorf("it has %d weights for links of the shape %v", weights.Len(), pairs.Shape))
+	}
+	m := a.r.newEntries(a.Rows(slices.Concat(npzLabels, npzVectors, []string{"node_names", "ids"})...), 0)
 	a.fail(eachPair(pairs, func(link, source, target, weight int) error {
 		u, v, value := pairs.Number(source), pairs.Number(target), 1.0
 		if !(min(u, v) >= 0 && max(u, v) < dataset.MaxNodes) {
@@ -129,7 +132,9 @@ func (a *archive) links() *sparseEntries {
 			value = weights.Number(link)
 		}
 		m.rows = max(m.rows, int(u)+1, int(v)+1)
-		m.keep(int32(u), int32(v), float32(value))
+		if m.add(int32(u), int32(v), value); value == 0 {
+			m.keep(int32(u), int32(v), 0) // a listed link, unlike a matrix's zero
+		}
 		return nil
 	}))
 	m.cols = m.rows

@@ -38,6 +38,9 @@ func (kind tableKind) expecting(columns ...string) tableKind {
 
 // openTable opens delimited text, or a file of a registered format.
 func (r *reader) openTable(path, format string, kind tableKind) (*table.Table, error) {
+	if isPartFolder(path) {
+		format = "parquet"
+	}
 	c, needed, err := codec.For(format)
 	if err != nil {
 		return nil, text.Plain(path, err)

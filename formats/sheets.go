@@ -11,6 +11,7 @@ import (
 	"github.com/kith/kith/formats/internal/codec"
 	"github.com/kith/kith/formats/internal/table"
 	"github.com/kith/kith/formats/internal/text"
+	"github.com/kith/kith/internal/base/english"
 )
 
 // survive turns a panic into an error: the codecs' libraries have them on damaged files.
@@ -23,34 +24,44 @@ func survive[T any](read func() (T, error)) (_ T, err error) {
 	return read()
 }
 
-// openBook gives a book and what releases it.
-func (r *reader) openBook(path string, c codec.Codec) (codec.Book, func(), error) {
+// openTyped opens a file with one of a codec's functions. The caller closes it.
+func openTyped[T any](r *reader, path string, open func(context.Context, codec.File) (T, error)) (opened T, _ io.Closer, err error) {
 	f, err := r.openRandom(path)
 	if err != nil {
-		return nil, nil, err
+		return opened, nil, err
 	}
-	book, err := survive(func() (codec.Book, error) {
-		return c.Open(r.ctx, codec.File{SectionReader: io.NewSectionReader(f, 0, f.size), Space: r.space, Afford: r.afford})
+	opened, err = survive(func() (T, error) {
+		return open(r.ctx, codec.File{
+			SectionReader: io.NewSectionReader(f, 0, f.size), Space: r.space, Afford: r.afford, Decimal: cmp.Or(r.Decimal, '.'),
+			Notef: func(format string, args ...any) {
+				if note := text.Name(path) + ": " + english.Sprintf(format, args...); !slices.Contains(r.notes, note) { // a workbook is opened for each table
+					r.notef("%s", note)
+				}
+			},
+		})
 	})
 	if err != nil {
 		f.Close()
-		return nil, nil, text.Plain(text.Name(path), err)
+		return opened, nil, text.Plain(text.Name(path), err)
 	}
-	return book, func() { book.Close(); f.Close() }, nil
+	return opened, f, nil
 }
 
 func (r *reader) openSheet(path string, c codec.Codec, kind tableKind) (*table.Table, error) {
-	book, release, err := r.openBook(path, c)
+	if kind.Decimal = r.Decimal; c.OpenFrame != nil {
+		return r.openFrame(path, c, kind)
+	}
+	book, file, err := openTyped(r, path, c.OpenBook)
 	if err != nil {
 		return nil, err
 	}
-	kind.Header = kind.Header || c.Named
-	if len(book.Sheets()) > 1 {
-		r.sheets = book.Sheets()
+	sheets := book.Sheets()
+	if len(sheets) > 1 {
+		r.sheets = sheets
 	}
 	open := func(sheet string, release func()) (*table.Table, error) {
 		name := text.Name(path)
-		if len(book.Sheets()) > 1 {
+		if len(sheets) > 1 {
 			name += "[" + sheet + "]"
 		}
 		rows, err := survive(func() (table.Rows, error) { return book.Open(sheet) })
@@ -58,16 +69,25 @@ func (r *reader) openSheet(path string, c codec.Codec, kind tableKind) (*table.T
 			release()
 			return nil, text.Plain(name, err)
 		}
-		kind.Decimal = r.Decimal
 		return table.Open(name, &sheetRows{rows, r.ctx, name, release}, kind.Options)
 	}
-	sheet, err := chooseSheet(book.Sheets(), kind, func(sheet string) (*table.Table, error) { return open(sheet, func() {}) })
+	sheet, err := chooseSheet(sheets, kind, func(sheet string) (*table.Table, error) { return open(sheet, func() {}) })
 	if err != nil {
-		release()
+		file.Close()
 		return nil, text.Plain(text.Name(path), err)
 	}
-	return open(sheet, release)
+	unread := slices.DeleteFunc(slices.Clone(sheets), func(other string) bool {
+		return other == sheet || slices.Contains(nodeRows.sheets, table.Key(other)) && r.Nodes == ""
+	})
+	if len(unread) > 0 && kind.sheet == "" && kind.is(linkTable) {
+		r.notef("%s: sheet %q was read, and not %q; --sheet chooses another.", text.Name(path), sheet, unread)
+	} else if len(unread) > 0 && kind.sheet == "" && path != r.main {
+		r.notef("%s: sheet %q was read, and not %q.", text.Name(path), sheet, unread)
+	}
+	return open(sheet, func() { file.Close() })
 }
+
+func (kind tableKind) is(other tableKind) bool { return slices.Equal(kind.sheets, other.sheets) }
 
 // chooseSheet picks the sheet that the user named, else one with a usual name,
 // else the first with the expected header, else the longest.

@@ -21,6 +21,9 @@ type Table struct {
 	// "source" and "target". Other fields become attributes, and the first of
 	// "community", "part" and "rank" gives colours.
 	Data *dataset.Dataset
+
+	// Notef, if set, is told of values that a format could not hold as they are.
+	Notef func(format string, args ...any)
 }
 
 // Field is a column of a Table. [TextField] and its like make one.

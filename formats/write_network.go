@@ -14,6 +14,7 @@ import (
 type network struct {
 	nodeFields, linkFields []Field
 	nodes, links           iter.Seq[element]
+	reserved               []string       // names that readers give meanings of their own
 	colours                map[string]int // for each community, largest first
 }
 
@@ -37,8 +38,9 @@ func (t Table) field(names ...string) int {
 	return slices.IndexFunc(t.Fields, func(f Field) bool { return slices.Contains(names, f.Name) })
 }
 
-func newNetwork(t Table) (*network, error) {
-	n := &network{}
+// newNetwork keeps the nodes' columns from taking the reserved names.
+func newNetwork(t Table, reserved ...string) (*network, error) {
+	n := &network{reserved: append(reserved, "id", "label", "color", "r", "g", "b", "viz")}
 	community := t.field("community", "part", "rank")
 	n.rankColours(t, community)
 	index := dataset.NewIndex(t.Data.IDs)
@@ -126,12 +128,8 @@ func (n *network) setNodes(d *dataset.Dataset, fields []Field, rows [][]Value, c
 	var columns []*dataset.Column
 	for i := range d.Columns {
 		c := &d.Columns[i]
-		field := TextField(c.Name)
-		if c.Role == dataset.Number {
-			field = FloatField(c.Name)
-		}
-		// Readers give these names meanings of their own.
-		for slices.Contains([]string{"id", "label", "color", "r", "g", "b", "viz"}, strings.ToLower(field.Name)) ||
+		field := Field{c.Name, columnKind(c)}
+		for slices.Contains(n.reserved, strings.ToLower(field.Name)) ||
 			slices.ContainsFunc(n.nodeFields, func(f Field) bool { return strings.EqualFold(f.Name, field.Name) }) {
 			field.Name = "given " + field.Name
 		}
@@ -144,12 +142,8 @@ func (n *network) setNodes(d *dataset.Dataset, fields []Field, rows [][]Value, c
 				continue
 			}
 			values = append(values[:0], row[:len(fields)]...)
-			for _, c := range columns {
-				if c.Role == dataset.Number {
-					values = append(values, Float(c.Numbers[v]))
-				} else {
-					values = append(values, Text(c.Cells.View(v)))
-				}
+			for i, c := range columns {
+				values = append(values, cellOf(c, v, n.nodeFields[len(fields)+i].kind))
 			}
 			e := element{id: d.IDs.View(v), label: cmp.Or(d.Name(int32(v)), d.IDs.View(v)), values: values}
 			if community >= 0 {

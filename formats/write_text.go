@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/kith/kith/formats/internal/text"
+	"github.com/kith/kith/internal/base/english"
+	"github.com/kith/kith/internal/base/missing"
 )
 
 // WriteCSV writes a table to a stream. Text that a spreadsheet would run as a
@@ -15,13 +17,17 @@ import (
 func WriteCSV(w io.Writer, t Table) error { return writeDelimited(w, t, ',') }
 
 func writeDelimited(w io.Writer, t Table, separator byte) error {
+	var escaped english.Tally
 	line := func(b []byte, row []Value) []byte {
 		for i, v := range row {
 			if i > 0 {
 				b = append(b, separator)
 			}
 			if v.kind == textKind {
-				b = appendCell(b, v.text)
+				cell := text.Escape(v.text)
+				if b = appendCell(b, cell); len(cell) > len(v.text) {
+					escaped.Add(v.text)
+				}
 			} else {
 				b = v.appendTo(b)
 			}
@@ -37,13 +43,16 @@ func writeDelimited(w io.Writer, t Table, separator byte) error {
 	if err := writeRows(out, t, line); err != nil {
 		return err
 	}
+	if escaped.Count > 0 && t.Notef != nil {
+		t.Notef("Cells that a spreadsheet would run as formulas, written with a leading ': %v. "+
+			"kith reads them back without it; for other programs, .parquet, .xlsx and .json hold them unchanged.", escaped)
+	}
 	return out.Flush()
 }
 
-// appendCell quotes whatever some reader would split, trim or take for a comment.
+// appendCell quotes whatever some reader would split, trim or take for a comment or a missing value.
 func appendCell(b []byte, cell string) []byte {
-	cell = text.Escape(cell)
-	if cell == "" || cell[0] != '#' && cell[0] != '%' && !strings.ContainsAny(cell, ",;\t\"\r\n") && len(text.Trim(cell)) == len(cell) {
+	if cell == "" || !missing.Is(cell) && cell[0] != '#' && cell[0] != '%' && !strings.ContainsAny(cell, ",;\t\"\r\n") && len(text.Trim(cell)) == len(cell) {
 		return append(b, cell...)
 	}
 	b = append(b, '"')

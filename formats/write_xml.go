@@ -41,7 +41,7 @@ func (w *xmlWriter) each(elements iter.Seq[element], write func(element)) {
 var xmlTypes = [...]string{textKind: "string", intKind: "long", floatKind: "double", boolKind: "boolean"}
 
 func writeGraphML(out io.Writer, t Table) error {
-	n, err := newNetwork(t)
+	n, err := newNetwork(t, "size", "x", "y", "z") // Gephi would draw by them
 	if err != nil {
 		return err
 	}

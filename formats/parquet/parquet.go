@@ -3,169 +3,150 @@
 package parquet
 
 import (
-	"bufio"
 	"context"
-	"encoding/binary"
-	"errors"
+	"encoding/json"
 	"fmt"
-	"io"
+	"regexp"
 	"slices"
 	"strings"
-	"unsafe"
 
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/format"
 
 	"github.com/kith/kith/formats/internal/codec"
-	"github.com/kith/kith/formats/internal/table"
 	"github.com/kith/kith/formats/internal/text"
-	"github.com/kith/kith/internal/base/scratch"
 )
 
 func init() {
-	codec.ByExtension["parquet"] = codec.Codec{Open: open, Named: true, Write: write}
-	codec.ByExtension["pq"] = codec.Codec{Open: open, Named: true}
+	codec.ByExtension["parquet"] = codec.Codec{OpenFrame: open, Write: write}
+	codec.ByExtension["pq"] = codec.Codec{OpenFrame: open}
 }
 
-// book has one sheet.
-type book struct {
-	*parquet.File
-	ctx   context.Context
-	space *scratch.Space
+type frame struct {
+	ctx     context.Context
+	file    codec.File
+	stored  *parquet.File
+	leaves  map[string]leaf // by codec.Column.Field
+	columns []codec.Column
+	counter rangeIndex
 }
 
-func open(ctx context.Context, file codec.File) (codec.Book, error) {
-	f, err := parquet.OpenFile(file, file.Size(), parquet.SkipBloomFilters(true), parquet.SkipPageIndex(true))
+// leaf is a stored column.
+type leaf struct {
+	position int
+	logical  any // such as *format.DateType, or nil
+}
+
+func open(ctx context.Context, file codec.File) (codec.Frame, error) {
+	stored, err := parquet.OpenFile(file, file.Size(), parquet.SkipBloomFilters(true), parquet.SkipPageIndex(true))
 	if err != nil {
 		return nil, fmt.Errorf("it is not Parquet, or has been cut short: %w", err)
 	}
 	unpacked := 0.0
-	for _, group := range f.Metadata().RowGroups {
+	for _, group := range stored.Metadata().RowGroups {
 		unpacked += max(float64(group.TotalByteSize), float64(group.NumRows))
 	}
 	if unpacked > text.FreeSize+text.MaxRatio*float64(file.Size()) {
 		return nil, text.ErrBomb
 	}
-	return book{f, ctx, file.Space}, nil
+	f := &frame{ctx: ctx, file: file, stored: stored, leaves: map[string]leaf{}}
+	f.findColumns()
+	f.findIndex()
+	return f, nil
 }
 
-func (book) Sheets() []string { return []string{""} }
+func (f *frame) Columns() []codec.Column { return f.columns }
 
-func (book) Close() error { return nil }
-
-func (b book) Open(string) (table.Rows, error) {
-	s := &sheet{ctx: b.ctx, groups: b.RowGroups()}
-	if !b.space.Keeps(b.pageBytes()) {
-		s.staging = b.space.NewFile()
-	}
-	for _, path := range b.Schema().Columns() {
-		leaf, _ := b.Schema().Lookup(path...)
-		s.types = append(s.types, leaf.Node.Type().LogicalType())
-		name := strings.Join(path, ".")
-		if name = strings.TrimSuffix(strings.TrimSuffix(name, ".list.element"), ".list.item"); name == "__index_level_0__" {
-			name = "index"
+func (f *frame) findColumns() {
+	// The groups that the specification, and writers before it, wrap lists and maps in.
+	wrappers := regexp.MustCompile(`\.(list|bag)\.(element|item|array_element|array)\b|\.array$|\.key_value\b`)
+	schema := f.stored.Schema()
+	// The library's own types leave out FLOAT16.
+	elements := slices.DeleteFunc(slices.Clone(f.stored.Metadata().Schema), func(e format.SchemaElement) bool { return !e.Type.Valid })
+	for position, path := range schema.Columns() {
+		found, _ := schema.Lookup(path...)
+		l := leaf{position, elements[position].LogicalType.Value}
+		if logical := found.Node.Type().LogicalType(); l.logical == nil && logical != nil {
+			l.logical = logical.Value // from an older writer's converted type
 		}
-		s.cells = append(s.cells, name)
-	}
-	return s, nil
-}
-
-// pageBytes estimates the pages and dictionaries that are in memory while all
-// the columns are decoded side by side.
-func (b book) pageBytes() (most int64) {
-	const perColumn = 2 << 20 // writers keep each to about 1 MiB
-	for _, group := range b.Metadata().RowGroups {
-		var bytes int64
-		for _, column := range group.Columns {
-			bytes += 2 * min(column.MetaData.TotalUncompressedSize, perColumn)
+		c := codec.Column{Field: strings.Join(path, ".")}
+		if c.Name = c.Field; found.MaxRepetitionLevel > 0 {
+			c.Name = wrappers.ReplaceAllString(c.Field, "")
 		}
-		most = max(most, bytes)
-	}
-	return most
-}
-
-// sheet reads the columns of each group of rows side by side.
-type sheet struct {
-	ctx    context.Context
-	groups []parquet.RowGroup // still to read
-	types  []*format.LogicalType
-	// staging, if set, takes a group's columns one at a time before they are read.
-	staging *scratch.File
-
-	decoders []*decoder
-	columns  []*bufio.Reader
-	left     int64 // rows of the group
-	line     int
-
-	cells []string
-	bytes []byte // of cells
-}
-
-func (s *sheet) Line() int { return s.line }
-
-func (s *sheet) Close() error {
-	if s.endGroup(); s.staging != nil {
-		return s.staging.Close()
-	}
-	return nil
-}
-
-func (s *sheet) endGroup() {
-	for _, d := range s.decoders {
-		d.Close()
-	}
-	s.decoders, s.columns = nil, nil
-}
-
-// ReadRow gives the names of the columns, then the rows.
-func (s *sheet) ReadRow() ([]string, error) {
-	if s.line++; s.line == 1 {
-		return s.cells, nil
-	}
-	for s.left <= 0 {
-		if err := s.nextGroup(); err != nil {
-			return nil, err
+		if c.Numeric, c.Whole = isNumber(found.Node.Type().Kind(), l.logical); c.Numeric && found.MaxRepetitionLevel > 0 {
+			c.Length = f.listLength(position)
 		}
-	}
-	s.left--
-	s.bytes = s.bytes[:0]
-	for c, column := range s.columns {
-		length, err := binary.ReadUvarint(column)
-		start := len(s.bytes)
-		if s.bytes = slices.Grow(s.bytes, int(length))[:start+int(length)]; err == nil {
-			_, err = io.ReadFull(column, s.bytes[start:])
+		for _, taken := f.leaves[c.Field]; taken; _, taken = f.leaves[c.Field] {
+			c.Field += "'"
 		}
-		if errors.Is(err, io.EOF) {
-			return nil, errors.New("the file is damaged: its columns differ in length")
-		} else if err != nil {
-			return nil, err
-		}
-		s.cells[c] = unsafe.String(unsafe.SliceData(s.bytes[start:]), length)
+		f.leaves[c.Field], f.columns = l, append(f.columns, c)
 	}
-	return s.cells, nil
 }
 
-func (s *sheet) nextGroup() error {
-	if s.endGroup(); len(s.groups) == 0 {
-		return io.EOF
+// listLength is the length that a column's first lists share, or 0.
+func (f *frame) listLength(position int) (length int) {
+	const enough = 50
+	var values [256]parquet.Value
+	lists, items := 0, 0
+	agrees := func() bool {
+		if items > 0 && length == 0 {
+			length = items
+		}
+		same := items == 0 || items == length
+		lists, items = lists+min(items, 1), 0
+		return same
 	}
-	chunks := s.groups[0].ColumnChunks()
-	s.left, s.groups = s.groups[0].NumRows(), s.groups[1:]
-	var staged int64
-	for c, chunk := range chunks {
-		const allBuffers, mostBuffer = 2 << 20, 16 << 10
-		d := newDecoder(s.ctx, chunk, s.types[c])
-		var column io.Reader = d
-		if s.staging == nil {
-			s.decoders = append(s.decoders, d)
-		} else {
-			size, err := io.Copy(io.NewOffsetWriter(s.staging, staged), d)
-			if d.Close(); err != nil {
-				return err
+	for _, group := range f.stored.RowGroups() {
+		reader := parquet.NewColumnChunkValueReader(group.ColumnChunks()[position])
+		defer reader.Close()
+		for err := error(nil); err == nil; { // reading the rows will report any fault
+			var n int
+			n, err = reader.ReadValues(values[:])
+			for _, v := range values[:n] {
+				switch first := v.RepetitionLevel() == 0; {
+				case first && !agrees():
+					return 0
+				case lists == enough:
+					return length
+				case !first || !v.IsNull():
+					items++
+				}
 			}
-			column, staged = io.NewSectionReader(s.staging, staged, size), staged+size
 		}
-		s.columns = append(s.columns, bufio.NewReaderSize(column, min(allBuffers/len(chunks), mostBuffer)))
 	}
-	return nil
+	if !agrees() {
+		return 0
+	}
+	return length
+}
+
+// rangeIndex is an index that pandas describes, and does not store.
+type rangeIndex struct {
+	Kind        string
+	Name        string
+	Start, Step int64
+}
+
+// findIndex puts first the index that pandas' metadata names.
+func (f *frame) findIndex() {
+	var pandas struct {
+		Index []json.RawMessage `json:"index_columns"`
+	}
+	if metadata, _ := f.stored.Lookup("pandas"); json.Unmarshal([]byte(metadata), &pandas) != nil {
+		pandas.Index = []json.RawMessage{[]byte(`"__index_level_0__"`)} // as a tool leaves it that drops the metadata
+	}
+	for _, level := range slices.Backward(pandas.Index) {
+		var field string
+		if json.Unmarshal(level, &field) != nil {
+			if json.Unmarshal(level, &f.counter) == nil && f.counter.Kind == "range" {
+				f.columns = slices.Insert(f.columns, 0, codec.Column{Name: f.counter.Name, Index: true, Counted: true, Numeric: true, Whole: true})
+			}
+		} else if at := slices.IndexFunc(f.columns, func(c codec.Column) bool { return c.Field == field }); at >= 0 {
+			c := f.columns[at]
+			if c.Index = true; field == "__index_level_0__" {
+				c.Name = ""
+			}
+			f.columns = slices.Insert(slices.Delete(f.columns, at, at+1), 0, c)
+		}
+	}
 }

@@ -4,170 +4,177 @@ package xlsx
 
 import (
 	"archive/zip"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"iter"
+	"path"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
-	"time"
-	"unicode/utf16"
 
-	"github.com/xuri/excelize/v2"
-
+	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/formats/internal/codec"
-	"github.com/kith/kith/formats/internal/table"
+	"github.com/kith/kith/formats/internal/markup"
 	"github.com/kith/kith/formats/internal/text"
 )
 
 func init() {
-	codec.ByExtension["xlsx"] = codec.Codec{Open: open, Write: write}
-	codec.ByExtension["xlsm"] = codec.Codec{Open: open}
+	codec.ByExtension["xlsx"] = codec.Codec{OpenBook: open, Write: write}
+	codec.ByExtension["xlsm"] = codec.Codec{OpenBook: open}
 }
 
+// book reads the parts of ECMA-376's SpreadsheetML that hold values. Excelize,
+// which writes workbooks here, gives a cell's type and format only by holding
+// its whole sheet.
 type book struct {
-	*excelize.File
-	sheets []string
+	ctx   context.Context
+	file  codec.File
+	parts map[string]*zip.File // by path, in lower case
+
+	sheets   []string
+	paths    map[string]string // of the sheets, by name
+	from1904 bool
+	shared   dataset.Strings
+	formats  []numberFormat // by a cell's style
 }
 
-func open(_ context.Context, file codec.File) (codec.Book, error) {
-	if err := file.Afford(workingBytes(file, file.Size())); err != nil {
-		return nil, err
-	}
-	limit := text.FreeSize + text.MaxRatio*file.Size()
-	f, err := excelize.OpenReader(file, excelize.Options{UnzipSizeLimit: limit, UnzipXMLSizeLimit: text.FreeSize})
+func open(ctx context.Context, file codec.File) (codec.Book, error) {
+	archive, err := zip.NewReader(file, file.Size())
 	if err != nil {
 		return nil, fmt.Errorf("it is not an xlsx workbook that can be read, so save it again or as CSV: %w", err)
 	}
-	sheets := slices.DeleteFunc(f.GetSheetList(), func(sheet string) bool {
-		visible, _ := f.GetSheetVisible(sheet)
-		return !visible
-	})
-	return book{f, sheets}, nil
-}
-
-// workingBytes estimates the memory that excelize takes: it holds the archive,
-// each part unpacked, and the shared strings parsed.
-func workingBytes(r io.ReaderAt, size int64) int64 {
-	archive, err := zip.NewReader(r, size)
-	if err != nil {
-		return 0 // excelize will say what is wrong
-	}
-	bytes := 2 * float64(size)
+	b := &book{ctx: ctx, file: file, parts: map[string]*zip.File{}, paths: map[string]string{}}
+	unpacked := 0.0
 	for _, part := range archive.File {
-		if bytes += float64(part.UncompressedSize64); strings.Contains(part.Name, "sharedStrings") {
-			bytes += 8 * float64(part.UncompressedSize64)
-		}
+		b.parts[strings.ToLower(strings.ReplaceAll(part.Name, `\`, "/"))] = part
+		unpacked += float64(part.UncompressedSize64)
 	}
-	return int64(min(bytes, 1<<50))
-}
-
-func (b book) Sheets() []string { return b.sheets }
-
-func (b book) Open(name string) (table.Rows, error) {
-	s := &sheet{}
-	properties, err := b.GetWorkbookProps()
+	if unpacked > text.FreeSize+text.MaxRatio*float64(file.Size()) {
+		return nil, text.ErrBomb
+	}
+	top, err := b.related("")
 	if err != nil {
 		return nil, err
 	}
-	s.from1904 = properties.Date1904 != nil && *properties.Date1904
-	if s.dates, err = b.dateColumns(name); err != nil {
-		return nil, err
-	}
-	s.rows, err = b.Rows(name)
-	return s, err
-}
-
-// dateColumns finds the columns whose first rows are shown as dates. A sheet
-// stores those as counts of days, which would pass for weights or features.
-func (b book) dateColumns(name string) ([]int, error) {
-	rows, err := b.Rows(name)
+	related, err := b.related(top["officeDocument"])
 	if err != nil {
 		return nil, err
 	}
-	defer rows.Close()
-	date := regexp.MustCompile(`^(\d{1,4}[-/.]\d{1,2}[-/.]\d{2,4}|\d{4}[-/.]\d{1,2}[-/.]\d|\d{1,2}[- ]\pL{3,9}[- ]\d{2,4})( \d+:\d\d.*)?$`)
-	var columns []int
-	for i := 0; i < 50 && rows.Next(); i++ {
-		cells, err := rows.Columns()
-		if err != nil {
-			return nil, err
-		}
-		for c, cell := range cells {
-			if i > 0 && date.MatchString(cell) && !slices.Contains(columns, c) {
-				columns = append(columns, c)
-			}
-		}
-	}
-	return columns, nil
+	return b, errors.Join(b.readWorkbook(top["officeDocument"], related), b.readStrings(related["sharedStrings"]), b.readStyles(related["styles"]))
 }
 
-type sheet struct {
-	rows     *excelize.Rows
-	line     int
-	dates    []int
-	from1904 bool
-}
+func (b *book) Sheets() []string { return b.sheets }
 
-func (s *sheet) Line() int { return s.line }
-
-func (s *sheet) Close() error { return s.rows.Close() }
-
-// ReadRow gives numbers as stored, not as shown, which may be rounded.
-func (s *sheet) ReadRow() ([]string, error) {
-	if !s.rows.Next() {
-		return nil, cmp.Or(s.rows.Error(), io.EOF)
+// each visits the tokens of a part.
+func (b *book) each(name string, visit func(*markup.Token) error) error {
+	part := b.parts[strings.ToLower(name)]
+	if part == nil {
+		return fmt.Errorf("it is not an xlsx workbook that can be read, so save it again or as CSV: it lacks %s", name)
 	}
-	s.line++
-	cells, err := s.rows.Columns(excelize.Options{RawCellValue: true})
-	for _, c := range s.dates {
-		if c >= len(cells) {
-			continue
-		}
-		if days, err := strconv.ParseFloat(cells[c], 64); err == nil {
-			if at, err := excelize.ExcelDateToTime(days, s.from1904); err == nil {
-				cells[c] = strings.TrimSuffix(at.Format(time.DateTime), " 00:00:00")
-			}
-		}
-	}
-	return cells, err
-}
-
-// write stores text as text, so that none of it is a formula.
-func write(w io.Writer, fields []codec.Field, rows iter.Seq[[]any]) error {
-	f := excelize.NewFile()
-	defer f.Close()
-	out, err := f.NewStreamWriter(f.GetSheetName(0))
+	r, err := part.Open()
 	if err != nil {
 		return err
 	}
-	cells := make([]any, len(fields))
-	for c, field := range fields {
-		cells[c] = field.Name
-	}
-	if err := out.SetRow("A1", cells); err != nil {
-		return err
-	}
-	line := 1
-	for row := range rows {
-		if line++; line > excelize.TotalRows {
-			return errors.New("a sheet holds 1,048,576 rows, and there are more; write CSV or Parquet")
-		}
-		for _, value := range row {
-			if s, ok := value.(string); ok && len(s) > excelize.TotalCellChars && len(utf16.Encode([]rune(s))) > excelize.TotalCellChars {
-				return errors.New("a cell holds 32,767 characters, and a text has more; write CSV or Parquet")
+	defer r.Close()
+	return markup.Each(text.NewScanner(name, r), visit)
+}
+
+// related gives the paths of the parts that a part refers to, by their ids and by their types.
+func (b *book) related(part string) (map[string]string, error) {
+	dir, name := path.Split(part)
+	paths := map[string]string{}
+	return paths, b.each(dir+"_rels/"+name+".rels", func(t *markup.Token) error {
+		if opens(t) == "Relationship" {
+			target, absolute := strings.CutPrefix(t.Get("Target"), "/")
+			if target = strings.Clone(target); !absolute {
+				target = path.Join(dir, target)
+			}
+			kind := strings.Clone(path.Base(t.Get("Type")))
+			if paths[kind] = target; kind == "worksheet" { // as opposed to a sheet that is one chart
+				paths["#"+t.Get("Id")] = target
 			}
 		}
-		if err := out.SetRow("A"+strconv.Itoa(line), row); err != nil {
-			return err
-		}
+		return nil
+	})
+}
+
+// opens is the name of the element that a token starts, or "".
+func opens(t *markup.Token) string {
+	if t.Kind == markup.Start || t.Kind == markup.Empty {
+		return t.Name
 	}
-	if err := out.Flush(); err != nil {
+	return ""
+}
+
+func (b *book) readWorkbook(part string, related map[string]string) error {
+	var hidden []string
+	err := b.each(part, func(t *markup.Token) error {
+		switch name := strings.Clone(t.Get("name")); opens(t) {
+		case "workbookPr":
+			b.from1904 = b.from1904 || t.Get("date1904") == "1" || t.Get("date1904") == "true"
+		case "sheet":
+			switch b.paths[name] = related["#"+t.GetPrefixed("id")]; {
+			case b.paths[name] == "":
+			case t.Get("state") == "hidden" || t.Get("state") == "veryHidden":
+				hidden = append(hidden, name)
+			default:
+				b.sheets = append(b.sheets, name)
+			}
+		}
+		return nil
+	})
+	if len(hidden) > 0 {
+		b.file.Notef("hidden sheets were not read: %q.", hidden)
+	}
+	return err
+}
+
+func (b *book) readStrings(name string) error {
+	part := b.parts[strings.ToLower(name)]
+	if part == nil {
+		return nil
+	}
+	if err := b.file.Afford(2 * int64(part.UncompressedSize64)); err != nil {
 		return err
 	}
-	return f.Write(w)
+	var content richText
+	return b.each(name, func(t *markup.Token) error {
+		if content.see(t); t.Name == "si" && (t.Kind == markup.End || t.Kind == markup.Empty) {
+			b.shared.Append(content.take())
+			return b.ctx.Err()
+		}
+		return nil
+	})
+}
+
+// richText collects a cell's value, or its runs of text without their phonetic guides.
+type richText struct {
+	bytes            []byte
+	inside, phonetic bool
+}
+
+func (r *richText) see(t *markup.Token) {
+	switch {
+	case t.Kind == markup.Text && r.inside && !r.phonetic:
+		r.bytes = append(r.bytes, t.Text()...)
+	case t.Kind == markup.Text || t.Kind == markup.Other:
+	case t.Name == "t" || t.Name == "v":
+		r.inside = t.Kind == markup.Start
+	case t.Name == "rPh":
+		r.phonetic = t.Kind == markup.Start
+	}
+}
+
+// escapes stand for characters that XML cannot hold, as _x000D_ does.
+var escapes = regexp.MustCompile(`_x[0-9A-Fa-f]{4}_`)
+
+func (r *richText) take() string {
+	content := string(r.bytes)
+	if r.bytes = r.bytes[:0]; !strings.Contains(content, "_x") {
+		return content
+	}
+	return escapes.ReplaceAllStringFunc(content, func(escape string) string {
+		code, _ := strconv.ParseUint(escape[2:6], 16, 16)
+		return string(rune(code))
+	})
 }

@@ -3,10 +3,13 @@
 package codec
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"io"
 	"iter"
+	"math"
+	"strconv"
 
 	"github.com/kith/kith/formats/internal/table"
 	"github.com/kith/kith/internal/base/scratch"
@@ -14,9 +17,9 @@ import (
 
 // Codec reads a format, and perhaps writes it.
 type Codec struct {
-	Open func(ctx context.Context, file File) (Book, error)
-	// Named says that the first row of a sheet is always its header.
-	Named bool
+	// One of these is set.
+	OpenBook  func(ctx context.Context, file File) (Book, error)
+	OpenFrame func(ctx context.Context, file File) (Frame, error)
 	// Write takes values that are strings, int64, float64, bool or, if missing, nil.
 	Write func(w io.Writer, fields []Field, rows iter.Seq[[]any]) error
 }
@@ -27,14 +30,52 @@ type File struct {
 	Space *scratch.Space
 	// Afford fails unless the codec may hold so many bytes in memory.
 	Afford func(bytes int64) error
+	// Decimal is the mark that numbers get as text: '.' or ','.
+	Decimal byte
+	// Notef tells the user of something that was left out or assumed.
+	Notef func(format string, args ...any)
 }
 
-// Book is a file of one or more sheets. Their cells are text, in which numbers
-// have a decimal point.
+// AppendFloat spells a number of so many bits in full, and NaN as a missing cell.
+func (f *File) AppendFloat(b []byte, x float64, bits int) []byte {
+	if math.IsNaN(x) {
+		return b
+	}
+	start := len(b)
+	b = strconv.AppendFloat(b, x, 'f', -1, bits)
+	if point := bytes.IndexByte(b[start:], '.'); point >= 0 {
+		b[start+point] = f.Decimal
+	}
+	return b
+}
+
+// Book is a file of one or more sheets, each with a table somewhere in it.
 type Book interface {
 	Sheets() []string
 	Open(sheet string) (table.Rows, error)
-	io.Closer
+}
+
+// Frame is a file of one table, whose columns have names and types.
+type Frame interface {
+	Columns() []Column
+	// Read gives a cell for each of the columns, and no header. Those that the
+	// frame lacks are empty.
+	Read(columns []Column) table.Rows
+}
+
+// Column is a column of a Frame.
+type Column struct {
+	Name    string // empty only for an index
+	Index   bool   // whether it labels the rows, as pandas' index does
+	Counted bool   // whether it is an index that only counts them
+	Numeric bool   // whether its cells, or their items, are numbers
+	Whole   bool   // and integers
+	Length  int    // of its cells, if they are lists of numbers that agree in it
+
+	// Packed asks Read for a list as little-endian float32s, not as text.
+	Packed bool
+	// Field is what the codec knows the column by.
+	Field string
 }
 
 // Field is a column to write.

@@ -54,6 +54,16 @@ func (t *Token) Get(name string) string {
 	return ""
 }
 
+// GetPrefixed is Get for an attribute that has a namespace, under any prefix.
+func (t *Token) GetPrefixed(name string) string {
+	for _, a := range t.attributes {
+		if _, local, _ := strings.Cut(a[0], ":"); local == name {
+			return Unescape(a[1])
+		}
+	}
+	return ""
+}
+
 // Unescape decodes the entities that end in a semicolon. HTML's own rules would
 // also turn the start of "R&regulation" into a symbol.
 func Unescape(s string) string {

@@ -62,6 +62,7 @@ func (a *Array) Matrix(name string) (*Matrix, error) {
 type Archive struct {
 	Names   []string
 	Pickled []string // those that were asked for and hold Python objects
+	Used    []string // all that were asked for
 	Err     error
 	files   map[string]*zip.File
 	space   *scratch.Space
@@ -92,6 +93,7 @@ func (a *Archive) Get(names ...string) *Array {
 		if a.files[name] == nil || a.Err != nil {
 			continue
 		}
+		a.Used = append(a.Used, name)
 		switch array, err := a.read(a.files[name]); {
 		case err == nil:
 			return array

@@ -122,6 +122,11 @@ func (h *Header) Number(b []byte) float64 {
 	case h.Size == 4:
 		return float64(math.Float32frombits(uint32(bits)))
 	}
+	return Float16(uint16(bits))
+}
+
+// Float16 decodes a float of half precision; the infinities become NaN.
+func Float16(bits uint16) float64 {
 	sign, exponent, fraction := 1-2*float64(bits>>15), int(bits>>10&31), float64(bits&1023)
 	switch exponent {
 	case 0:

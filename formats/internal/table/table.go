@@ -43,15 +43,16 @@ const (
 
 // Table reads the rows below the header.
 type Table struct {
-	Name   string
-	Header []string   // nil if there is none
-	Keys   []string   // of Header
-	Width  int        // of every row that Next returns
-	Sample [][]string // the first rows, which Next also returns
-	Sure   bool       // whether there is evidence for or against a header
-	Loose  bool       // set it to allow rows longer than Width
-	Remark string     // the first line, if it is a comment
-	Notes  []string
+	Name    string
+	Header  []string   // nil if there is none
+	Keys    []string   // of Header
+	Width   int        // of every row that Next returns
+	Sample  [][]string // the first rows, which Next also returns
+	Sure    bool       // whether there is evidence for or against a header
+	Loose   bool       // set it to allow rows longer than Width
+	Remark  string     // the first line, if it is a comment
+	Notes   []string
+	Vectors *Vectors // may be nil
 
 	source    Rows
 	delimited bool       // whether the source is text

@@ -12,6 +12,7 @@ import (
 
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/formats"
+	"github.com/kith/kith/internal/base/atomicfile"
 	"github.com/kith/kith/matrix"
 )
 
@@ -71,16 +72,10 @@ func (o *outputFlag) check(inputs ...string) error {
 	if info, err := os.Stat(o.path); err == nil && info.IsDir() && len(o.extensions) > 0 {
 		return fmt.Errorf("cannot write %s: it is a folder", o.path)
 	}
-	dir := filepath.Dir(o.path)
-	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
-		return fmt.Errorf("cannot write %s: there is no folder %s", o.path, dir)
+	if err := atomicfile.Check(o.path); err != nil {
+		return fmt.Errorf("cannot write %s: %w", o.path, err)
 	}
-	probe, err := os.CreateTemp(dir, ".kith-*")
-	if err != nil {
-		return fmt.Errorf("cannot write %s: the folder %s is not writable", o.path, dir)
-	}
-	probe.Close()
-	return os.Remove(probe.Name())
+	return nil
 }
 
 // sameFile sees through links and other spellings of a path, and through stdin.
@@ -100,7 +95,7 @@ func sameFile(output, input string) bool {
 // writeTable writes a result to the flag's file or, without one, to stdout as
 // CSV, unless --json has stdout.
 func (a *app) writeTable(ctx context.Context, o *outputFlag, t formats.Table) error {
-	switch {
+	switch t.Notef = a.notef; {
 	case o.isFile():
 		return formats.Write(ctx, o.path, t)
 	case a.json:

@@ -6,6 +6,8 @@ import (
 	"embed"
 	"io/fs"
 	"os"
+	"slices"
+	"strings"
 )
 
 //go:generate sh -c "apt-cache dumpavail | go run ./gen data"
@@ -13,11 +15,19 @@ import (
 //go:embed data
 var files embed.FS
 
-// Save writes the sample into dir as a data folder. It overwrites nothing.
+// Save writes the sample into dir as a data folder. If dir has files
+// that would be read with it, it writes nothing and gives fs.ErrExist.
 func Save(dir string) error {
 	data, err := fs.Sub(files, "data")
 	if err != nil {
 		return err
+	}
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		stem, _, _ := strings.Cut(strings.ToLower(entry.Name()), ".")
+		if slices.Contains([]string{"readme", "edges", "nodes", "features", "labels", "train", "val", "test"}, stem) {
+			return fs.ErrExist
+		}
 	}
 	return os.CopyFS(dir, data)
 }

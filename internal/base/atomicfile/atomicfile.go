@@ -37,6 +37,46 @@ func WriteFile(ctx context.Context, path string, write func(*os.File) error) err
 	return nil
 }
 
+// Check says why Write would fail to replace path, if that can be told beforehand.
+func Check(path string) error {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return nil
+	}
+	if err := checkReplaceable(path); err != nil {
+		return err
+	}
+	dir := filepath.Dir(path)
+	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+		return fmt.Errorf("there is no folder %s", dir)
+	}
+	probe, err := createPending(dir, 0o600)
+	if err != nil {
+		return fmt.Errorf("the folder %s is not writable", dir)
+	}
+	defer os.Remove(probe.Name())
+	return probe.Close()
+}
+
+// checkReplaceable refuses a file that could not be written into, though a
+// rename would replace it. On Windows that includes one that is open as a model.
+func checkReplaceable(path string) error {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil //nolint:nilerr // there is nothing to replace
+	}
+	f, err := os.OpenFile(path, os.O_WRONLY, 0)
+	if err == nil {
+		f.Close()
+	}
+	if info.Mode().Perm()&0o222 == 0 || errors.Is(err, fs.ErrPermission) {
+		return errors.New("it is read-only")
+	}
+	return err
+}
+
 func writeFile(ctx context.Context, path string, write func(*os.File) error) error {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
@@ -48,6 +88,9 @@ func writeFile(ctx context.Context, path string, write func(*os.File) error) err
 			return err
 		}
 		return errors.Join(write(f), f.Close())
+	}
+	if err := checkReplaceable(path); err != nil {
+		return err
 	}
 	return replace(path, func(f *os.File) error {
 		// The process may end before write notices.

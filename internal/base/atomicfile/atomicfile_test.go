@@ -38,6 +38,34 @@ func TestAFailedWriteLeavesTheEarlierFile(t *testing.T) {
 	}
 }
 
+func TestAWriteClearsWhatAKillLeftAndNothingElse(t *testing.T) {
+	dir := t.TempDir()
+	killed, _ := createPending(dir, 0o600)
+	killed.Close()
+	busy, _ := createPending(dir, 0o600)
+	defer busy.Close()
+	own := filepath.Join(dir, ".kith-notes.part")
+	if err := errors.Join(os.WriteFile(own, nil, 0o600), Write(t.Context(), filepath.Join(dir, "out"), func(io.Writer) error { return nil })); err != nil {
+		t.Fatal(err)
+	}
+	for path, stays := range map[string]bool{killed.Name(): false, busy.Name(): true, own: true} {
+		if _, err := os.Stat(path); (err == nil) != stays {
+			t.Errorf("%s should stay: %t", path, stays)
+		}
+	}
+}
+
+func TestAReadOnlyFileIsRefused(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "out")
+	if err := os.WriteFile(path, []byte("earlier"), 0o400); err != nil {
+		t.Fatal(err)
+	}
+	err := Write(t.Context(), path, func(io.Writer) error { return nil })
+	if got, _ := os.ReadFile(path); err == nil || Check(path) == nil || string(got) != "earlier" {
+		t.Errorf("error %v, and the file holds %q", err, got)
+	}
+}
+
 func TestCancellingRemovesTheDraftWhileWriteIsBusy(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("an open file cannot be removed")

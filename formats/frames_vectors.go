@@ -1,0 +1,96 @@
+package formats
+
+import (
+	"context"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/kith/kith/dataset"
+	"github.com/kith/kith/formats/internal/table"
+	"github.com/kith/kith/internal/base/english"
+)
+
+// vectorMark stands in a table for a row's vector, which is not read as text.
+// With it no row is blank, so the table's rows are the vectors' rows.
+const vectorMark = "[…]"
+
+// takeVectors moves the lists of numbers that have one length out of the
+// frame's columns. Lists of integers are vectors only among features, since
+// elsewhere they are mostly ids.
+func (f *frame) takeVectors(kind tableKind) *table.Vectors {
+	packed, vectors := *f, &table.Vectors{}
+	packed.columns = nil
+	for i, c := range f.columns {
+		isVector := c.Length > 1 && (kind.is(featureTable) || kind.is(nodeRows) && !c.Whole)
+		if isVector && !dataset.Names(f.Keep, c.Name) {
+			f.columns[i].Field, vectors.Columns = vectorMark, append(vectors.Columns, i)
+			if c.Packed = true; !f.ignores(c.Name) {
+				packed.columns, vectors.Names = append(packed.columns, c), append(vectors.Names, c.Name)
+			}
+		}
+	}
+	if vectors.Columns == nil {
+		return nil
+	}
+	vectors.Each = packed.eachVector
+	return vectors
+}
+
+// eachVector visits the rows that have a vector: their lists, one after the other.
+func (f *frame) eachVector(ctx context.Context, visit func(row int, vector []float32)) error {
+	f.reader = &reader{Options: f.Options, ctx: ctx, space: f.space} // the job that opened it is over
+	rows := &frameRows{frame: f, line: 1}
+	defer rows.Close()
+	var vector []float32
+	for row := 0; ; row++ {
+		cells, err := survive(rows.ReadRow)
+		if errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return fmt.Errorf("%s: %w", f.path, err)
+		}
+		vector = vector[:0]
+		for i, c := range f.columns {
+			if cell := []byte(cells[i]); len(cell) == 0 {
+				vector = append(vector, slices.Repeat([]float32{float32(math.NaN())}, c.Length)...)
+			} else if len(cell) != 4*c.Length {
+				return fmt.Errorf("%s:%d: %s has %d numbers where the rows before have %d; --ignore leaves it out", f.path, rows.Line(), english.Quote(c.Name), len(cell)/4, c.Length)
+			} else {
+				for item := range slices.Chunk(cell, 4) {
+					vector = append(vector, math.Float32frombits(binary.LittleEndian.Uint32(item)))
+				}
+			}
+		}
+		visit(row, vector)
+	}
+}
+
+// addVectors gives the nodes of a table's rows the vectors that it has, if any.
+func (r *reader) addVectors(n *nodeTable, nodes []int32) error {
+	if n.Vectors == nil || n.Vectors.Names == nil || r.LinksOnly {
+		return nil
+	}
+	names := strings.Join(n.Vectors.Names, ", ")
+	if r.b.Vectors != nil || r.b.Features.HasVectors() || !n.features && r.Features != "" {
+		r.notef("%s: the vectors in %s were left out, since the features come from another file.", n.Name, names)
+		return nil
+	}
+	if !n.features {
+		r.notef("%s: the lists in %s were read as vectors; --ignore leaves them out.", n.Name, names)
+	}
+	return n.Vectors.Each(r.ctx, func(row int, vector []float32) {
+		if row < len(nodes) && nodes[row] >= 0 {
+			r.b.Features.AddVector(r.b.ID(nodes[row]), vector)
+		}
+	})
+}
+
+// isAttribute rules out the columns that only stand in a frame's table.
+func (n *nodeTable) isAttribute(column int) bool {
+	return n.Title(column) != rowNumbers && (n.Vectors == nil || !slices.Contains(n.Vectors.Columns, column))
+}
