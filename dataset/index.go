@@ -12,7 +12,8 @@ type Index struct {
 	list  Strings
 	slots []slot // open addressing, at most 5/8 full
 
-	touched int32 // only keeps the compiler from dropping addBatch's early loads
+	byValue []int32 // for addBatch: 1 + the number of each id that is a small whole number, or 0
+	touched int32   // only keeps the compiler from dropping addBatch's early loads
 }
 
 // A key stands for a string in a slot, so that finding one costs a single cache
@@ -159,19 +160,59 @@ const batchSize = 256
 func (x *Index) addBatch(list *Strings, first int, numbers []int32) {
 	x.reserve(len(numbers))
 	var (
-		keys   [batchSize]key
-		places [batchSize]int
-		sum    int32
+		values, unknown [batchSize]int32
+		keys            [batchSize]key
+		places          [batchSize]int
+		n               int // in unknown
+		sum             int32
 	)
 	for i := range numbers {
-		keys[i] = keyOf(list.View(first + i))
-		places[i] = x.home(keys[i])
+		values[i] = smallValue(list.View(first + i))
 	}
 	for i := range numbers {
-		sum += x.slots[places[i]].number + x.slots[min(places[i]+1, len(x.slots)-1)].number
+		if numbers[i] = -1; int(uint32(values[i])) < len(x.byValue) {
+			numbers[i] = x.byValue[values[i]] - 1
+		}
+	}
+	for i, number := range numbers {
+		if number < 0 {
+			unknown[n], keys[n] = int32(i), keyOf(list.View(first+i))
+			places[n] = x.home(keys[n])
+			n++
+		}
+	}
+	for _, place := range places[:n] {
+		sum += x.slots[place].number + x.slots[min(place+1, len(x.slots)-1)].number
 	}
 	x.touched = sum
-	for i := range numbers {
-		numbers[i] = x.insert(keys[i], list.View(first+i))
+	for j, i := range unknown[:n] {
+		numbers[i] = x.insert(keys[j], list.View(first+int(i)))
+		x.remember(values[i], numbers[i])
+	}
+}
+
+// smallValue is the value of a whole number of up to 9 digits without a leading 0, or -1.
+func smallValue(s string) (value int32) {
+	if len(s) == 0 || len(s) > 9 || s[0] == '0' {
+		return -1
+	}
+	for i := range len(s) {
+		digit := s[i] - '0'
+		if digit > 9 {
+			return -1
+		}
+		value = 10*value + int32(digit)
+	}
+	return value
+}
+
+// remember fills byValue, which is a twelfth the size of the slots where ids
+// count up, and so stays in the cache. It is held to 16 bytes an id.
+func (x *Index) remember(value, number int32) {
+	if v := int(value); v >= 0 && v < max(4*x.Len(), 1<<16) {
+		if v >= len(x.byValue) {
+			x.byValue = append(x.byValue, make([]int32, v+1-len(x.byValue))...)
+		}
+		x.byValue[v] = number + 1
 	}
 }

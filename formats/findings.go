@@ -54,7 +54,7 @@ func (r *reader) checkLinkFlags(file string) error {
 // noteRepeats says so if it is repeats that gave the links their weights.
 func (r *reader) noteRepeats(d *dataset.Dataset) {
 	if d.Graph.Weights != nil && d.Report.Repeats > 0 && r.found.countsRepeats && !r.found.weighed {
-		r.notef("A link that is given several times weighs that much; --edge-weight none makes every link weigh 1.")
+		r.notef("A link that is given several times, either way round, weighs that much; --edge-weight none makes every link weigh 1.")
 	}
 }
 

@@ -201,8 +201,18 @@ func (p *pairs) finish() {
 // isNode settles a marker that stood without quotes.
 func (p *pairs) isNode(cell, id string) bool {
 	m := p.markers[cell]
-	return !m.quoted && (p.knows(id) || p.kinds == nil && m.at[0] && m.at[1])
+	if m.quoted {
+		return false
+	}
+	if p.knows(id) || p.kinds == nil && m.isAtBothEnds() {
+		return true
+	}
+	// Where NONE is a node the ids are words, and so is a NULL that has one link.
+	return p.kinds == nil && m.cells == 1 && !strings.ContainsAny(cell, `\/#<([`) &&
+		slices.ContainsFunc(slices.Collect(maps.Values(p.markers)), (*marker).isAtBothEnds)
 }
+
+func (m *marker) isAtBothEnds() bool { return m.at[0] && m.at[1] }
 
 // prefixes gives what to put before the ids of each kind of node: nothing,
 // unless the kinds share an id.

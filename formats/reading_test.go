@@ -76,6 +76,7 @@ func TestMissingCells(t *testing.T) {
 		{name: "one end", files: edges("employee,manager\na,NULL\nb,a\nc,NULL\nd,\\N\n"), want: "a-b c d", note: `ends of links read as missing: 3 (NULL, \N); --missing none`},
 		{name: "--missing none", files: edges("source,target\na,NULL\n"), options: none, want: "NULL-a"},
 		{name: "both ends", files: edges("source,target\na,NAN\nNAN,b\n"), want: "NAN-a NAN-b", note: "--missing 'NAN' reads them as missing"},
+		{name: "among words", files: edges("source,target\nALL,NONE\nNONE,SOME\nNULL,VOID\nALL,\\N\n"), want: "ALL-NONE NONE-SOME NULL-VOID", note: "read as missing: 1"},
 		{name: "both ends of one row", files: edges("source,target\na,b\nNA,NA\nb,NA\n"), want: "a-b", note: "read as missing: 3"},
 		{name: "named", files: edges("source,target\na,NAN\n\"NAN\",b\nb,?\na,NULL\n"), options: options{Missing: []string{"NAN", "?"}}, want: "NULL-a b", note: "3 (NAN, ?)"},
 		{name: "quoted", files: edges("source,target\na,\"NA\"\nb,NA\n"), want: "NA-a b", note: "read as missing: 1"},

@@ -3,6 +3,7 @@ package formats
 import (
 	"bytes"
 	"cmp"
+	"encoding/xml"
 	"errors"
 	"fmt"
 	"io"
@@ -16,15 +17,17 @@ import (
 )
 
 // declaredEncoding gives the encoding that an XML declaration names, if any.
-func declaredEncoding(start []byte) string {
-	declaration, _, _ := bytes.Cut(start, []byte("?>"))
-	_, rest, _ := strings.Cut(string(declaration), "encoding")
-	names := strings.FieldsFunc(strings.ToLower(rest), func(r rune) bool { return strings.ContainsRune(`="' `, r) })
-	// A declaration that could be read as ASCII is not in UTF-16, whatever it says.
-	if !bytes.HasPrefix(start, []byte("<?xml")) || len(names) == 0 || strings.HasPrefix(names[0], "utf") {
-		return ""
+func declaredEncoding(start []byte) (name string) {
+	decoder := xml.NewDecoder(bytes.NewReader(start))
+	decoder.CharsetReader = func(charset string, input io.Reader) (io.Reader, error) {
+		// A declaration that could be read as ASCII is not in UTF-16, whatever it says.
+		if !strings.HasPrefix(strings.ToLower(charset), "utf") {
+			name = charset
+		}
+		return input, nil
 	}
-	return names[0]
+	decoder.RawToken() //nolint:errcheck // the file need not be XML
+	return name
 }
 
 // xmlParser reads GraphML and GEXF, which are alike: attributes are declared,

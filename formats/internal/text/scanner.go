@@ -17,6 +17,9 @@ const MaxLine = 64 << 20
 // Scanner reads valid UTF-8 by line, by row of cells or as a stream. Lines end
 // in LF, CRLF or CR. The strings that it returns point into its buffer and are
 // valid only until the next call.
+//
+// With encoding/csv in its place, reading 3 million weighted links into a graph
+// takes 1.4 times as long, and "NA" cannot be told from NA.
 type Scanner struct {
 	Name string
 
