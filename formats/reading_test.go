@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/kith/kith/formats"
+	"github.com/kith/kith/internal/base/fixture"
 )
 
 type options = formats.Options
@@ -164,4 +165,20 @@ func TestNothingIsDroppedWithoutANote(t *testing.T) {
 		{name: "the same cut short", files: files{"g.adjlist": "a 2\nb {}\n"}, err: "cut short"},
 		{name: "the same by another name", files: files{"g.txt": "a 1\nb {}\nb 0\n"}, want: "a-b"},
 	})
+}
+
+func TestIDsThatAreTheSameNumberStayApart(t *testing.T) {
+	runCases(t, []readCase{{name: "zeros and signs", files: edges("7,07\n+7,7\n0,00\n4294967303,7\n"), want: "+7-7 0-00 07-7 4294967303-7"}})
+}
+
+// Each has words such as NULL or NAN among its ids.
+func TestRealMarkersStayNodes(t *testing.T) {
+	for name, nodes := range map[string]int{"flights": 3257, "word-association": 7209} {
+		for _, path := range []string{name, name + "/edges.csv.gz"} {
+			d, err := formats.Read(t.Context(), fixture.Data(t, path), options{})
+			if err != nil || d.Nodes() != nodes {
+				t.Errorf("%s: error %v, or not %d nodes", path, err, nodes)
+			}
+		}
+	}
 }
