@@ -20,6 +20,7 @@ import (
 type description struct {
 	Summary  Summary                `json:"summary"`
 	Columns  []columnDescription    `json:"columns"`
+	Papers   []columnDescription    `json:"paper_columns,omitempty"`
 	Networks []networkDescription   `json:"networks"`
 	Rules    map[learn.Rule]float64 `json:"rules"`
 	Inputs   []features.Stored      `json:"inputs"`
@@ -31,6 +32,20 @@ type columnDescription struct {
 	Role   dataset.Role `json:"role"`
 	Shown  bool         `json:"shown,omitempty"`
 	Reason string       `json:"reason,omitempty"`
+}
+
+func describeColumns(columns []dataset.Column) (described []columnDescription) {
+	for _, c := range columns {
+		described = append(described, columnDescription{c.Name, c.Role, c.Shown, c.Reason})
+	}
+	return described
+}
+
+func emptyColumns(described []columnDescription) (columns []dataset.Column) {
+	for _, c := range described {
+		columns = append(columns, dataset.Column{Name: c.Name, Role: c.Role, Shown: c.Shown, Reason: c.Reason})
+	}
+	return columns
 }
 
 type networkDescription struct {
@@ -45,8 +60,9 @@ func (m *Model) describe() (*description, error) {
 		Summary: *m.contents.Summary, Rules: m.recipe.Rules,
 		Inputs: inputs, Seeded: m.contents.Seeds != nil,
 	}
-	for _, c := range m.contents.Data.Columns {
-		d.Columns = append(d.Columns, columnDescription{c.Name, c.Role, c.Shown, c.Reason})
+	d.Columns = describeColumns(m.contents.Data.Columns)
+	if papers := m.contents.Data.Papers; papers != nil {
+		d.Papers = describeColumns(papers.Columns)
 	}
 	for _, n := range m.recipe.Networks {
 		d.Networks = append(d.Networks, networkDescription{n.Config, n.Classes, n.Say})
@@ -58,9 +74,7 @@ func (m *Model) describe() (*description, error) {
 func (m *Model) adopt(d *description) (err error) {
 	m.contents = Contents{Data: &dataset.Dataset{Graph: &graph.Graph{}}, Summary: &d.Summary}
 	m.contents.Index, m.recipe = &search.Index{}, &learn.Recipe{Rules: d.Rules}
-	for _, c := range d.Columns {
-		m.contents.Data.Columns = append(m.contents.Data.Columns, dataset.Column{Name: c.Name, Role: c.Role, Shown: c.Shown, Reason: c.Reason})
-	}
+	m.contents.Data.Columns = emptyColumns(d.Columns)
 	for _, n := range d.Networks {
 		m.recipe.Networks = append(m.recipe.Networks, learn.Network{Network: gnn.Network{Config: n.Config, Classes: n.Classes}, Say: n.Say})
 	}
@@ -71,6 +85,7 @@ func (m *Model) adopt(d *description) (err error) {
 func (m *Model) bindAll(b *modelfile.Binder, d *description) {
 	c := &m.contents
 	bindData(b, c.Data)
+	bindPapers(b, c.Data, d.Papers)
 	bindIndex(b, c.Index, c.Data)
 	m.bindLearning(b, d)
 	modelfile.BindCover(b, "communities", &c.Communities)
@@ -95,10 +110,7 @@ func (m *Model) bindLearning(b *modelfile.Binder, _ *description) {
 func bindData(b *modelfile.Binder, data *dataset.Dataset) {
 	modelfile.BindStrings(b, "ids", &data.IDs)
 	modelfile.BindGraph(b, "graph", data.Graph)
-	for i := range data.Columns {
-		modelfile.BindStrings(b, fmt.Sprintf("columns.%d", i), &data.Columns[i].Cells)
-		modelfile.BindOptional(b, fmt.Sprintf("columns.%d.numbers", i), &data.Columns[i].Numbers)
-	}
+	bindColumns(b, "columns", data.Columns)
 	if b.Present("features.offsets", data.Sparse != nil) {
 		if b.Reading() {
 			data.Sparse = &matrix.Sparse{}
@@ -112,6 +124,26 @@ func bindData(b *modelfile.Binder, data *dataset.Dataset) {
 	if b.Present("labels.offsets", data.Labels != nil) {
 		modelfile.BindCover(b, "labels", &data.Labels)
 	}
+}
+
+func bindColumns(b *modelfile.Binder, name string, columns []dataset.Column) {
+	for i := range columns {
+		modelfile.BindStrings(b, fmt.Sprintf("%s.%d", name, i), &columns[i].Cells)
+		modelfile.BindOptional(b, fmt.Sprintf("%s.%d.numbers", name, i), &columns[i].Numbers)
+	}
+}
+
+func bindPapers(b *modelfile.Binder, data *dataset.Dataset, columns []columnDescription) {
+	if !b.Present("papers.offsets", data.Papers != nil) {
+		return
+	}
+	if b.Reading() {
+		data.Papers = &dataset.Papers{Columns: emptyColumns(columns)}
+	}
+	modelfile.Bind(b, "papers.offsets", &data.Papers.Offsets)
+	modelfile.Bind(b, "papers.nodes", &data.Papers.Nodes)
+	modelfile.BindOptional(b, "papers.years", &data.Papers.Years)
+	bindColumns(b, "papers.columns", data.Papers.Columns)
 }
 
 func bindIndex(b *modelfile.Binder, x *search.Index, data *dataset.Dataset) {

@@ -23,6 +23,7 @@ func (m *Model) validate() error {
 		{"ids", data.IDs.Valid()},
 		{"links", data.Graph.Nodes() == nodes && data.Graph.Valid()},
 		{"columns", !slices.ContainsFunc(data.Columns, func(c dataset.Column) bool { return !validColumn(&c, nodes) })},
+		{"papers", data.Papers.Valid(nodes)},
 		{"features", data.Sparse == nil || data.SparseNames.Valid() && data.Sparse.Valid(nodes, data.SparseNames.Len())},
 		{"vectors", data.Dense == nil || hasRows(data.Dense, nodes)},
 		{"labels", data.Labels == nil || validCover(data.Labels, nodes)},

@@ -3,7 +3,6 @@ package dataset
 import (
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/kith/kith/internal/base/mapped"
 )
@@ -14,12 +13,13 @@ import (
 // joined and their numbers summed. A nil *Papers has none.
 type Papers struct {
 	// Columns have a row for each paper. Those of role Text can be searched, and
-	// the title is the one that is Shown. One of role Number counts citations.
+	// the title is the one that is Shown. One of role Number counts citations,
+	// and one of role Time is where Years came from.
 	Columns []Column
 	Years   []int32 // 0 where unknown; nil if no paper has one
 
 	Offsets []int64 // paper p belongs to Nodes[Offsets[p]:Offsets[p+1]]
-	Nodes   []int32 // each at most once for a paper
+	Nodes   []int32 // in the order of the paper, each at most once
 }
 
 // Len is the number of papers.
@@ -96,9 +96,10 @@ func (p *Papers) Without(columns ...string) *Papers {
 		return nil
 	}
 	rest := *p
-	rest.Columns = slices.DeleteFunc(slices.Clone(p.Columns), func(c Column) bool {
-		return slices.ContainsFunc(columns, func(name string) bool { return strings.EqualFold(strings.TrimSpace(name), c.Name) })
-	})
+	rest.Columns = slices.DeleteFunc(slices.Clone(p.Columns), func(c Column) bool { return Names(columns, c.Name) })
+	if slices.ContainsFunc(p.Columns, func(c Column) bool { return c.Role == Time && Names(columns, c.Name) }) {
+		rest.Years = nil
+	}
 	return &rest
 }
 
@@ -115,20 +116,17 @@ func (p *Papers) Valid(nodes int) bool {
 		!slices.ContainsFunc(p.Nodes, func(v int32) bool { return v < 0 || int(v) >= nodes })
 }
 
-// attachPapers gives the papers the nodes' final numbers. A column that was given
-// another role among the nodes, such as Ignored, is left out of the papers.
+// attachPapers gives the papers the nodes' final numbers. Text that was given
+// another role among the nodes, such as Kept, is not to be searched in the papers.
 func (b *Builder) attachPapers(d *Dataset, position []int32) {
-	if b.Papers == nil {
+	if d.Papers = b.Papers; d.Papers == nil {
 		return
 	}
-	for i, v := range b.Papers.Nodes {
-		b.Papers.Nodes[i] = position[v]
+	for i, v := range d.Papers.Nodes {
+		d.Papers.Nodes[i] = position[v]
 	}
-	var withheld []string
-	for _, chosen := range b.roles {
-		if chosen.role != Text && chosen.role != Number {
-			withheld = append(withheld, chosen.column)
-		}
-	}
-	d.Papers = b.Papers.Without(withheld...)
+	d.Papers.Columns = slices.DeleteFunc(d.Papers.Columns, func(c Column) bool {
+		joined := d.Column(c.Name)
+		return c.Role == Text && joined != nil && joined.Role != Text
+	})
 }
