@@ -23,6 +23,7 @@ type app struct {
 	bars           bars
 	abandons       bool           // whether an interrupted command may be cut short
 	cmd            *cobra.Command // the one that is running
+	pipe           *pipe          // if a program is asking, in place of a terminal
 
 	json    bool
 	quiet   bool
@@ -35,9 +36,29 @@ func newApp() *app { return &app{stdout: os.Stdout, stderr: os.Stderr} }
 // maxThreads bounds the scratch space that a mistyped --threads can ask for.
 const maxThreads = 1024
 
-// execute runs root, and is the one place that words a failure and picks the
-// exit status.
+// execute runs root as the whole process, and gives its exit status.
 func (a *app) execute(root *cobra.Command) int {
+	ctx, stop := signal.NotifyContext(context.Background(), endingSignals()...)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second Ctrl-C kills at once
+	cmd, status, err := a.run(ctx, root)
+	switch status {
+	case failed:
+		fmt.Fprintf(a.stderr, "%s: %v\n", root.Name(), err)
+	case misused:
+		fmt.Fprintf(a.stderr, "%s: %v (see '%s --help')\n", root.Name(), err, cmd.CommandPath())
+	}
+	return status
+}
+
+// The exit statuses, besides 0.
+const (
+	failed  = 1
+	misused = 2
+)
+
+// run is the one place that words a failure and picks the exit status.
+func (a *app) run(ctx context.Context, root *cobra.Command) (cmd *cobra.Command, status int, err error) {
 	flags := root.PersistentFlags()
 	flags.BoolVar(&a.json, "json", false, "print one JSON object on stdout")
 	flags.BoolVarP(&a.quiet, "quiet", "q", false, "print no progress or notes")
@@ -62,29 +83,21 @@ func (a *app) execute(root *cobra.Command) int {
 		return err
 	}
 
-	ctx, stop := signal.NotifyContext(context.Background(), endingSignals()...)
-	defer stop()
-	context.AfterFunc(ctx, stop) // a second Ctrl-C kills at once
-	cmd, err := root.ExecuteContextC(ctx)
+	cmd, err = root.ExecuteContextC(ctx)
 	stay()
 	a.bars.clear()
-	if err == nil && stdout.err != nil {
-		err, parsed = stdout.err, true
-	}
 
 	switch {
+	case err == nil && stdout.err == nil:
+		return cmd, 0, nil
 	case err == nil:
-		return 0
+		return cmd, failed, stdout.err
 	case ctx.Err() != nil:
-		fmt.Fprintf(a.stderr, "%s: interrupted\n", root.Name())
-		return 1
+		return cmd, failed, errors.New("interrupted")
 	case !parsed || errors.As(err, new(usageError)):
-		fmt.Fprintf(a.stderr, "%s: %v (see '%s --help')\n", root.Name(), err, cmd.CommandPath())
-		return 2
-	default:
-		fmt.Fprintf(a.stderr, "%s: %v\n", root.Name(), err)
-		return 1
+		return cmd, misused, err
 	}
+	return cmd, failed, err
 }
 
 // endingSignals are those that end a command cleanly. Under nohup, a closed
@@ -118,7 +131,7 @@ func (a *app) abandon(name string) {
 	time.Sleep(500 * time.Millisecond)
 	a.bars.clear()
 	fmt.Fprintf(a.stderr, "%s: interrupted\n", name)
-	os.Exit(1)
+	os.Exit(failed)
 }
 
 // usageError is a wrong flag or argument, as opposed to a failure at work.
@@ -126,11 +139,21 @@ type usageError struct{ error }
 
 func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
-// notef tells the user something that is not part of the result.
-func (a *app) notef(format string, args ...any) {
-	if !a.quiet {
+// notef tells the user something that is not part of the result, and that they
+// should look at. Python makes a warning of it.
+func (a *app) notef(format string, args ...any) { a.say("note", english.Sprintf(format, args...)) }
+
+// statusf is notef for what any run says: what was read or written, and what to try next.
+func (a *app) statusf(format string, args ...any) { a.say("status", english.Sprintf(format, args...)) }
+
+func (a *app) say(kind, text string) {
+	switch {
+	case a.quiet:
+	case a.pipe != nil:
+		a.pipe.send(event{Kind: kind, Text: printable(text)}, nil)
+	default:
 		a.bars.clear()
-		fmt.Fprintln(a.stderr, printable(english.Sprintf(format, args...)))
+		fmt.Fprintln(a.stderr, printable(text))
 	}
 }
 

@@ -170,7 +170,7 @@ func (a *app) load(ctx context.Context, path string, f *dataFlags) (*dataset.Dat
 	if cleanup := describeCleanup(d); cleanup != "" {
 		summary += " (" + cleanup + ")"
 	}
-	a.notef("%s.", summary)
+	a.statusf("%s.", summary)
 	if columns := slices.Concat(d.Columns, d.Withheld); len(columns) > 0 {
 		const shown = 30
 		var roles []string
@@ -180,7 +180,7 @@ func (a *app) load(ctx context.Context, path string, f *dataFlags) (*dataset.Dat
 		if len(columns) > shown {
 			roles = append(roles, "and more, which 'kith info' lists")
 		}
-		a.notef("Columns: %s.", strings.Join(roles, ", "))
+		a.statusf("Columns: %s.", strings.Join(roles, ", "))
 	}
 	a.noteAll(d.Report.Notes)
 	return d, nil

@@ -22,9 +22,13 @@ func isModel(path string) bool { return strings.EqualFold(filepath.Ext(path), mo
 type heldModel struct {
 	*kith.Model
 	data *dataset.Dataset
+	lent bool // by a pipe, which keeps it open
 }
 
 func (m heldModel) Close() error {
+	if m.lent {
+		return nil
+	}
 	if m.data == nil {
 		return m.Model.Close()
 	}
@@ -52,6 +56,9 @@ func (a *app) openModel(ctx context.Context, path string) (heldModel, error) {
 
 // openModelAsSaved opens a model whatever the flags say.
 func (a *app) openModelAsSaved(path string) (m heldModel, err error) {
+	if a.pipe != nil {
+		return a.pipe.open(path)
+	}
 	m.Model, err = kith.Open(path)
 	return m, err
 }
@@ -87,7 +94,7 @@ func (a *app) openOrFit(ctx context.Context, path string, f *dataFlags, train bo
 		return m, errors.Join(err, m.data.Close())
 	}
 	if train {
-		a.notef("Fitted %s. To fit once for many searches: %s", english.Count(m.Summary().Communities, "community"), a.fitHint(path))
+		a.statusf("Fitted %s. To fit once for many searches: %s", english.Count(m.Summary().Communities, "community"), a.fitHint(path))
 	}
 	return m, nil
 }

@@ -98,6 +98,8 @@ func (a *app) writeTable(ctx context.Context, o *outputFlag, t formats.Table) er
 	switch t.Notef = a.notef; {
 	case o.isFile():
 		return formats.Write(ctx, o.path, t)
+	case a.pipe != nil && o.path == "-":
+		return a.pipe.sendTable(t)
 	case a.json:
 		return nil
 	}

@@ -13,6 +13,9 @@ import (
 
 // progress is the callback to hand to long work: a bar on a terminal, else nil.
 func (a *app) progress() progress.Func {
+	if a.pipe != nil && !a.quiet {
+		return a.pipe.progress
+	}
 	if a.quiet || !term.IsTerminal(int(os.Stderr.Fd())) {
 		return nil
 	}

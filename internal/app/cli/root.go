@@ -31,6 +31,7 @@ belongs to several (overlap).`,
 	for _, command := range commands {
 		root.AddCommand(command(a))
 	}
+	root.AddCommand(pipeCommand(a))
 	return root
 }
 
