@@ -2,9 +2,11 @@ package formats_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/kith/kith/cover"
 	"github.com/kith/kith/formats"
 	"github.com/kith/kith/internal/base/fixture"
 )
@@ -178,6 +180,37 @@ func TestRealMarkersStayNodes(t *testing.T) {
 			d, err := formats.Read(t.Context(), fixture.Data(t, path), options{})
 			if err != nil || d.Nodes() != nodes {
 				t.Errorf("%s: error %v, or not %d nodes", path, err, nodes)
+			}
+		}
+	}
+}
+
+func TestGraphFilesKeepDirectionTextAndTime(t *testing.T) {
+	edges("source,target,description,year\na,b,met,2003\nb,a,wrote,2002\na,b,met again,2001\nc,b,,2004\n").enter(t)
+	for directed, want := range map[bool]string{
+		true:  "a-b:3 b-c | a>b:2 b>a c>b | description/text ba=wrote ab=met; met again cb= | year/time ba=2002.00 ab=2001.00 cb=2004.00",
+		false: "a-b:3 b-c | description/text ab=met; wrote; met again bc= | year/time ab=2001.00 bc=2004.00",
+	} {
+		d, err := formats.Read(t.Context(), "e.csv", options{Directed: directed, Time: "year"})
+		if err != nil {
+			t.Fatal(err)
+		}
+		byNode := formats.CoverTable(&d.IDs, cover.New(d.Nodes(), nil, nil), "")
+		byLink := formats.Table{Fields: []formats.Field{formats.TextField("source"), formats.TextField("target")}, Rows: slices.Values([][]formats.Value{
+			{formats.Text("b"), formats.Text("a")}, {formats.Text("b"), formats.Text("c")},
+		})}
+		for name, table := range map[string]formats.Table{"nodes.graphml": byNode, "nodes.gexf": byNode, "links.graphml": byLink} {
+			table.Data = d
+			if err := formats.Write(t.Context(), name, table); err != nil {
+				t.Fatal(err)
+			}
+			back, err := formats.Read(t.Context(), name, options{Time: "year"})
+			if err != nil {
+				t.Fatal(err)
+			}
+			back.Columns = nil
+			if got := describe(t, back); got != want && got != strings.ReplaceAll(want, "ab=", "ba=") {
+				t.Errorf("%s: got %s, want %s", name, got, want)
 			}
 		}
 	}

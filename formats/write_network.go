@@ -14,6 +14,7 @@ import (
 type network struct {
 	nodeFields, linkFields []Field
 	nodes, links           iter.Seq[element]
+	way                    string         // as both formats spell it
 	reserved               []string       // names that readers give meanings of their own
 	colours                map[string]int // for each community, largest first
 }
@@ -43,25 +44,30 @@ func newNetwork(t Table, reserved ...string) (*network, error) {
 	n := &network{reserved: append(reserved, "id", "label", "color", "r", "g", "b", "viz")}
 	community := t.field("community", "part", "rank")
 	n.rankColours(t, community)
-	index := dataset.NewIndex(t.Data.IDs)
+	index, given := dataset.NewIndex(t.Data.IDs), newLinks(t.Data)
+	if n.way = "undirected"; t.Data.Arcs != nil {
+		n.way = "directed"
+	}
 	source, target, node := t.field("source"), t.field("target"), t.field("node")
 	switch {
 	case node >= 0:
 		rows, fields := rowsByNode(t, index, node, community)
 		n.setNodes(t.Data, fields, rows, t.without(node).field("community", "part", "rank"))
 		n.links = func(yield func(element) bool) {
-			for l := range t.Data.Graph.All() {
-				e := element{source: t.Data.IDs.View(int(l.Source)), target: t.Data.IDs.View(int(l.Target)), weight: l.Weight}
-				if rows[l.Source] != nil && rows[l.Target] != nil && !yield(e) {
+			for l := range given.all() {
+				if rows[l.Source] != nil && rows[l.Target] != nil && !yield(given.element(l, nil)) {
 					return
 				}
 			}
 		}
 	case source >= 0 && target >= 0:
 		n.setNodes(t.Data, nil, slices.Repeat([][]Value{{}}, t.Data.Nodes()), -1)
-		n.setLinks(t, index, source, target, community)
+		n.setLinks(t, given, index, source, target, community)
 	default:
 		return nil, errors.New("the table has no field of nodes")
+	}
+	for _, c := range given.columns() {
+		n.linkFields = append(n.linkFields, TextField(freeName(c.Name, []string{"id", "weight", "color"}, n.linkFields)))
 	}
 	return n, nil
 }
@@ -128,11 +134,7 @@ func (n *network) setNodes(d *dataset.Dataset, fields []Field, rows [][]Value, c
 	var columns []*dataset.Column
 	for i := range d.Columns {
 		c := &d.Columns[i]
-		field := Field{c.Name, columnKind(c)}
-		for slices.Contains(n.reserved, strings.ToLower(field.Name)) ||
-			slices.ContainsFunc(n.nodeFields, func(f Field) bool { return strings.EqualFold(f.Name, field.Name) }) {
-			field.Name = "given " + field.Name
-		}
+		field := Field{freeName(c.Name, n.reserved, n.nodeFields), columnKind(c)}
 		n.nodeFields, columns = append(n.nodeFields, field), append(columns, c)
 	}
 	n.nodes = func(yield func(element) bool) {
@@ -156,25 +158,33 @@ func (n *network) setNodes(d *dataset.Dataset, fields []Field, rows [][]Value, c
 	}
 }
 
-func (n *network) setLinks(t Table, index *dataset.Index, source, target, community int) {
-	g, weight := t.Data.Graph, t.field("weight")
+// freeName gives a column a name that is not reserved, and that no field has.
+func freeName(name string, reserved []string, fields []Field) string {
+	for slices.Contains(reserved, strings.ToLower(name)) || slices.ContainsFunc(fields, func(f Field) bool { return strings.EqualFold(f.Name, name) }) {
+		name = "given " + name
+	}
+	return name
+}
+
+func (n *network) setLinks(t Table, given *links, index *dataset.Index, source, target, community int) {
+	weight := t.field("weight")
 	n.linkFields = t.without(source, target, weight).Fields
 	n.links = func(yield func(element) bool) {
 		var values []Value
 		for row := range t.Rows {
-			values = without(values[:0], row, source, target, weight)
-			e := element{source: row[source].String(), target: row[target].String(), weight: 1, values: values}
-			if community >= 0 {
-				e.community = row[community].String()
+			u, knownU := index.Find(row[source].String())
+			v, knownV := index.Find(row[target].String())
+			if !knownU || !knownV {
+				continue
 			}
-			u, known := index.Find(e.source)
-			if v, _ := index.Find(e.target); known {
-				if at, linked := slices.BinarySearch(g.Neighbours(u), v); linked {
-					e.weight = g.Weight(g.Offsets[u] + int64(at))
+			for _, l := range given.between(u, v) {
+				e := given.element(l, without(values[:0], row, source, target, weight))
+				if values = e.values; community >= 0 {
+					e.community = row[community].String()
 				}
-			}
-			if !yield(e) {
-				return
+				if !yield(e) {
+					return
+				}
 			}
 		}
 	}

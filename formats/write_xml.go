@@ -70,7 +70,7 @@ func writeGraphML(out io.Writer, t Table) error {
 			}
 		}
 	}
-	w.print(`<graph edgedefault="undirected">` + "\n")
+	w.print(`<graph edgedefault="`, n.way, "\">\n")
 	w.each(n.nodes, func(e element) {
 		c := palette.Colour(n.colour(e))
 		w.print(`<node id="`, e.id, `">`)
@@ -98,8 +98,8 @@ func writeGEXF(out io.Writer, t Table) error {
 		return err
 	}
 	w := &xmlWriter{Writer: bufio.NewWriterSize(out, 1<<16)}
-	w.print(xml.Header + `<gexf xmlns="http://www.gexf.net/1.2draft" xmlns:viz="http://www.gexf.net/1.2draft/viz" version="1.2">` + "\n" +
-		`<graph mode="static" defaultedgetype="undirected">` + "\n")
+	w.print(xml.Header + `<gexf xmlns="http://www.gexf.net/1.2draft" xmlns:viz="http://www.gexf.net/1.2draft/viz" version="1.2">` + "\n")
+	w.print(`<graph mode="static" defaultedgetype="`, n.way, "\">\n")
 	declare := func(class string, fields []Field) {
 		if len(fields) == 0 {
 			return
