@@ -86,7 +86,7 @@ func (m *Model) bindAll(b *modelfile.Binder, d *description) {
 	c := &m.contents
 	bindData(b, c.Data)
 	bindPapers(b, c.Data, d.Papers)
-	bindIndex(b, c.Index, c.Data)
+	c.Index.Bind(b, c.Data)
 	m.bindLearning(b, d)
 	modelfile.BindCover(b, "communities", &c.Communities)
 	modelfile.Bind(b, "confidence", &c.Confidence)
@@ -144,22 +144,4 @@ func bindPapers(b *modelfile.Binder, data *dataset.Dataset, columns []columnDesc
 	modelfile.Bind(b, "papers.nodes", &data.Papers.Nodes)
 	modelfile.BindOptional(b, "papers.years", &data.Papers.Years)
 	bindColumns(b, "papers.columns", data.Papers.Columns)
-}
-
-func bindIndex(b *modelfile.Binder, x *search.Index, data *dataset.Dataset) {
-	modelfile.BindStrings(b, "index.terms", &x.Terms)
-	modelfile.BindStrings(b, "index.words", &x.Words)
-	modelfile.BindStrings(b, "index.spellings", &x.Spellings)
-	modelfile.Bind(b, "index.spellings.terms", &x.SpellingTerms)
-	modelfile.BindSparse(b, "index.node_terms", &x.NodeTerms, x.Terms.Len())
-	modelfile.BindSparse(b, "index.term_nodes", &x.TermNodes, data.Nodes())
-	modelfile.BindSparse(b, "index.feature_nodes", &x.FeatureNodes, data.Nodes())
-	modelfile.BindSparse(b, "index.term_features", &x.TermFeatures, x.FeatureNodes.Rows())
-	modelfile.Bind(b, "index.pagerank", &x.PageRank)
-	modelfile.Bind(b, "index.inflow", &x.Inflow)
-	if b.Present("index.leaders.offsets", len(x.Leaders.Nodes) > 0) {
-		modelfile.Bind(b, "index.leaders", &x.Leaders.Nodes)
-		modelfile.Bind(b, "index.leaders.offsets", &x.Leaders.Links.Offsets)
-		modelfile.Bind(b, "index.leaders.targets", &x.Leaders.Links.Targets)
-	}
 }

@@ -19,13 +19,14 @@ type Describer struct {
 	phrases  func() *phrase.Table
 	papersOf func() (offsets []int64, papers []int32)
 	style    func() nameStyle
-	counters sync.Pool
+	counters *sync.Pool
+	topic    []int32 // if not nil, the only papers to go by
 }
 
 // NewDescriber describes data's communities. With nil phrases it finds them when they are first needed.
 func NewDescriber(data *dataset.Dataset, phrases *phrase.Table) *Describer {
 	return &Describer{
-		data: data,
+		data: data, counters: &sync.Pool{},
 		phrases: sync.OnceValue(func() *phrase.Table {
 			if phrases == nil {
 				phrases, _ = phrase.Find(context.Background(), data, 0) // if its file fails, leaders make the names
@@ -35,6 +36,14 @@ func NewDescriber(data *dataset.Dataset, phrases *phrase.Table) *Describer {
 		papersOf: sync.OnceValues(func() ([]int64, []int32) { return data.Papers.ByNode(data.Nodes()) }),
 		style:    sync.OnceValue(func() nameStyle { return styleOf(data) }),
 	}
+}
+
+// OnPapers is a Describer that goes by some of the dataset's papers alone, such
+// as those on a topic. They must be in ascending order.
+func (d *Describer) OnPapers(papers []int32) *Describer {
+	narrowed := *d
+	narrowed.topic = papers
+	return &narrowed
 }
 
 // Part is a community to describe.

@@ -18,8 +18,8 @@ type DivideOptions struct {
 	Resolution float64
 	// Least is the fewest nodes in a part. Those of smaller parts are in none.
 	Least int
-	// Coarse goes by plain modularity, which gives a large graph a few large
-	// parts where an estimated resolution gives it many teams.
+	// Coarse gives a few large parts, as far as links join them, where an
+	// estimated resolution gives a large graph many teams.
 	Coarse bool
 	// Sketch takes under half the time, for parts that are only shown.
 	Sketch bool
@@ -51,6 +51,9 @@ func Divide(ctx context.Context, g *graph.Graph, o DivideOptions) (labels []int3
 	}
 	if o.Resolution == 0 && isArbitrary(g, labels) {
 		labels, _ = g.Components()
+	}
+	if o.Coarse && o.Resolution == 0 {
+		coarsen(g, labels, NumberBySize(labels, o.Least))
 	}
 	return labels, NumberBySize(labels, o.Least), nil
 }

@@ -70,6 +70,9 @@ func (d *Describer) papers(c *counter, nodes []int32) (papers []int32, weights [
 	for _, v := range nodes {
 		c.rows = append(c.rows, byNode[offsets[v]:offsets[v+1]]...)
 	}
+	if d.topic != nil {
+		c.rows = slices.DeleteFunc(c.rows, func(paper int32) bool { _, found := slices.BinarySearch(d.topic, paper); return !found })
+	}
 	slices.Sort(c.rows)
 	for i, paper := range c.rows {
 		if i == 0 || paper != c.rows[i-1] {

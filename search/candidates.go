@@ -18,6 +18,7 @@ type candidates struct {
 	nodes     []int32 // in ascending order
 	relevance []float32
 	matched   []float32 // positive for an outright match
+	findings  []finding // nil unless the query went by records
 }
 
 func (c *candidates) size() int { return c.graph.Nodes() }
@@ -59,7 +60,7 @@ func (s *searcher) candidates(query *expression) (*candidates, error) {
 	if err != nil {
 		return nil, err
 	}
-	pool := &candidates{graph: s.Data.Graph, influence: s.Index.PageRank, leaders: s.Index.Leaders}
+	pool := &candidates{graph: s.Data.Graph, influence: s.Index.PageRank, leaders: s.Index.leaders}
 	s.result.Matches, s.result.Candidates = pool.size(), pool.size()
 	if query != nil || s.options.Around != "" || pool.size() > s.options.MaxCandidates && !s.result.FromTree {
 		if pool, err = s.relevantNodes(query); err != nil {
@@ -93,10 +94,16 @@ func (s *searcher) relevantNodes(query *expression) (*candidates, error) {
 		s.notef("Only the %d most relevant and central of %d candidates were searched; narrow the query or raise the limit.", limit, len(chosen.nodes))
 		chosen = s.mostRelevant(chosen, limit)
 	}
-	return &candidates{
+	pool := &candidates{
 		graph: s.Data.Graph.InducedWith(chosen.nodes, s.scratch.places), nodes: chosen.nodes,
 		relevance: chosen.values, matched: r.matched.at(chosen.nodes),
-	}, nil
+	}
+	if !s.goesByRecords(query) {
+		return pool, nil
+	}
+	found, err := s.findings(query)
+	pool.findings = findingsAt(found, pool.nodes)
+	return pool, err
 }
 
 // mostRelevant keeps up to limit of the nodes; of equals, the more central.

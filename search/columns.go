@@ -14,16 +14,14 @@ import (
 // matchColumn finds the nodes that a column:value leaf matches. Beside the node
 // table's own columns there are id, label and community.
 func (s *searcher) matchColumn(e *expression, p phrase) (found scores, err error) {
-	column := s.Data.Column(e.column)
+	column := s.nodeColumn(e.column)
 	switch name := strings.ToLower(e.column); {
+	case column != nil && column.Role == dataset.Time && !e.prefix:
+		found, err = s.inYears(e, s.Data.Nodes(), func(v int32) float64 { return column.Numbers[v] })
 	case column != nil && column.Numbers != nil && !e.prefix:
-		accepts, ok := parseRange(e.text)
-		if !ok {
-			return found, s.faultf(e, "%s holds numbers, so give one, as in 5, >5, <=5 or 5..9", column.Name)
-		}
-		found = s.nodesWhere(func(v int32) bool { return accepts(column.Numbers[v]) })
+		found, err = s.inRange(e, s.Data.Nodes(), func(v int32) float64 { return column.Numbers[v] })
 	case column != nil && isIndexed(column):
-		if found, err = s.matchText(p, []*dataset.Strings{&column.Cells}); len(found.nodes) == 0 && s.suggestWords(p) {
+		if found, err = s.matchText(p, &s.Index.termNodes, []*dataset.Strings{&column.Cells}, false); len(found.nodes) == 0 && s.suggestWords(p) {
 			return found, err
 		}
 	case column != nil && len(p) > 0:
@@ -32,8 +30,8 @@ func (s *searcher) matchColumn(e *expression, p phrase) (found scores, err error
 	case name == "id":
 		if v, ok := findString(&s.Data.IDs, e.text); ok && !e.prefix {
 			found.append(v, 1)
-		} else {
-			found, err = s.matchText(p, []*dataset.Strings{&s.Data.IDs})
+		} else if len(p) > 0 {
+			found, err = s.reread(s.everyone(), p, []*dataset.Strings{&s.Data.IDs})
 		}
 	case name == "label" && s.Data.Labels != nil:
 		return s.matchCover(s.Data.Labels, e, p), nil
@@ -47,7 +45,38 @@ func (s *searcher) matchColumn(e *expression, p phrase) (found scores, err error
 	if len(found.nodes) == 0 {
 		s.notef("No node matches %s.", e)
 	}
-	return scores{found.nodes, slices.Repeat([]float32{1}, len(found.nodes))}, err
+	return found.inFull(), err
+}
+
+// yearColumn stands for the time of nodes, papers or links, whatever it is called.
+const yearColumn = "year"
+
+// nodeColumn is nil if the nodes have no column by that name.
+func (s *searcher) nodeColumn(name string) *dataset.Column {
+	column := s.Data.Column(name)
+	for i := 0; column == nil && strings.EqualFold(name, yearColumn) && i < len(s.Data.Columns); i++ {
+		if s.Data.Columns[i].Role == dataset.Time {
+			column = &s.Data.Columns[i]
+		}
+	}
+	return column
+}
+
+// inRange finds those of some rows whose number fits a leaf.
+func (s *searcher) inRange(e *expression, rows int, number func(row int32) float64) (found scores, err error) {
+	accepts, ok := parseRange(e.text)
+	if !ok || e.prefix {
+		return found, s.faultf(e, "%s holds numbers, so give one, as in 5, >5, <=5 or 5..9", e.column)
+	}
+	return rowsWhere(rows, func(row int32) bool { return accepts(number(row)) }), nil
+}
+
+// inYears goes by whole years, so that July 2015 is not after 2015. The year 0 is unknown.
+func (s *searcher) inYears(e *expression, rows int, time func(row int32) float64) (scores, error) {
+	if _, ok := parseRange(e.text); !ok || e.prefix {
+		return scores{}, s.faultf(e, "%s goes by years, so give one, as in 2015, >2015 or 2010..2015", e.column)
+	}
+	return s.inRange(e, rows, func(row int32) float64 { return cmp.Or(math.Floor(time(row)), math.NaN()) })
 }
 
 func (s *searcher) columnNames() []string {
@@ -55,12 +84,20 @@ func (s *searcher) columnNames() []string {
 	for _, c := range s.Data.Columns {
 		names = append(names, c.Name)
 	}
-	if s.Data.Labels != nil && s.Data.Column("label") == nil {
-		names = append(names, "label")
+	offer := func(name string, isThere bool) {
+		if isThere && !slices.ContainsFunc(names, func(other string) bool { return strings.EqualFold(name, other) }) {
+			names = append(names, name)
+		}
 	}
-	if s.Tree != nil && s.Data.Column("community") == nil {
-		names = append(names, "community")
+	if s.records != nil {
+		for _, c := range s.records.columns {
+			offer(c.Name, true)
+		}
+		offer(yearColumn, s.records.year != nil)
 	}
+	offer(yearColumn, s.Data.Times() != nil)
+	offer("label", s.Data.Labels != nil)
+	offer("community", s.Tree != nil)
 	return names
 }
 
@@ -101,8 +138,10 @@ func (s *searcher) explainUnnamed(found scores, names []string, named []bool, e 
 	s.notef("No node matches %s%s", e, cmp.Or(didYouMean(near), "."))
 }
 
-func (s *searcher) nodesWhere(keep func(v int32) bool) (found scores) {
-	for v := range int32(s.Data.Nodes()) {
+func (s *searcher) nodesWhere(keep func(v int32) bool) scores { return rowsWhere(s.Data.Nodes(), keep) }
+
+func rowsWhere(rows int, keep func(row int32) bool) (found scores) {
+	for v := range int32(rows) {
 		if keep(v) {
 			found.append(v, 1)
 		}

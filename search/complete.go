@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/kith/kith/internal/base/lexicon"
+	"github.com/kith/kith/matrix"
 )
 
 // Complete gives up to n words that start with prefix, and features of several
@@ -16,21 +17,21 @@ func (e *Engine) Complete(prefix string, n int) []Completion {
 	prefix = lexicon.Fold(strings.TrimLeftFunc(prefix, func(r rune) bool { return isGap(r) || isQuote(r) }))
 	var offers []Completion
 	seen := map[int32]bool{}
-	lo, hi := withPrefix(&x.Spellings, prefix)
+	lo, hi := withPrefix(&x.spellings, prefix)
 	for i := lo; i < hi; i++ {
-		term := x.SpellingTerms[i]
-		word := x.Words.View(int(term))
+		term := x.spellingTerms[i]
+		word := x.words.View(int(term))
 		if seen[term] || lexicon.IsStopWord(word) {
 			continue
 		}
 		if seen[term] = true; !strings.HasPrefix(lexicon.Fold(word), prefix) {
-			word = x.Spellings.View(i)
+			word = x.spellings.View(i)
 		}
-		offers = append(offers, Completion{word, x.uses(term)})
+		offers = append(offers, Completion{word, x.mentions(term)})
 	}
 	for feature := range data.SparseNames.Len() {
 		if name := data.SparseNames.View(feature); strings.Contains(name, " ") && strings.HasPrefix(lexicon.Fold(name), prefix) && !strings.ContainsFunc(name, isQuote) {
-			offers = append(offers, Completion{`"` + name + `"`, len(rowScores(&x.FeatureNodes, feature).nodes)})
+			offers = append(offers, Completion{`"` + name + `"`, len(rowScores(&x.featureNodes, feature).nodes)})
 		}
 	}
 	byNodes := func(a, b Completion) int { return cmp.Or(b.Nodes-a.Nodes, strings.Compare(a.Text, b.Text)) }
@@ -43,18 +44,29 @@ func (e *Engine) Complete(prefix string, n int) []Completion {
 	chosen := make([]Completion, max(0, min(n, len(offers))))
 	for i := range chosen {
 		word := &expression{text: offers[i].Text}
-		matches, _ := s.match(word, s.phraseOf(word)) // only a phrase over the limit fails, and so matches none
-		chosen[i] = Completion{strings.Clone(offers[i].Text), len(matches.nodes)}
+		r, _ := s.evaluate(word, scores{}, noSpread) // only a phrase over the limit fails, and so matches none
+		chosen[i] = Completion{strings.Clone(offers[i].Text), len(r.matched.nodes)}
 	}
 	slices.SortFunc(chosen, byNodes)
 	return chosen
 }
 
+// mentions is uses, and the ids and records that have the term.
+func (x *Index) mentions(term int32) int {
+	mentions := x.uses(term)
+	for _, postings := range []*matrix.Sparse{x.termIDs, x.termRecords} {
+		if postings != nil {
+			mentions += len(rowScores(postings, int(term)).nodes)
+		}
+	}
+	return mentions
+}
+
 // uses is how many nodes have a term, counting a node once for each feature that has it.
 func (x *Index) uses(term int32) int {
-	uses := len(rowScores(&x.TermNodes, int(term)).nodes)
-	for _, feature := range rowScores(&x.TermFeatures, int(term)).nodes {
-		uses += len(rowScores(&x.FeatureNodes, int(feature)).nodes)
+	uses := len(rowScores(&x.termNodes, int(term)).nodes)
+	for _, feature := range rowScores(&x.termFeatures, int(term)).nodes {
+		uses += len(rowScores(&x.featureNodes, int(feature)).nodes)
 	}
 	return uses
 }

@@ -10,10 +10,7 @@ import (
 	"github.com/kith/kith/internal/base/tally"
 )
 
-const (
-	keywordsShown = 8
-	leadersShown  = 10
-)
+const leadersShown = 10
 
 // describeAll puts what was formed into the result.
 func (s *searcher) describeAll(pool *candidates, f formed) error {
@@ -27,76 +24,48 @@ func (s *searcher) describeAll(pool *candidates, f formed) error {
 	}
 	r.Communities, r.Covered = make([]Community, len(f.top)), s.covered(pool, f.top)
 	if s.hasTopic {
-		r.Leaders = s.members(pool, s.leading(pool))
+		r.Leaders = s.members(pool, pool.leading(list.Indices[int32](pool.size())))
 	}
 
-	// Each community is told from what encloses it, so that siblings differ.
-	described := 0
-	describeWithin := func(whole group) Community {
-		enclosing := s.countKeywords(&s.scratch.enclosing, pool.nodesAt(whole.members))
-		defer enclosing.Clear()
-		for i, g := range f.top {
-			if whole.holds(g) && s.ctx.Err() == nil {
-				r.Communities[i] = s.describeWithGroups(pool, i+1, g, groups[i], enclosing.around(g, whole))
-				described++
-			}
+	for i, g := range f.top {
+		if err := s.ctx.Err(); err != nil {
+			return err
 		}
-		return s.describe(pool, 0, whole, enclosing, keywordCounts{})
+		c := s.describe(pool, i+1, g)
+		c.Members = s.members(pool, g.members)
+		for j, team := range groups[i] {
+			part := s.describe(pool, j+1, team)
+			part.Core, part.Members = 0, s.among(c.Members, pool, team.members)
+			c.Groups = append(c.Groups, part)
+		}
+		r.Communities[i] = c
 	}
-	switch {
-	case f.opened != nil:
-		r.Opened = new(describeWithin(*f.opened))
-	case f.fields != nil:
-		for i := 0; i < len(f.fields) && (i < s.options.Top || described < len(f.top)); i++ {
-			field := describeWithin(f.fields[i])
-			field.Rank, field.ID = i+1, ""
-			r.Fields = append(r.Fields, field)
-			for j, g := range f.top {
-				r.Communities[j].Field += field.Rank * list.OneIf(f.fields[i].holds(g))
-			}
-		}
-	default:
-		for i := 0; i < len(f.top) && s.ctx.Err() == nil; i++ {
-			r.Communities[i] = s.describeWithGroups(pool, i+1, f.top[i], groups[i], keywordCounts{})
-		}
+	if f.opened != nil {
+		r.Opened = new(s.describe(pool, 0, *f.opened))
 	}
-	return s.ctx.Err()
+	s.describeFields(pool, f)
+	s.nameAll(pool, f, groups)
+	return nil
 }
 
-// around is c, the keywords of whole, if part is less than all of it.
-func (c keywordCounts) around(part, whole group) keywordCounts {
-	if len(part.members) == len(whole.members) {
-		return keywordCounts{}
+// describeFields lists the leading fields, and as many more as hold a listed community.
+func (s *searcher) describeFields(pool *candidates, f formed) {
+	r, listed := s.result, min(s.options.Top, len(f.fields))
+	for i, g := range f.top {
+		r.Communities[i].Field = 1 + slices.IndexFunc(f.fields, func(field group) bool { return field.holds(g) })
+		listed = max(listed, r.Communities[i].Field)
 	}
-	return c
+	for i, field := range f.fields[:listed] {
+		r.Fields = append(r.Fields, s.describe(pool, i+1, field))
+		r.Fields[i].ID = ""
+	}
 }
 
-// describeWithGroups gives a listed community with its members and groups.
-func (s *searcher) describeWithGroups(pool *candidates, rank int, g group, groups []group, enclosing keywordCounts) Community {
-	counts := s.countKeywords(&s.scratch.keywords, pool.nodesAt(g.members))
-	defer counts.Clear()
-	c := s.describe(pool, rank, g, counts, enclosing)
-	c.Members = s.members(pool, g.members)
-	for i, team := range groups {
-		own := s.countKeywords(&s.scratch.support, pool.nodesAt(team.members))
-		part := s.describe(pool, i+1, team, own, counts)
-		part.Core, part.Members = 0, s.among(c.Members, pool, team.members)
-		c.Groups = append(c.Groups, part)
-		own.Clear()
-	}
-	return c
-}
-
-// describe gives all of a community but its members and groups.
-func (s *searcher) describe(pool *candidates, rank int, g group, counts, enclosing keywordCounts) Community {
+// describe gives all of a community but its members, groups, name and keywords.
+func (s *searcher) describe(pool *candidates, rank int, g group) Community {
 	c := Community{Rank: rank, ID: g.id, Influence: g.influence, Size: len(g.members)}
-	c.Within, c.Label = s.locate(pool.nodesAt(g.members))
-	if s.result.FromTree {
-		own := s.Tree.Communities[s.Tree.Find(g.id)]
-		c.Name, c.Keywords, c.Within = own.Name, slices.Clone(own.Keywords), nil
-	}
-	if len(c.Keywords) == 0 {
-		c.Keywords = s.distinctive(s.scratch, counts, enclosing, keywordsShown)
+	if c.Within, c.Label = s.locate(pool.nodesAt(g.members)); s.result.FromTree {
+		c.Within = nil
 	}
 	for _, at := range g.members {
 		c.Matched += list.OneIf(pool.matches(at))
@@ -124,17 +93,16 @@ func (s *searcher) covered(pool *candidates, groups []group) (total float64) {
 	return min(total, 1)
 }
 
-// leading lists the most influential candidates, in ascending order.
-func (s *searcher) leading(pool *candidates) []int32 {
+// leading lists the most influential of some candidates, in order.
+func (c *candidates) leading(positions []int32) (leaders []int32) {
 	top := make([]tally.Share, leadersShown)
-	for at, influence := range pool.influence {
-		tally.Offer(top, tally.Share{Label: int32(at), Amount: float32(influence)})
+	for _, at := range positions {
+		tally.Offer(top, tally.Share{Label: at, Amount: max(float32(c.influence[at]), math.SmallestNonzeroFloat32)})
 	}
-	var positions []int32
 	for _, leader := range slices.DeleteFunc(top, tally.Share.IsEmpty) {
-		positions = append(positions, leader.Label)
+		leaders = append(leaders, leader.Label)
 	}
-	return sorted(positions)
+	return leaders
 }
 
 // members describes candidates, most influential first.
@@ -148,7 +116,9 @@ func (s *searcher) members(pool *candidates, positions []int32) []Member {
 			ID: s.Data.IDs.View(int(v)), Name: s.Data.Name(v), Node: v,
 			Influence: pool.influence[at], Relevance: pool.relevanceOf(at), Matched: pool.matches(at),
 		}
-		length += len(members[i].ID)
+		if length += len(members[i].ID); pool.findings != nil {
+			s.addEvidence(&members[i], pool.findings[at])
+		}
 	}
 	// The ids must outlive a mapped model, and one copy of all is quickest.
 	var ids strings.Builder

@@ -33,6 +33,8 @@ import (
 type Corpus struct {
 	Data  *dataset.Dataset
 	Index *Index
+	// Describer names the communities. Nil means one that finds its phrases when they are first needed.
+	Describer *community.Describer
 
 	// From a fitted model. Each may be nil.
 	Embeddings  *matrix.Dense                                // the hidden layer, for Density
@@ -44,6 +46,7 @@ type Corpus struct {
 // Engine searches a corpus. It is safe for concurrent use.
 type Engine struct {
 	corpus  Corpus
+	records *records // may be nil
 	scratch *sync.Pool
 	centre  func() []float32 // of the embeddings
 	paper   atomic.Pointer[paperClusters]
@@ -56,15 +59,20 @@ func NewEngine(corpus Corpus) (*Engine, error) {
 		return nil, errors.New("a search needs a dataset and its index")
 	}
 	nodes, features := data.Nodes(), data.SparseNames.Len()
-	if index.NodeTerms.Rows() != nodes || index.FeatureNodes.Rows() != features ||
+	if index.nodeTerms.Rows() != nodes || index.featureNodes.Rows() != features ||
 		features > 0 && (data.Sparse == nil || data.Sparse.Cols != features) ||
+		index.termRecords != nil && index.termRecords.Cols != recordCount(data) ||
 		corpus.Embeddings != nil && corpus.Embeddings.Rows != nodes ||
 		corpus.Tree != nil && len(corpus.Tree.Deepest) != nodes {
 		return nil, fmt.Errorf("the index or model is not of this graph of %d nodes and %d named features", nodes, features)
 	}
+	if corpus.Describer == nil {
+		corpus.Describer = community.NewDescriber(data, nil)
+	}
 	return &Engine{
 		corpus:  corpus,
-		scratch: newScratchPool(nodes, index.Terms.Len()+features),
+		records: recordsOf(data),
+		scratch: newScratchPool(nodes, index.terms.Len()+features),
 		centre:  sync.OnceValue(func() []float32 { return meanDirection(corpus.Embeddings) }),
 	}, nil
 }
@@ -107,11 +115,12 @@ type searcher struct {
 	scratch *scratch
 
 	result        *Result
-	hasTopic      bool              // or else the search surveys the whole graph
-	alternatives  []scores          // the relevance of each operand of an OR
-	lent          [][]scoredKeyword // the lenders of each word
-	spreadMatches int               // of the words so far
-	origin        int32             // the node of Options.Around
+	hasTopic      bool                 // or else the search surveys the whole graph
+	alternatives  []scores             // the relevance of each operand of an OR
+	lent          [][]scoredKeyword    // the lenders of each word
+	spreadMatches int                  // of the words so far
+	leafHits      map[*expression]hits // of the leaves so far, where there are records
+	origin        int32                // the node of Options.Around
 }
 
 func (e *Engine) newSearcher(ctx context.Context, query string, options Options) *searcher {
@@ -121,11 +130,12 @@ func (e *Engine) newSearcher(ctx context.Context, query string, options Options)
 	}
 	return &searcher{
 		Engine: e, Corpus: corpus, ctx: ctx, options: options, query: query,
-		scratch: e.scratch.Get().(*scratch), result: &Result{},
+		scratch: e.scratch.Get().(*scratch), result: &Result{}, leafHits: map[*expression]hits{},
 	}
 }
 
 func (s *searcher) answer(query *expression) error {
+	clear(s.leafHits) // so that their notes come again
 	s.alternatives, s.lent, s.spreadMatches, s.result = nil, nil, 0, &Result{
 		Query: query.String(), Method: s.options.Method, Rank: s.options.Rank, K: s.options.K, FromTree: s.listsTree(query),
 	}

@@ -20,11 +20,12 @@ func TestOneTopicStaysWholeAndTwoComeApart(t *testing.T) {
 	corpus, planted := plantedCorpus(t, 3000)
 	e, names, topics := must(NewEngine(corpus)), planted.Truth.Names, planted.Truth.Members()
 	for i, name := range names {
-		top := must(e.Search(t.Context(), name, Options{Fields: true})).Communities[0]
-		if f1 := bestF1([]Community{top}, topics[i]); f1 < 0.9 || top.Label != name || !slices.Contains(top.Keywords, name) {
+		r := must(e.Search(t.Context(), name, Options{Fields: true}))
+		top := r.Communities[0]
+		if f1 := bestF1([]Community{top}, topics[i]); f1 < 0.9 || top.Label != name || top.Name == "" || len(top.Keywords) == 0 {
 			t.Errorf("%s: F1 %.2f, label %q, keywords %q", name, f1, top.Label, top.Keywords)
 		}
-		synonyms := strings.Join(top.Keywords[:3], " OR ")
+		synonyms := strings.Join(r.Related[:3], " OR ")
 		if f1 := bestF1(must(e.Search(t.Context(), synonyms, Options{Fields: true})).Communities[:1], topics[i]); f1 < 0.9 {
 			t.Errorf("%s, all of one topic: F1 %.2f", synonyms, f1)
 		}

@@ -19,7 +19,7 @@ func (s *searcher) explain(query *expression, pool *candidates) {
 	case len(r.Communities) > 0:
 	case s.Data.Nodes() == 0:
 		s.notef("The graph has no nodes.")
-	case r.Candidates == 0 && s.Index.Terms.Len() == 0:
+	case r.Candidates == 0 && s.Index.terms.Len() == 0:
 		s.notef("The nodes have no words to search; give no query, or search around a node.")
 	case r.Candidates == 0 && len(r.Notes) > 0 && (query.op == leaf || len(r.Suggestions) > 0): // said already
 	case r.Candidates == 0 && o.Around != "":

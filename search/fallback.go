@@ -19,6 +19,7 @@ func (s *searcher) answerLoosely(query *expression) error {
 	}
 	asked := &Result{} // what is worth saying of the query as it was asked
 	s.result = asked
+	clear(s.leafHits)
 	r, err := s.evaluate(query, scores{}, noSpread)
 	if err != nil {
 		return err

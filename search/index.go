@@ -2,40 +2,36 @@ package search
 
 import (
 	"context"
-	"errors"
 	"math"
 	"strings"
 
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/graph"
 	"github.com/kith/kith/internal/base/list"
-	"github.com/kith/kith/internal/base/mapped"
 	"github.com/kith/kith/internal/base/parallel"
 	"github.com/kith/kith/matrix"
 )
 
 // Index finds nodes by the words of their text, names, ids and named features.
+// Its tables are flat, so that a model file can be mapped and used as it lies.
+// The matrices over nodes and records hold BM25's length-normalised frequencies.
 type Index struct {
-	PageRank []float64 // each node's, over the whole graph
-	tables
-}
+	PageRank []float64 // each node's, over the whole graph and along the links' direction
 
-// tables are flat slices only, so that package kith, which reaches them through
-// Index, can map them from a model file and have them used as they lie. The
-// matrices over nodes hold BM25's length-normalised frequencies.
-type tables struct {
-	Terms         dataset.Strings // in ascending order
-	Words         dataset.Strings // each term as it is shown
-	Spellings     dataset.Strings // every known word without case and accents, in ascending order
-	SpellingTerms []int32         // the term of each
+	terms         dataset.Strings // in ascending order
+	words         dataset.Strings // each term as it is shown
+	spellings     dataset.Strings // every known word without case and accents, in ascending order
+	spellingTerms []int32         // the term of each
 
-	NodeTerms    matrix.Sparse // node × term, from text, names and ids
-	TermNodes    matrix.Sparse // its transpose
-	TermFeatures matrix.Sparse // term × the named features that have it in their name
-	FeatureNodes matrix.Sparse // feature × node
+	nodeTerms    matrix.Sparse  // node × term, from text, names and the ids that describe their nodes
+	termNodes    matrix.Sparse  // its transpose
+	termIDs      *matrix.Sparse // term × node, from other ids; may be nil
+	termRecords  *matrix.Sparse // term × paper or link; nil unless those have text
+	termFeatures matrix.Sparse  // term × the named features that have it in their name
+	featureNodes matrix.Sparse  // feature × node
 
-	Leaders leaders   // by PageRank, so that a search with no query need not sort; may be empty
-	Inflow  []float32 // each node's links' weights, each divided by √degree of its far end
+	leaders leaders   // by PageRank, so that a search with no query need not sort; may be empty
+	inflow  []float32 // each node's links' weights, each divided by √degree of its far end
 }
 
 // BM25's usual constants (Robertson and Zaragoza, 2009).
@@ -56,30 +52,55 @@ func NewIndex(ctx context.Context, data *dataset.Dataset, keywords *dataset.Keyw
 			return nil, err
 		}
 	}
-	names, err := dataset.NewKeywords(ctx, data.Nodes(), nameColumns(data), threads)
-	if err != nil {
+	x := &Index{inflow: inflow(data.Graph, threads)}
+	if err := x.indexWords(ctx, data, keywords, threads); err != nil {
 		return nil, err
 	}
-	features, err := dataset.NewKeywords(ctx, data.SparseNames.Len(), []*dataset.Strings{&data.SparseNames}, threads)
-	if err != nil {
-		return nil, err
-	}
-
-	x := &Index{tables: tables{Inflow: inflow(data.Graph, threads)}}
-	places := x.mergeVocabularies(keywords, features, names)
-	if err := x.indexTerms(newWeighing(keywords.Counts, places[0]), newWeighing(names.Counts, places[2])); err != nil {
-		return nil, err
-	}
-	features.Counts.Cols, features.Counts.Indices = x.Terms.Len(), list.Pick(places[1], features.Counts.Indices)
-	x.TermFeatures = *features.Counts.Transpose()
 	if err := x.indexFeatures(data); err != nil {
 		return nil, err
 	}
 	if x.PageRank, err = pageRank(ctx, data.Graph, data.Arcs, nil, threads); err != nil {
 		return nil, err
 	}
-	x.Leaders = newLeaders(data.Graph, leadingNodes(data, x.PageRank))
+	x.leaders = newLeaders(data.Graph, leadingNodes(data, x.PageRank))
 	return x, nil
+}
+
+// indexWords makes the vocabulary, and the tables that have a row or column for each term.
+func (x *Index) indexWords(ctx context.Context, data *dataset.Dataset, text *dataset.Keywords, threads int) (err error) {
+	var nameColumns, idColumns []*dataset.Strings
+	if idsDescribe(data, text) {
+		nameColumns = append(nameColumns, idWords(data))
+	} else {
+		idColumns = append(idColumns, idWords(data))
+	}
+	for i := range data.Columns {
+		if data.Columns[i].Role == dataset.Name {
+			nameColumns = append(nameColumns, &data.Columns[i].Cells)
+		}
+	}
+	count := func(rows int, columns ...*dataset.Strings) (counted *dataset.Keywords) {
+		if err == nil {
+			counted, err = dataset.NewKeywords(ctx, rows, columns, threads)
+		}
+		return counted
+	}
+	features, ids := count(data.SparseNames.Len(), &data.SparseNames), count(data.Nodes(), idColumns...)
+	texts := recordsOf(data).texts()
+	names, records := count(data.Nodes(), nameColumns...), count(recordCount(data)*min(len(texts), 1), texts...)
+	if err != nil {
+		return err
+	}
+	places := x.mergeVocabularies(text, features, names, records, ids)
+	features.Counts.Cols, features.Counts.Indices = x.terms.Len(), list.Pick(places[1], features.Counts.Indices)
+	x.termFeatures = *features.Counts.Transpose()
+	if x.termRecords, err = x.invert(records, places[3]); err != nil {
+		return err
+	}
+	if x.termIDs, err = x.invert(ids, places[4]); err != nil {
+		return err
+	}
+	return x.indexTerms(newWeighing(text.Counts, places[0]), newWeighing(names.Counts, places[2]))
 }
 
 // leadingNodes lists the better half by rank, or as many as fit in about 10 MB.
@@ -95,64 +116,6 @@ func leadingNodes(data *dataset.Dataset, ranks []float64) []int32 {
 	return nodes
 }
 
-// Validate checks that x, perhaps read from a file, can be searched without a
-// panic on a graph of the given number of nodes.
-func (x *Index) Validate(nodes int) error {
-	terms, features := x.Terms.Len(), x.FeatureNodes.Rows()
-	if x.Words.Len() != terms || len(x.SpellingTerms) != x.Spellings.Len() || !mapped.AllBelow(x.SpellingTerms, terms) ||
-		len(x.PageRank) != nodes || len(x.Inflow) != nodes || !x.Leaders.valid(nodes) ||
-		!x.Terms.Valid() || !x.Words.Valid() || !x.Spellings.Valid() ||
-		!x.NodeTerms.Valid(nodes, terms) || !validPostings(&x.TermNodes, terms, nodes) ||
-		!validPostings(&x.FeatureNodes, features, nodes) || !x.TermFeatures.Valid(terms, features) {
-		return errors.New("the keyword index is damaged")
-	}
-	return nil
-}
-
-// validPostings also checks that each row can serve as scores, as it lies.
-func validPostings(m *matrix.Sparse, rows, nodes int) bool {
-	if !m.Valid(rows, nodes) {
-		return false
-	}
-	// Only the start of a row may fail to ascend.
-	faults := 0
-	for first := 0; first < len(m.Indices); first += mapped.Page {
-		indices, values := list.First(m.Indices[first:], mapped.Page), list.First(m.Values[first:], mapped.Page)
-		for i, v := range indices {
-			faults += list.OneIf(first+i > 0 && v <= m.Indices[first+i-1]) + list.OneIf(!(values[i] >= leastFrequency))
-		}
-		mapped.Done(indices)
-		mapped.Done(values)
-	}
-	for row, at := range m.Offsets[:rows] {
-		if 0 < at && at < m.Offsets[row+1] {
-			faults -= list.OneIf(m.Indices[at] <= m.Indices[at-1])
-			mapped.Done(m.Indices[at-1 : at+1])
-		}
-	}
-	return faults == 0
-}
-
-// nameColumns are the ids and the Name columns. Ids that are plain numbers are
-// left out: they hold no words, and would add a term for every node.
-func nameColumns(data *dataset.Dataset) []*dataset.Strings {
-	ids := &dataset.Strings{Ends: make([]int64, 0, data.Nodes())}
-	for v := range data.Nodes() {
-		if id := data.IDs.View(v); isDigits(id) {
-			ids.Append("")
-		} else {
-			ids.Append(id)
-		}
-	}
-	columns := []*dataset.Strings{ids}
-	for i := range data.Columns {
-		if data.Columns[i].Role == dataset.Name {
-			columns = append(columns, &data.Columns[i].Cells)
-		}
-	}
-	return columns
-}
-
 func isDigits(s string) bool {
 	return s != "" && !strings.ContainsFunc(s, func(r rune) bool { return r < '0' || r > '9' })
 }
@@ -164,9 +127,9 @@ func (x *Index) mergeVocabularies(parts ...*dataset.Keywords) [][]int32 {
 	for p, part := range parts {
 		terms[p], spellings[p] = &part.Terms, &part.Spellings
 	}
-	places := mergeSorted(&x.Terms, terms, func(p, i int) { x.Words.Append(parts[p].Words.View(i)) })
-	mergeSorted(&x.Spellings, spellings, func(p, i int) {
-		x.SpellingTerms = append(x.SpellingTerms, places[p][parts[p].SpellingTerms[i]])
+	places := mergeSorted(&x.terms, terms, func(p, i int) { x.words.Append(parts[p].Words.View(i)) })
+	mergeSorted(&x.spellings, spellings, func(p, i int) {
+		x.spellingTerms = append(x.spellingTerms, places[p][parts[p].SpellingTerms[i]])
 	})
 	return places
 }

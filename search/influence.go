@@ -15,6 +15,10 @@ import (
 // which leaves no room for the well-cited forerunners that are worth finding.
 const unmatchedSay = 0.75
 
+// sharedSupport is the power of what others add to a node's influence where its
+// links come from the very records that count for it already.
+const sharedSupport = 0.25
+
 // topicalInfluence is how much each candidate is about the topic, times 1 + how
 // much those that point to it are. PageRank would let influence flow on to hubs
 // that are merely near the topic.
@@ -23,6 +27,8 @@ func (s *searcher) topicalInfluence(pool *candidates) []float64 {
 	for i, relevance := range pool.relevance {
 		if about[i] = float64(relevance) * float64(relevance); pool.matched[i] == 0 {
 			about[i] *= unmatchedSay
+		} else if pool.findings != nil {
+			about[i] = float64(pool.findings[i].own + pool.findings[i].sum)
 		}
 	}
 	arcs := cmp.Or(s.arcsAmong(pool), pool.graph.Mutual())
@@ -32,7 +38,10 @@ func (s *searcher) topicalInfluence(pool *candidates) []float64 {
 		for at := arcs.Offsets[v]; at < arcs.Offsets[v+1]; at++ {
 			support += about[arcs.Sources[at]] * float64(arcs.Weight(at))
 		}
-		influence[v] = about[v] * (1 + support/meanWeight)
+		if support = 1 + support/meanWeight; pool.findings != nil {
+			support = math.Pow(support, sharedSupport)
+		}
+		influence[v] = about[v] * support
 		total += influence[v]
 	}
 	for v := range influence {

@@ -2,13 +2,10 @@ package search
 
 import (
 	"iter"
-	"math"
 	"slices"
 	"strings"
 
 	"github.com/kith/kith/internal/base/lexicon"
-	"github.com/kith/kith/internal/base/list"
-	disk "github.com/kith/kith/internal/base/scratch"
 	"github.com/kith/kith/internal/base/tally"
 )
 
@@ -16,7 +13,7 @@ import (
 
 // keywordsOf lists v's terms, and its features by their own numbers.
 func (e *Engine) keywordsOf(v int32) (terms, features []int32) {
-	terms, _ = e.corpus.Index.NodeTerms.Row(int(v))
+	terms, _ = e.corpus.Index.nodeTerms.Row(int(v))
 	if e.corpus.Data.SparseNames.Len() > 0 {
 		features, _ = e.corpus.Data.Sparse.Row(int(v))
 	}
@@ -40,7 +37,7 @@ func (e *Engine) addKeywords(sums *tally.Tally, v int32, amount float32) {
 	if len(features) == 0 {
 		return
 	}
-	first := int32(e.corpus.Index.Terms.Len())
+	first := int32(e.corpus.Index.terms.Len())
 	_, values := e.corpus.Data.Sparse.Row(int(v))
 	for i, feature := range features {
 		if values[i] > 0 {
@@ -52,19 +49,19 @@ func (e *Engine) addKeywords(sums *tally.Tally, v int32, amount float32) {
 // postings lists the nodes that have a keyword.
 func (e *Engine) postings(keyword int32) []int32 {
 	x := e.corpus.Index
-	if feature := int(keyword) - x.Terms.Len(); feature >= 0 {
-		return rowScores(&x.FeatureNodes, feature).nodes
+	if feature := int(keyword) - x.terms.Len(); feature >= 0 {
+		return rowScores(&x.featureNodes, feature).nodes
 	}
-	return rowScores(&x.TermNodes, int(keyword)).nodes
+	return rowScores(&x.termNodes, int(keyword)).nodes
 }
 
 // keywordView is a keyword as it is shown, without a copy.
 func (e *Engine) keywordView(keyword int32) string {
 	x := e.corpus.Index
-	if feature := int(keyword) - x.Terms.Len(); feature >= 0 {
+	if feature := int(keyword) - x.terms.Len(); feature >= 0 {
 		return e.corpus.Data.SparseNames.View(feature)
 	}
-	return x.Words.View(int(keyword))
+	return x.words.View(int(keyword))
 }
 
 func (e *Engine) isTelling(keyword int32) bool {
@@ -77,68 +74,7 @@ type scoredKeyword struct {
 	score   float64
 }
 
-// Keywords gives up to n keywords that set the given nodes apart from the rest
-// of the graph, most telling first.
-func (e *Engine) Keywords(nodes []int32, n int) []string {
-	s := e.scratch.Get().(*scratch)
-	defer e.scratch.Put(s)
-	defer s.keywords.Clear()
-	nodes = keywordSample(nodes)
-	for _, v := range nodes {
-		e.addKeywords(&s.keywords, v, 1)
-		// A fit names its communities here, within its memory limit. A search keeps its pages.
-		if disk.Done(&e.corpus.Index.NodeTerms, int(v), int(v)+1); e.corpus.Data.Sparse != nil {
-			disk.Done(e.corpus.Data.Sparse, int(v), int(v)+1)
-		}
-	}
-	return e.distinctive(s, keywordCounts{&s.keywords, len(nodes)}, keywordCounts{}, n)
-}
-
-// keywordCounts says how many of some nodes have each keyword.
-type keywordCounts struct {
-	*tally.Tally
-	nodes int
-}
-
-func (c keywordCounts) share(keyword int32) float64 {
-	if c.nodes == 0 {
-		return 0
-	}
-	return float64(c.Sums[keyword]) / float64(c.nodes)
-}
-
-// keywordSample is what a large set is judged by.
-func keywordSample(nodes []int32) []int32 {
-	const mostRead = 2000
-	if len(nodes) > mostRead {
-		return list.Pick(nodes, evenly(len(nodes), mostRead))
-	}
-	return nodes
-}
-
-// countKeywords counts into an empty tally.
-func (e *Engine) countKeywords(counts *tally.Tally, nodes []int32) keywordCounts {
-	nodes = keywordSample(nodes)
-	for _, v := range nodes {
-		e.addKeywords(counts, v, 1)
-	}
-	return keywordCounts{counts, len(nodes)}
-}
-
-// distinctive picks the n keywords that add most to the divergence of some nodes'
-// keywords from the whole graph's, leaving out what only one of several has. The
-// keywords of an enclosing community, if any, raise the bar.
-func (e *Engine) distinctive(s *scratch, counts, enclosing keywordCounts, n int) []string {
-	keywords := s.atLeast(counts.Tally, float32(min(2, counts.nodes)))
-	s.scored = s.scored[:0]
-	for _, keyword := range keywords {
-		usual := max(enclosing.share(keyword), float64(len(e.postings(keyword)))/float64(e.corpus.Data.Nodes()))
-		if share := counts.share(keyword); share > usual*1.001 {
-			s.scored = append(s.scored, scoredKeyword{keyword, share * math.Log(share/usual)})
-		}
-	}
-	return e.bestKeywords(s.scored, n, "")
-}
+const keywordsShown = 8
 
 // bestKeywords words the n highest, passing over those that only repeat a known
 // text or each other, as "matter" does after "dark matter".
@@ -156,7 +92,7 @@ func (e *Engine) bestKeywords(scored []scoredKeyword, n int, known string) []str
 		return isNew
 	}
 	say := func(keyword int32) (isNew bool) {
-		if terms := &e.corpus.Index.Terms; int(keyword) < terms.Len() {
+		if terms := &e.corpus.Index.terms; int(keyword) < terms.Len() {
 			return sayTerm(terms.View(int(keyword)))
 		}
 		return sayText(e.keywordView(keyword))

@@ -28,8 +28,8 @@ func (s *searcher) kindred(p phrase, matched scores) scores {
 			continue
 		}
 		users.AddEach(s.postings(term), 1)
-		for _, feature := range rowScores(&x.TermFeatures, int(term)).nodes {
-			users.AddEach(rowScores(&x.FeatureNodes, int(feature)).nodes, 1)
+		for _, feature := range rowScores(&x.termFeatures, int(term)).nodes {
+			users.AddEach(rowScores(&x.featureNodes, int(feature)).nodes, 1)
 		}
 		if len(users.Seen())-matches > mostPerMatch*matches {
 			return scores{}
@@ -46,8 +46,8 @@ func (x *Index) termsAkinTo(stem string) (terms []int32) {
 	if utf8.RuneCountInString(stem) < leastInside {
 		return nil
 	}
-	for _, spelling := range containing(&x.Spellings, stem) {
-		terms = append(terms, x.SpellingTerms[spelling])
+	for _, spelling := range containing(&x.spellings, stem) {
+		terms = append(terms, x.spellingTerms[spelling])
 	}
 	letters := 0
 	for end := range stem {

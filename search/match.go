@@ -17,10 +17,15 @@ func withPrefix(list *dataset.Strings, prefix string) (lo, hi int) {
 	return lo, lo + sort.Search(list.Len()-lo, func(i int) bool { return !strings.HasPrefix(list.View(lo+i), prefix) })
 }
 
+func findSorted(list *dataset.Strings, s string) (at int32, found bool) {
+	i, found := sort.Find(list.Len(), func(i int) int { return strings.Compare(s, list.View(i)) })
+	return int32(i), found
+}
+
 // appendTerm appends a stem's term, if it has one.
 func (x *Index) appendTerm(terms []int32, stem string) []int32 {
-	if lo, hi := withPrefix(&x.Terms, stem); lo < hi && x.Terms.View(lo) == stem {
-		return append(terms, int32(lo))
+	if term, known := findSorted(&x.terms, stem); known {
+		return append(terms, term)
 	}
 	return terms
 }
@@ -33,10 +38,10 @@ func (x *Index) termsOf(s slot) []int32 {
 	}
 	switch {
 	case s.inside:
-		terms = append(terms, containing(&x.Terms, s.folded)...)
+		terms = append(terms, containing(&x.terms, s.folded)...)
 	case s.prefix:
-		lo, hi := withPrefix(&x.Spellings, s.folded)
-		terms = append(terms, x.SpellingTerms[lo:hi]...)
+		lo, hi := withPrefix(&x.spellings, s.folded)
+		terms = append(terms, x.spellingTerms[lo:hi]...)
 	}
 	slices.Sort(terms)
 	return slices.Compact(terms)
@@ -44,30 +49,47 @@ func (x *Index) termsOf(s slot) []int32 {
 
 // match finds the nodes that a leaf with the phrase p matches, graded up to 1.
 func (s *searcher) match(e *expression, p phrase) (scores, error) {
-	if len(p) > MaxQueryTerms {
-		return scores{}, s.faultf(e, "this phrase has more than the limit of %d words", MaxQueryTerms)
+	if err := s.checkLength(e, p); err != nil {
+		return scores{}, err
 	}
 	if e.column != "" {
 		return s.matchColumn(e, p)
 	}
 	found, err := s.find(p)
-	if err != nil {
-		return scores{}, err
+	if err != nil || len(found.nodes) > 0 {
+		return grade(found), err
 	}
-	if len(found.nodes) > 0 {
-		return grade(found), nil
+	return s.matchID(e, p), nil
+}
+
+func (s *searcher) checkLength(e *expression, p phrase) error {
+	if len(p) > MaxQueryTerms {
+		return s.faultf(e, "this phrase has more than the limit of %d words", MaxQueryTerms)
 	}
-	if v, ok := findString(&s.Data.IDs, e.text); ok { // numbers and signs are not indexed
-		return scores{[]int32{v}, []float32{1}}, nil
+	return nil
+}
+
+// matchID is a leaf's last chance, since numbers and signs are not indexed.
+func (s *searcher) matchID(e *expression, p phrase) scores {
+	if v, ok := findString(&s.Data.IDs, e.text); ok {
+		return scores{[]int32{v}, []float32{1}}
 	}
 	s.explainMiss(e, p)
-	return scores{}, nil
+	return scores{}
 }
 
 // find gives how often each node has p in its text, names, id and named features.
+// The text of its papers is theirs, and does not count.
 func (s *searcher) find(p phrase) (scores, error) {
-	found, err := s.matchText(p, s.idsAnd(isIndexed))
-	return found.union(s.matchFeatures(p), add), err
+	own := s.idsAnd(func(c *dataset.Column) bool {
+		return isIndexed(c) && (s.Index.termRecords == nil || !s.records.isJoinedIn(c))
+	})
+	found, err := s.matchText(p, &s.Index.termNodes, own, len(own) == len(s.idsAnd(isIndexed)))
+	if err != nil {
+		return found, err
+	}
+	byID, err := s.lookUp(p)
+	return found.union(byID, add).union(s.matchFeatures(p), add), err
 }
 
 // grade turns frequencies into BM25 scores, scaled so that a quarter of the
@@ -75,6 +97,9 @@ func (s *searcher) find(p phrase) (scores, error) {
 // word belittle all others.
 func grade(frequencies scores) scores {
 	const sampleSize = 1024
+	if len(frequencies.nodes) == 0 {
+		return frequencies
+	}
 	var sample []float32
 	for i := 0; i < len(frequencies.values); i += 1 + len(frequencies.values)/sampleSize {
 		sample = append(sample, frequencies.values[i])
@@ -102,11 +127,12 @@ func (s *searcher) idsAnd(wanted func(*dataset.Column) bool) []*dataset.Strings 
 	return columns
 }
 
-// matchText finds p in some of the indexed columns. The index has no positions,
-// so the nodes that have all of p's words are read again where order matters.
-func (s *searcher) matchText(p phrase, columns []*dataset.Strings) (scores, error) {
-	found := s.withAllWords(p, &s.Index.TermNodes, func(terms []int32) []int32 { return terms })
-	if len(p) == 1 && len(columns) == len(s.idsAnd(isIndexed)) {
+// matchText finds p in some or all of the columns that postings were made from.
+// Those have no positions, so the rows that have all of p's words are read again
+// where the order or the column matters.
+func (s *searcher) matchText(p phrase, postings *matrix.Sparse, columns []*dataset.Strings, areAll bool) (scores, error) {
+	found := s.withAllWords(p, postings, func(terms []int32) []int32 { return terms })
+	if len(p) == 1 && areAll {
 		return found, nil
 	}
 	return s.reread(found, p, columns)
@@ -130,6 +156,7 @@ func (s *searcher) sumRows(m *matrix.Sparse, rows []int32) scores {
 	if len(rows) == 1 {
 		return rowScores(m, int(rows[0]))
 	}
+	s.scratch.nodes.Reserve(m.Cols) // records may outnumber the nodes
 	for _, row := range rows {
 		addScores(&s.scratch.nodes, rowScores(m, int(row)))
 	}
@@ -159,13 +186,13 @@ func (s *searcher) matchFeatures(p phrase) scores {
 		return scores{}
 	}
 	finder := p.finder()
-	found := s.sumRows(&x.FeatureNodes, s.featuresWith(x.termsOf(p[0]), func(name string) bool { return len(p) == 1 || finder.in(name) }))
+	found := s.sumRows(&x.featureNodes, s.featuresWith(x.termsOf(p[0]), func(name string) bool { return len(p) == 1 || finder.in(name) }))
 	if len(found.nodes) > 0 || len(p) == 1 {
 		return found
 	}
 
 	// A bag of words has lost their order.
-	found = s.withAllWords(p, &x.FeatureNodes, func(terms []int32) []int32 {
+	found = s.withAllWords(p, &x.featureNodes, func(terms []int32) []int32 {
 		return s.featuresWith(terms, func(name string) bool { return len(slices.Collect(lexicon.Tokens(name))) == 1 })
 	})
 	if len(found.nodes) > 0 {
@@ -177,7 +204,7 @@ func (s *searcher) matchFeatures(p phrase) scores {
 // featuresWith lists the features that have one of the terms in an accepted name.
 func (s *searcher) featuresWith(terms []int32, accepts func(name string) bool) (features []int32) {
 	for _, term := range terms {
-		features = append(features, rowScores(&s.Index.TermFeatures, int(term)).nodes...)
+		features = append(features, rowScores(&s.Index.termFeatures, int(term)).nodes...)
 	}
 	slices.Sort(features)
 	return slices.DeleteFunc(slices.Compact(features), func(f int32) bool { return !accepts(s.Data.SparseNames.View(int(f))) })

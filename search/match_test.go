@@ -159,8 +159,9 @@ func TestAWordThatFitsMakesUpForOneThatBarelyDoes(t *testing.T) {
 func TestANDNarrowsAFieldThatEachWordFills(t *testing.T) {
 	corpus, planted := plantedCorpus(t, 3000)
 	e := must(NewEngine(corpus))
-	field := must(e.Search(t.Context(), planted.Truth.Names[0], Options{Fields: true})).Communities[0]
-	both := must(e.Search(t.Context(), field.Keywords[5]+" AND "+field.Keywords[6], Options{}))
+	r := must(e.Search(t.Context(), planted.Truth.Names[0], Options{Fields: true}))
+	field := r.Communities[0]
+	both := must(e.Search(t.Context(), r.Related[5]+" AND "+r.Related[6], Options{}))
 	if want := 2*both.Matches + 50; both.Candidates != want || want > field.Size/2 {
 		t.Errorf("%s has %d candidates for %d matches, in a field of %d", both.Query, both.Candidates, both.Matches, field.Size)
 	}
@@ -357,7 +358,7 @@ func TestComplete(t *testing.T) {
 
 func TestKeywordsShowFeaturesWhole(t *testing.T) {
 	e := must(NewEngine(corpusOf(t, withFeatures(library(), "dark matter,matter,all", "dark matter,matter,all", "all", "all", "all", "all", "all"))))
-	if got := e.Keywords([]int32{0, 1}, 5); !slices.Equal(got, []string{"lee", "dark matter"}) {
+	if got := e.Keywords([]int32{0, 1}, 5); !slices.Equal(got, []string{"dark matter"}) {
 		t.Errorf("got %q", got)
 	}
 }
@@ -365,16 +366,16 @@ func TestKeywordsShowFeaturesWhole(t *testing.T) {
 func TestValidateFindsDamage(t *testing.T) {
 	for name, damage := range map[string]func(x *Index){
 		"":         func(*Index) {},
-		"node":     func(x *Index) { x.TermNodes.Indices[3] = 7 },
-		"order":    func(x *Index) { clear(x.TermNodes.Indices) },
-		"value":    func(x *Index) { x.TermNodes.Values[1] = -1 },
-		"term":     func(x *Index) { x.NodeTerms.Indices[0] = -1 },
-		"offset":   func(x *Index) { x.TermNodes.Offsets[2] = 1 << 40 },
-		"string":   func(x *Index) { x.Words.Bytes = x.Words.Bytes[:3] },
-		"spelling": func(x *Index) { x.SpellingTerms[0] = 1000 },
-		"leader":   func(x *Index) { x.Leaders.Links.Targets[0] = 5 },
+		"node":     func(x *Index) { x.termNodes.Indices[3] = 7 },
+		"order":    func(x *Index) { clear(x.termNodes.Indices) },
+		"value":    func(x *Index) { x.termNodes.Values[1] = -1 },
+		"term":     func(x *Index) { x.nodeTerms.Indices[0] = -1 },
+		"offset":   func(x *Index) { x.termNodes.Offsets[2] = 1 << 40 },
+		"string":   func(x *Index) { x.words.Bytes = x.words.Bytes[:3] },
+		"spelling": func(x *Index) { x.spellingTerms[0] = 1000 },
+		"leader":   func(x *Index) { x.leaders.Links.Targets[0] = 5 },
 		"ranks":    func(x *Index) { x.PageRank = nil },
-		"features": func(x *Index) { x.FeatureNodes.Offsets = nil },
+		"features": func(x *Index) { x.featureNodes.Offsets = nil },
 	} {
 		x := corpusOf(t, library()).Index
 		if damage(x); (x.Validate(7) == nil) != (name == "") {

@@ -8,9 +8,9 @@ import (
 
 // The index's matrices are on disk if those that they come from are.
 
-// indexTerms sets NodeTerms to the sum of text and names, and TermNodes.
+// indexTerms sets nodeTerms to the sum of text and names, and termNodes.
 func (x *Index) indexTerms(text, names *weighing) error {
-	w := disk.NewSparseWriter(disk.SpaceOf(text.m.Indices), text.m.Rows(), x.Terms.Len(), len(text.m.Indices)+len(names.m.Indices))
+	w := disk.NewSparseWriter(disk.SpaceOf(text.m.Indices), text.m.Rows(), x.terms.Len(), len(text.m.Indices)+len(names.m.Indices))
 	var sum scores
 	for v := range disk.Rows(text.m) {
 		sum.resize(0)
@@ -23,31 +23,29 @@ func (x *Index) indexTerms(text, names *weighing) error {
 	}
 	byTerm, err := disk.Transpose(byNode)
 	if err == nil {
-		x.NodeTerms, x.TermNodes = *byNode, *byTerm
+		x.nodeTerms, x.termNodes = *byNode, *byTerm
 	}
 	return err
 }
 
-// indexFeatures sets FeatureNodes.
+// invert gives the postings of some text, whose terms have the given places, or
+// nil if it has no words.
+func (x *Index) invert(text *dataset.Keywords, places []int32) (*matrix.Sparse, error) {
+	if text.Terms.Len() == 0 {
+		return nil, nil
+	}
+	return newWeighing(text.Counts, places).transpose(x.terms.Len())
+}
+
+// indexFeatures sets featureNodes.
 func (x *Index) indexFeatures(data *dataset.Dataset) error {
-	m := data.Sparse
-	if m == nil || data.SparseNames.Len() == 0 {
-		x.FeatureNodes = matrix.Sparse{Cols: data.Nodes(), Offsets: make([]int64, data.SparseNames.Len()+1)}
+	if data.Sparse == nil || data.SparseNames.Len() == 0 {
+		x.featureNodes = matrix.Sparse{Cols: data.Nodes(), Offsets: make([]int64, data.SparseNames.Len()+1)}
 		return nil
 	}
-	features, w := newWeighing(m, nil), disk.NewSparseWriter(disk.SpaceOf(m.Indices), m.Rows(), m.Cols, len(m.Indices))
-	for v := range disk.Rows(m) {
-		row := features.row(v)
-		w.Append(row.nodes, row.values)
-	}
-	byNode, err := w.Matrix()
-	if err != nil {
-		return err
-	}
-	defer disk.FreeSparse(byNode)
-	byFeature, err := disk.Transpose(byNode)
+	byFeature, err := newWeighing(data.Sparse, nil).transpose(data.Sparse.Cols)
 	if err == nil {
-		x.FeatureNodes = *byFeature
+		x.featureNodes = *byFeature
 	}
 	return err
 }
@@ -68,6 +66,21 @@ func newWeighing(m *matrix.Sparse, places []int32) *weighing {
 		w.total, w.entries, w.filledRows = w.total+length, w.entries+entries, w.filledRows+min(entries, 1)
 	}
 	return w
+}
+
+// transpose gives the weighed entries column by column.
+func (w *weighing) transpose(cols int) (*matrix.Sparse, error) {
+	writer := disk.NewSparseWriter(disk.SpaceOf(w.m.Indices), w.m.Rows(), cols, len(w.m.Indices))
+	for v := range disk.Rows(w.m) {
+		row := w.row(v)
+		writer.Append(row.nodes, row.values)
+	}
+	byRow, err := writer.Matrix()
+	if err != nil {
+		return nil, err
+	}
+	defer disk.FreeSparse(byRow)
+	return disk.Transpose(byRow)
 }
 
 func (w *weighing) measure(row int) (length, entries float64) {

@@ -89,6 +89,20 @@ func (e *expression) isTopic() bool {
 	return e.op != not && slices.ContainsFunc(e.operands, (*expression).isTopic)
 }
 
+// topicLeaves lists the words and phrases that e, which may be nil, asks for.
+func (e *expression) topicLeaves() (leaves []*expression) {
+	switch {
+	case e == nil || !e.isTopic():
+		return nil
+	case e.op == leaf:
+		return []*expression{e}
+	}
+	for _, operand := range e.operands {
+		leaves = append(leaves, operand.topicLeaves()...)
+	}
+	return leaves
+}
+
 // isFiller reports whether e is a bare word of grammar, or mere punctuation.
 // Capitals mark an abbreviation, such as IT or WHO.
 func (e *expression) isFiller() bool {

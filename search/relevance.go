@@ -15,6 +15,10 @@ func (s *searcher) evaluate(e *expression, excluded scores, floor float32) (r re
 	if err := s.ctx.Err(); err != nil {
 		return r, err
 	}
+	if e.op != or && s.goesByRecords(e) {
+		r, err = s.evaluateByRecords(e, floor)
+		return relevance{r.matched.without(excluded), r.all.without(excluded)}, err
+	}
 	switch e.op {
 	case leaf:
 		p := s.phraseOf(e)
@@ -22,20 +26,8 @@ func (s *searcher) evaluate(e *expression, excluded scores, floor float32) (r re
 			return r, err
 		}
 		r.matched = r.matched.without(excluded)
-		r.all = r.matched
-		switch {
-		case floor == noSpread || !e.isTopic() || len(r.matched.nodes) == 0:
-		case len(r.matched.nodes) > mostSpread:
-			s.result.Limited = true
-			s.notef("%s matches over %d nodes, so its relevance was not spread to others.", e, mostSpread)
-		case s.spreadMatches+len(r.matched.nodes) > mostSpreadInAll:
-			s.result.Limited = true
-			s.notef("The words have over %d matches in all, so the relevance of the later ones was not spread to others.", mostSpreadInAll)
-		default:
-			s.spreadMatches += len(r.matched.nodes)
-			r.all, err = s.reach(p, r.matched, floor)
-			r.all = r.all.without(excluded)
-		}
+		r.all, err = s.spreadWithinLimits(e, p, r.matched, nil, floor)
+		r.all = r.all.without(excluded)
 		return r, err
 	case or:
 		for _, operand := range e.operands {
@@ -55,6 +47,23 @@ func (s *searcher) evaluate(e *expression, excluded scores, floor float32) (r re
 	default:
 		return s.evaluateAll(e.operands, excluded, floor)
 	}
+}
+
+// spreadWithinLimits adds the nodes around the matches of a topic, unless those are too many.
+func (s *searcher) spreadWithinLimits(e *expression, p phrase, matched scores, papers []int32, floor float32) (scores, error) {
+	switch {
+	case floor == noSpread || !e.isTopic() || len(matched.nodes) == 0:
+	case len(matched.nodes) > mostSpread:
+		s.result.Limited = true
+		s.notef("%s matches over %d nodes, so its relevance was not spread to others.", e, mostSpread)
+	case s.spreadMatches+len(matched.nodes) > mostSpreadInAll:
+		s.result.Limited = true
+		s.notef("The words have over %d matches in all, so the relevance of the later ones was not spread to others.", mostSpreadInAll)
+	default:
+		s.spreadMatches += len(matched.nodes)
+		return s.reach(p, matched, papers, floor)
+	}
+	return matched, nil
 }
 
 // evaluateAll is AND. Exclusions come first, so that what they remove does not

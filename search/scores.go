@@ -1,6 +1,8 @@
 package search
 
 import (
+	"slices"
+
 	"github.com/kith/kith/internal/base/list"
 	"github.com/kith/kith/matrix"
 )
@@ -76,6 +78,9 @@ func (s scores) intersection(other scores, both func(a, b float32) float32) (out
 	}
 	return out
 }
+
+// inFull has the same nodes, each with the value 1.
+func (s scores) inFull() scores { return scores{s.nodes, slices.Repeat([]float32{1}, len(s.nodes))} }
 
 func (s scores) without(other scores) scores {
 	if len(other.nodes) == 0 {

@@ -14,13 +14,12 @@ type scratch struct {
 	nodes, linked tally.Tally // by node
 	places        []int32     // by node
 
-	keywords, support, enclosing tally.Tally // by keyword
-	communities                  tally.Tally // by place in the tree
+	keywords, support tally.Tally // by keyword
+	communities       tally.Tally // by place in the tree
 
 	// Buffers that one step at a time may use.
 	entries scores
 	labels  []int32
-	scored  []scoredKeyword
 	points  []float32
 	warmed  int32 // keeps reads that only fill the cache from being optimised away
 }
@@ -32,7 +31,6 @@ func newScratchPool(nodes, keywords int) *sync.Pool {
 		s.linked.Reserve(nodes)
 		s.keywords.Reserve(keywords)
 		s.support.Reserve(keywords)
-		s.enclosing.Reserve(keywords)
 		return s
 	}}
 }

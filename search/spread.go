@@ -21,7 +21,8 @@ const (
 
 // reach grades the matches of a word or phrase, and the nodes around them that
 // reach the floor, by links, by vocabulary and, for Density, by embeddings.
-func (s *searcher) reach(p phrase, matched scores, floor float32) (scores, error) {
+// Papers are those by which the nodes match, if any.
+func (s *searcher) reach(p phrase, matched scores, papers []int32, floor float32) (scores, error) {
 	focus := s.newFocus(matched)
 	kindred := s.kindred(p, matched)
 	starts, err := focus.weigh(matched.union(kindred, larger), 1)
@@ -34,6 +35,9 @@ func (s *searcher) reach(p phrase, matched scores, floor float32) (scores, error
 	matched = s.spread(starts, linked).without(kindred)
 
 	lenders := s.lenders(linked)
+	if len(papers) > 0 {
+		lenders = s.confirmByPapers(lenders, papers)
+	}
 	s.lent = append(s.lent, lenders)
 	around, err := focus.weighOthers(s.blend(linked, lenders, kindred, focus.bar(floor)).without(matched), floor)
 	return matched.union(around, larger), err
@@ -44,7 +48,7 @@ func (s *searcher) reach(p phrase, matched scores, floor float32) (scores, error
 // Only rises are pushed, so each round costs the links of what rose. It adds
 // the rises to linked, and returns the relevance that the starts end with.
 func (s *searcher) spread(starts scores, linked *tally.Tally) scores {
-	received, inflow := &s.scratch.nodes, s.Index.Inflow
+	received, inflow := &s.scratch.nodes, s.Index.inflow
 	levels, heard := slices.Clone(starts.values), make([]float32, len(starts.nodes))
 	rises := &s.scratch.entries
 	rises.resize(len(levels))

@@ -34,9 +34,9 @@ func (s *searcher) suggestWords(p phrase) (anyUnknown bool) {
 		}
 		suggestion := Suggestion{Word: slot.folded, Nearest: []string{}}
 		var terms []int32
-		for _, i := range nearest(&x.Spellings, slot.folded, func(i int) int { return x.uses(x.SpellingTerms[i]) }) {
-			if term := x.SpellingTerms[i]; !slices.Contains(terms, term) {
-				terms, suggestion.Nearest = append(terms, term), append(suggestion.Nearest, x.Spellings.At(i))
+		for _, i := range nearest(&x.spellings, slot.folded, func(i int) int { return x.mentions(x.spellingTerms[i]) }) {
+			if term := x.spellingTerms[i]; !slices.Contains(terms, term) {
+				terms, suggestion.Nearest = append(terms, term), append(suggestion.Nearest, x.spellings.At(i))
 			}
 		}
 		s.result.Suggestions = append(s.result.Suggestions, suggestion)

@@ -7,14 +7,22 @@ import (
 	"github.com/kith/kith/internal/base/tally"
 )
 
+// What a keyword needs to lend relevance.
+const (
+	leastUsers   = 2 // that are relevant
+	leastLending = 0.05
+)
+
+// lendingScore is how far a keyword's users, with so much relevance in all, are beyond chance.
+func lendingScore(relevance float64, users int, chance float64) float64 {
+	const doubt = 2 // irrelevant users that every keyword is assumed to have as well
+	return (relevance/float64(users+doubt) - chance) / (1 - chance)
+}
+
 // lenders lists the keywords whose users are relevant beyond chance, such as
 // "hamradio" for radio, each scored with how much.
 func (s *searcher) lenders(linked *tally.Tally) (lenders []scoredKeyword) {
-	const (
-		leastSupport = 0.1 // the relevance that two of a keyword's users need
-		leastScore   = 0.05
-		doubt        = 2 // irrelevant users that every keyword is assumed to have as well
-	)
+	const leastSupport = 0.1 // the relevance that makes a user count
 	sums, support := &s.scratch.keywords, &s.scratch.support
 	defer sums.Clear()
 	defer support.Clear()
@@ -29,13 +37,36 @@ func (s *searcher) lenders(linked *tally.Tally) (lenders []scoredKeyword) {
 		}
 	}
 	chance := total / float64(s.Data.Nodes())
-	for _, keyword := range s.scratch.atLeast(support, 2) {
-		users := float64(len(s.postings(keyword)))
-		if score := (float64(sums.Sums[keyword])/(users+doubt) - chance) / (1 - chance); score >= leastScore && s.isTelling(keyword) {
+	for _, keyword := range s.scratch.atLeast(support, leastUsers) {
+		if score := lendingScore(float64(sums.Sums[keyword]), len(s.postings(keyword)), chance); score >= leastLending && s.isTelling(keyword) {
 			lenders = append(lenders, scoredKeyword{keyword, score})
 		}
 	}
 	return lenders
+}
+
+// confirmByPapers keeps the lenders that several of the matching papers have,
+// and scores them by their papers. Among people, any word of one paper has all
+// its authors as users.
+func (s *searcher) confirmByPapers(lenders []scoredKeyword, papers []int32) []scoredKeyword {
+	matching := s.scratch.nodes.Reserve(s.records.count)
+	defer matching.Clear()
+	matching.AddEach(papers, 1)
+	chance := float64(len(papers)) / float64(s.records.count+1)
+	var kept []scoredKeyword
+	for _, k := range lenders {
+		if int(k.keyword) >= s.Index.terms.Len() {
+			continue
+		}
+		users, count := rowScores(s.Index.termRecords, int(k.keyword)).nodes, 0.0
+		for _, paper := range users {
+			count += float64(matching.Sums[paper])
+		}
+		if k.score = lendingScore(count, len(users), chance); count >= leastUsers && k.score >= leastLending {
+			kept = append(kept, k)
+		}
+	}
+	return kept
 }
 
 // blend joins the evidence of links to that of vocabulary, which is the lenders

@@ -1,7 +1,7 @@
 """The steps of kith's default search in SciPy and scikit-learn, on the index and embeddings of MODEL.kith.
 
-Each line of QUERIES is words joined by OR. With --groups it also finds the groups inside a community, as kith always
-does, by igraph's Leiden.
+Each line of QUERIES is words joined by OR. igraph's Leiden divides the field that dominates; its parts are not merged
+or tested against chance. With --groups it also finds the groups inside each community, as kith always does.
 """
 
 import argparse
@@ -101,7 +101,7 @@ class Searcher:
         usual = (length ** 2 - squares) / (total ** 2 - squares) * total / length
         return lambda nodes: np.exp(1.5 * (self.embeddings[nodes] @ axis / length - usual))
 
-    def search(self, query: str) -> list[Community]:
+    def search(self, query: str) -> dict[str, list[Community]]:
         facets, matches = map(np.array, zip(*map(self.relevance, query.split(" OR ")), strict=True))
         nodes = np.flatnonzero((facets.max(0) >= 0.25) | (matches.max(0) > 0))
         facets, links = facets[:, nodes].T, self.links[nodes][:, nodes]
@@ -120,14 +120,18 @@ class Searcher:
         eps = radius(distances, relevance, fee=(facets.shape[1] == 1) / len(nodes))
         labels = DBSCAN(eps=eps, min_samples=K, metric="precomputed").fit_predict(distances)
 
-        influence = page_rank(links, relevance)
+        about = relevance ** 2 * np.where(matches[:, nodes].max(0) > 0, 1, 0.75)
+        influence = about * (1 + links @ about)
+        influence /= influence.sum()
+        fields = [self.describe(nodes[field]) for field in leading(labels, influence)]
+        divide_dominant(labels, links, influence)
         communities = []
         for members in leading(labels, influence):
             communities.append(self.describe(nodes[members]))
             if self.groups and len(members) >= LEAST_DIVIDED:
                 groups = leading(leiden(links[members][:, members]), influence[members])
                 communities[-1]["groups"] = [self.describe(nodes[members[group]]) for group in groups]
-        return communities
+        return {"fields": fields, "communities": communities}
 
     def describe(self, members: Array) -> Community:
         terms, counts = np.unique(self.uses[members].indices, return_counts=True)
@@ -154,6 +158,14 @@ def leading(labels: Array, influence: Array) -> list[Array]:
     return [np.flatnonzero(labels == label) for label in np.argsort(-shares)[:TOP] if shares[label] > 0]
 
 
+def divide_dominant(labels: Array, links: Array, influence: Array) -> None:
+    while influence[members := leading(labels, influence)[0]].sum() > 0.6 and len(members) >= LEAST_DIVIDED:
+        parts = leiden(links[members][:, members])
+        if len(np.unique(parts[parts >= 0])) < 2 or influence[members[parts >= 0]].sum() < influence[members].sum() / 4:
+            return
+        labels[members] = np.where(parts >= 0, parts + labels.max() + 1, -1)
+
+
 def leiden(links: Array) -> Array:
     pairs = sparse.triu(links)
     graph = igraph.Graph(links.shape[0], list(zip(pairs.row.tolist(), pairs.col.tolist(), strict=True)))
@@ -177,16 +189,6 @@ def radius(distances: Array, relevance: Array, fee: float) -> float:
     return float(starts[best] + ends[best]) / 2
 
 
-def page_rank(links: Array, relevance: Array) -> Array:
-    step = 0.85 * normalize(links, "l1").T
-    restart = ranks = relevance / relevance.sum()
-    while True:
-        moved = step @ ranks
-        ranks, before = moved + (1 - moved.sum()) * restart, ranks
-        if np.abs(ranks - before).sum() < 1e-7:
-            return ranks
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("model")
@@ -197,8 +199,8 @@ def main() -> None:
     results = []
     for query in args.queries.read_text().splitlines():
         started = time.perf_counter()
-        communities = searcher.search(query)
-        results.append({"seconds": time.perf_counter() - started, "communities": communities})
+        answer = searcher.search(query)
+        results.append({"seconds": time.perf_counter() - started, **answer})
     print(json.dumps({"results": results}))
 
 

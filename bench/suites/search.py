@@ -62,7 +62,7 @@ def single_and_mixed(bench: Bench, model: Path, topics: list[Topic], judged: set
                      flags: str = "") -> list[float]:
     pairs = list(zip(topics, topics[len(topics) // 2:], strict=False))
     queries = [query for query, _ in topics] + [f"{a[0]} OR {b[0]}" for a, b in pairs]
-    found = [result["communities"] for result in search(bench, model, queries, *flags.split())]
+    found = [result["communities"] for result in search(bench, model, queries, "--fields", *flags.split())]
     return [mean(best_f1(top[:1], truth, judged) for top, (_, truth) in zip(found, topics, strict=False)),
             mean(best_f1(top, truth, judged)
                  for top, pair in zip(found[len(topics):], pairs, strict=True) for _, truth in pair)]
@@ -85,7 +85,7 @@ def debtags() -> dict[str, set[str]]:
 
 
 def taught(bench: Bench, model: Path, topics: list[Topic], judged: set[str]) -> float:
-    results = search(bench, model, [query for query, _ in topics])
+    results = search(bench, model, [query for query, _ in topics], "--fields")
     found = ([member["id"] for top in result["communities"][:1] for member in top["members"]] for result in results)
     task = bench.work / "topics.json"
     task.write_text(json.dumps({
@@ -112,6 +112,7 @@ def further_topics(bench: Bench, model: Path, judged: set[str]) -> Iterator[list
 
 
 def speed(bench: Bench, model: Path, queries: list[str]) -> Iterator[list[object]]:
+    fields = search(bench, model, queries * 5, "--fields")
     for steps, flags in [("the same steps", ["--groups"]), ("without the groups, which kith still finds", [])]:
         ours: list[Result] = []
         theirs: list[Result] = []
@@ -120,7 +121,7 @@ def speed(bench: Bench, model: Path, queries: list[str]) -> Iterator[list[object
             theirs += bench.peer("scipy_search", model, write_queries(bench, queries * 5), *flags)["results"]
         our_ms, their_ms = (1000 * median(result["seconds"] for result in results) for results in (ours, theirs))
         agreement = mean(f1({member["node"] for member in a["communities"][0]["members"]},
-                            set(b["communities"][0]["members"])) for a, b in zip(ours, theirs, strict=True))
+                            set(b["fields"][0]["members"])) for a, b in zip(fields * 5, theirs, strict=True))
         yield [steps, their_ms, our_ms, their_ms / our_ms, agreement]
 
 
@@ -164,8 +165,8 @@ def run(bench: Bench) -> None:
     bench.kith("fit", bench.data / "debian", "-o", model)
     topics = list(members_by(bench.data / "debian" / "topics.csv", "query").items())
     judged = set(pd.read_csv(bench.data / "debian" / "judged.csv")["node"])
-    table("Search on debian against 15 subject tags (single: F1 of the top community; mixed: two topics joined by OR, "
-          "each one's best F1 among the top five; only packages with a subject tag count)",
+    table("`search --fields` on debian against 15 subject tags (single: F1 of the top community; mixed: two topics "
+          "joined by OR, each one's best F1 among the top five; only packages with a subject tag count)",
           ["flags", "single F1", "mixed F1"], quality(bench, model, topics, judged))
     table("The same on further topics (Debian's tags come from this machine's package index; "
           "the method's constants were chosen on all but the held-out sets; taught is logistic regression on words, "
@@ -175,8 +176,8 @@ def run(bench: Bench) -> None:
           further_topics(bench, model, judged))
     table("The median of the 15 subject queries, five times each in each of five processes that alternate with "
           "SciPy and scikit-learn's, "
-          "with igraph's Leiden for the groups inside each community",
-          ["the peer takes", "peer ms", "kith ms", "speed-up", "F1 between their top communities"],
+          "with igraph's Leiden for the communities and the groups inside them",
+          ["the peer takes", "peer ms", "kith ms", "speed-up", "F1 between their top fields"],
           speed(bench, model, [query for query, _ in topics]))
     table("Opening the debian model with every checksum, beside whole commands (best of 9, file in the page cache)",
           ["model MB", "cksum ms", "`kith.Open` ms", "Open / cksum", "`kith --help` ms", "`kith search` ms"],

@@ -48,12 +48,13 @@ func (a *app) printSearch(r *search.Result) {
 	// Leaders go beneath their row, where titles have the page's whole width.
 	lines := strings.Split(renderTable(table.Row{"#", "influence", "size", "matched", "density", "keywords / leading members"}, rows, alignRight(2, 3, 4, 5)...), "\n")
 	a.printf("\n%s", lines[0])
+	inSeveralFields := slices.ContainsFunc(r.Communities, func(c search.Community) bool { return c.Field != r.Communities[0].Field })
 	for i, c := range listed {
 		if i > 0 && slices.ContainsFunc(r.Communities, func(top search.Community) bool { return top.ID == c.ID }) {
 			a.printf("")
 		}
 		a.printf("%s", strings.TrimRight(subjectLine(strings.TrimSuffix(lines[i+1], "."), c, width), " "))
-		for _, line := range slices.Concat(placeLine(c, len(r.Fields) > 1, width), leaderLines(c.Members, width)) {
+		for _, line := range slices.Concat(placeLine(c, inSeveralFields, width), leaderLines(c.Members, width)) {
 			a.printf("%s", line)
 		}
 	}
@@ -74,7 +75,9 @@ func searchHeading(r *search.Result, width int) (lines []string) {
 	// A field that is listed as it is needs no second line.
 	if !slices.EqualFunc(r.Fields, r.Communities, func(field, c search.Community) bool { return field.Size == c.Size }) {
 		for _, field := range r.Fields {
-			whole(fmt.Sprintf("Field %d", field.Rank), field)
+			if slices.ContainsFunc(r.Communities, func(c search.Community) bool { return c.Field == field.Rank }) {
+				whole(fmt.Sprintf("Field %d", field.Rank), field)
+			}
 		}
 	}
 	if len(r.Related) > 0 {
@@ -158,10 +161,11 @@ func leaderLines(members []search.Member, width int) []string {
 		}
 		return []string{fitListWith(lead, names, separated, width)}
 	}
-	for i, name := range first {
-		first[i] = shorten(lead+name, width)
+	var lines []string
+	for _, name := range first {
+		lines = append(lines, lead+strings.ReplaceAll(wrap(name, width-len(lead)), "\n", "\n"+rowIndent+"  "))
 	}
-	return first
+	return lines
 }
 
 // evidence is what makes a member a match, as it follows the name.
@@ -196,12 +200,11 @@ func formatDensity(density float64) string {
 
 // printMembers lists up to limit members under a title.
 func (a *app) printMembers(title string, members []search.Member, limit int) {
-	const mostLines = 3
 	width := a.pageWidth() - len("influence  relevance  matched  ")
 	var rows []table.Row
 	for _, m := range members[:min(len(members), limit)] {
 		matched := map[bool]string{true: "yes", false: "no"}[m.Matched]
-		rows = append(rows, table.Row{fmt.Sprintf("%.3g", m.Influence), fmt.Sprintf("%.2f", m.Relevance), matched, text.WrapSoft(shorten(strings.TrimSpace(m.ID+"  "+m.Name)+evidence(m), mostLines*width), width)})
+		rows = append(rows, table.Row{fmt.Sprintf("%.3g", m.Influence), fmt.Sprintf("%.2f", m.Relevance), matched, wrap(strings.TrimSpace(m.ID+"  "+m.Name)+evidence(m), width)})
 	}
 	if len(rows) < len(members) {
 		title = english.Sprintf("%s: the leading %d of %d", title, len(rows), len(members))
@@ -244,6 +247,19 @@ func fitListWith(lead string, items []string, separator string, width int) strin
 		}
 	}
 	return line
+}
+
+// wrap puts s on a few lines of at most width columns.
+func wrap(s string, width int) string {
+	const mostLines = 2
+	lines := strings.Split(text.WrapSoft(shorten(s, (mostLines+1)*width), width), "\n")
+	for i := range lines {
+		lines[i] = strings.TrimRight(lines[i], " ")
+	}
+	if len(lines) > mostLines {
+		lines = append(lines[:mostLines-1], shorten(strings.Join(lines[mostLines-1:], " "), width))
+	}
+	return strings.Join(lines, "\n")
 }
 
 // shorten puts s on one line of at most width columns.
