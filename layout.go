@@ -21,6 +21,7 @@ type description struct {
 	Summary  Summary                `json:"summary"`
 	Columns  []columnDescription    `json:"columns"`
 	Papers   []columnDescription    `json:"paper_columns,omitempty"`
+	Links    []columnDescription    `json:"link_columns,omitempty"`
 	Networks []networkDescription   `json:"networks"`
 	Rules    map[learn.Rule]float64 `json:"rules"`
 	Inputs   []features.Stored      `json:"inputs"`
@@ -64,6 +65,9 @@ func (m *Model) describe() (*description, error) {
 	if papers := m.contents.Data.Papers; papers != nil {
 		d.Papers = describeColumns(papers.Columns)
 	}
+	if details := m.contents.Data.LinkDetails; details != nil {
+		d.Links = describeColumns(details.Columns)
+	}
 	for _, n := range m.recipe.Networks {
 		d.Networks = append(d.Networks, networkDescription{n.Config, n.Classes, n.Say})
 	}
@@ -85,6 +89,7 @@ func (m *Model) adopt(d *description) (err error) {
 func (m *Model) bindAll(b *modelfile.Binder, d *description) {
 	c := &m.contents
 	bindData(b, c.Data)
+	bindLinks(b, c.Data, d.Links)
 	bindPapers(b, c.Data, d.Papers)
 	c.Index.Bind(b, c.Data)
 	m.bindLearning(b, d)
@@ -130,6 +135,25 @@ func bindColumns(b *modelfile.Binder, name string, columns []dataset.Column) {
 	for i := range columns {
 		modelfile.BindStrings(b, fmt.Sprintf("%s.%d", name, i), &columns[i].Cells)
 		modelfile.BindOptional(b, fmt.Sprintf("%s.%d.numbers", name, i), &columns[i].Numbers)
+	}
+}
+
+func bindLinks(b *modelfile.Binder, data *dataset.Dataset, columns []columnDescription) {
+	if b.Present("arcs.offsets", data.Arcs != nil) {
+		if b.Reading() {
+			data.Arcs = &graph.Arcs{}
+		}
+		modelfile.Bind(b, "arcs.offsets", &data.Arcs.Offsets)
+		modelfile.Bind(b, "arcs.sources", &data.Arcs.Sources)
+		modelfile.BindOptional(b, "arcs.weights", &data.Arcs.Weights)
+	}
+	if b.Present("links.sources", data.LinkDetails != nil) {
+		if b.Reading() {
+			data.LinkDetails = &dataset.LinkDetails{Columns: emptyColumns(columns)}
+		}
+		modelfile.Bind(b, "links.sources", &data.LinkDetails.Sources)
+		modelfile.Bind(b, "links.targets", &data.LinkDetails.Targets)
+		bindColumns(b, "links.columns", data.LinkDetails.Columns)
 	}
 }
 

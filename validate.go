@@ -22,6 +22,8 @@ func (m *Model) validate() error {
 	}{
 		{"ids", data.IDs.Valid()},
 		{"links", data.Graph.Nodes() == nodes && data.Graph.Valid()},
+		{"arcs", data.Arcs == nil || data.Arcs.Nodes() == nodes && data.Arcs.Valid()},
+		{"links' text and times", data.LinkDetails.Valid(nodes)},
 		{"columns", !slices.ContainsFunc(data.Columns, func(c dataset.Column) bool { return !validColumn(&c, nodes) })},
 		{"papers", data.Papers.Valid(nodes)},
 		{"features", data.Sparse == nil || data.SparseNames.Valid() && data.Sparse.Valid(nodes, data.SparseNames.Len())},
@@ -39,7 +41,7 @@ func (m *Model) validate() error {
 }
 
 func validColumn(c *dataset.Column, nodes int) bool {
-	return c.Cells.Len() == nodes && c.Cells.Valid() && (len(c.Numbers) == nodes || c.Numbers == nil && c.Role != dataset.Number)
+	return c.Cells.Len() == nodes && c.Cells.Valid() && (len(c.Numbers) == nodes || c.Numbers == nil && c.Role != dataset.Number && c.Role != dataset.Time)
 }
 
 func validCover(c *cover.Cover, nodes int) bool {

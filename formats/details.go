@@ -13,6 +13,9 @@ import (
 // of a mail is not, since a model may be passed on.
 var linkTextKeys = []string{"description", "summary", "keywords", "text"}
 
+// mostDetails bounds the columns, each of which has a cell for every link.
+const mostDetails = 32
+
 // linkDetails collects the text and times of links between keys.
 type linkDetails struct {
 	*reader
@@ -50,18 +53,37 @@ func (d *linkDetails) roleOf(name string) dataset.Role {
 	key := table.Key(name)
 	is := func(given string) bool { return given == name || key != "" && table.Key(given) == key }
 	d.found.linkColumns.add(name)
+	role := d.usualRole(name)
+	switch {
+	case d.Time != "" && is(d.Time):
+		role = dataset.Time
+	case slices.ContainsFunc(d.LinkText, is):
+		role = dataset.Text
+	case role == dataset.Text && d.LinkText != nil, role == dataset.Time && d.Time != "":
+		role = ""
+	}
 	switch {
 	case d.ignores(name):
-	case d.Time != "" && is(d.Time) && !d.found.timed:
-		if d.found.timed = true; !d.LinksOnly {
-			return dataset.Time
-		}
-	case slices.ContainsFunc(d.LinkText, is) || d.LinkText == nil && slices.Contains(linkTextKeys, key):
-		if !d.LinksOnly && len(d.columns) <= len(d.LinkText)+len(linkTextKeys) {
-			return dataset.Text
+	case role == dataset.Time && !d.found.timed, role == dataset.Text && len(d.columns) < mostDetails:
+		if d.found.timed = d.found.timed || role == dataset.Time; !d.LinksOnly {
+			return role
 		}
 	case key != "id" && key != "key" && !slices.Contains(d.quiet, name):
 		d.unread.add(name)
+	}
+	return ""
+}
+
+// usualRole is the role of an attribute that no flag names: the one that it has
+// in the model that the data is read for, if there is one.
+func (d *linkDetails) usualRole(name string) dataset.Role {
+	if d.Like == nil && slices.Contains(linkTextKeys, table.Key(name)) {
+		return dataset.Text
+	}
+	for i := 0; d.Like != nil && d.Like.LinkDetails != nil && i < len(d.Like.LinkDetails.Columns); i++ {
+		if c := &d.Like.LinkDetails.Columns[i]; strings.EqualFold(c.Name, name) {
+			return c.Role
+		}
 	}
 	return ""
 }

@@ -137,6 +137,7 @@ func locateInFolder(dir string, o Options) (sources, error) {
 		}
 	}
 	choose(&s.graph, called("edges"))
+	choose(&s.graph, called("relationships", "create_final_relationships")) // as GraphRAG names them
 	choose(&s.graph, called("links", "edgelist", "graph"))
 	if s.nodes = o.Nodes; s.graph == "" {
 		choose(&s.graph, endsIn("edges"))
@@ -144,6 +145,7 @@ func locateInFolder(dir string, o Options) (sources, error) {
 		choose(&s.nodes, endsIn("nodes"))
 	}
 	choose(&s.nodes, called("nodes"))
+	choose(&s.nodes, called("entities", "create_final_entities"))
 	if o.Features == "" {
 		choose(&s.features, func(name string) bool { return called("features")(name) && !isMatrix(name) })
 		choose(&s.vectors, func(name string) bool { return called("features")(name) && isMatrix(name) })

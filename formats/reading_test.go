@@ -7,7 +7,9 @@ import (
 	"testing"
 
 	"github.com/kith/kith/cover"
+	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/formats"
+	"github.com/kith/kith/graph"
 	"github.com/kith/kith/internal/base/fixture"
 )
 
@@ -56,6 +58,10 @@ func TestTextAndTimeOfLinks(t *testing.T) {
 		{name: "by name", files: edges(log), options: options{Time: "Sent", LinkText: []string{"body"}}, want: "a-b:3 b-c | sent/time ab=2020.50 ba=NaN bc=2019.00 | body/text ab=x ba=y bc=z", note: "links without a time: 1"},
 		{name: "none", files: edges(log), options: options{LinkText: []string{"none"}}, want: "a-b:3 b-c", note: `"Description"`},
 		{name: "ignored", files: edges(log), options: options{Ignore: []string{"description", "weight"}}, want: "a-b:2 b-c", note: "*"},
+		{name: "as in a model", files: edges(log), want: "a-b:3 b-c | a>b:2 b>a b>c | sent/time ab=2020.50 ba=NaN bc=2019.00", note: "*",
+			options: options{Like: &dataset.Dataset{Arcs: &graph.Arcs{}, LinkDetails: &dataset.LinkDetails{Columns: []dataset.Column{{Name: "sent", Role: dataset.Time}}}}}},
+		{name: "GraphRAG's folder", want: "A-B | description/text AB=A hired B | id/kept | description/text B=a firm A=a cook", note: "*", files: files{
+			"relationships.csv": "id,source,target,description\nr1,A,B,A hired B\n", "entities.csv": "id,title,description\ne1,B,a firm\ne2,A,a cook\n"}},
 		{name: "links only", files: edges(log), options: options{Time: "sent", LinksOnly: true}, want: "a-b:3 b-c", note: "*"},
 		{name: "no such text", files: edges(log), options: options{LinkText: []string{"x"}}, err: `no link has a column "x" for --link-text`},
 		{name: "no such time", files: edges(log), options: options{Time: "x"}, err: `no node or link has a column "x" for --time`},

@@ -48,6 +48,7 @@ func (o *Options) inheritRoles() error {
 	if err := o.CheckRoles(); err != nil || o.Like == nil {
 		return err
 	}
+	o.Directed = o.Directed || o.Like.Arcs != nil && !o.Undirected
 	for _, c := range o.Like.Withheld {
 		if !dataset.Names(slices.Concat(o.Keep, []string{o.Label, o.Name}), c.Name) {
 			o.Ignore = append(slices.Clip(o.Ignore), c.Name)

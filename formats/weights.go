@@ -24,7 +24,7 @@ func (l *linkRows) chooseWeights(columns []int) (rest []int, err error) {
 		}
 	default:
 		column = l.guessWeights(slices.DeleteFunc(slices.Clone(columns), func(c int) bool {
-			return l.ignores(l.title(c)) || l.Time != "" && table.Key(l.title(c)) == table.Key(l.Time)
+			return l.ignores(l.title(c)) || l.details.usualRole(l.title(c)) != "" || l.Time != "" && table.Key(l.title(c)) == table.Key(l.Time)
 		}))
 	}
 	if column >= 0 && l.EdgeWeight != None {
