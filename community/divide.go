@@ -62,10 +62,10 @@ func Divide(ctx context.Context, g *graph.Graph, o DivideOptions) (labels []int3
 // as the best one of a random graph (Reichardt and Bornholdt, 2006). Leiden cuts
 // up even a single team so.
 func isArbitrary(g *graph.Graph, labels []int32) bool {
-	var linked, inside, total float64
+	var linked, roots, inside, total float64
 	for v := range int32(g.Nodes()) {
 		if g.Degree(v) > 0 {
-			linked++
+			linked, roots = linked+1, roots+math.Sqrt(float64(g.Degree(v)))
 		}
 		for at := g.Offsets[v]; at < g.Offsets[v+1]; at++ {
 			if total += float64(g.Weight(at)); labels[g.Targets[at]] == labels[v] {
@@ -77,8 +77,9 @@ func isArbitrary(g *graph.Graph, labels []int32) bool {
 		return false
 	}
 	degree := 2 * float64(g.Links()) / linked
-	byChance := 0.97 * math.Sqrt((1-degree/linked)/degree)
-	return score.Modularity(g, cover.FromLabels(labels, nil)) < 1.1*byChance
+	// The last factor fits rewired graphs of 40 to 1,000 nodes, which fall short of the large ones.
+	byChance := 0.97 * math.Sqrt(1-degree/linked) * roots / linked / degree * (1 - 1/math.Sqrt(linked))
+	return score.Modularity(g, cover.FromLabels(labels, nil)) < 1.15*byChance
 }
 
 // NumberBySize renumbers labels from 0 by falling size, equal ones in their old

@@ -32,7 +32,7 @@ func (s *searcher) divideDominant(pool *candidates, labels []int32) error {
 			return nil
 		}
 		members := top[0].members
-		parts, err := s.divide(pool.graph.InducedWith(members, s.scratch.places), list.Pick(pool.influence, members), s.options.Threads)
+		parts, err := s.divide(pool, members, pool.graph.InducedWith(members, s.scratch.places))
 		if parts == nil {
 			return err
 		}
@@ -45,20 +45,37 @@ func (s *searcher) divideDominant(pool *candidates, labels []int32) error {
 	}
 }
 
-// divide gives each member's part of a community, or nil if it has no real division.
-func (s *searcher) divide(links *graph.Graph, influence []float64, threads int) ([]int32, error) {
+// divide gives the part of each of a community's members, or nil if it has no
+// real division. Where their own links show none, Density asks the model's
+// communities, which also know their attributes and their other links.
+func (s *searcher) divide(pool *candidates, members []int32, links *graph.Graph) ([]int32, error) {
+	o := s.options
 	parts, count, err := community.Divide(s.ctx, links, community.DivideOptions{
-		Resolution: s.options.Resolution, Least: s.options.K, Coarse: true, Sketch: true, Seed: s.options.Seed, Threads: threads,
+		Resolution: o.Resolution, Least: o.K, Coarse: true, Sketch: true, Seed: o.Seed, Threads: o.Threads,
 	})
-	var kept, total float64
-	for i, part := range parts {
-		total += influence[i]
-		kept += influence[i] * float64(list.OneIf(part != cover.None))
-	}
-	if count < 2 || kept < leastKept*total {
+	if err != nil {
 		return nil, err
 	}
+	for level := 1; count < 2 || !pool.keepsEnough(members, parts); level++ {
+		if s.Tree == nil || o.Method != Density || o.Paper || level > s.Tree.Levels() {
+			return nil, nil
+		}
+		for i, at := range members {
+			parts[i] = s.Tree.Of(pool.node(at), level)
+		}
+		count = community.NumberBySize(parts, o.K)
+	}
 	return parts, nil
+}
+
+// keepsEnough reports whether the members that are in parts hold enough of their influence.
+func (c *candidates) keepsEnough(members, parts []int32) bool {
+	var kept, total float64
+	for i, at := range members {
+		total += c.influence[at]
+		kept += c.influence[at] * float64(list.OneIf(parts[i] != cover.None))
+	}
+	return kept >= leastKept*total
 }
 
 // split gives the leading parts of each of some communities that has the least
@@ -87,12 +104,11 @@ func (s *searcher) split(pool *candidates, wholes []group, least, top int) ([][]
 		if members[i] == nil {
 			return nil
 		}
-		influence := list.Pick(pool.influence, members[i])
-		labels, err := s.divide(links[i], influence, s.options.Threads)
+		labels, err := s.divide(pool, members[i], links[i])
 		if labels == nil {
 			return err
 		}
-		parts[i], _ = rankGroups(labels, influence, s.options.Rank, top)
+		parts[i], _ = rankGroups(labels, list.Pick(pool.influence, members[i]), s.options.Rank, top)
 		for j := range parts[i] {
 			part := &parts[i][j]
 			part.id, part.members = wholes[i].id+"."+part.id, list.Pick(members[i], part.members)

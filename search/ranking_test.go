@@ -74,6 +74,16 @@ func TestOnlyRealAndLargeDivisionsAreMade(t *testing.T) {
 	}
 }
 
+func TestTheModelDividesWhatLinksCannot(t *testing.T) {
+	corpus := cliques(t, 60).corpus
+	corpus.Tree = community.FromCover(cover.FromLabels(slices.Repeat([]int32{0, 1, 2}, 20), nil), nil)
+	for method, want := range map[Method][]int{Density: {20, 20, 20}, Groups: {60}} {
+		if got := sizesOf(must(must(NewEngine(corpus)).Search(t.Context(), "topic", Options{Method: method})).Communities); !slices.Equal(got, want) {
+			t.Errorf("%s gives communities of %v, want %v", method, got, want)
+		}
+	}
+}
+
 func TestACommunityOpensIntoItsGroups(t *testing.T) {
 	corpus, planted := plantedCorpus(t, 3000)
 	e, query := must(NewEngine(corpus)), strings.Join(planted.Truth.Names[:2], " OR ")

@@ -36,25 +36,25 @@ func (a *app) printSearch(r *search.Result) {
 	for _, c := range r.Communities {
 		if listed = append(listed, c); r.Fields == nil && r.Opened == nil && !r.FromTree {
 			for _, g := range c.Groups {
-				g.Within = nil
+				g.Within, g.Keywords = nil, nil
 				listed = append(listed, g)
 			}
 		}
 	}
 	rows := make([]table.Row, len(listed))
 	for i, c := range listed {
-		rows[i] = table.Row{c.ID, formatInfluence(c.Influence, r.Rank), english.Sprintf("%d", c.Size), english.Sprintf("%d", c.Matched), formatDensity(c.Density), "."}
+		rows[i] = table.Row{c.ID, formatInfluence(c.Influence, r.Rank), english.Sprintf("%d", c.Size), english.Sprintf("%d", c.Matched), formatDensity(c.Density), shorten(c.Name, width)}
 	}
 	// Leaders go beneath their row, where titles have the page's whole width.
-	lines := strings.Split(renderTable(table.Row{"#", "influence", "size", "matched", "density", "keywords / leading members"}, rows, alignRight(2, 3, 4, 5)...), "\n")
+	lines := strings.Split(renderTable(table.Row{"#", "influence", "size", "matched", "density", "name, keywords and leaders"}, rows, alignRight(2, 3, 4, 5)...), "\n")
 	a.printf("\n%s", lines[0])
 	inSeveralFields := slices.ContainsFunc(r.Communities, func(c search.Community) bool { return c.Field != r.Communities[0].Field })
 	for i, c := range listed {
 		if i > 0 && slices.ContainsFunc(r.Communities, func(top search.Community) bool { return top.ID == c.ID }) {
 			a.printf("")
 		}
-		a.printf("%s", strings.TrimRight(subjectLine(strings.TrimSuffix(lines[i+1], "."), c, width), " "))
-		for _, line := range slices.Concat(placeLine(c, inSeveralFields, width), leaderLines(c.Members, width)) {
+		a.printf("%s", shorten(lines[i+1], width))
+		for _, line := range slices.Concat(keywordLine(c, width), placeLine(c, inSeveralFields, width), leaderLines(c.Members, width)) {
 			a.printf("%s", line)
 		}
 	}
@@ -67,7 +67,7 @@ func searchHeading(r *search.Result, width int) (lines []string) {
 	}
 	whole := func(title string, c search.Community) {
 		lead := fmt.Sprintf("%s (%s, %s): ", title, formatInfluence(c.Influence, r.Rank), english.Count(c.Size, "member"))
-		lines = append(lines, strings.TrimRight(subjectLine(lead, c, width), ": "))
+		lines = append(lines, shorten(lead+c.Name, width))
 	}
 	if r.Opened != nil {
 		whole("Inside "+r.Opened.ID, *r.Opened)
@@ -120,15 +120,18 @@ func searchSummary(r *search.Result) string {
 	return summary
 }
 
-// subjectLine adds a community's name or, if it has none, its keywords to a lead.
-func subjectLine(lead string, c search.Community, width int) string {
-	if c.Name != "" {
-		return fitList(lead, []string{c.Name}, width)
-	}
-	return fitList(lead, c.Keywords, width)
-}
-
 const rowIndent = "     "
+
+// keywordLine has the keywords that c's name does not.
+func keywordLine(c search.Community, width int) []string {
+	keywords := slices.DeleteFunc(slices.Clone(c.Keywords), func(keyword string) bool {
+		return strings.Contains(strings.ToLower(c.Name), strings.ToLower(keyword))
+	})
+	if len(keywords) == 0 {
+		return nil
+	}
+	return []string{fitList(rowIndent, keywords, width)}
+}
 
 // placeLine says which field, and which of the model's communities, c lies in.
 func placeLine(c search.Community, withField bool, width int) []string {
