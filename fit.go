@@ -96,7 +96,7 @@ func seedsOf(data *dataset.Dataset) *cover.Cover {
 }
 
 func (o FitOptions) inputs() features.Options {
-	return features.Options{Plain: o.Paper, Bare: o.named() != ""}
+	return features.Options{Plain: o.Paper, Bare: o.named() != "", Profile: o.named() == "" && !o.isDeep() && !o.IgnoreSeeds && o.Remote == nil}
 }
 
 func (f *fitting) chooseInputs(context.Context) (err error) {

@@ -51,6 +51,7 @@ func emptyColumns(described []columnDescription) (columns []dataset.Column) {
 
 type networkDescription struct {
 	Config  gnn.Config `json:"config"`
+	View    learn.View `json:"view,omitempty"`
 	Classes int        `json:"classes"`
 	Say     float64    `json:"say"`
 }
@@ -69,7 +70,7 @@ func (m *Model) describe() (*description, error) {
 		d.Links = describeColumns(details.Columns)
 	}
 	for _, n := range m.recipe.Networks {
-		d.Networks = append(d.Networks, networkDescription{n.Config, n.Classes, n.Say})
+		d.Networks = append(d.Networks, networkDescription{n.Config, n.View, n.Classes, n.Say})
 	}
 	return d, err
 }
@@ -80,7 +81,7 @@ func (m *Model) adopt(d *description) (err error) {
 	m.contents.Index, m.recipe = &search.Index{}, &learn.Recipe{Rules: d.Rules}
 	m.contents.Data.Columns = emptyColumns(d.Columns)
 	for _, n := range d.Networks {
-		m.recipe.Networks = append(m.recipe.Networks, learn.Network{Network: gnn.Network{Config: n.Config, Classes: n.Classes}, Say: n.Say})
+		m.recipe.Networks = append(m.recipe.Networks, learn.Network{Network: gnn.Network{Config: n.Config, Classes: n.Classes}, View: n.View, Say: n.Say})
 	}
 	m.encoder, err = features.Restore(d.Inputs)
 	return err

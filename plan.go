@@ -60,7 +60,7 @@ func (s sizes) planInputs(encoder *features.Encoder, fitting bool) (*memory.Plan
 	p.Keep(memory.Bytes(programBytes), s.held, memory.Of(encoder))
 	shape := encoder.Plan(features.Shape{Nodes: s.Nodes, Links: s.Links, Entries: s.entries}, fitting, p)
 	task.Nodes, task.Links, task.LinksOnly = max(s.Nodes, 1), s.Links, encoder.Given().Total() == 0
-	if task.SparseCols, task.DenseCols = shape.Sparse, shape.Dense; shape.Sparse > 0 {
+	if task.SparseCols, task.DenseCols, task.ProfileCols = shape.Sparse, shape.Dense, shape.Profile; shape.Sparse > 0 {
 		task.SparseEntries = s.entries
 	}
 	return p, task

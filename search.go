@@ -59,5 +59,5 @@ func (m *Model) lastLayer(ctx context.Context) (*matrix.Dense, error) {
 	}
 	network := m.recipe.Networks[0]
 	logits := matrix.NewDense(j.task.Graph.Nodes(), network.Classes)
-	return logits, network.Infer(ctx, j.task.Graph, j.task.Features, gnn.Output{Logits: logits.WriteRows}, gnn.Options{})
+	return logits, network.Infer(ctx, j.task.Graph, j.task.Input(network.View), gnn.Output{Logits: logits.WriteRows}, gnn.Options{})
 }

@@ -18,7 +18,7 @@ type Settings struct {
 	// batch, and the paper's network. The other settings still apply.
 	Paper bool `json:"paper,omitempty"`
 
-	Layers     int      `json:"layers,omitempty"`     // above 4, Model defaults to GCNII
+	Layers     int      `json:"layers,omitempty"`     // above 4, only GCNII and Residual are tried
 	Hidden     int      `json:"hidden,omitempty"`     // units in a hidden layer
 	Heads      int      `json:"heads,omitempty"`      // GAT's attention heads
 	Neighbours *int     `json:"neighbours,omitempty"` // of each node, that SAGE samples; 0 takes all
@@ -30,8 +30,10 @@ type Settings struct {
 	Decay      *float64 `json:"decay,omitempty"`      // the L2 penalty on the weights
 }
 
-// Past this depth only GCNII keeps its accuracy.
+// Past this depth only GCNII and Residual keep their accuracy.
 const mostPlainLayers = 4
+
+func (s Settings) isDeep() bool { return s.Layers > mostPlainLayers }
 
 // Validate reports the first setting that is out of range.
 func (s Settings) Validate() error {
@@ -55,8 +57,6 @@ func (s Settings) named() gnn.Model {
 		return s.Model
 	case s.Paper:
 		return gnn.GCN
-	case s.Layers > mostPlainLayers:
-		return gnn.GCNII
 	}
 	return ""
 }
@@ -84,7 +84,7 @@ func (s Settings) pin(c gnn.Config) gnn.Config {
 }
 
 func (s Settings) pins() learn.Pins {
-	pins := learn.Pins{Paper: s.Paper, Parts: s.Parts, FixedBatch: s.Batch != 0, Override: s.pin}
+	pins := learn.Pins{Paper: s.Paper, Deep: s.isDeep(), Parts: s.Parts, FixedEpochs: s.Epochs != 0, FixedBatch: s.Batch != 0, Override: s.pin}
 	if model := s.named(); model != "" {
 		pins.Only = new(s.start(model))
 	}

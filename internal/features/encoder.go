@@ -67,7 +67,7 @@ func (e *Encoder) Plan(shape Shape, fitting bool, p *memory.Plan) Shape {
 // Encode sets in.Sparse and in.Dense.
 func (e *Encoder) Encode(ctx context.Context, in *Input) error {
 	for _, s := range e.sources {
-		if s.Width().Total() == 0 { // format 1 lists the given sources even if they are empty
+		if s.Width() == (Width{}) { // format 1 lists the given sources even if they are empty
 			continue
 		}
 		in.Budget.FreeGarbage()

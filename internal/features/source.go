@@ -35,6 +35,7 @@ var kinds = []kind{
 	{"numbers", true, func() Source { return &numbers{} }},
 	{"topics", false, func() Source { return &topics{} }},
 	{"structure", false, func() Source { return &structure{} }},
+	{"profile", false, func() Source { return &profile{} }},
 }
 
 type kind struct {
@@ -52,6 +53,8 @@ type Options struct {
 	Plain bool
 	// Bare adds nothing to the attributes, unless there are none.
 	Bare bool
+	// Profile asks for Input.Profile.
+	Profile bool
 }
 
 // Choice is what a source is chosen by.
@@ -65,13 +68,15 @@ type Choice struct {
 	Given Width
 }
 
-// Width counts columns.
-type Width struct{ Sparse, Dense int }
+// Width counts columns. Those of the profile stand apart, and may be fewer.
+type Width struct{ Sparse, Dense, Profile int }
 
-// Total counts both kinds.
+// Total counts the sparse and dense ones.
 func (w Width) Total() int { return w.Sparse + w.Dense }
 
-func (w Width) plus(other Width) Width { return Width{w.Sparse + other.Sparse, w.Dense + other.Dense} }
+func (w Width) plus(other Width) Width {
+	return Width{w.Sparse + other.Sparse, w.Dense + other.Dense, w.Profile + other.Profile}
+}
 
 // Shape is the size of an input.
 type Shape struct {
@@ -94,6 +99,19 @@ type Input struct {
 	// The columns so far. Either is nil if there are none, and Dense may read from Data on demand.
 	Sparse *matrix.Sparse
 	Dense  matrix.Rows
+
+	// Structured says that Dense ends in the structure, and Unstructured is what comes before that.
+	Structured   bool
+	Unstructured matrix.Rows
+	// Profile, if not nil, is the whole input of some networks.
+	Profile matrix.Rows
+
+	numbers matrix.Rows // the columns of Dense that each mean something alone
 }
 
-func (in *Input) addDense(columns matrix.Rows) { in.Dense = matrix.Beside(in.Dense, columns) }
+func (in *Input) addDense(columns matrix.Rows) {
+	in.Dense = matrix.Beside(in.Dense, columns)
+	if _, cols := columns.Shape(); cols <= mostNumbers {
+		in.numbers = matrix.Beside(in.numbers, columns)
+	}
+}

@@ -6,10 +6,12 @@ import (
 	"github.com/kith/kith/gnn"
 )
 
-// candidate is a network that a plan enters.
+// candidate is a network that a plan enters. Its Epochs are optimiser steps,
+// which the plan may regroup into batches and the race may multiply.
 type candidate struct {
 	name   string
 	config gnn.Config
+	view   View
 	prior  float64 // its say if the held-back seeds tell nothing
 	// A twin is so like the favourite that a few seeds cannot tell them apart,
 	// and yet the two together do better than either.
@@ -17,60 +19,100 @@ type candidate struct {
 }
 
 // candidates lists the networks worth trying on a task, the favourite first.
-// Their Epochs are optimiser steps, which the plan may regroup into batches.
-func candidates(size Size) []candidate {
+func candidates(size Size, pins Pins) []candidate {
 	// A prior on the weights counts for less the more seeds there are, and must
 	// not outweigh the pull of any one community.
 	decay := 0.3 / float64(max(size.Seeds, 20*size.Classes, 150))
 	hidden := hiddenUnits(size)
-	network := func(model gnn.Model, change func(*gnn.Config)) gnn.Config {
+	network := func(name string, model gnn.Model, view View, change func(*gnn.Config)) candidate {
 		c := gnn.Default(model)
 		c.Hidden, c.Epochs, c.Decay, c.Consistency, c.NodeDropout = hidden, 100, decay/2, 0, 0
-		change(&c)
-		return c
+		if change(&c); size.Links == 0 {
+			c.Steps = 0
+		}
+		return candidate{name: name, config: c, view: view}
 	}
 
 	// Linked nodes are alike, and unlabelled nodes should fall clearly on one side.
-	smooth := network(gnn.APPNP, func(c *gnn.Config) {
+	smooth := network("appnp", gnn.APPNP, Everything, func(c *gnn.Config) {
 		c.Epochs, c.Decay, c.Consistency, c.NodeDropout = 400, decay, 1, 0.5
 	})
 	// The same with more trust in its own answers.
 	bold := smooth
-	bold.Consistency, bold.Decay = 2, 1.4*decay
+	bold.name, bold.prior, bold.config.Consistency, bold.config.Decay = "appnp-bold", 0.2, 2, 1.4*decay
 	// Where seeds are scarce, their labels must travel further.
 	far := smooth
-	far.Steps, far.Teleport, far.NodeDropout, far.Hidden = 14, 0.1, 0.6, min(hidden, max(16, 4*size.Classes))
+	far.name, far.prior = "appnp-far", 0.5
+	far.config.Steps, far.config.Teleport, far.config.NodeDropout, far.config.Hidden = 14, 0.1, 0.6, min(hidden, max(16, 4*size.Classes))
 	// Near neighbours only, which costs far less with many communities.
-	near := network(gnn.APPNP, func(c *gnn.Config) { c.Steps, c.Dropout, c.Epochs = 2, 0.3, 200 })
+	near := network("appnp-near", gnn.APPNP, Everything, func(c *gnn.Config) { c.Steps, c.Dropout, c.Epochs = 2, 0.3, 200 })
 	// Neighbours may say something other than the node does.
-	sage := network(gnn.SAGE, func(*gnn.Config) {})
+	sage := network("sage", gnn.SAGE, Everything, func(*gnn.Config) {})
 	// Links say nothing.
-	alone := network(gnn.APPNP, func(c *gnn.Config) { c.Steps = 0 })
+	alone := network("attributes", gnn.APPNP, Everything, func(c *gnn.Config) { c.Steps = 0 })
+	// What matters is how well a node is linked, or how large its numbers are.
+	profile := network("profile", gnn.APPNP, Profile, func(c *gnn.Config) {
+		c.Layers, c.Steps, c.Dropout, c.LR, c.Decay = 1, 0, 0, 0.05, 3*decay
+	})
+	// With seeds enough, anything about a node's surroundings can be learned.
+	deep := network("residual", gnn.Residual, Attributes, func(c *gnn.Config) { *c = residual(size) })
 
-	rivals := []candidate{{name: "sage", config: sage}, {name: "attributes", config: alone}}
-	if size.Links == 0 {
-		smooth.Steps, bold.Steps, near.Steps, rivals = 0, 0, 0, rivals[1:]
-	}
-	favourite := func(name string, c gnn.Config, twins ...candidate) []candidate {
-		first := candidate{name: name, config: c, prior: 1}
-		for _, twin := range twins {
-			first.prior -= twin.prior
+	favourite, twins, rivals := near, []candidate(nil), []candidate{sage, alone, profile}
+	switch work := epochWork(smooth.config, size) * float64(smooth.config.Epochs); {
+	case pins.Deep:
+		favourite, rivals = network("gcnii", gnn.GCNII, Everything, func(c *gnn.Config) { *c = gnn.Default(gnn.GCNII) }), []candidate{deep}
+		if size.Anchored {
+			rivals = nil
 		}
-		return slices.Concat([]candidate{first}, twins, rivals)
-	}
-	switch work := epochWork(smooth, size) * float64(smooth.Epochs); {
 	case size.Anchored:
-		return favourite("appnp-near", near)[:1]
+		rivals = nil
+	case size.hasManySeeds():
+		favourite.config.Teleport, favourite.config.LR, favourite.config.Epochs = 0.5, 0.02, deep.config.Epochs
+		rivals = []candidate{deep, profile,
+			network("profile-mlp", gnn.APPNP, Profile, func(c *gnn.Config) { c.Hidden, c.Steps, c.Dropout, c.LR, c.Decay = 32, 0, 0, 0.03, 2*decay }),
+			network("profile-residual", gnn.Residual, Profile, func(c *gnn.Config) { *c = residual(size); c.Layers, c.Hidden = 2, 32 }),
+		}
 	case size.LinksOnly: // the features are propagated already
-		return favourite("structure", alone)[:1]
+		favourite, rivals = alone, []candidate{profile}
+		favourite.name = "structure"
 	case work < runWork:
-		return favourite("appnp", smooth, candidate{"appnp-bold", bold, 0.2, true})
+		favourite, twins = smooth, []candidate{bold}
 	case work < 8*runWork && size.Nodes > 100*size.Seeds && size.Links > 0:
-		return favourite("appnp", smooth, candidate{"appnp-far", far, 0.5, true})
+		favourite, twins = smooth, []candidate{far}
 	case work < 16*runWork || size.Seeds < 10*size.Classes+500:
-		return favourite("appnp", smooth)
+		favourite = smooth
 	}
-	return favourite("appnp-near", near)
+	favourite.prior = 1
+	for i := range twins {
+		favourite.prior, twins[i].twin = favourite.prior-twins[i].prior, true
+	}
+	return slices.Concat([]candidate{favourite}, twins, slices.DeleteFunc(rivals, func(c candidate) bool {
+		return c.view == Profile && size.ProfileCols == 0 || c.config.Model != gnn.APPNP && size.Links == 0
+	}))
+}
+
+// hasManySeeds reports whether a deep network has enough to learn from, and is affordable.
+func (s Size) hasManySeeds() bool {
+	return !s.Anchored && s.Seeds >= max(200, 40*s.Classes, s.Nodes/10) && leastDeepEpochs*epochWork(residual(s), s) < mostWork/2
+}
+
+// residual is the deep network for a task.
+func residual(size Size) gnn.Config {
+	c := gnn.Default(gnn.Residual)
+	// The fewer neighbours a node has, the further it must look to learn as much:
+	// on minesweeper 12 layers gain a point of AUC on 6, and tolokers needs 2.
+	const linksRead = 80
+	c.Layers, c.Hidden, c.Epochs = min(10, max(2, linksRead*size.Nodes/max(1, 2*size.Links))), 32, 80
+	if size.Classes > 8 || size.Seeds > 10_000 && size.SparseCols+size.DenseCols > 128 {
+		c.Hidden = 64
+	}
+	if size.SparseCols > 0 { // words are many, and easily learned by heart
+		c.Dropout = 0.5
+	}
+	if size.Remote { // a shard does not know the labels in its halo
+		c.Hints = 0
+	}
+	return c
 }
 
 func hiddenUnits(size Size) int {

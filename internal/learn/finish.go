@@ -9,13 +9,17 @@ import (
 // finish trains the networks that have a say on all the seeds, and returns the
 // run that gives the embeddings with the recipe.
 func (c *contest) finish(ctx context.Context) (*Recipe, *run, error) {
-	if favourite := c.networks[0]; favourite.Say > 0 && c.wantsTwin() {
+	for _, e := range c.networks {
+		c.settleEpochs(e)
+	}
+	if favourite := c.networks[0]; favourite.Say > 0 && c.twin != nil {
 		c.twin.Say = favourite.Say * c.twin.prior
 		favourite.Say, c.twin.evidence = favourite.Say-c.twin.Say, favourite.evidence
 		c.networks = slices.Insert(c.networks, 1, c.twin)
 	}
-	chosen := slices.DeleteFunc(slices.Clone(c.networks), func(e *Entrant) bool { return e.Say == 0 })
-	slices.SortStableFunc(chosen, func(a, b *Entrant) int { return bySay(b, a) })
+	embedder := slices.MaxFunc(c.embedders(), bySay)
+	chosen := slices.DeleteFunc(slices.Clone(c.networks), func(e *Entrant) bool { return e.Say == 0 || e == embedder })
+	chosen = slices.Insert(chosen, 0, embedder)
 	if err := c.trainOnAllSeeds(ctx, chosen); err != nil {
 		return nil, nil, err
 	}
@@ -29,7 +33,7 @@ func (c *contest) finish(ctx context.Context) (*Recipe, *run, error) {
 			if r.fold.unlabelled {
 				say *= meanMargin(e.evidence) / meanMargin(r.evidence)
 			}
-			recipe.Networks = append(recipe.Networks, Network{r.network, say})
+			recipe.Networks = append(recipe.Networks, Network{r.network, e.View, say})
 		}
 	}
 	for _, e := range c.rules {
@@ -40,12 +44,15 @@ func (c *contest) finish(ctx context.Context) (*Recipe, *run, error) {
 	return recipe, chosen[0].runs[0], nil
 }
 
-// wantsTwin denies one that reaches further, unless some rule shows that
-// labels travel along the links.
-func (c *contest) wantsTwin() bool {
-	return c.twin != nil && (c.twin.Config.Steps <= c.networks[0].Config.Steps || slices.ContainsFunc(running(c.rules), func(e *Entrant) bool {
-		return *e.Accuracy > c.chance()+2*noise(len(c.held))
-	}))
+// settleEpochs leaves e's runs as they were judged, and its Config with epochs in
+// proportion to those that they took.
+func (c *contest) settleEpochs(e *Entrant) {
+	for i, r := range e.runs {
+		r.network, r.History = e.judged[i].Network, e.judged[i].history
+	}
+	if len(e.runs) > 0 {
+		e.Config.Epochs = max(1, e.Config.Epochs*len(e.runs[0].History)/e.runs[0].planned)
+	}
 }
 
 // trainOnAllSeeds leaves each entrant with the runs that the recipe is to have.
@@ -61,9 +68,9 @@ func (c *contest) trainOnAllSeeds(ctx context.Context, chosen []*Entrant) error 
 			e.runs = nil
 		}
 		// Copies from other random starts even out the luck of any one.
-		copies := max(1, int(math.Round(float64(c.plan.copies)*e.Say/chosen[0].Say)))
+		copies := max(1, int(math.Round(float64(c.plan.copies)*e.Say/slices.MaxFunc(chosen, bySay).Say)))
 		for len(e.runs) < copies {
-			r := c.newRun(*e.Config, all, true)
+			r := c.newRun(*e.Config, e.View, all, true)
 			if e.runs = append(e.runs, r); c.plan.samples(r.config) {
 				sampled = append(sampled, r)
 			} else {

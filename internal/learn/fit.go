@@ -40,7 +40,8 @@ type session struct {
 	Options
 	task             *Task
 	plan             plan
-	data             *gnn.Data
+	size             Size
+	data             map[View]*gnn.Data
 	truth            *cover.Cover // of the held-back nodes
 	runs             int
 	clock            *checkpointClock
@@ -49,7 +50,7 @@ type session struct {
 
 func newSession(ctx context.Context, task *Task, options Options) (*session, error) {
 	size := task.Size(options.Threads)
-	s := &session{Options: options, task: task, plan: newPlan(size, options.Pins, options.Memory)}
+	s := &session{Options: options, task: task, size: size, plan: newPlan(size, options.Pins, options.Memory)}
 	s.Memory = max(0, s.Memory-s.plan.trainingBytes(size))
 	s.clock = &checkpointClock{started: time.Now(), saved: time.Now()}
 	if task.Remote != nil {
@@ -61,8 +62,26 @@ func newSession(ctx context.Context, task *Task, options Options) (*session, err
 	}
 	s.partitionSeconds = time.Since(s.clock.started).Seconds()
 	s.freeGarbage()
-	s.data, err = gnn.Prepare(ctx, task.Graph, task.Features, part, s.Options.Options)
-	return s, err
+	return s, s.prepare(ctx, part, s.Options.Options)
+}
+
+// prepare arranges each view that a network reads. Only the first may be so large as to need scratch storage.
+func (s *session) prepare(ctx context.Context, part []int32, options gnn.Options) (err error) {
+	s.data = map[View]*gnn.Data{}
+	s.data[Everything], err = gnn.Prepare(ctx, s.task.Graph, s.task.Features, part, options)
+	for _, network := range s.plan.networks {
+		if features, apart := s.task.Views[network.view]; apart && err == nil && s.data[network.view] == nil {
+			s.data[network.view], err = gnn.Prepare(ctx, s.task.Graph, features, part, gnn.Options{})
+		}
+	}
+	return err
+}
+
+func (s *session) free() {
+	for _, data := range s.data {
+		data.Free()
+	}
+	s.data = nil
 }
 
 // Fit learns how to assign task's nodes.
@@ -71,7 +90,7 @@ func Fit(ctx context.Context, task *Task, options Options) (*Recipe, *Outcome, e
 	if err != nil {
 		return nil, nil, err
 	}
-	defer s.data.Free()
+	defer s.free()
 	contest := s.newContest()
 	if err := contest.hold(ctx); err != nil {
 		return nil, nil, err
@@ -84,9 +103,10 @@ func Fit(ctx context.Context, task *Task, options Options) (*Recipe, *Outcome, e
 		Parts: s.plan.parts, Entrants: slices.Concat(contest.networks, contest.rules), HeldBack: len(contest.held), Accuracy: contest.accuracy,
 		History: leader.History, PartitionSeconds: s.partitionSeconds, EpochSeconds: leader.epochSeconds(),
 	}
-	s.data, contest.folds = nil, nil
+	s.free()
+	contest.folds = nil
 	for _, e := range contest.networks {
-		e.runs = nil
+		e.runs, e.judged = nil, nil
 	}
 	s.freeGarbage()
 	return recipe, outcome, nil
@@ -99,7 +119,7 @@ func Judge(ctx context.Context, task *Task, options Options) (result score.Class
 	if err != nil {
 		return result, 0, err
 	}
-	defer s.data.Free()
+	defer s.free()
 	s.plan.folds, s.plan.keepsJudged = parallel.Blocks(mostHeld*foldCount, len(task.Seeds.Communities)), false
 	c := s.newContest()
 	if len(c.held) == 0 {

@@ -48,7 +48,7 @@ func (s *failingStore) Save(_ context.Context, key string, snapshot Snapshot) er
 }
 
 func epochs(count int) Pins {
-	return Pins{Override: func(c gnn.Config) gnn.Config {
+	return Pins{FixedEpochs: true, Override: func(c gnn.Config) gnn.Config {
 		c.Epochs = count
 		return c
 	}}
@@ -58,10 +58,10 @@ func TestAFitThatKeepsBeingStoppedEndsTheSame(t *testing.T) {
 	t.Run("on the whole graph", func(t *testing.T) { checkResuming(t, plantedTask(t, 300, 0.1), epochs(20), 37) })
 	t.Run("on a miniature", func(t *testing.T) {
 		task := plantedTask(t, 12_000, 0.002)
-		if !newPlan(task.Size(1), Pins{}, 0).rejudges {
+		if newPlan(task.Size(1), Pins{}, 0).miniature == 0 {
 			t.Fatal("there is no miniature")
 		}
-		checkResuming(t, task, epochs(3), 20)
+		checkResuming(t, task, epochs(3), 8)
 	})
 }
 

@@ -7,8 +7,9 @@ import (
 
 // Size describes a task before its features are made.
 type Size struct {
-	gnn.Size     // Parts is left to the plan
-	Seeds    int // how many
+	gnn.Size        // Parts is left to the plan
+	Seeds       int // how many
+	ProfileCols int // 0 if there is no profile
 	// LinksOnly says that there are no attributes, Anchored that there are no given seeds.
 	LinksOnly, Anchored bool
 	HasVal              bool
@@ -28,6 +29,9 @@ func (t *Task) Size(threads int) Size {
 	if t.Features.Dense != nil {
 		_, s.DenseCols = t.Features.Dense.Shape()
 	}
+	if profile := t.Views[Profile].Dense; profile != nil {
+		_, s.ProfileCols = profile.Shape()
+	}
 	return s
 }
 
@@ -40,7 +44,7 @@ func (pins Pins) LeastMemory(size Size) int64 {
 		least = max(least, partitionBytes(size))
 	}
 	for _, network := range p.networks {
-		least = max(least, applyBytes(network.config, size))
+		least = max(least, applyBytes(network.config, size.seenBy(network.view)))
 	}
 	return least
 }
@@ -49,7 +53,7 @@ func (pins Pins) LeastMemory(size Size) int64 {
 // run, given scratch storage.
 func (r *Recipe) LeastMemory(size Size) (least int64) {
 	for _, network := range r.Networks {
-		least = max(least, applyBytes(network.Config, size))
+		least = max(least, applyBytes(network.Config, size.seenBy(network.View)))
 	}
 	return least
 }
@@ -62,7 +66,7 @@ const (
 )
 
 func taskBytes(size Size) int64 {
-	return 4*int64(size.Nodes*size.DenseCols) + 16*int64(size.Links) + 8*int64(size.SparseEntries)
+	return 4*int64(size.Nodes*(size.DenseCols+size.ProfileCols)) + 16*int64(size.Links) + 8*int64(size.SparseEntries)
 }
 
 func partitionBytes(size Size) int64 { return 100*int64(size.Nodes) + 14*int64(size.Links) }
@@ -76,13 +80,11 @@ func applyBytes(c gnn.Config, size Size) int64 {
 
 func (p *plan) trainingBytes(size Size) int64 {
 	size.Parts = p.parts
-	bytes := (foldBytes + rulesBytes) * int64(size.Nodes)
+	bytes := (foldBytes + rulesBytes + 4*int64(size.ProfileCols)) * int64(size.Nodes)
 	folds := max(1, p.folds)
 	if p.miniature > 0 {
 		small := miniatureSize(size, p.miniature)
-		if !p.rejudges {
-			small.SparseCols = min(small.SparseCols, small.SparseEntries/2)
-		}
+		small.SparseCols = min(small.SparseCols, small.SparseEntries/2)
 		most := taskBytes(small) + p.runsBytes(small, sideBySide(size.Threads), folds)
 		if p.sample > 0 {
 			sample := miniatureSize(size, p.sample)
@@ -101,13 +103,13 @@ func (p *plan) trainingBytes(size Size) int64 {
 func (p *plan) runsBytes(size Size, atOnce, waiting int) int64 {
 	most, states := rulesBytes*int64(size.Nodes), int64(0)
 	for _, network := range p.networks {
-		c := network.config
+		c, size := network.config, size.seenBy(network.view)
 		most = max(most, c.TrainingBytes(size.Size))
 		firstLayer := int64(size.SparseCols+size.DenseCols+size.Classes) * int64(c.Hidden)
 		if c.Model == gnn.SAGE {
 			firstLayer *= 2
 		}
-		states += 12 * firstLayer
+		states += 20 * (firstLayer + 3*int64((c.Layers-1)*c.Hidden*c.Hidden)) // and two copies of the weights
 		if c.Consistency > 0 {
 			states += 4 * int64(size.Nodes) * int64(size.Classes)
 		}

@@ -8,7 +8,6 @@ import (
 	"github.com/kith/kith/gnn"
 	"github.com/kith/kith/graph"
 	"github.com/kith/kith/internal/base/scratch"
-	"github.com/kith/kith/internal/base/tally"
 	"github.com/kith/kith/matrix"
 )
 
@@ -34,52 +33,38 @@ func (s *session) shrink(ctx context.Context, count int, folds []fold, allWords 
 			renumbered[i].held = append(renumbered[i].held, int32(place))
 		}
 	}
-	small.data, err = gnn.Prepare(ctx, task.Graph, task.Features, nil, gnn.Options{})
-	return small, renumbered, err
-}
-
-// rejudge replaces the evidence of a network that was trained on the miniature
-// by what it says with all the links.
-func (c *contest) rejudge(ctx context.Context, e *Entrant) error {
-	e.evidence = tally.Table{}
-	for i, r := range e.runs {
-		held, next := c.folds[i].held, 0
-		evidence := tally.NewTable(len(held), networkWidth)
-		note := func(lo int, logits *matrix.Dense) error {
-			for ; next < len(held) && int(held[next]) < lo+logits.Rows; next++ {
-				logitsToEvidence(evidence.Row(next), logits.Row(int(held[next])-lo))
-			}
-			return nil
-		}
-		if err := r.network.Infer(ctx, c.task.Graph, c.task.Features, gnn.Output{Logits: note}, gnn.Options{Threads: c.Threads}); err != nil {
-			return err
-		}
-		c.record(e, evidence)
-	}
-	return nil
+	return small, renumbered, small.prepare(ctx, nil, gnn.Options{})
 }
 
 // miniature is t cut down to some nodes, in ascending order. It is always
 // trained on this machine.
 func (t *Task) miniature(nodes []int32) (m *Task, err error) {
-	m = &Task{Graph: t.Graph.Induced(nodes), Seeds: t.Seeds.Pick(nodes), Derived: t.Derived, Anchored: t.Anchored}
-	if words := t.Features.Sparse; words != nil {
-		if m.Features.Sparse, err = scratch.Load(words, nodes); err != nil {
+	m = &Task{Graph: t.Graph.Induced(nodes), Views: map[View]gnn.Features{}, Seeds: t.Seeds.Pick(nodes), Derived: t.Derived, Anchored: t.Anchored}
+	for view, features := range t.Views {
+		if m.Views[view], err = pick(features, nodes); err != nil {
 			return nil, err
 		}
 	}
-	if t.Features.Dense == nil {
-		return m, nil
+	m.Features, err = pick(t.Features, nodes)
+	return m, err
+}
+
+func pick(features gnn.Features, nodes []int32) (picked gnn.Features, err error) {
+	if features.Sparse != nil {
+		picked.Sparse, err = scratch.Load(features.Sparse, nodes)
 	}
-	_, cols := t.Features.Dense.Shape()
+	if features.Dense == nil || err != nil {
+		return picked, err
+	}
+	_, cols := features.Dense.Shape()
 	dense := matrix.NewDense(len(nodes), cols)
 	for i, v := range nodes {
-		if err := t.Features.Dense.ReadRows(dense.Row(i), int(v), int(v)+1); err != nil {
-			return nil, err
+		if err := features.Dense.ReadRows(dense.Row(i), int(v), int(v)+1); err != nil {
+			return picked, err
 		}
 	}
-	m.Features.Dense = dense
-	return m, nil
+	picked.Dense = dense
+	return picked, nil
 }
 
 // keepSharedColumns drops the columns that only one row has, which say nothing

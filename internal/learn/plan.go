@@ -9,11 +9,13 @@ import (
 
 // Pins is what the user has decided. The zero value leaves all to the plan.
 type Pins struct {
-	Only       *gnn.Config // the one network to train, with no rivals and no rules
-	Paper      bool        // cut the graph as InfACom-GCN does
-	Parts      int
-	FixedBatch bool                        // Override sets Batch, which must not shrink to save memory
-	Override   func(gnn.Config) gnn.Config // has the last word on every network
+	Only        *gnn.Config // the one network to train, with no rivals and no rules
+	Deep        bool        // try only the networks that are made for depth
+	Paper       bool        // cut the graph as InfACom-GCN does
+	Parts       int
+	FixedBatch  bool                        // Override sets Batch, which must not shrink to save memory
+	FixedEpochs bool                        // it sets Epochs, which held-back loss must not change
+	Override    func(gnn.Config) gnn.Config // has the last word on every network
 }
 
 // plan is what a fit will try. It follows from the sizes of the task, never
@@ -30,11 +32,10 @@ type plan struct {
 	keepsJudged bool
 	rehearses   bool // they are cheap likenesses of those that will
 	miniature   int  // the nodes to rehearse on; 0 for all
-	rejudges    bool // the favourite's rehearsals are then judged on the whole graph
 	sample      int  // the same for the networks that are kept; see samples
 
-	finalists   int // networks that may train to the end
-	copies      int // of the leading network
+	adapts      bool // held-back loss decides how long the networks train
+	copies      int  // of the leading network
 	curvePoints int
 	sideBySide  int // runs at a time, which changes no result
 }
@@ -61,7 +62,7 @@ func newPlan(size Size, pins Pins, memory int64) plan {
 	if pins.Only != nil {
 		p = namedPlan(size, pins)
 	} else {
-		if p = openPlan(size); pins.Parts == 0 {
+		if p = openPlan(size, pins); pins.Parts == 0 {
 			p.planSample(size)
 		}
 	}
@@ -124,9 +125,9 @@ func partsFor(batches int) int {
 
 // openPlan enters networks with different beliefs about the data, as many and
 // for as long as the size of the task allows.
-func openPlan(size Size) plan {
-	p := plan{rules: map[Rule]float64{Spread: 0, Settle: 0, Alternate: 0}, mostHeld: mostHeld, keepsJudged: true, curvePoints: 10, sideBySide: 1}
-	p.networks = candidates(size)
+func openPlan(size Size, pins Pins) plan {
+	p := plan{rules: map[Rule]float64{Spread: 0, Settle: 0, Alternate: 0}, mostHeld: mostHeld, keepsJudged: true, adapts: !size.Anchored, curvePoints: 10, sideBySide: 1}
+	p.networks = candidates(size, pins)
 	if size.LinksOnly || size.Anchored {
 		p.networks[0].prior, p.rules[Spread], p.rules[Settle] = 0.2, 0.5, 0.3
 	}
@@ -136,22 +137,20 @@ func openPlan(size Size) plan {
 
 	batches := make([]int, len(p.networks))
 	for i := range p.networks {
-		batches[i] = shorten(&p.networks[i].config, size)
+		network := &p.networks[i]
+		batches[i] = regroup(&network.config, size.seenBy(network.view))
 	}
 	p.parts = partsFor(max(slices.Max(batches), parallel.Blocks(size.Nodes, mostBatchNodes)))
 	var work float64
 	for i := range p.networks {
 		c := &p.networks[i].config
 		c.Batch = max(partsPerBatch, p.parts/batches[i])
-		work = max(work, epochWork(*c, size)*float64(c.Epochs))
+		work = max(work, epochWork(*c, size.seenBy(p.networks[i].view))*float64(c.Epochs))
 	}
 
 	// Enough folds for a sound estimate where they are cheap, and a rough one where not.
 	wanted := 200
-	p.finalists, p.copies = 2, 1
-	if work < 1.1*runWork {
-		p.finalists = 3
-	}
+	p.copies = 1
 	if work < cheapWork || size.HasVal && work < 1.1*runWork {
 		wanted, p.copies = 1000, 2
 	}
@@ -166,6 +165,29 @@ func openPlan(size Size) plan {
 // sideBySide is how many runs go at a time on a small graph, where a step is
 // too little work to share well among threads.
 func sideBySide(threads int) int { return min(parallel.Workers(threads), foldCount) }
+
+// With many seeds a batch teaches nearly as much as the whole graph, unless most
+// links leave it.
+const (
+	deepBatchNodes  = 2500
+	mostDeepBatches = 8
+	mostDeepDegree  = 16 // tolokers and amazon-photo, with more, learn faster whole
+	mostBatchFloats = 64 << 20
+	leastDeepEpochs = 20
+)
+
+// regroup turns c's steps into epochs of batches, and returns how many batches.
+func regroup(c *gnn.Config, size Size) (batches int) {
+	if !size.hasManySeeds() {
+		return shorten(c, size)
+	}
+	batches = parallel.Blocks(size.Nodes, min(mostBatchNodes, mostBatchFloats/(3*c.Layers*c.Hidden)))
+	if 2*size.Links <= mostDeepDegree*size.Nodes {
+		batches = max(batches, min(size.Nodes/deepBatchNodes, mostDeepBatches))
+	}
+	c.Epochs = max(leastDeepEpochs, c.Epochs/batches)
+	return batches
+}
 
 // shorten regroups a costly training into fewer epochs of several batches
 // each, and returns how many batches.

@@ -22,7 +22,8 @@ type Recipe struct {
 // Network is a trained network in a Recipe.
 type Network struct {
 	gnn.Network
-	Say float64
+	View View
+	Say  float64
 }
 
 // Assignment is each node's community, or cover.None, and the chance that it is right.
@@ -57,7 +58,7 @@ func (r *Recipe) Apply(ctx context.Context, task *Task, embed func(lo int, rows 
 			})
 			return nil
 		}}
-		if err := task.infer(ctx, network.Network, output, options); err != nil {
+		if err := task.infer(ctx, network, output, options); err != nil {
 			return nil, err
 		}
 		embed = nil

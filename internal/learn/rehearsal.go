@@ -11,7 +11,7 @@ import (
 
 const (
 	// More held-back nodes than this cost time and change no choice.
-	mostHeld = 4000
+	mostHeld = 8000
 	// One seed in this many teaches next to nothing that the others do not, and
 	// leastSliver of them are enough to judge by.
 	sliver      = 20
@@ -42,13 +42,11 @@ func (p *plan) holdBack(size Size) {
 	}
 	// With one seed a community nothing is judged. Without attributes a step
 	// computes only the seeds, and is cheap already.
-	p.keepsJudged, p.rehearses = false, p.folds > 1 && size.Seeds > size.Classes && !size.LinksOnly
+	p.keepsJudged, p.rehearses = false, p.folds > 1 && size.Seeds > size.Classes && !size.LinksOnly && !size.hasManySeeds()
 	affordable := min(1, miniatureWork/(rehearsalSteps*epochWork(p.networks[0].config, size)))
 	nodes := max(int(affordable*float64(size.Nodes)), min(nodesPerSeed*size.Seeds, size.Nodes/3), leastNodesPerSeed*size.Seeds)
 	if p.rehearses && 2*nodes <= size.Nodes && nodes*size.DenseCols <= mostMiniatureFloats {
 		p.miniature = nodes
-		// It takes a pass over the graph for each fold, and a weight for every word.
-		p.rejudges = size.Nodes <= mostBatchNodes && size.SparseCols <= size.Nodes && size.Links > 0 && !size.Remote
 	}
 }
 

@@ -24,6 +24,7 @@ type Remote interface {
 // Lesson is some epochs in the training of one network.
 type Lesson struct {
 	Config      gnn.Config
+	Planned     int // the Epochs of the network's first lesson; later ones may have more
 	Seed        uint64
 	Held        []int32 // nodes not to learn from, in ascending order
 	From, Until int     // From is the Until of the network's last lesson, or 0
@@ -50,7 +51,7 @@ func (s *session) advanceRemotely(ctx context.Context, runs []*run, until func(*
 	var lessons []Lesson
 	for _, r := range runs {
 		if len(r.History) < until(r) {
-			due, lessons = append(due, r), append(lessons, Lesson{r.config, r.seed, r.fold.held, len(r.History), until(r)})
+			due, lessons = append(due, r), append(lessons, Lesson{r.config, r.planned, r.seed, r.fold.held, len(r.History), until(r)})
 		}
 	}
 	learned, err := s.task.Remote.Train(ctx, lessons, tick)
@@ -66,9 +67,9 @@ func (s *session) advanceRemotely(ctx context.Context, runs []*run, until func(*
 	return err
 }
 
-func (t *Task) infer(ctx context.Context, network gnn.Network, out gnn.Output, options gnn.Options) error {
+func (t *Task) infer(ctx context.Context, network Network, out gnn.Output, options gnn.Options) error {
 	if t.Remote != nil {
-		return t.Remote.Infer(ctx, network, out)
+		return t.Remote.Infer(ctx, network.Network, out)
 	}
-	return network.Infer(ctx, t.Graph, t.Features, out, options)
+	return network.Infer(ctx, t.Graph, t.Input(network.View), out, options)
 }

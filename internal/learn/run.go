@@ -1,6 +1,7 @@
 package learn
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -15,14 +16,17 @@ import (
 
 // run is the training of one network on one set of seeds.
 type run struct {
-	number int // in the order that runs were made
-	seed   uint64
-	config gnn.Config
-	fold   fold
-	kept   bool // its network is wanted, and not only its evidence
+	number  int // in the order that runs were made
+	seed    uint64
+	config  gnn.Config
+	planned int // the epochs that config had at first
+	view    View
+	fold    fold
+	races   bool // it may go on after any round
+	kept    bool // its network is wanted, and not only its evidence
 
 	Snapshot
-	network  gnn.Network // once it is finished
+	network  gnn.Network // if it is kept
 	evidence tally.Table // on fold.held
 	seconds  []float64   // of each epoch
 }
@@ -35,9 +39,9 @@ func (r *run) epochSeconds() float64 {
 	return slices.Sorted(slices.Values(r.seconds))[len(r.seconds)/2]
 }
 
-func (s *session) newRun(config gnn.Config, f fold, kept bool) *run {
+func (s *session) newRun(config gnn.Config, view View, f fold, kept bool) *run {
 	s.runs++
-	return &run{number: s.runs, seed: s.Seed + uint64(s.runs-1)<<32, config: config, fold: f, kept: kept}
+	return &run{number: s.runs, seed: s.Seed + uint64(s.runs-1)<<32, config: config, planned: config.Epochs, view: view, fold: f, kept: kept}
 }
 
 // advance trains each run up to the given share of its epochs.
@@ -65,7 +69,7 @@ func (s *session) advance(ctx context.Context, stage string, runs []*run, share 
 func (s *session) train(ctx context.Context, r *run, until, threads int, tick func(epochs int)) error {
 	options := s.network()
 	options.Seed, options.Threads = r.seed, threads
-	trainer, err := gnn.NewTrainer(s.data, r.fold.train, r.config, options)
+	trainer, err := gnn.NewTrainer(cmp.Or(s.data[r.view], s.data[Everything]), r.fold.train, r.config, options)
 	if err != nil {
 		return err
 	}
@@ -102,9 +106,10 @@ func (s *session) train(ctx context.Context, r *run, until, threads int, tick fu
 		}
 		tick(1)
 	}
-	if until < r.config.Epochs {
+	if r.races {
 		r.State = trainer.State()
-	} else if r.kept {
+	}
+	if r.kept {
 		r.network = trainer.Network()
 	}
 	return judge(ctx)

@@ -17,6 +17,7 @@ import (
 type Task struct {
 	Graph    *graph.Graph
 	Features gnn.Features
+	Views    map[View]gnn.Features // those that differ from Features
 	Seeds    *cover.Cover
 	Val      *cover.Cover // chooses settings and is never trained on; may be nil
 

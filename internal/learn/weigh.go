@@ -2,59 +2,48 @@ package learn
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"github.com/kith/kith/internal/base/tally"
 )
 
+// Every source costs a pass over the graph, and a network perhaps a training.
 const (
-	// A source with less than this share of the sway is not worth running.
+	// A source with less than this share of the sway is not worth it.
 	leastSway = 0.08
-	// Nor is one that lowers the held-back loss by less than this.
-	leastGain = 0.005
+	// Nor is one that the plan did not favour, unless it lowers the loss by this
+	// much over all the held-back nodes.
+	leastGain = 4
 )
 
-// weigh fits the entrants' say, leaves out those with little, and fits again.
-func (c *contest) weigh() {
-	networks := running(c.networks)
-	if !slices.ContainsFunc(networks, func(e *Entrant) bool { return e.prior > 0 }) {
-		slices.MaxFunc(networks, byAccuracy).prior = 1
-	}
-	entrants := slices.Concat(networks, running(c.rules))
-	// A decisive rule is trusted beside a network that seems as good: on a large
-	// graph that is judged without the links between parts, which flatters it.
-	if rules := running(c.rules); slices.ContainsFunc(rules, c.isDecisive) {
-		best := slices.MaxFunc(rules, byAccuracy)
-		best.prior = max(best.prior, 0.5)
-	}
-	// The prior is firm against noise, so it must yield to a clear upset.
-	if best := slices.MaxFunc(entrants, byAccuracy); c.outdoes(best, slices.MaxFunc(entrants, byPrior)) {
-		for _, e := range entrants {
-			e.prior /= 4
-		}
-		best.prior = 1
-	}
+// useful is the entrants that are worth their cost, and the one that is needed, if any.
+func (c *contest) useful(entrants []*Entrant, needed *Entrant) []*Entrant {
 	loss := c.fitSay(entrants)
-	leader := slices.MaxFunc(networks, bySay)
-	leader.prior = max(leader.prior, 0.1)
 	least := leastSway * totalSway(entrants)
-	kept := slices.DeleteFunc(slices.Clone(entrants), func(e *Entrant) bool { return e != leader && e.sway() < least })
-	// Every source costs a pass over the graph, so one that was not expected to help must show that it does.
+	kept := slices.DeleteFunc(slices.Clone(entrants), func(e *Entrant) bool { return e != needed && e.sway() < least })
 	for _, e := range slices.SortedStableFunc(slices.Values(kept), bySay) {
-		if e != leader && e.prior == 0 {
+		if e != needed && e.prior == 0 && len(kept) > 1 {
 			others := slices.DeleteFunc(slices.Clone(kept), func(other *Entrant) bool { return other == e })
-			if c.fitSay(others) < loss+leastGain {
+			if c.fitSay(others) < loss+leastGain/float64(len(c.held)) {
 				kept = others
 			}
 		}
 	}
-	for _, e := range entrants {
+	return kept
+}
+
+// weigh gives the useful entrants their say.
+func (c *contest) weigh() {
+	entrants := running(slices.Concat(c.networks, c.rules))
+	c.fitSay(entrants)
+	embedder := slices.MaxFunc(c.embedders(), bySay)
+	kept := c.useful(entrants, embedder)
+	for _, e := range slices.Concat(c.networks, c.rules) {
 		e.Say = 0
 	}
 	c.fitSay(kept)
 	// However little it is trusted, a network speaks for nodes that no link reaches.
-	leader.Say = max(leader.Say, 0.01*slices.MaxFunc(kept, bySay).Say, 0.01)
+	embedder.Say = max(embedder.Say, 0.01*slices.MaxFunc(kept, bySay).Say, 0.01)
 	c.accuracy = c.newPool(entrants).crossCheck()
 }
 
@@ -68,29 +57,18 @@ func totalSway(entrants []*Entrant) (total float64) {
 	return total
 }
 
-// outdoes is a sign test at two standard errors, on the nodes where just one of a and b is right.
-func (c *contest) outdoes(a, b *Entrant) bool {
-	var wins, losses float64
-	for i, v := range c.held {
-		switch first, second := isRight(a.evidence.Row(i), c.truth.Of(v)), isRight(b.evidence.Row(i), c.truth.Of(v)); {
-		case first && !second:
-			wins++
-		case second && !first:
-			losses++
-		}
-	}
-	return wins-losses > 2*math.Sqrt(wins+losses)
-}
+func bySay(a, b *Entrant) int  { return cmp.Compare(a.Say, b.Say) }
+func byLoss(a, b *Entrant) int { return cmp.Compare(a.loss, b.loss) }
 
-func byPrior(a, b *Entrant) int    { return cmp.Compare(a.prior, b.prior) }
-func bySay(a, b *Entrant) int      { return cmp.Compare(a.Say, b.Say) }
-func byAccuracy(a, b *Entrant) int { return cmp.Compare(*a.Accuracy, *b.Accuracy) }
-
+// newPool has the entrants' priors or, if none of them has one, trusts the best.
 func (c *contest) newPool(entrants []*Entrant) *pool {
 	var sources []tally.Table
 	var prior []float64
 	for _, e := range entrants {
 		sources, prior = append(sources, e.evidence), append(prior, e.prior)
+	}
+	if slices.Max(prior) == 0 {
+		prior[slices.Index(entrants, slices.MinFunc(entrants, byLoss))] = 1
 	}
 	return newPool(sources, prior, c.held, c.truth)
 }

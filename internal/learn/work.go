@@ -30,6 +30,9 @@ func epochWork(c gnn.Config, size Size) float64 {
 		spreading = 2 * float64(c.Layers) * entries * hidden
 	}
 	perNode := 0.06*hidden*(classes+float64(size.DenseCols)) + 3*classes + hidden
+	if c.Model == gnn.Residual {
+		perNode += float64(c.Layers) * (0.12*hidden*hidden + 3*hidden)
+	}
 	whole := 0.08*(hidden*float64(size.SparseEntries)+spreading) + perNode*float64(size.Nodes)
 	return whole*reach(c, size)/float64(size.Nodes) + updateWork(c, size)
 }

@@ -1,6 +1,7 @@
 package shard
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -146,11 +147,13 @@ func Median[T float64 | time.Duration](values []T) T {
 // newLesson plans a lesson, and stores its network's first state.
 func (c *Coordinator) newLesson(ctx context.Context, asked learn.Lesson) (*lesson, error) {
 	config := asked.Config
+	config.Epochs = cmp.Or(asked.Planned, config.Epochs) // so that a training that is lengthened keeps its folder and pace
 	l := &lesson{
 		Config: config, Seed: asked.Seed, Held: asked.Held, Shares: c.seedShares(asked.Held),
 		PerEpoch: c.layout.stepsPerEpoch(config.Epochs, config.Batch),
 	}
 	l.Folder = "network-" + digest(c.cut, l)
+	l.Config = asked.Config
 	if l.Bounds = roundBounds(asked.From, asked.Until, config.Epochs, l.PerEpoch); asked.From > 0 {
 		return l, nil
 	}

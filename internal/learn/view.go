@@ -1,0 +1,34 @@
+package learn
+
+import "github.com/kith/kith/gnn"
+
+// View is the part of what is known of the nodes that a network reads.
+type View string
+
+// The views.
+const (
+	// Everything is the attributes, and all that is derived from them and from the links.
+	Everything View = ""
+	// Attributes leaves out what says only where in the graph a node is.
+	Attributes View = "attributes"
+	// Profile is where a node's degree, numbers and the like fall among the other nodes'.
+	Profile View = "profile"
+)
+
+// Input is what a network with the given view reads of t.
+func (t *Task) Input(view View) gnn.Features {
+	features, apart := t.Views[view]
+	if !apart {
+		features = t.Features
+	}
+	features.Seeds = t.Seeds
+	return features
+}
+
+// seenBy is the size of the task as a network with the given view has it.
+func (s Size) seenBy(view View) Size {
+	if view == Profile {
+		s.SparseCols, s.SparseEntries, s.DenseCols = 0, 0, s.ProfileCols
+	}
+	return s
+}
