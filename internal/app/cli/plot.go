@@ -21,7 +21,7 @@ func plotCommand(a *app) *cobra.Command {
 
 Communities come from a model, or from DATA and a node,community file such as
 'kith overlap' and 'kith export' write. With DATA alone they are its labels, or
-else those that 'kith overlap' would find.`,
+else those that 'kith fit' would find.`,
 		Example: `  kith plot network links.csv found.csv -o network.svg
   kith plot matrix links.csv found.csv --nested -o matrix.png
   kith plot embedding model.kith --width 85mm --grey -o embedding.pdf`,

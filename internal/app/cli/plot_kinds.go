@@ -9,11 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/kith/kith/community"
 	"github.com/kith/kith/cover"
-	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/formats"
 	"github.com/kith/kith/internal/app/plot"
-	"github.com/kith/kith/leiden"
 )
 
 func matrixPlotCommand(a *app) *cobra.Command {
@@ -26,28 +25,29 @@ communities, or --nested, outlines finer communities within the coarser.`,
   kith plot matrix links.csv coarse.csv fine.csv -o nested.pdf`,
 		Args: cobra.RangeArgs(1, 3),
 	}
-	nested := cmd.Flags().Bool("nested", false, "add a second resolution: split large communities, or group small ones")
-	data := addDataFlags(cmd)
+	nested := cmd.Flags().Bool("nested", false, "add the tree's next level; for a file, split large communities or group small ones")
+	f := addDrawnFlags(cmd, addDataFlags(cmd))
 	return a.plotting(cmd, func(ctx context.Context, args []string, write figureWriter) error {
-		return a.withCommunities(ctx, args[:min(len(args), 2)], data, func(d *dataset.Dataset, found *formats.Assignment) error {
+		return a.withCommunities(ctx, args[:min(len(args), 2)], f, func(d *drawn) (err error) {
+			outer, inner := d.cover, (*cover.Cover)(nil)
 			switch {
 			case len(args) == 3:
-				finer, err := a.readCommunitiesOf(ctx, args[2], d, args[0])
+				finer, err := a.readCommunitiesOf(ctx, args[2], d.data, args[0])
 				if err != nil {
 					return err
 				}
-				if len(finer.Cover.Names) < len(found.Cover.Names) {
-					found, finer = finer, found
+				if inner = finer.Cover; len(inner.Names) < len(outer.Names) {
+					outer, inner = inner, outer
 				}
-				return write(plot.Matrix(d.Graph, found.Cover, finer.Cover))
+			case *nested && d.tree != nil && d.tree.Levels() > 1:
+				d.setLevel(min(d.level, d.tree.Levels()-1))
+				outer, inner = d.cover, d.tree.Level(d.level+1).Cover
 			case *nested:
-				outer, inner, err := plot.Nest(ctx, d.Graph, found.Cover, leiden.Options{Seed: a.seed, Threads: a.threads})
-				if err != nil {
+				if outer, inner, err = plot.Nest(ctx, d.data.Graph, outer, community.DivideOptions{Seed: a.seed, Threads: a.threads}); err != nil {
 					return err
 				}
-				return write(plot.Matrix(d.Graph, outer, inner))
 			}
-			return write(plot.Matrix(d.Graph, found.Cover, nil))
+			return write(d.noted(plot.Matrix(d.data.Graph, outer, inner)))
 		})
 	})
 }
@@ -59,18 +59,24 @@ func (a *app) distributionPlot(kind, short string, draw func(*cover.Cover) (*plo
 		Example: "  kith plot " + kind + " found.csv --width 85mm -o " + kind + ".pdf",
 		Args:    cobra.RangeArgs(1, 2),
 	}
-	data := addDataFlags(cmd)
+	f := addDrawnFlags(cmd, addDataFlags(cmd))
 	return a.plotting(cmd, func(ctx context.Context, args []string, write figureWriter) error {
 		if len(args) == 1 && formats.IsAssignment(ctx, args[0]) {
 			found, err := a.readCommunities(ctx, args[0])
 			if err != nil {
 				return err
 			}
-			return write(draw(found.Cover))
+			d := &drawn{}
+			if d.names, err = a.readNames(ctx, f.names); err != nil {
+				return err
+			}
+			d.setFound(found)
+			if err := a.refuseLevel(args[0]); err != nil {
+				return err
+			}
+			return write(draw(d.cover))
 		}
-		return a.withCommunities(ctx, args, data, func(_ *dataset.Dataset, found *formats.Assignment) error {
-			return write(draw(found.Cover))
-		})
+		return a.withCommunities(ctx, args, f, func(d *drawn) error { return write(d.noted(draw(d.cover))) })
 	})
 }
 

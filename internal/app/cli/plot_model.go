@@ -27,7 +27,7 @@ the points that DBSCAN leaves in no cluster.`,
 	}
 	var o plot.EmbeddingOptions
 	var density dbscan.Options
-	flags := cmd.Flags()
+	flags, f := cmd.Flags(), addDrawnFlags(cmd, nil)
 	flags.BoolVar(&o.Linear, "linear", false, "use principal components, not nearest neighbours")
 	flags.IntVar(&o.MaxNodes, "max-nodes", 3000, "how many nodes to draw at most")
 	flags.Float64Var(&density.Radius, "radius", 0, "DBSCAN's `DISTANCE` (default: the least that makes 90% of the points core)")
@@ -52,11 +52,11 @@ the points that DBSCAN leaves in no cluster.`,
 			return outliers, err
 		}
 		return a.viewModel(ctx, args[0], func(c *kith.Contents) error {
-			found, err := a.modelCommunities(ctx, c, args)
-			if err != nil {
+			d := &drawn{data: c.Data, tree: c.Tree}
+			if err := a.chooseCommunities(ctx, d, args, f); err != nil {
 				return err
 			}
-			return write(plot.Embedding(ctx, c.Embeddings, found.Cover, o))
+			return write(d.noted(plot.Embedding(ctx, c.Embeddings, d.cover, o)))
 		})
 	})
 }

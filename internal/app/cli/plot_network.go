@@ -9,11 +9,14 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/kith/kith/community"
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/formats"
 	"github.com/kith/kith/internal/app/plot"
+	"github.com/kith/kith/internal/base/list"
 	"github.com/kith/kith/overlap"
+	"github.com/kith/kith/trends"
 )
 
 // maxDrawnNodes is past what any page can show, and takes seconds to lay out.
@@ -36,18 +39,21 @@ in several as pies, and the leading nodes and bridges are named.
 A graph with more than --max-nodes is drawn as a map of its communities;
 --community and --around look inside it.`,
 		Example: `  kith plot network links.csv found.csv -o network.svg
-  kith plot network links.csv found.csv --links link-labels.csv -o network.pdf
+  kith plot network model.kith --community 3 --colour year -o field.pdf
   kith plot network words.csv found.csv --around BRIGHT --labels 40 -o bright.png`,
 		Args: cobra.RangeArgs(1, 2),
 	}
 	var o plot.NetworkOptions
 	flags := cmd.Flags()
 	links := flags.String("links", "", "`FILE` of source,target,community rows that colours the links")
-	chosen := flags.StringArray("community", nil, "draw only the community with this `NAME`; repeatable")
+	chosen := flags.StringArray("community", nil, "draw only the community with this `ID` or name; repeatable")
 	around := flags.String("around", "", "draw only this `NODE` and its neighbours")
 	flags.IntVar(&o.Labels, "labels", 15, "how many nodes to name at most")
 	flags.IntVar(&o.MaxNodes, "max-nodes", 3000, "how many nodes to draw at most")
-	data := addDataFlags(cmd)
+	colour := flags.String("colour", "community", "colour nodes by `WHAT`: community, or their mean year")
+	flags.StringVar(colour, "color", *colour, "")
+	flags.Lookup("color").Hidden = true
+	f := addDrawnFlags(cmd, addDataFlags(cmd))
 	return a.plotting(cmd, func(ctx context.Context, args []string, write figureWriter) error {
 		if o.Labels < 0 || o.Labels > 500 {
 			return usagef("--labels must be from 0 to 500, not %d", o.Labels)
@@ -56,50 +62,79 @@ A graph with more than --max-nodes is drawn as a map of its communities;
 			return err
 		}
 		o.Seed, o.Threads = a.seed, a.threads
-		return a.withCommunities(ctx, args, data, func(d *dataset.Dataset, found *formats.Assignment) (err error) {
-			c := found.Cover
-			if o.Only, err = chooseNodes(d, c, *chosen, *around); err != nil {
+		if !slices.Contains([]string{"community", "year"}, *colour) {
+			return usagef("--colour must be community or year, not %q", *colour)
+		}
+		return a.withCommunities(ctx, args, f, func(d *drawn) (err error) {
+			if o.Only, err = d.chooseNodes(*chosen, *around, f.level == 0); err != nil {
 				return err
 			}
+			data := d.data
 			network := plot.Network{
-				Graph: d.Graph, Communities: c,
-				Name:    func(v int32) string { return cmp.Or(d.Name(v), d.IDs.At(int(v))) },
-				Seeds:   c.Filter(func(v int32) bool { return found.Seeds[v] }),
-				Bridges: overlap.TopBridges(d.Graph, c, d.Nodes(), a.threads),
+				Graph: data.Graph, Arcs: data.Arcs, Communities: d.cover, Seeds: d.seeds,
+				Name:    func(v int32) string { return cmp.Or(data.Name(v), data.IDs.At(int(v))) },
+				Bridges: overlap.TopBridges(data.Graph, d.cover, data.Nodes(), a.threads),
+			}
+			if *colour == "year" {
+				timeline := trends.Of(data)
+				if timeline == nil {
+					return fmt.Errorf("nothing in %s has a date; name a column of them with --time", args[0])
+				}
+				network.Years = timeline.MeanYears()
 			}
 			if *links != "" {
-				if network.LinkCommunity, err = readLinkCommunities(ctx, *links, d, c); err != nil {
+				if network.LinkCommunity, err = readLinkCommunities(ctx, *links, data, d.ids); err != nil {
 					return err
 				}
 			}
-			return write(network.Figure(ctx, o))
+			return write(d.noted(network.Figure(ctx, o)))
 		})
 	})
 }
 
-// chooseNodes lists the members of some communities and a node with its
-// neighbours, or gives nil if neither is asked for.
-func chooseNodes(d *dataset.Dataset, c *cover.Cover, names []string, around string) (nodes []int32, err error) {
-	members := c.Members()
+// chooseNodes lists the members of some communities and a node with its neighbours,
+// or gives nil if neither is asked for. If it may deepen the level, their parts are shown.
+func (d *drawn) chooseNodes(names []string, around string, deepen bool) (nodes []int32, err error) {
 	for _, name := range names {
-		at := slices.IndexFunc(c.Names, func(known string) bool { return strings.EqualFold(known, strings.TrimSpace(name)) })
-		if at < 0 || len(members[at]) == 0 {
-			return nil, fmt.Errorf("no node is in a community named %q; the names are like %q", name, c.Names[:min(5, len(c.Names))])
+		members, level := d.membersOf(strings.TrimSpace(name))
+		if len(members) == 0 {
+			return nil, fmt.Errorf("no node is in a community named %q; the names are like %q", name, list.First(d.cover.Names, 5))
 		}
-		nodes = append(nodes, members[at]...)
+		if nodes = append(nodes, members...); deepen && d.tree != nil && level >= d.level {
+			d.setLevel(level + 1)
+		}
 	}
 	if around != "" {
-		v, found := d.Find(around)
+		v, found := d.data.Find(around)
 		if !found {
 			return nil, fmt.Errorf("no node has the id %q", around)
 		}
-		nodes = append(append(nodes, v), d.Graph.Neighbours(v)...)
+		nodes = append(append(nodes, v), d.data.Graph.Neighbours(v)...)
 	}
 	return nodes, nil
 }
 
-func readLinkCommunities(ctx context.Context, path string, d *dataset.Dataset, c *cover.Cover) (func(u, v int32) int32, error) {
-	ids, names := dataset.NewIndex(d.IDs), dataset.NewIndex(dataset.NewStrings(c.Names...))
+// membersOf finds a community of any level by its id or else, in any letter case, its name.
+func (d *drawn) membersOf(name string) (members []int32, level int) {
+	if d.tree == nil {
+		at := slices.IndexFunc(d.ids, func(id string) bool { return strings.EqualFold(id, name) || strings.EqualFold(d.names[id], name) })
+		if at < 0 {
+			return nil, 0
+		}
+		return d.cover.Members()[at], 1
+	}
+	at := int(d.tree.Find(name))
+	if at < 0 {
+		at = slices.IndexFunc(d.tree.Communities, func(c community.Community) bool { return strings.EqualFold(cmp.Or(d.names[c.ID], c.Name), name) })
+	}
+	if at < 0 {
+		return nil, 0
+	}
+	return d.tree.Members()[at], d.tree.Communities[at].Level
+}
+
+func readLinkCommunities(ctx context.Context, path string, d *dataset.Dataset, communities []string) (func(u, v int32) int32, error) {
+	ids, names := dataset.NewIndex(d.IDs), dataset.NewIndex(dataset.NewStrings(communities...))
 	known := map[[2]int32]int32{}
 	err := formats.EachRow(ctx, path, func(_, row []string) error {
 		if len(row) < 3 {

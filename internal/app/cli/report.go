@@ -2,6 +2,10 @@ package cli
 
 import (
 	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -13,13 +17,13 @@ import (
 
 func reportCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "report MODEL [QUERY...] | DATA [FOUND]",
+		Use:   "report MODEL [FOUND] [QUERY...] | DATA [FOUND]",
 		Short: "Write the explorer as one HTML file to send to someone",
 		Long: `Write the explorer as one HTML file, which needs no server and no network.
 
 It holds the map of all communities and the result of each query. The map shows
 FOUND, a node,community file such as 'kith overlap' writes; else the model's
-communities; else those that 'kith overlap' finds.
+communities; else those that 'kith fit' finds.
 
 Whoever has the file can read the ids and names of the members, and the
 attributes of those drawn, except for ignored columns.`,
@@ -38,12 +42,15 @@ attributes of those drawn, except for ignored columns.`,
 	cmd.Flags().StringVar(&title, "title", "", "`TEXT` to head the page (default: the input's name)")
 	out := addOutputFlag(cmd, "the report", ".html", ".htm")
 	_ = cmd.MarkFlagRequired("output") // fails only for an unknown flag
-	data := addDataFlags(cmd).withSeeds(cmd)
+	names, data := addSubjectNames(cmd), addDataFlags(cmd).withSeeds(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		ctx, source := cmd.Context(), subjectSource{path: args[0], data: data}
+		ctx, source := cmd.Context(), subjectSource{path: args[0], names: *names, data: data}
 		switch rest := args[1:]; {
 		case isModel(source.path):
+			if at := slices.IndexFunc(rest, namesFile); at >= 0 {
+				source.found, rest = rest[at], slices.Delete(rest, at, at+1)
+			}
 			words = append(rest, words...)
 		case len(rest) > 1:
 			return usagef("after DATA comes one node,community file; give each query with --query")
@@ -54,7 +61,7 @@ attributes of those drawn, except for ignored columns.`,
 		if err != nil {
 			return err
 		}
-		if err := out.check(append(data.inputs(source.path), source.path, source.found, f.queries)...); err != nil {
+		if err := out.check(append(data.inputs(source.path), source.path, source.found, source.names, f.queries)...); err != nil {
 			return err
 		}
 		queries, err := a.reportQueries(cmd, words, f.queries, options)
@@ -90,6 +97,13 @@ attributes of those drawn, except for ignored columns.`,
 		return nil
 	}
 	return cmd
+}
+
+// namesFile tells a file from a query, such as welle.io. A table that is missing is still meant as one.
+func namesFile(word string) bool {
+	extension := strings.ToLower(filepath.Ext(word))
+	_, err := os.Stat(word)
+	return extension != "" && err == nil || slices.Contains([]string{".csv", ".tsv", ".xlsx", ".parquet"}, extension)
 }
 
 // reportQueries checks and joins the queries given as words and in a file.

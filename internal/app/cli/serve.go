@@ -24,9 +24,9 @@ func serveCommand(a *app) *cobra.Command {
 		Long: `Serve the explorer, and the JSON API under it, until Ctrl-C.
 
 The map shows the communities of FOUND, a node,community file such as
-'kith overlap' writes; else the model's; else those that 'kith overlap' finds.
+'kith overlap' writes; else the model's; else those that 'kith fit' finds.
 DATA opens without training, and is searched by the methods groups and core.
-When MODEL or FOUND is replaced, the server switches to the new file.
+When MODEL, FOUND or --names is replaced, the server switches to the new file.
 
 There is no login. Only this machine can connect, unless --host says otherwise.`,
 		Example: `  kith serve model.kith
@@ -34,9 +34,9 @@ There is no login. Only this machine can connect, unless --host says otherwise.`
   kith overlap data/ -o found.csv && kith serve data/ found.csv`,
 		Args: cobra.RangeArgs(1, 2),
 	}
-	f, data := addServeFlags(cmd), addDataFlags(cmd).withSeeds(cmd)
+	f, names, data := addServeFlags(cmd), addSubjectNames(cmd), addDataFlags(cmd).withSeeds(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		source := subjectSource{path: args[0], data: data, private: true}
+		source := subjectSource{path: args[0], names: *names, data: data, private: true}
 		if len(args) > 1 {
 			source.found = args[1]
 		}

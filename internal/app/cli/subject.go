@@ -7,7 +7,10 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+
+	"github.com/spf13/cobra"
 
 	"github.com/kith/kith"
 	"github.com/kith/kith/formats"
@@ -18,30 +21,35 @@ import (
 type subjectSource struct {
 	path    string // MODEL or DATA
 	found   string // may be empty
+	names   string // may be empty
 	data    *dataFlags
 	private bool // a model is read from a copy
 }
 
 // watched lists the files whose change calls for opening the subject again.
 func (s subjectSource) watched() (paths []string) {
-	if s.path == formats.Stdin || s.found == formats.Stdin { // which cannot be read twice
+	if s.path == formats.Stdin || s.found == formats.Stdin || s.names == formats.Stdin { // which cannot be read twice
 		return nil
 	}
 	if isModel(s.path) {
 		paths = append(paths, s.path)
 	}
-	if s.found != "" {
-		paths = append(paths, s.found)
-	}
-	return paths
+	return slices.DeleteFunc(append(paths, s.found, s.names), func(path string) bool { return path == "" })
+}
+
+func addSubjectNames(cmd *cobra.Command) *string {
+	return cmd.Flags().String("names", "", "`FILE` of id,name rows that renames communities, such as the page downloads")
 }
 
 // openSubject opens a source without training. The caller must release the result.
 func (a *app) openSubject(ctx context.Context, s subjectSource) (*explorer.Subject, error) {
-	subject := &explorer.Subject{Title: titleOf(s.path)}
+	names, err := a.readNames(ctx, s.names)
+	if err != nil {
+		return nil, err
+	}
+	subject := &explorer.Subject{Title: titleOf(s.path), Names: names}
 	switch {
 	case isModel(s.path) && s.private:
-		var err error
 		if subject.Model, subject.Release, err = openCopy(s.path); err != nil {
 			return nil, err
 		}
@@ -58,7 +66,7 @@ func (a *app) openSubject(ctx context.Context, s subjectSource) (*explorer.Subje
 	if s.found == "" {
 		return subject, nil
 	}
-	err := subject.Model.View(func(c *kith.Contents) error {
+	err = subject.Model.View(func(c *kith.Contents) error {
 		found, err := a.readCommunitiesOf(ctx, s.found, c.Data, s.path)
 		if err == nil {
 			subject.Communities, subject.Seeds = found.Cover, found.Cover.Filter(func(v int32) bool { return found.Seeds[v] })

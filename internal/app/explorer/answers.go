@@ -2,7 +2,6 @@ package explorer
 
 import (
 	"github.com/kith/kith/dataset"
-	"github.com/kith/kith/formats"
 	"github.com/kith/kith/internal/base/list"
 	"github.com/kith/kith/internal/base/palette"
 	"github.com/kith/kith/search"
@@ -23,18 +22,20 @@ const (
 func pageOf[T any](all []T, p page) []T { return list.First(all[min(p.Offset, len(all)):], p.Limit) }
 
 type info struct {
-	Title   string              `json:"title"`
-	Nodes   int                 `json:"nodes"`
-	Links   int                 `json:"links"`
-	Methods []search.Method     `json:"methods"` // the default first
-	Ranks   []search.Rank       `json:"ranks"`
-	Weights []string            `json:"weights"`
-	Palette map[string][]string `json:"palette"`
+	Title    string              `json:"title"`
+	Nodes    int                 `json:"nodes"`
+	Links    int                 `json:"links"`
+	Directed bool                `json:"directed"`
+	Years    []int               `json:"years"`
+	Methods  []search.Method     `json:"methods"` // the default first
+	Ranks    []search.Rank       `json:"ranks"`
+	Weights  []string            `json:"weights"`
+	Palette  map[string][]string `json:"palette"`
 }
 
 func (a *atlas) info() info {
 	about := info{
-		Title: a.subject.Title, Nodes: a.Data.Nodes(), Links: a.Data.Graph.Links(),
+		Title: a.subject.Title, Nodes: a.Data.Nodes(), Links: a.Data.Graph.Links(), Directed: a.Data.Arcs != nil, Years: a.calendar().years,
 		Ranks: search.Ranks(), Weights: []string{}, Palette: map[string][]string{},
 	}
 	for _, method := range search.Methods() {
@@ -60,18 +61,18 @@ func firstAlike(rank int) int { return (rank-1)%palette.Size + 1 }
 type cardPage struct {
 	Total int `json:"total"`
 	page
-	Communities []card       `json:"communities"`
-	Notes       []string     `json:"notes"`
-	Map         *mapFacts    `json:"map,omitempty"`
-	Search      *searchFacts `json:"search,omitempty"`
+	Communities []card `json:"communities"`
+	facts
 }
 
-func (l *listing) cards(p page) cardPage {
-	cards := []card{}
-	for _, c := range pageOf(l.communities, p) {
-		cards = append(cards, c.card)
-	}
-	return cardPage{len(l.communities), p, cards, orEmpty(l.notes), l.mapFacts, l.search}
+func (l *listing) cards(entries []*entry, p page) cardPage {
+	return cardPage{len(entries), p, cardsOf(pageOf(entries, p)), l.facts}
+}
+
+// allCards is the whole outline on one page.
+func (l *listing) allCards() cardPage {
+	all := l.outline()
+	return l.cards(all, page{0, len(all)})
 }
 
 type memberPage struct {
@@ -85,46 +86,26 @@ type memberRow struct {
 	Influence   float32 `json:"influence"`
 	Match       bool    `json:"match,omitempty"`
 	Communities int     `json:"communities,omitempty"` // on the map, if several
+	Papers      int32   `json:"papers,omitempty"`      // that match
+	Years       []int32 `json:"years,omitempty"`
+	node        int32
 }
 
 func (a *atlas) rowOf(m member, all *chart) memberRow {
-	row := memberRow{nodeName: nameOf(a.Data, m.node), Influence: m.influence, Match: m.match}
+	row := memberRow{nodeName: nameOf(a.Data, m.node), Influence: m.influence, Match: m.match, Papers: m.papers, node: m.node}
 	if all != nil && len(all.cover.Of(m.node)) > 1 {
 		row.Communities = len(all.cover.Of(m.node))
+	}
+	if active := a.calendar().active; active != nil {
+		row.Years = active[m.node]
 	}
 	return row
 }
 
-func (a *atlas) members(c *community, all *chart, p page) memberPage {
+func (a *atlas) members(e *entry, all *chart, p page) memberPage {
 	rows := []memberRow{}
-	for _, m := range pageOf(c.members, p) {
+	for _, m := range pageOf(e.members, p) {
 		rows = append(rows, a.rowOf(m, all))
 	}
-	return memberPage{c.card, p, rows}
-}
-
-// table has a row for every member of some of a listing's communities. Like
-// the commands' files, it calls a search's community by its rank.
-func (a *atlas) table(l *listing, communities []community, all *chart) formats.Table {
-	fields := []formats.Field{formats.TextField("node"), formats.IntField("community"), formats.BoolField("matched")}
-	if l.search == nil {
-		fields = []formats.Field{fields[0], formats.TextField("community"), formats.FloatField("membership"), formats.BoolField("seed")}
-	}
-	fields = append(fields, formats.FloatField("influence"), formats.TextField("name"))
-	return formats.Table{Fields: fields, Rows: func(yield func([]formats.Value) bool) {
-		var row []formats.Value
-		for _, c := range communities {
-			for _, m := range c.members {
-				name := nameOf(a.Data, m.node)
-				if row = append(row[:0], formats.Text(name.ID)); l.search != nil {
-					row = append(row, formats.Int(c.Rank), formats.Bool(m.match))
-				} else {
-					row = append(row, formats.Text(c.ID), formats.Float(all.strength(m.node, c.Rank)), formats.Bool(all.seeds.Has(m.node)))
-				}
-				if row = append(row, formats.Float(m.influence), formats.Text(name.Name)); !yield(row) {
-					return
-				}
-			}
-		}
-	}}
+	return memberPage{e.card, p, rows}
 }

@@ -27,7 +27,7 @@ func TestSearchAgreesWithTheLibrary(t *testing.T) {
 		t.Fatalf("got %+v, want %+v", got, want)
 	}
 	for i, c := range want.Communities {
-		if card := got.Communities[i]; card.Size != c.Size || card.Influence != c.Influence || !slices.Equal(card.Keywords, c.Keywords) {
+		if card := got.Communities[i]; card.Size != c.Size || card.Influence != c.Influence || card.ID != c.ID || !slices.Equal(card.Keywords, c.Keywords) {
 			t.Errorf("card %+v, want %+v", card, c)
 		}
 		var rows []memberRow
@@ -72,7 +72,7 @@ func TestMapIsFoundWhereNoneIsGiven(t *testing.T) {
 	subject.Communities = nil
 	var leading []string
 	for _, card := range get[cardPage](t, newSite(t, subject, Options{}), "/api/communities").Communities {
-		leading = append(leading, card.Keywords[0])
+		leading = append(leading, strings.Fields(card.Keywords[0])[0])
 	}
 	if slices.Sort(leading); !slices.Equal(leading, []string{"chess", "music", "radio"}) {
 		t.Errorf("the communities are about %q", leading)

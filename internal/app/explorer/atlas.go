@@ -17,10 +17,11 @@ import (
 type Subject struct {
 	Title string
 	Model *kith.Model
-	// Communities, if set, are mapped in place of the model's. If it has none
-	// either, [kith.Overlap] finds some.
+	// Communities, if set, are mapped in place of the model's tree. If it has
+	// none either, one is found.
 	Communities *cover.Cover
-	Seeds       *cover.Cover // the known members among Communities; may be nil
+	Seeds       *cover.Cover      // the known members among Communities; may be nil
+	Names       map[string]string // by id, for the map's communities; may be nil
 	// Release, if set, is called once a server has no more use for Model.
 	Release func()
 }
@@ -32,6 +33,8 @@ type atlas struct {
 	options  Options
 	revision string
 	ids      func() *dataset.Index
+	calendar func() calendar
+	papersOf func() (offsets []int64, rows []int32) // of each node
 
 	charted  chan struct{} // closed once chart or chartErr is set
 	chart    *chart
@@ -48,13 +51,15 @@ type atlas struct {
 type question struct {
 	isSearch bool
 	query    string
+	from, to int // years; 0 for no bound
 	options  search.Options
 }
 
 type pictureKey struct {
 	question
-	rank, offset int // a community or, with no rank, a page of them
-	charted      bool
+	community     string // an id or, without one, a page of a level
+	level, offset int
+	charted       bool
 }
 
 // withAtlas keeps subject's model open while use runs.
@@ -71,6 +76,8 @@ func withAtlas(subject *Subject, options Options, use func(*atlas) error) error 
 			searches:  newCache[question, listing](min(mostSearches, 4+cachedMembers/(contents.Data.Nodes()+1))),
 			pictures:  newCache[pictureKey, json.RawMessage](mostPictures),
 		}
+		a.calendar = sync.OnceValue(a.newCalendar)
+		a.papersOf = sync.OnceValues(func() ([]int64, []int32) { return a.Data.Papers.ByNode(a.Data.Nodes()) })
 		ctx, cancel := context.WithCancel(context.Background())
 		go func() {
 			defer close(a.charted)
@@ -99,7 +106,7 @@ func (a *atlas) chartSoFar(ctx context.Context) (*chart, error) {
 	select {
 	case <-a.charted:
 	default:
-		if a.subject.Communities == nil && a.Communities == nil {
+		if a.subject.Communities == nil && a.Tree == nil {
 			return nil, nil
 		}
 	}
@@ -116,15 +123,7 @@ func (a *atlas) list(ctx context.Context, q question) (*listing, *chart, error) 
 		return &all.listing, all, nil
 	}
 	found, err := a.searches.get(ctx, q, func() (*listing, error) {
-		return through(ctx, a.searchers, func() (*listing, error) {
-			options := q.options
-			options.Seed, options.Threads = a.options.Seed, a.options.Threads
-			result, err := a.Engine.Search(ctx, q.query, options)
-			if err != nil {
-				return nil, err
-			}
-			return listResult(a.Data, result), nil
-		})
+		return through(ctx, a.searchers, func() (*listing, error) { return a.answer(ctx, q) })
 	})
 	if err != nil {
 		return nil, nil, err

@@ -1,136 +1,177 @@
 package explorer
 
 import (
+	"cmp"
 	"context"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/kith/kith"
+	"github.com/kith/kith/community"
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/internal/base/list"
 )
 
-// chart is the map of all communities.
+// chart is the map of all communities: a tree, or one level in which they may overlap.
 type chart struct {
 	listing
-	cover *cover.Cover
-	seeds *cover.Cover // may be nil
-	ranks []int        // of each of the cover's communities; 0 for an empty one
+	tree    *community.Tree // nil for the second kind
+	cover   *cover.Cover    // level 1
+	seeds   *cover.Cover    // may be nil
+	entries []*entry        // beside the tree's communities, or else the cover's; nil for an empty one
 }
 
-// share is a node's membership of one of the map's communities.
+type mapFacts struct {
+	Overlapping int `json:"overlapping"`
+	Unassigned  int `json:"unassigned"`
+}
+
+// share is a node's membership of one of the communities at the top of the map.
 type share struct {
 	Rank     int     `json:"rank"`
 	Strength float32 `json:"strength"`
+	ID       string  `json:"id,omitempty"`
 	Label    string  `json:"label,omitempty"`
 }
 
-// sharesOf lists v's memberships, strongest first. A nil chart has none.
+// sharesOf lists v's memberships, strongest first and without names. A nil chart has none.
 func (c *chart) sharesOf(v int32) []share {
 	shares := []share{}
 	if c != nil {
-		for i, community := range c.cover.Of(v) {
-			shares = append(shares, share{Rank: c.ranks[community], Strength: c.cover.Strength(c.cover.Offsets[v] + int64(i))})
+		for i, k := range c.cover.Of(v) {
+			shares = append(shares, share{Rank: c.entries[k].Rank, Strength: c.cover.Strength(c.cover.Offsets[v] + int64(i))})
 		}
 	}
 	return shares
 }
 
-// strength is that of v's membership of the community of a rank.
-func (c *chart) strength(v int32, rank int) float32 {
-	i := slices.IndexFunc(c.cover.Of(v), func(community int32) bool { return c.ranks[community] == rank })
+func (c *chart) named(s share) share {
+	s.ID, s.Label = c.top[s.Rank-1].ID, c.top[s.Rank-1].Label
+	return s
+}
+
+// strength is that of v's membership of e.
+func (c *chart) strength(v int32, e *entry) float32 {
+	i := slices.IndexFunc(c.cover.Of(v), func(k int32) bool { return c.entries[k].Rank == e.colour })
 	return c.cover.Strength(c.cover.Offsets[v] + int64(i))
 }
 
-// newChart maps the given communities, else the model's, else those that the
-// links suggest.
-func (a *atlas) newChart(ctx context.Context) (*chart, error) {
-	c := &chart{cover: a.subject.Communities, seeds: a.subject.Seeds}
-	if c.cover == nil && a.Communities != nil {
-		c.cover, c.seeds = a.Communities, a.Seeds
+// step is one community of a node's branch of the tree.
+type step struct {
+	place
+	Confidence float32 `json:"confidence,omitempty"`
+}
+
+// pathOf lists v's communities from the top of the tree down.
+func (c *chart) pathOf(v int32) []step {
+	path := []step{}
+	if c == nil || c.tree == nil {
+		return path
 	}
-	if c.cover == nil {
-		found, err := kith.Overlap(ctx, a.Data, kith.OverlapOptions{Seed: a.options.Seed, Threads: a.options.Threads})
-		if err != nil {
+	for at := c.tree.Deepest[v]; at != cover.None; at = c.tree.Communities[at].Parent {
+		e := c.entries[at]
+		s := step{place: place{e.ID, e.Label}}
+		if confidence := c.tree.Confidence[e.Level-1]; confidence != nil && (e.Level > 1 || !c.seeds.Has(v)) {
+			s.Confidence = confidence[v]
+		}
+		path = append(path, s)
+	}
+	slices.Reverse(path)
+	return path
+}
+
+// newChart maps the given communities, else the model's, else those that a fit would find.
+func (a *atlas) newChart(ctx context.Context) (c *chart, err error) {
+	c = &chart{tree: a.Tree, seeds: a.Seeds}
+	c.Levels, c.Notes, c.Map = 1, []string{}, &mapFacts{}
+	switch {
+	case a.subject.Communities != nil:
+		c.tree, c.cover, c.seeds = nil, a.subject.Communities, a.subject.Seeds
+	case c.tree != nil:
+	case a.Data.Graph.Links() == 0:
+		c.cover, c.Notes = cover.New(a.Data.Nodes(), nil, nil), []string{"There are no links to find communities from."}
+	default:
+		o := kith.FitOptions{Seed: a.options.Seed, Resources: kith.Resources{Threads: a.options.Threads}}
+		if c.tree, err = kith.FindCommunities(ctx, a.Data, o); err != nil {
 			return nil, err
 		}
-		c.cover, c.seeds = found.Cover, found.Seeds
-		if found.Seeds != nil {
-			c.notes = []string{"These communities were grown along the links from the known members."}
-		}
 	}
-
-	communities := a.gather(c)
-	order := list.SortDown(list.Indices[int](len(communities)), func(i int) float64 { return communities[i].Influence })
-	c.ranks = make([]int, len(communities))
-
-	for _, i := range order {
-		community := communities[i]
-		if len(community.members) == 0 {
-			continue
-		}
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		slices.SortFunc(community.members, byInfluence)
-		community.Rank, community.ID = len(c.communities)+1, strings.Clone(c.cover.Names[i])
-		if isWord(community.ID) { // a mere number would be mistaken for the rank
-			community.Name = community.ID
-		}
-		community.Keywords = a.Engine.Keywords(nodesOf(community.members), keywordsShown)
-		community.finish(a.Data)
-		c.ranks[i], c.communities = community.Rank, append(c.communities, community)
+	if c.tree != nil {
+		err = a.chartTree(ctx, c)
+	} else {
+		err = a.chartCover(ctx, c)
 	}
+	if err != nil {
+		return nil, err
+	}
+	for v := range int32(c.cover.Nodes()) {
+		c.Map.Unassigned += list.OneIf(len(c.cover.Of(v)) == 0)
+		c.Map.Overlapping += list.OneIf(len(c.cover.Of(v)) > 1)
+	}
+	a.count(&c.listing, nil)
 	return c, nil
 }
 
-func isWord(name string) bool {
-	_, err := strconv.Atoi(name)
-	return err != nil
+// chartTree lists a tree's communities in the order of their ids.
+func (a *atlas) chartTree(ctx context.Context, c *chart) error {
+	c.entries = make([]*entry, len(c.tree.Communities))
+	for level := 1; level <= c.tree.Levels(); level++ {
+		set := c.tree.Level(level)
+		if level == 1 {
+			c.cover = set.Cover
+		}
+		for i, e := range a.gather(set.Cover) {
+			own := set.Communities[i]
+			if own.Level < level || len(e.members) == 0 {
+				continue
+			}
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			e.ID, e.Keywords, e.Stability = own.ID, slices.Clone(own.Keywords), own.Stability
+			if own.Name != own.ID {
+				e.Name = strings.Clone(own.Name)
+			}
+			a.describe(e, own.Leaders)
+			var parent *entry
+			if own.Parent != cover.None {
+				parent = c.entries[own.Parent]
+			}
+			c.add(parent, e)
+			c.entries[set.Places[i]] = e
+		}
+	}
+	return nil
 }
 
-// gather collects the members, influence and density of each community of c's
-// cover. A node's PageRank is divided among its communities by their strengths.
-func (a *atlas) gather(c *chart) []community {
-	communities := make([]community, len(c.cover.Names))
-	linkEnds := make([]int, len(communities))
-	lastMember := make([]int32, len(communities)) // 1 + the node, so that 0 is nobody
-	c.mapFacts = &mapFacts{}
-	for v := range int32(c.cover.Nodes()) {
-		own, at := c.cover.Of(v), c.cover.Offsets[v]
-		if len(own) == 0 {
-			c.mapFacts.Unassigned++
+// chartCover lists a file's communities by influence, each with the file's name or number as its id.
+func (a *atlas) chartCover(ctx context.Context, c *chart) error {
+	c.entries = a.gather(c.cover)
+	for _, i := range list.SortDown(list.Indices[int](len(c.entries)), func(i int) float64 { return c.entries[i].Influence }) {
+		e := c.entries[i]
+		if len(e.members) == 0 {
 			continue
 		}
-		shared := min(len(own)-1, 1)
-		c.mapFacts.Overlapping += shared
-		var total float64
-		for i := range own {
-			total += float64(c.cover.Strength(at + int64(i)))
+		if err := ctx.Err(); err != nil {
+			return err
 		}
-		for i, k := range own {
-			influence := a.Index.PageRank[v]
-			if total > 0 {
-				influence *= float64(c.cover.Strength(at+int64(i))) / total
-			}
-			communities[k].members = append(communities[k].members, member{node: v, influence: float32(influence)})
-			communities[k].Influence += influence
-			communities[k].Shared += shared
-			lastMember[k] = v + 1
+		if e.ID = strings.Clone(c.cover.Names[i]); isWord(e.ID) {
+			e.Name = e.ID
 		}
-		for _, u := range a.Data.Graph.Neighbours(v) {
-			for _, k := range c.cover.Of(u) {
-				if lastMember[k] == v+1 {
-					linkEnds[k]++
-				}
-			}
-		}
+		a.describe(e, nil)
+		c.add(nil, e)
 	}
-	for k, ends := range linkEnds {
-		if size := float64(len(communities[k].members)); size > 1 {
-			communities[k].Density = float64(ends) / size / (size - 1)
-		}
-	}
-	return communities
+	return nil
 }
+
+// describe finishes one of the map's entries.
+func (a *atlas) describe(e *entry, leaders []int32) {
+	slices.SortFunc(e.members, byInfluence)
+	if len(e.Keywords) == 0 && len(leaders) == 0 {
+		e.Keywords = a.Engine.Keywords(nodesOf(e.members), keywordsShown)
+	}
+	e.Name = cmp.Or(a.subject.Names[e.ID], e.Name)
+	e.finish(a.Data, leaders)
+}
+
+func isWord(name string) bool { return strings.Trim(name, "-.0123456789") != "" }

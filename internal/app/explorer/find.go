@@ -9,7 +9,9 @@ import (
 
 type foundNode struct {
 	nodeName
-	Rank int `json:"rank,omitempty"` // of its strongest community on the map
+	Rank      int    `json:"rank,omitempty"`      // of its strongest community on the map
+	Community string `json:"community,omitempty"` // the id of that, or of its smallest in a tree
+	Exact     bool   `json:"exact,omitempty"`
 }
 
 // findNodes gives the n most influential nodes whose id, or a word of whose
@@ -24,6 +26,9 @@ func (a *atlas) findNodes(prefix string, n int, all *chart) []foundNode {
 		}
 		return false
 	}
+	isCalled := func(v int32) bool {
+		return strings.EqualFold(a.Data.IDs.View(int(v)), prefix) || strings.EqualFold(a.Data.Name(v), prefix)
+	}
 	type hit struct {
 		node  int32
 		score float64
@@ -34,7 +39,7 @@ func (a *atlas) findNodes(prefix string, n int, all *chart) []foundNode {
 		if !hasWord(id) && !hasWord(name) {
 			continue
 		}
-		if strings.EqualFold(id, prefix) || strings.EqualFold(name, prefix) {
+		if isCalled(int32(v)) {
 			score++
 		}
 		at := len(best)
@@ -50,7 +55,12 @@ func (a *atlas) findNodes(prefix string, n int, all *chart) []foundNode {
 		found[i].nodeName = nameOf(a.Data, h.node)
 		if shares := all.sharesOf(h.node); len(shares) > 0 {
 			found[i].Rank = shares[0].Rank
+			found[i].Community = all.named(shares[0]).ID
 		}
+		if path := all.pathOf(h.node); len(path) > 0 {
+			found[i].Community = path[len(path)-1].ID
+		}
+		found[i].Exact = isCalled(h.node)
 	}
 	return found
 }

@@ -2,62 +2,72 @@ package explorer
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/internal/base/list"
-	"github.com/kith/kith/search"
+	"github.com/kith/kith/trends"
 )
 
-// listing is a ranked list of communities: a search's result, or the map.
+// listing is the communities of a search or of the map, with their parts.
 // It holds nothing of the model's memory, and does not change once made.
 type listing struct {
-	communities []community
-	notes       []string
-	search      *searchFacts // one of these two is set
-	mapFacts    *mapFacts
+	top []*entry
+	facts
 }
 
-type searchFacts struct {
-	Query       string        `json:"query"`
-	Method      search.Method `json:"method"`
-	Radius      float64       `json:"radius,omitempty"`
-	Matches     int           `json:"matches"`
-	Candidates  int           `json:"candidates"`
-	Outliers    int           `json:"outliers"`
-	Seconds     float64       `json:"seconds"`
-	Suggestions []string      `json:"suggestions"`
+// facts is what an answer says of a whole listing.
+type facts struct {
+	Levels  int          `json:"levels"`
+	Notes   []string     `json:"notes"`
+	Periods []int        `json:"periods,omitempty"` // the years beside each card's Counts
+	Unit    string       `json:"unit,omitempty"`    // what those count
+	Map     *mapFacts    `json:"map,omitempty"`     // one of these two is set
+	Search  *searchFacts `json:"search,omitempty"`
 }
 
-type mapFacts struct {
-	Overlapping int `json:"overlapping"`
-	Unassigned  int `json:"unassigned"`
-}
-
-type community struct {
+// entry is a community as the explorer shows it.
+type entry struct {
 	card
 	members []member // most influential first
+	parts   []*entry
+	colour  int // the rank of the top of its branch
 }
 
 type member struct {
 	node      int32
 	influence float32
+	papers    int32 // of its own that match
 	match     bool
 }
 
 // card sums a community up.
 type card struct {
-	Rank      int        `json:"rank"`
-	ID        string     `json:"id,omitempty"` // on the map, what files call it
-	Name      string     `json:"name,omitempty"`
-	Label     string     `json:"label"`
-	Size      int        `json:"size"`
-	Influence float64    `json:"influence"`
-	Density   float64    `json:"density"`
-	Matches   int        `json:"matches"`
-	Shared    int        `json:"shared"`
-	Keywords  []string   `json:"keywords"`
-	Leaders   []nodeName `json:"leaders"`
+	Rank      int              `json:"rank"` // among its siblings
+	ID        string           `json:"id"`   // what the command line, or the file, calls it
+	Level     int              `json:"level"`
+	Parent    string           `json:"parent,omitempty"`
+	Parts     int              `json:"parts"`
+	Name      string           `json:"name,omitempty"`
+	Label     string           `json:"label"`
+	Size      int              `json:"size"`
+	Influence float64          `json:"influence"`
+	Density   float64          `json:"density"`
+	Stability float32          `json:"stability,omitempty"`
+	Matches   int              `json:"matches"`
+	Shared    int              `json:"shared"`
+	Keywords  []string         `json:"keywords"`
+	Leaders   []nodeName       `json:"leaders"`
+	Within    *place           `json:"within,omitempty"`
+	Counts    []int            `json:"counts,omitempty"`
+	Trend     trends.Direction `json:"trend,omitempty"`
+}
+
+// place names one of the map's communities.
+type place struct {
+	ID    string `json:"id"`
+	Label string `json:"label"`
 }
 
 type nodeName struct {
@@ -79,41 +89,59 @@ const (
 	wordsInLabel  = 3
 )
 
-// finish fills in what follows from a community's members, name and keywords.
-func (c *community) finish(data *dataset.Dataset) {
-	c.Size, c.Keywords = len(c.members), orEmpty(c.Keywords)
-	var leaders []string
-	for _, m := range list.First(c.members, leadersShown) {
-		leader := nameOf(data, m.node)
-		c.Leaders, leaders = append(c.Leaders, leader), append(leaders, cmp.Or(leader.Name, leader.ID))
+// finish fills in what follows from an entry's members, name and keywords.
+// Its leaders are the given ones, or else its first members.
+func (e *entry) finish(data *dataset.Dataset, leaders []int32) {
+	if len(leaders) == 0 {
+		leaders = nodesOf(list.First(e.members, leadersShown))
 	}
-	c.Label = cmp.Or(c.Name, strings.Join(list.First(c.Keywords, wordsInLabel), ", "), strings.Join(list.First(leaders, wordsInLabel), ", "))
+	var names []string
+	e.Size, e.Keywords, e.Leaders = len(e.members), orEmpty(e.Keywords), []nodeName{}
+	for _, v := range list.First(leaders, leadersShown) {
+		leader := nameOf(data, v)
+		e.Leaders, names = append(e.Leaders, leader), append(names, cmp.Or(leader.Name, leader.ID))
+	}
+	e.Label = cmp.Or(e.Name, strings.Join(list.First(e.Keywords, wordsInLabel), ", "), strings.Join(list.First(names, wordsInLabel), ", "))
 }
 
-func listResult(data *dataset.Dataset, result *search.Result) *listing {
-	facts := &searchFacts{
-		Query: result.Query, Method: result.Method, Radius: result.Radius, Seconds: result.Seconds,
-		Matches: result.Matches, Candidates: result.Candidates, Outliers: result.Outliers, Suggestions: []string{},
+// add makes e the last part of parent or, if that is nil, the last at the top.
+func (l *listing) add(parent, e *entry) {
+	if parent == nil {
+		l.top = append(l.top, e)
+		e.Rank, e.Level, e.colour = len(l.top), 1, len(l.top)
+	} else {
+		parent.parts = append(parent.parts, e)
+		parent.Parts++
+		e.Rank, e.Level, e.colour, e.Parent = parent.Parts, parent.Level+1, parent.colour, parent.ID
 	}
-	for _, s := range result.Suggestions {
-		facts.Suggestions = append(facts.Suggestions, s.Nearest...)
-	}
-	return &listing{communities: compact(data, result.Communities), notes: result.Notes, search: facts}
+	l.Levels = max(l.Levels, e.Level)
 }
 
-// compact drops the members' ids and names, which make a result too large to cache.
-func compact(data *dataset.Dataset, found []search.Community) []community {
-	communities := make([]community, len(found))
-	for i, f := range found {
-		c := &communities[i]
-		c.card = card{Rank: f.Rank, Influence: f.Influence, Density: f.Density, Matches: f.Matched, Keywords: f.Keywords}
-		c.members = make([]member, len(f.Members))
-		for j, m := range f.Members {
-			c.members[j] = member{m.Node, float32(m.Influence), m.Matched}
+// outline lists every entry, each followed by its parts.
+func (l *listing) outline() []*entry {
+	var all []*entry
+	var visit func([]*entry)
+	visit = func(entries []*entry) {
+		for _, e := range entries {
+			all = append(all, e)
+			visit(e.parts)
 		}
-		c.finish(data)
 	}
-	return communities
+	visit(l.top)
+	return all
+}
+
+// level lists the entries of a level. A branch that ends above it is there as its deepest.
+func (l *listing) level(level int) []*entry {
+	return slices.DeleteFunc(l.outline(), func(e *entry) bool { return e.Level > level || e.Level < level && e.Parts > 0 })
+}
+
+func cardsOf(entries []*entry) []card {
+	cards := make([]card, len(entries))
+	for i, e := range entries {
+		cards[i] = e.card
+	}
+	return cards
 }
 
 func nodesOf(members []member) []int32 {

@@ -7,12 +7,11 @@ import (
 	"math"
 	"slices"
 
+	"github.com/kith/kith/community"
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/graph"
 	"github.com/kith/kith/internal/app/layout"
 	"github.com/kith/kith/internal/base/list"
-	"github.com/kith/kith/leiden"
-	"github.com/kith/kith/score"
 )
 
 // What one picture may hold.
@@ -26,8 +25,9 @@ const (
 // network is a picture: placed nodes, the links among them, and what they are grouped by.
 type network struct {
 	Nodes        []dot        `json:"nodes"`
-	Links        [][2]int32   `json:"links"`  // places in Nodes
-	Groups       []group      `json:"groups"` // communities, or the teams inside one
+	Directed     bool         `json:"directed"`
+	Links        [][2]int32   `json:"links"`  // places in Nodes; if directed, from source to target, and a mutual one twice
+	Groups       []group      `json:"groups"` // communities, or the parts of one
 	Bands        [][3]float64 `json:"bands"`  // two places in Groups, and the weight of all links between them
 	Legend       []share      `json:"legend"` // the map's communities among the nodes, commonest first
 	Members      int          `json:"members"`
@@ -50,14 +50,14 @@ type dot struct {
 	circle
 	Group       int32   `json:"group"` // a place in Groups, or -1
 	Memberships []share `json:"memberships"`
-	node        int32
 }
 
 // group is a disc that holds its nodes or, with no radius, a caption among them.
 type group struct {
 	circle
-	Rank   int    `json:"rank,omitempty"` // of a community; a team has none
-	Colour int    `json:"colour"`         // the rank whose colour it has
+	Rank   int    `json:"rank,omitempty"` // in a picture of many
+	ID     string `json:"id,omitempty"`
+	Colour int    `json:"colour"` // the rank whose colour it has
 	Label  string `json:"label"`
 }
 
@@ -95,88 +95,112 @@ func (a *atlas) newDrawing(members []member, groupOf map[int32]int32, largest fl
 	return d
 }
 
-// drawCommunity lays out the leading members of one community.
-func (a *atlas) drawCommunity(ctx context.Context, c *community, all *chart, most int) (*network, error) {
-	drawn := list.First(c.members, most)
-	teams, err := a.divide(ctx, c, drawn)
-	if err != nil {
-		return nil, err
-	}
-	if len(teams) < 2 {
-		teams = []community{*c}
-	}
-	groupOf, groups := map[int32]int32{}, make([]group, len(teams))
-	for i, team := range teams {
-		groups[i] = group{Colour: i, Label: team.Label}
-		if i == 0 { // the leading team keeps the community's colour
-			groups[i].Colour = c.Rank
-		} else if i >= firstAlike(c.Rank) {
-			groups[i].Colour++
+// drawCommunity lays out the leading members of one community, coloured by its parts.
+func (a *atlas) drawCommunity(ctx context.Context, l *listing, e *entry, all *chart, most int) (_ *network, err error) {
+	drawn, parts := list.First(e.members, most), e.parts
+	if l.Map != nil && all.tree == nil { // a file gives no parts
+		if parts, err = a.divide(ctx, e, drawn); err != nil {
+			return nil, err
 		}
-		for _, m := range list.First(team.members, most) {
-			groupOf[m.node] = int32(i)
+	}
+	if len(parts) == 0 {
+		parts = []*entry{e}
+	}
+	groupOf := make(map[int32]int32, len(drawn))
+	for _, m := range drawn {
+		groupOf[m.node] = -1
+	}
+	var groups []group
+	var captioned []*entry
+	for i, part := range parts {
+		seen := false
+		for _, m := range list.First(part.members, most) {
+			if _, isDrawn := groupOf[m.node]; isDrawn {
+				groupOf[m.node], seen = int32(len(groups)), true
+			}
+		}
+		if seen {
+			groups, captioned = append(groups, group{ID: part.ID, Colour: partColour(e.colour, i), Label: part.Label}), append(captioned, part)
 		}
 	}
 	d := a.newDrawing(drawn, groupOf, 5)
-	if err := a.placeFreely(ctx, d, groups); err != nil {
+	if err := a.placeFreely(ctx, d, groups, captioned); err != nil {
 		return nil, err
 	}
-	return a.finish(d, all, groups, len(c.members)), nil
+	return a.finish(d, all, orEmpty(groups), len(e.members)), nil
 }
 
-// divide finds the largest teams among some members of c, if they are many.
-func (a *atlas) divide(ctx context.Context, c *community, members []member) ([]community, error) {
-	const leastSize, leastModularity = 4, 0.25
+// partColour gives the first part its whole's colour, and the others each another.
+func partColour(whole, part int) int {
+	if part == 0 {
+		return whole
+	}
+	return part + list.OneIf(part >= firstAlike(whole))
+}
+
+// divide finds the largest teams among some members of e, if they are many. They have no ids.
+func (a *atlas) divide(ctx context.Context, e *entry, members []member) ([]*entry, error) {
+	const leastSize = 4
 	if len(members) < leastDivided {
 		return nil, nil
 	}
 	d := a.newDrawing(members, nil, 1)
-	labels, count, err := leiden.Find(ctx, d.graph, leiden.Options{Seed: a.options.Seed, Threads: 1})
-	if err != nil {
+	labels, count, err := community.Divide(ctx, d.graph, community.DivideOptions{Least: leastSize, Seed: a.options.Seed, Threads: 1})
+	if err != nil || count < 2 {
 		return nil, err
 	}
-	if score.Assess(d.graph, cover.FromLabels(labels, nil)).Modularity < leastModularity {
-		return nil, nil
-	}
-	teams := make([]community, min(count, mostTeams)) // Leiden numbers the largest first
-	for i, label := range labels {
-		if int(label) < len(teams) {
-			teams[label].members = append(teams[label].members, d.members[i])
-		}
-	}
-	teams = slices.DeleteFunc(teams, func(team community) bool { return len(team.members) < leastSize })
-	for i := range teams {
-		team := &teams[i]
+	var teams []*entry
+	for _, inside := range list.First(cover.FromLabels(labels, nil).Members(), mostTeams) {
+		team := &entry{members: list.Pick(d.members, inside)}
 		slices.SortFunc(team.members, byInfluence)
 		team.Keywords = slices.DeleteFunc(a.Engine.Keywords(nodesOf(team.members), keywordsShown), func(word string) bool {
-			return slices.Contains(list.First(c.Keywords, wordsInLabel), word)
+			return slices.Contains(list.First(e.Keywords, wordsInLabel), word)
 		})
-		team.finish(a.Data)
+		team.finish(a.Data, nil)
+		teams = append(teams, team)
 	}
 	return teams, nil
 }
 
-// placeFreely lays d out by its links, and puts each group's caption at its nodes' middle.
-func (a *atlas) placeFreely(ctx context.Context, d *drawing, groups []group) (err error) {
+// placeFreely lays d out by its links, and puts the caption of each group, which
+// stands for the entry beside it, at its nodes' middle.
+func (a *atlas) placeFreely(ctx context.Context, d *drawing, groups []group, entries []*entry) (err error) {
 	options := layout.Options{Radii: d.radii, Groups: d.groups, Fill: 0.09, Seed: a.options.Seed, Threads: 1}
 	if d.points, err = layout.Place(ctx, d.graph, options); err != nil {
 		return err
 	}
 	layout.Tuck(d.graph, d.points, d.radii, 7)
-	xs, ys := make([][]float64, len(groups)), make([][]float64, len(groups))
-	for i, g := range d.groups {
-		if g >= 0 {
-			xs[g], ys[g] = append(xs[g], d.points[i].X), append(ys[g], d.points[i].Y)
+	inside, nodes := d.byGroup(len(groups)), nodesOf(d.members)
+	for g, places := range inside {
+		if len(places) == 0 { // all its members belong more strongly to other groups
+			for _, m := range entries[g].members {
+				at, _ := slices.BinarySearch(nodes, m.node)
+				places = append(places, int32(at))
+			}
 		}
-	}
-	for g := range groups {
-		if n := len(xs[g]); n > 0 {
-			slices.Sort(xs[g])
-			slices.Sort(ys[g])
-			groups[g].circle = circleAt(layout.Point{X: xs[g][n/2], Y: ys[g][n/2]}, 0)
-		}
+		groups[g].circle = circleAt(median(list.Pick(d.points, places)), 0)
 	}
 	return nil
+}
+
+// byGroup lists the places of each group's nodes.
+func (d *drawing) byGroup(groups int) [][]int32 {
+	inside := make([][]int32, groups)
+	for i, g := range d.groups {
+		if g >= 0 {
+			inside[g] = append(inside[g], int32(i))
+		}
+	}
+	return inside
+}
+
+// median reorders points.
+func median(points []layout.Point) (middle layout.Point) {
+	slices.SortFunc(points, func(a, b layout.Point) int { return cmp.Compare(a.X, b.X) })
+	middle.X = points[len(points)/2].X
+	slices.SortFunc(points, func(a, b layout.Point) int { return cmp.Compare(a.Y, b.Y) })
+	middle.Y = points[len(points)/2].Y
+	return middle
 }
 
 // finish turns a placed drawing into what the page needs.
@@ -184,7 +208,7 @@ func (a *atlas) finish(d *drawing, all *chart, groups []group, members int) *net
 	n := &network{Nodes: make([]dot, len(d.members)), Groups: groups, Members: members, Bands: [][3]float64{}, Legend: []share{}}
 	counts := map[int]int{}
 	for i, m := range d.members {
-		n.Nodes[i] = dot{a.rowOf(m, all), circleAt(d.points[i], d.radii[i]), d.groups[i], all.sharesOf(m.node), m.node}
+		n.Nodes[i] = dot{a.rowOf(m, all), circleAt(d.points[i], d.radii[i]), d.groups[i], all.sharesOf(m.node)}
 		for _, s := range n.Nodes[i].Memberships {
 			counts[s.Rank]++
 		}
@@ -192,11 +216,27 @@ func (a *atlas) finish(d *drawing, all *chart, groups []group, members int) *net
 	commonest := func(a, b int) int { return cmp.Or(counts[b]-counts[a], a-b) }
 	for _, rank := range slices.SortedFunc(maps.Keys(counts), commonest) {
 		portion := float32(counts[rank]) / float32(len(n.Nodes))
-		n.Legend = append(n.Legend, share{rank, portion, all.communities[rank-1].Label})
+		n.Legend = append(n.Legend, all.named(share{Rank: rank, Strength: portion}))
 	}
 	n.Links = leadingLinks(d)
 	n.LinksLeftOut = d.graph.Links() - len(n.Links)
+	if n.Directed = a.Data.Arcs != nil; n.Directed {
+		n.Links = a.orient(n.Links, d.members)
+	}
 	return n
+}
+
+// orient turns links among some members into their arcs.
+func (a *atlas) orient(links [][2]int32, members []member) [][2]int32 {
+	arcs := make([][2]int32, 0, len(links))
+	for _, link := range links {
+		for _, ends := range [][2]int32{link, {link[1], link[0]}} {
+			if a.points(members[ends[0]].node, members[ends[1]].node) {
+				arcs = append(arcs, ends)
+			}
+		}
+	}
+	return arcs
 }
 
 // leadingLinks caps d's links. It favours heavy ones, those inside a group and

@@ -12,11 +12,16 @@ import (
 type nodeDetail struct {
 	nodeName
 	Degree      int         `json:"degree"`
+	InLinks     *int        `json:"in_links,omitempty"` // where links are directed
+	OutLinks    *int        `json:"out_links,omitempty"`
+	PageRank    float64     `json:"pagerank"`
 	Seed        bool        `json:"seed"`
 	Confidence  float32     `json:"confidence,omitempty"` // in a model's community
 	Attributes  []attribute `json:"attributes"`
 	Keywords    []string    `json:"keywords"`
 	Memberships []share     `json:"memberships"`
+	Path        []step      `json:"path"`
+	paperList               // all its own, the most cited first
 	page
 	Neighbours []neighbour `json:"neighbours"`
 }
@@ -28,7 +33,8 @@ type attribute struct {
 
 type neighbour struct {
 	nodeName
-	Weight float32 `json:"weight,omitempty"`
+	Weight    float32 `json:"weight,omitempty"`
+	Direction string  `json:"direction,omitempty"` // in, out or both
 }
 
 // node describes v with the columns that shown accepts, and a page of its
@@ -36,11 +42,21 @@ type neighbour struct {
 func (a *atlas) node(v int32, all *chart, p page, shown func(*dataset.Column) bool) nodeDetail {
 	g := a.Data.Graph
 	detail := nodeDetail{
-		nodeName: nameOf(a.Data, v), Degree: g.Degree(v), Seed: all != nil && all.seeds.Has(v), page: p,
-		Attributes: []attribute{}, Keywords: a.leadingFeatures(v), Memberships: all.sharesOf(v), Neighbours: []neighbour{},
+		nodeName: nameOf(a.Data, v), Degree: g.Degree(v), PageRank: a.Index.PageRank[v], Seed: all != nil && all.seeds.Has(v), page: p,
+		Attributes: []attribute{}, Keywords: a.leadingFeatures(v), Memberships: all.sharesOf(v), Path: all.pathOf(v), Neighbours: []neighbour{},
 	}
-	if a.Confidence != nil && a.subject.Communities == nil && !detail.Seed {
-		detail.Confidence = a.Confidence[v]
+	if len(detail.Path) > 0 {
+		detail.Confidence = detail.Path[0].Confidence
+	}
+	if a.Data.Papers != nil {
+		offsets, rows := a.papersOf()
+		detail.paperList = a.listPapers(list.SortDown(slices.Clone(rows[offsets[v]:offsets[v+1]]), a.Data.Papers.Citations))
+	}
+	if a.Data.Arcs != nil {
+		detail.InLinks, detail.OutLinks = new(len(a.Data.Arcs.Into(v))), new(0)
+		for _, u := range g.Neighbours(v) {
+			*detail.OutLinks += list.OneIf(a.points(v, u))
+		}
 	}
 	for i := range a.Data.Columns {
 		column := &a.Data.Columns[i]
@@ -49,20 +65,39 @@ func (a *atlas) node(v int32, all *chart, p page, shown func(*dataset.Column) bo
 		}
 	}
 	for i, s := range detail.Memberships {
-		detail.Memberships[i].Label = all.communities[s.Rank-1].Label
+		detail.Memberships[i] = all.named(s)
 	}
 
 	links := list.SortDown(list.Indices[int64](g.Degree(v)), func(i int64) float64 { return a.Index.PageRank[g.Targets[g.Offsets[v]+i]] })
 	slices.SortStableFunc(links, func(i, j int64) int { return cmp.Compare(g.Weight(g.Offsets[v]+j), g.Weight(g.Offsets[v]+i)) })
 	for _, i := range pageOf(links, p) {
 		at := g.Offsets[v] + i
-		n := neighbour{nodeName: nameOf(a.Data, g.Targets[at])}
+		n := neighbour{nodeName: nameOf(a.Data, g.Targets[at]), Direction: a.direction(v, g.Targets[at])}
 		if g.Weights != nil {
 			n.Weight = g.Weights[at]
 		}
 		detail.Neighbours = append(detail.Neighbours, n)
 	}
 	return detail
+}
+
+// points reports whether an arc runs from u to v.
+func (a *atlas) points(u, v int32) bool {
+	_, found := slices.BinarySearch(a.Data.Arcs.Into(v), u)
+	return found
+}
+
+// direction is that of the link between v and its neighbour u, as v sees it.
+func (a *atlas) direction(v, u int32) string {
+	switch {
+	case a.Data.Arcs == nil:
+		return ""
+	case !a.points(v, u):
+		return "in"
+	case !a.points(u, v):
+		return "out"
+	}
+	return "both"
 }
 
 // excerpt copies the start of a cell, since a whole book would stall the page.

@@ -16,15 +16,16 @@ const (
 	bandsPerDisc   = 2
 )
 
-// drawOverview pictures a page of a listing: a disc for each community, which
+// drawOverview pictures a page of a level: a disc for each community, which
 // holds its leading members, and bands for the links between the discs.
-func (a *atlas) drawOverview(ctx context.Context, l *listing, page []community, all *chart) (*network, error) {
+func (a *atlas) drawOverview(ctx context.Context, l *listing, level []*entry, offset int, all *chart) (*network, error) {
+	page := pageOf(level, page{offset, cardsPerPage})
 	groups, homes := make([]group, len(page)), make([]int32, a.Data.Nodes()) // 1 + the group; 0 for none
 	residents, total := make([][]member, len(page)), 0
 	for g, c := range page {
-		groups[g] = group{Rank: c.Rank, Colour: c.Rank, Label: c.Label}
+		groups[g] = group{Rank: c.Rank, ID: c.ID, Colour: c.colour, Label: c.Label}
 		for _, m := range c.members {
-			if homes[m.node] == 0 && (l.search != nil || all.homeOf(m.node, page) == c.Rank) {
+			if homes[m.node] == 0 && (l.Map == nil || l.Map.Overlapping == 0 || all.homeOf(m.node, page) == c.Rank) {
 				homes[m.node], residents[g] = int32(g)+1, append(residents[g], m)
 				total++
 			}
@@ -33,13 +34,13 @@ func (a *atlas) drawOverview(ctx context.Context, l *listing, page []community, 
 
 	var drawn []member
 	groupOf := map[int32]int32{}
-	whole := l.search == nil && len(page) == len(l.communities) && a.Data.Nodes() <= mostWhole && len(page) > 0
+	whole := l.Map != nil && len(page) == len(level) && a.Data.Nodes() <= mostWhole && len(page) > 0
 	for g, quota := range quotas(residents) {
 		if whole {
 			quota = mostWhole
 		}
 		for _, m := range list.First(residents[g], quota) {
-			if l.search == nil { // a pie stands for the whole node
+			if l.Map != nil { // a pie stands for the whole node
 				m.influence = float32(a.Index.PageRank[m.node])
 			}
 			drawn, groupOf[m.node] = append(drawn, m), int32(g)
@@ -52,7 +53,7 @@ func (a *atlas) drawOverview(ctx context.Context, l *listing, page []community, 
 			}
 		}
 		d := a.newDrawing(drawn, groupOf, 3.5)
-		if err := a.placeFreely(ctx, d, groups); err != nil {
+		if err := a.placeFreely(ctx, d, groups, page); err != nil {
 			return nil, err
 		}
 		return a.finish(d, all, groups, len(drawn)), nil
@@ -72,9 +73,9 @@ func (a *atlas) drawOverview(ctx context.Context, l *listing, page []community, 
 
 // homeOf is the rank of v's strongest community among those on a page, which
 // has consecutive ranks.
-func (c *chart) homeOf(v int32, page []community) int {
-	for _, community := range c.cover.Of(v) {
-		if rank := c.ranks[community]; page[0].Rank <= rank && rank < page[0].Rank+len(page) {
+func (c *chart) homeOf(v int32, page []*entry) int {
+	for _, k := range c.cover.Of(v) {
+		if rank := c.entries[k].Rank; page[0].Rank <= rank && rank < page[0].Rank+len(page) {
 			return rank
 		}
 	}
@@ -117,10 +118,7 @@ func weightsBetween(g *graph.Graph, residents [][]member, homes []int32) [][]flo
 func (a *atlas) placeInDiscs(ctx context.Context, d *drawing, groups []group, ties *graph.Graph) error {
 	const rim, leastRadius = 2, 6
 	fill := min(0.24, 0.09+float64(len(d.members))/5000) // few nodes leave room for their names
-	inside := make([][]int32, len(groups))
-	for i, g := range d.groups {
-		inside[g] = append(inside[g], int32(i))
-	}
+	inside := d.byGroup(len(groups))
 	d.points = make([]layout.Point, len(d.members))
 	discRadii := make([]float64, len(groups))
 	for g, nodes := range inside {

@@ -87,7 +87,7 @@ func (p *params) page(length int) page {
 }
 
 func (p *params) question() question {
-	return question{isSearch: true, query: p.text("q"), options: search.Options{
+	return question{isSearch: true, query: p.text("q"), from: p.whole("from", 0, 1, lastYear), to: p.whole("to", 0, 1, lastYear), options: search.Options{
 		Top:        p.whole("r", 0, 1, mostCommunities),
 		K:          p.whole("k", 0, 1, math.MaxInt32),
 		Radius:     p.number("radius"),
@@ -95,6 +95,8 @@ func (p *params) question() question {
 		Method:     search.Method(p.text("method")),
 		Rank:       search.Rank(p.text("rank")),
 		Weight:     p.text("weight"),
+		Open:       p.text("open"),
+		Fields:     p.whole("fields", 0, 0, 1) == 1,
 		Around:     p.text("around"),
 	}}
 }

@@ -10,12 +10,14 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"net/url"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/formats"
+	"github.com/kith/kith/internal/base/english"
 	"github.com/kith/kith/internal/base/list"
 	"github.com/kith/kith/internal/base/parallel"
 	"github.com/kith/kith/search"
@@ -23,8 +25,8 @@ import (
 
 // What keeps a report small enough to send.
 const (
-	mostReported       = 5 * cardsPerPage // communities of one list
-	drawnPerList       = 10_000           // members, over all of one list's communities
+	mostReported       = 5 * cardsPerPage // communities of one level
+	drawnPerLevel      = 10_000           // members, over all of one level's communities
 	neighboursReported = 15
 	mostRowsReported   = 200_000 // of one CSV download
 )
@@ -44,8 +46,8 @@ type ReportSummary struct {
 
 // recording is the answers that a report's page will ask for.
 type recording struct {
-	Queries []string `json:"queries"`
-	Answers []answer `json:"answers"`
+	Searches []map[string]string `json:"searches"` // the parameters of each
+	Answers  []answer            `json:"answers"`
 
 	summaries     []summary
 	nodes         map[int32]bool
@@ -58,10 +60,26 @@ type answer struct {
 	Body   any               `json:"body"`
 }
 
+// recorded is a listing with its address in the API.
+type recorded struct {
+	*listing
+	path   string
+	params map[string]string
+}
+
+// with is the listing's parameters and some more, given as names and values in turn.
+func (l recorded) with(more ...string) map[string]string {
+	params := maps.Clone(l.params)
+	for pair := range slices.Chunk(more, 2) {
+		params[pair[0]] = pair[1]
+	}
+	return params
+}
+
 // WriteReport writes the explorer as one HTML file, which needs no server. It
-// leaves out the columns that the model ignores, which often identify people.
+// leaves out the columns that kith set aside, which often identify people.
 func WriteReport(ctx context.Context, w io.Writer, subject *Subject, o ReportOptions) (ReportSummary, error) {
-	r := &recording{Queries: []string{}, nodes: map[int32]bool{}}
+	r := &recording{Searches: []map[string]string{}, nodes: map[int32]bool{}}
 	err := withAtlas(subject, Options{Seed: o.Search.Seed, Threads: o.Search.Threads}, func(a *atlas) error {
 		all, err := a.waitForChart(ctx)
 		if err != nil {
@@ -70,85 +88,137 @@ func WriteReport(ctx context.Context, w io.Writer, subject *Subject, o ReportOpt
 		about := a.info()
 		about.Weights = []string{}
 		r.Answers = append(r.Answers, answer{"info", map[string]string{}, about})
-		for _, query := range o.Queries {
-			if slices.Contains(r.Queries, query) {
-				continue
-			}
-			r.Queries = append(r.Queries, query)
-			if err := r.recordList(ctx, a, question{true, query, o.Search}); err != nil {
+		searches, err := r.search(ctx, a, o)
+		if err != nil {
+			return err
+		}
+		for _, l := range append(searches, recorded{&all.listing, "communities", map[string]string{}}) {
+			if err := r.recordList(ctx, a, l, all); err != nil {
 				return err
 			}
 		}
-		if err := r.recordList(ctx, a, question{}); err != nil {
+		if err := r.recordNodes(ctx, a, searches, all); err != nil {
 			return err
 		}
-		// What kith set aside itself, such as addresses, is not sent to others unasked.
-		published := func(c *dataset.Column) bool { return !c.IsSetAside() }
-		for _, v := range slices.Sorted(maps.Keys(r.nodes)) {
-			detail := a.node(v, all, page{0, neighboursReported}, published)
-			r.Answers = append(r.Answers, answer{"node", map[string]string{"id": detail.ID}, detail})
-		}
-		r.Nodes = len(r.nodes)
 		return r.write(w)
 	})
 	return r.ReportSummary, err
 }
 
-// recordList records a list's pages, and the communities on them.
-func (r *recording) recordList(ctx context.Context, a *atlas, q question) error {
-	l, all, err := a.list(ctx, q)
-	if err != nil {
-		return err
-	}
-	path, title, params := "communities", "All communities", map[string]string{}
-	kept := list.First(l.communities, mostReported)
-	if q.isSearch {
-		path, title, params["q"] = "search", cmp.Or(q.query, "Leading communities"), q.query
-		l.search.Seconds = 0 // the same input gives the same file
-		if len(kept) == 0 {
-			r.Notes = append(r.Notes, fmt.Sprintf("%q finds no community. %s", q.query, strings.Join(l.notes, " ")))
+// search answers each query once.
+func (r *recording) search(ctx context.Context, a *atlas, o ReportOptions) (searches []recorded, err error) {
+	for i, query := range o.Queries {
+		if slices.Index(o.Queries, query) < i {
+			continue
 		}
+		l := recorded{path: "search", params: map[string]string{"q": query}}
+		if o.Search.Around != "" {
+			l.params["around"] = o.Search.Around
+		}
+		if l.listing, err = a.answer(ctx, question{isSearch: true, query: query, options: o.Search}); err != nil {
+			return nil, err
+		}
+		l.Search.Seconds = 0 // the same input gives the same file
+		if len(l.top) == 0 {
+			r.Notes = append(r.Notes, fmt.Sprintf("%q finds no community. %s", l.title(), strings.Join(l.Notes, " ")))
+		}
+		for _, leader := range l.Search.Leaders {
+			r.nodes[leader.node] = true
+		}
+		searches, r.Searches = append(searches, l), append(r.Searches, l.params)
 	}
-	if len(kept) < len(l.communities) {
-		l.notes = append(l.notes, fmt.Sprintf("This report holds the leading %d of %d communities.", len(kept), len(l.communities)))
-		r.Notes = append(r.Notes, l.notes[len(l.notes)-1])
-	}
-	r.summaries = append(r.summaries, summary{title, l.cards(page{0, cardsPerPage}).Communities})
-	r.Communities += len(kept)
+	return searches, nil
+}
 
-	for offset := 0; offset < max(len(kept), 1); offset += cardsPerPage {
-		p, paged := page{offset, cardsPerPage}, maps.Clone(params)
-		paged["offset"] = strconv.Itoa(offset)
-		overview, err := a.drawOverview(ctx, l, pageOf(kept, p), all)
-		if err != nil {
+// title is the heading that the page gives a listing.
+func (l recorded) title() string {
+	query, around := l.params["q"], l.params["around"]
+	switch {
+	case l.Search == nil:
+		return "All communities"
+	case around == "":
+		return cmp.Or(query, "Leading communities")
+	case query == "":
+		return "Around " + around
+	}
+	return query + ", around " + around
+}
+
+// recordList records a listing's outline, and the pictures of each level.
+func (r *recording) recordList(ctx context.Context, a *atlas, l recorded, all *chart) error {
+	r.summaries = append(r.summaries, summary{l.title(), cardsOf(list.First(l.top, cardsPerPage))})
+	r.Communities += len(l.top)
+	for level := 1; level <= l.Levels; level++ {
+		entries := l.level(level)
+		for offset := 0; offset < min(len(entries), mostReported); offset += cardsPerPage {
+			overview, err := a.drawOverview(ctx, l.listing, entries, offset, all)
+			if err != nil {
+				return err
+			}
+			r.recordNetwork(l.path, l.with("level", strconv.Itoa(level), "offset", strconv.Itoa(offset)), overview)
+		}
+		entries = slices.DeleteFunc(entries, func(e *entry) bool { return e.Level < level })
+		if len(entries) > mostReported {
+			l.Notes = append(l.Notes, english.Sprintf("This report draws the leading %d of the %d communities at level %d.", mostReported, len(entries), level))
+			r.Notes = append(r.Notes, l.Notes[len(l.Notes)-1])
+			slices.SortStableFunc(entries, func(a, b *entry) int { return cmp.Compare(b.Influence, a.Influence) })
+		}
+		if err := r.recordEntries(ctx, a, l, list.First(entries, mostReported), all); err != nil {
 			return err
 		}
-		r.Answers = append(r.Answers, answer{path, paged, l.cards(p)})
-		r.recordNetwork(path, paged, overview)
 	}
+	r.Answers = append(r.Answers, answer{l.path + "/outline", l.params, l.allCards()})
+	return nil
+}
 
-	drawn := min(mostDrawn, drawnPerList/max(len(kept), 1))
-	networks := make([]*network, len(kept))
-	err = parallel.Try(ctx, a.options.Threads, len(kept), 1, func(_, i, _ int) (err error) {
-		networks[i], err = a.drawCommunity(ctx, &kept[i], all, drawn)
+// recordEntries records the members and picture of some communities of one level.
+func (r *recording) recordEntries(ctx context.Context, a *atlas, l recorded, entries []*entry, all *chart) error {
+	drawn := min(mostDrawn, drawnPerLevel/max(len(entries), 1))
+	networks := make([]*network, len(entries))
+	err := parallel.Try(ctx, a.options.Threads, len(entries), 1, func(_, i, _ int) (err error) {
+		networks[i], err = a.drawCommunity(ctx, l.listing, entries[i], all, drawn)
 		return err
 	})
 	if err != nil {
 		return err
 	}
 	rows := 0
-	for i, c := range kept {
-		at := fmt.Sprintf("%s/%d", path, c.Rank)
-		r.Answers = append(r.Answers, answer{at, params, a.members(&c, all, page{0, min(drawn, rowsPerPage)})})
-		r.recordNetwork(at, params, networks[i])
-		if rows += c.Size; rows > mostRowsReported {
+	for i, e := range entries {
+		at := l.path + "/" + idPrefix + url.PathEscape(e.ID)
+		r.Answers = append(r.Answers, answer{at, l.params, a.members(e, all, page{0, min(drawn, rowsPerPage)})})
+		r.recordNetwork(at, l.params, networks[i])
+		if rows += e.Size; rows > mostRowsReported {
 			continue
 		}
 		var csv strings.Builder
-		if err := formats.WriteCSV(&csv, a.table(l, kept[i:i+1], all)); err != nil {
+		if err := formats.WriteCSV(&csv, a.table(l.listing, entries[i:i+1], all)); err != nil {
 			return err
 		}
-		r.Answers = append(r.Answers, answer{at + "/members.csv", params, csv.String()})
+		r.Answers = append(r.Answers, answer{at + "/members.csv", l.params, csv.String()})
+	}
+	return nil
+}
+
+// recordNodes describes every node that is drawn, and its part in each search that has it.
+func (r *recording) recordNodes(ctx context.Context, a *atlas, searches []recorded, all *chart) error {
+	// What kith set aside itself, such as addresses, is not sent to others unasked.
+	published := func(c *dataset.Column) bool { return !c.IsSetAside() }
+	nodes := slices.Sorted(maps.Keys(r.nodes))
+	for _, v := range nodes {
+		detail := a.node(v, all, page{0, neighboursReported}, published)
+		r.Answers = append(r.Answers, answer{"node", map[string]string{"id": detail.ID}, detail})
+	}
+	r.Nodes = len(nodes)
+	for _, l := range searches {
+		reasons, err := a.reasons(ctx, l.listing, nodes)
+		if err != nil {
+			return err
+		}
+		for i, why := range reasons {
+			if why.Community != "" || why.Influence > 0 {
+				r.Answers = append(r.Answers, answer{"search/why", l.with("id", a.Data.IDs.At(int(nodes[i]))), why})
+			}
+		}
 	}
 	return nil
 }

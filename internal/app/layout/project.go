@@ -1,10 +1,9 @@
 package layout
 
 import (
-	"math"
-	"math/rand/v2"
-
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat"
 
 	"github.com/kith/kith/matrix"
 )
@@ -12,45 +11,41 @@ import (
 // Principal places the rows of m by their first two principal components, each
 // scaled to the same spread.
 func Principal(m *matrix.Dense) []Point {
-	columns := make([][]float64, m.Cols)
-	for j := range columns {
-		sum := 0.0
-		for i := range m.Rows {
-			sum += float64(m.Row(i)[j])
+	columns := mat.NewDense(m.Cols, m.Rows, nil)
+	for j := range m.Cols {
+		column := columns.RawRowView(j)
+		for i := range column {
+			column[i] = float64(m.Row(i)[j])
 		}
-		for i := range m.Rows {
-			columns[j] = append(columns[j], float64(m.Row(i)[j])-sum/float64(m.Rows))
-		}
+		floats.AddConst(-stat.Mean(column, nil), column)
 	}
-	return project(rand.New(rand.NewPCG(1, 2)), columns)
+	return project(columns)
 }
 
-// project gives centred columns' first two left singular vectors, and spoils the columns.
-func project(rng *rand.Rand, columns [][]float64) []Point {
-	x := mainAxis(rng, columns)
-	for _, column := range columns {
-		floats.AddScaled(column, -floats.Dot(column, x), x)
+// project gives the first two left singular vectors of some centred columns,
+// which are the rows of its argument. One that does not exist is 0.
+func project(columns *mat.Dense) []Point {
+	count, length := columns.Dims()
+	points := make([]Point, length)
+	var products mat.SymDense
+	var eigen mat.EigenSym
+	if products.SymOuterK(1, columns); !eigen.Factorize(&products, true) {
+		return points
 	}
-	y := mainAxis(rng, columns)
-	points := make([]Point, len(x))
+	var directions mat.Dense
+	eigen.VectorsTo(&directions) // the weakest first
+	axis := func(rank int) *mat.VecDense {
+		const rounding = 1e-12
+		v, values := mat.NewVecDense(length, nil), eigen.RawValues()
+		if at := count - 1 - rank; at >= 0 && values[at] > rounding*values[count-1] {
+			v.MulVec(columns.T(), directions.ColView(at))
+			v.ScaleVec(1/v.Norm(2), v)
+		}
+		return v
+	}
+	x, y := axis(0), axis(1)
 	for i := range points {
-		points[i] = Point{x[i], y[i]}
+		points[i] = Point{x.AtVec(i), y.AtVec(i)}
 	}
 	return points
-}
-
-// mainAxis is the columns' first left singular vector, by power iteration.
-func mainAxis(rng *rand.Rand, columns [][]float64) []float64 {
-	axis, next := make([]float64, len(columns[0])), make([]float64, len(columns[0]))
-	for v := range axis {
-		axis[v] = rng.NormFloat64()
-	}
-	for range 40 {
-		clear(next)
-		for _, column := range columns {
-			floats.AddScaled(next, floats.Dot(column, axis), column)
-		}
-		floats.ScaleTo(axis, 1/math.Sqrt(floats.Dot(next, next)+1e-300), next)
-	}
-	return axis
 }

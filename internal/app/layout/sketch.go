@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
 )
 
 // sketch is a first, untangled layout by pivot MDS: a projection of each
@@ -33,10 +34,11 @@ func (c *component) sketch(rng *rand.Rand) []Point {
 			pivot = rng.IntN(n)
 		}
 	}
-	for _, column := range columns {
-		floats.Sub(column, means)
+	centred := mat.NewDense(len(columns), n, nil)
+	for k, column := range columns {
+		floats.SubTo(centred.RawRowView(k), column, means)
 	}
-	points := project(rng, columns)
+	points := project(centred)
 	jitter := 0.05 / math.Sqrt(float64(n)) // parts nodes with the same neighbours
 	for v := range points {
 		points[v] = points[v].plus(Point{rng.NormFloat64(), rng.NormFloat64()}.times(jitter))

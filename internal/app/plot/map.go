@@ -55,10 +55,19 @@ func (n *Network) communityMap(ctx context.Context, o NetworkOptions) (*Figure, 
 	}
 	note += english.Sprintf(". Area shows members (%d to %d); lines join each to the %d it has most links with.",
 		r.sizes[mapped[len(mapped)-1]], r.sizes[mapped[0]], linksPerDisc)
-	return &Figure{Note: note, height: s.height, body: func(p page) {
+	var years []float64
+	if n.Years != nil {
+		years = meanYears(n.Years, list.Pick(r.Members(), mapped))
+	}
+	scale := newYearScale(years)
+	return &Figure{Note: note, height: s.height, legend: scale.legend(), body: func(p page) {
 		discs := s.fit(p, p.Size().X/8)
 		p.drawWires(wires, discs)
 		for i, d := range discs {
+			if years != nil {
+				discs[i].ink = scale.mark(p, years[i], d.at, d.radius)
+				continue
+			}
 			ink := palette.Colour(i)
 			if p.Grey {
 				ink = tone(0x90)

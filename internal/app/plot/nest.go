@@ -4,14 +4,15 @@ import (
 	"context"
 	"slices"
 
+	"github.com/kith/kith/community"
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/graph"
-	"github.com/kith/kith/leiden"
 )
 
-// Nest finds a second resolution for a [Matrix] by modularity. It splits c's
-// communities if they are large, and gathers them into groups if all are small.
-func Nest(ctx context.Context, g *graph.Graph, c *cover.Cover, o leiden.Options) (outer, inner *cover.Cover, err error) {
+// Nest finds a second resolution for a [Matrix] of communities that have no tree.
+// It splits them if they are large, and gathers them into groups if all are small.
+func Nest(ctx context.Context, g *graph.Graph, c *cover.Cover, o community.DivideOptions) (outer, inner *cover.Cover, err error) {
+	o.Coarse = true
 	communities := cover.FromLabels(c.Labels(), c.Names).Members()
 	if slices.ContainsFunc(communities, func(members []int32) bool { return 20*len(members) > g.Nodes() }) {
 		inner, err = subdivide(ctx, g, communities, o)
@@ -22,13 +23,13 @@ func Nest(ctx context.Context, g *graph.Graph, c *cover.Cover, o leiden.Options)
 }
 
 // subdivide treats each community that is large enough to see as a graph of its own.
-func subdivide(ctx context.Context, g *graph.Graph, communities [][]int32, o leiden.Options) (*cover.Cover, error) {
+func subdivide(ctx context.Context, g *graph.Graph, communities [][]int32, o community.DivideOptions) (*cover.Cover, error) {
 	labels, count := slices.Repeat([]int32{cover.None}, g.Nodes()), 0
 	for _, members := range communities {
 		if len(members) < max(2, g.Nodes()/200) {
 			continue
 		}
-		parts, found, err := leiden.Find(ctx, g.Induced(members), o)
+		parts, found, err := community.Divide(ctx, g.Induced(members), o)
 		if err != nil {
 			return nil, err
 		}
@@ -41,8 +42,8 @@ func subdivide(ctx context.Context, g *graph.Graph, communities [][]int32, o lei
 }
 
 // gather puts each community, whole, in the group that has most of its members.
-func gather(ctx context.Context, g *graph.Graph, communities [][]int32, o leiden.Options) (*cover.Cover, error) {
-	groups, count, err := leiden.Find(ctx, g, o)
+func gather(ctx context.Context, g *graph.Graph, communities [][]int32, o community.DivideOptions) (*cover.Cover, error) {
+	groups, count, err := community.Divide(ctx, g, o)
 	if err != nil {
 		return nil, err
 	}

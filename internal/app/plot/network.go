@@ -22,6 +22,8 @@ type Network struct {
 	Communities *cover.Cover
 	Name        func(v int32) string
 
+	Arcs    *graph.Arcs  // drawn as arrows; may be nil
+	Years   []float64    // if set, each node's, or NaN, colours it in its community's stead
 	Seeds   *cover.Cover // ringed; may be nil
 	Bridges []int32      // nodes in several communities that deserve a label, best first
 	// LinkCommunity gives a link's community, or cover.None. If it is nil, a link
@@ -66,6 +68,9 @@ func (n *Network) Figure(ctx context.Context, o NetworkOptions) (*Figure, error)
 		groups[i] = int32(v.ranking.lookOf(node))
 	}
 	v.size()
+	if n.Years != nil {
+		v.years = newYearScale(list.Pick(n.Years, v.nodes))
+	}
 	var err error
 	fill := max(0.07, min(0.16, 0.02*math.Log(float64(len(v.nodes)))))
 	v.points, err = layout.Place(ctx, v.graph, layout.Options{Radii: v.radii, Fill: fill, Groups: groups, Seed: o.Seed, Threads: o.Threads})
@@ -89,6 +94,7 @@ type view struct {
 	ranking *ranking     // of the drawn nodes' communities, by the nodes' own numbers
 	wires   []wire
 	labels  []label
+	years   yearScale
 }
 
 func (v *view) choose(nodes []int32, limit int) {
@@ -130,7 +136,7 @@ func (v *view) connect() {
 	}
 	for _, link := range links {
 		w := wire{link.Source, link.Target, noLook, thickness(float64(link.Weight), typical)}
-		if community := communityOf(v.nodes[w.from], v.nodes[w.to]); community != cover.None && v.ranking.sizes[community] > 0 {
+		if community := communityOf(v.nodes[w.from], v.nodes[w.to]); community != cover.None && v.ranking.sizes[community] > 0 && v.Years == nil {
 			w.look = v.ranking.looks[community]
 		}
 		v.wires = append(v.wires, w)
@@ -186,6 +192,9 @@ func (v *view) name(limit int) {
 }
 
 func (v *view) legend() []entry {
+	if v.Years != nil {
+		return v.years.legend()
+	}
 	entries := v.ranking.legend()
 	if slices.ContainsFunc(v.nodes, func(node int32) bool { return len(v.Communities.Of(node)) > 1 }) {
 		entries = append(entries, entry{"in several", func(p page, at vg.Point) { p.pie([]slice{{0, 0.6}, {1, 0.4}}, at, 3.4) }})
@@ -202,11 +211,18 @@ func (v *view) legend() []entry {
 func (v *view) draw(p page) {
 	discs := v.fit(p, p.Size().X/32)
 	p.drawWires(v.wires, discs)
+	if v.Arcs != nil {
+		v.drawArrows(p, discs)
+	}
 	for i, d := range discs {
 		node := v.nodes[i]
-		if len(v.Communities.Of(node)) > 1 {
+		switch {
+		case v.Years != nil:
+			discs[i].ink = v.years.mark(p, v.Years[node], d.at, d.radius)
+			continue
+		case len(v.Communities.Of(node)) > 1:
 			p.pie(v.slicesOf(node), d.at, d.radius)
-		} else {
+		default:
 			p.mark(v.ranking.lookOf(node), d.at, d.radius)
 			discs[i].ink = p.ink(v.ranking.lookOf(node))
 		}
@@ -215,6 +231,23 @@ func (v *view) draw(p page) {
 		}
 	}
 	p.drawLabels(v.labels, discs)
+}
+
+// drawArrows puts a head on each drawn link, at the rim of each disc that it points to.
+func (v *view) drawArrows(p page, discs []disc) {
+	for _, w := range v.wires {
+		for _, ends := range [][2]int32{{w.from, w.to}, {w.to, w.from}} {
+			from, to := discs[ends[0]], discs[ends[1]]
+			gap, length := from.at.Sub(to.at), min(4, 1.5+to.radius/2)
+			_, points := slices.BinarySearch(v.Arcs.Into(v.nodes[ends[1]]), v.nodes[ends[0]])
+			if !points || vg.Length(math.Hypot(float64(gap.X), float64(gap.Y))) < from.radius+to.radius+length {
+				continue
+			}
+			turn := math.Atan2(float64(gap.Y), float64(gap.X)) / (2 * math.Pi)
+			tip := around(to.at, to.radius, turn)
+			p.fill(tint(p.ink(w.look), 0.8), line(tip, around(tip, length, turn-0.055), around(tip, length, turn+0.055)))
+		}
+	}
 }
 
 func (p page) ring(d disc) { p.stroke(black, min(1.2, d.radius/3), sector(d.at, d.radius*1.1, 0, 1)) }

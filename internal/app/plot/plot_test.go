@@ -15,11 +15,11 @@ import (
 
 	"gonum.org/v1/plot/vg"
 
+	"github.com/kith/kith/community"
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/generate"
 	"github.com/kith/kith/graph"
 	"github.com/kith/kith/internal/base/list"
-	"github.com/kith/kith/leiden"
 	"github.com/kith/kith/matrix"
 )
 
@@ -52,20 +52,27 @@ func everyKind(t *testing.T, n *Network) map[string]*Figure {
 		copy(vectors.Row(v), []float32{float32(label), float32(v % 3), 1})
 	}
 	outliers := func(sample *matrix.Dense) ([]bool, error) { return append(make([]bool, sample.Rows-1), true), nil }
-	outer, inner, _ := Nest(ctx, n.Graph, c, leiden.Options{})
+	dated := *n
+	dated.Arcs, dated.Years = n.Graph.Mutual(), make([]float64, c.Nodes())
+	for v := range dated.Years {
+		dated.Years[v] = []float64{1999, 2010.5, math.NaN()}[v%3]
+	}
+	outer, inner, _ := Nest(ctx, n.Graph, c, community.DivideOptions{})
 	return map[string]*Figure{
-		"network":     must(n.Figure(ctx, NetworkOptions{Labels: 10})),
-		"part":        must(n.Figure(ctx, NetworkOptions{Only: list.Indices[int32](c.Nodes()), MaxNodes: 1})),
-		"map":         must(n.communityMap(ctx, NetworkOptions{Labels: 10})),
-		"matrix":      must(Matrix(n.Graph, outer, inner)),
-		"sizes":       must(Sizes(c)),
-		"size curve":  rank(c).sizeCurve(),
-		"memberships": must(Memberships(c)),
-		"embedding":   must(Embedding(ctx, vectors, c, EmbeddingOptions{Outliers: outliers})),
-		"projection":  must(Embedding(ctx, vectors, c, EmbeddingOptions{Linear: true})),
-		"training":    Training([]Run{{hostile, []float64{2, 1}, []float64{math.NaN(), 0.5}}, {"b", []float64{0}, []float64{math.NaN()}}}),
-		"one run":     must(Sweep([]string{hostile, "accuracy"}, [][]string{{hostile, "0"}})),
-		"sweep":       must(Sweep([]string{"a", "b", "c", "nmi"}, [][]string{{"1", "x", "1", "0.5"}, {"2", "y", "10", "0.7"}})),
+		"network":      must(n.Figure(ctx, NetworkOptions{Labels: 10})),
+		"years":        must(dated.Figure(ctx, NetworkOptions{})),
+		"map of years": must(dated.communityMap(ctx, NetworkOptions{})),
+		"part":         must(n.Figure(ctx, NetworkOptions{Only: list.Indices[int32](c.Nodes()), MaxNodes: 1})),
+		"map":          must(n.communityMap(ctx, NetworkOptions{Labels: 10})),
+		"matrix":       must(Matrix(n.Graph, outer, inner)),
+		"sizes":        must(Sizes(c)),
+		"size curve":   rank(c).sizeCurve(),
+		"memberships":  must(Memberships(c)),
+		"embedding":    must(Embedding(ctx, vectors, c, EmbeddingOptions{Outliers: outliers})),
+		"projection":   must(Embedding(ctx, vectors, c, EmbeddingOptions{Linear: true})),
+		"training":     Training([]Run{{hostile, []float64{2, 1}, []float64{math.NaN(), 0.5}}, {"b", []float64{0}, []float64{math.NaN()}}}),
+		"one run":      must(Sweep([]string{hostile, "accuracy"}, [][]string{{hostile, "0"}})),
+		"sweep":        must(Sweep([]string{"a", "b", "c", "nmi"}, [][]string{{"1", "x", "1", "0.5"}, {"2", "y", "10", "0.7"}})),
 	}
 }
 
@@ -191,7 +198,7 @@ func TestLargeGraphsStaySmallOnThePage(t *testing.T) {
 
 func TestNestGroupsSmallCommunitiesWhole(t *testing.T) {
 	n := planted(t, 5000)
-	outer, inner, _ := Nest(t.Context(), n.Graph, n.Communities, leiden.Options{})
+	outer, inner, _ := Nest(t.Context(), n.Graph, n.Communities, community.DivideOptions{})
 	if inner != n.Communities || len(outer.Names) > len(inner.Names)/2 {
 		t.Fatalf("%d groups of %d communities", len(outer.Names), len(inner.Names))
 	}

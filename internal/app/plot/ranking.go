@@ -37,7 +37,7 @@ func (r *ranking) lookOf(v int32) look {
 }
 
 // name is a community's name, at a length that suits a legend.
-func (r *ranking) name(community int32) string { return shorten(r.Names[community], plainText, 110) }
+func (r *ranking) name(community int32) string { return shorten(r.Names[community], plainText, 170) }
 
 func (r *ranking) legend() (entries []entry) {
 	for place, community := range list.First(r.order, distinct) {

@@ -1,83 +1,110 @@
-// The column of ranked communities.
+// The column of communities, with the open branch of the tree unfolded.
 
 import { h, type Child } from "./dom";
-import type { Source } from "./source";
-import { hrefFresh, hrefWith, isSearch, listingOf, type State } from "./state";
-import { asQuery, count, nameOf, percent, plural } from "./text";
+import { link } from "./links";
+import { nodeRow } from "./node";
+import { levelOf, pageOf } from "./outline";
+import { titleOf, type Shown } from "./shown";
+import { headingOf, toMap } from "./state";
+import { amount, count, influenceText, nameOf, percent, phrase, plural } from "./text";
 import { meter, tinted } from "./theme";
-import type { Community, Listing } from "./types";
+import type { Community, Member } from "./types";
+import { badge, pager, section, trendTag } from "./widgets";
+import { activityOf, during, hasRange } from "./years";
 
-export const chips = (words: string[]): HTMLElement =>
-  h("p", { class: "chips" }, ...words.map((word) => h("a", { href: hrefFresh({ q: asQuery(word) }) }, word)));
+const mostAskedFor = 1000;
 
-export function headingOf(state: State): string {
-  if (state.around !== undefined) return `Around ${state.around}`;
-  return state.q === undefined ? "All communities" : state.q === "" ? "Leading communities" : state.q;
+function opener(community: Community, kind: string, { state }: Shown, ...children: Child[]): HTMLElement {
+  const attributes = { class: kind, "data-community": community.id, "data-key": community.id, "aria-current": String(community.id === state.community) };
+  return link({ community: community.id, node: undefined }, attributes, ...children);
 }
 
-/** Influence is a share of the whole, except under rankings that take a mean, a minimum or a score. */
-export const influenceText = (influence: number, state: State): string =>
-  isSearch(state) && state.rank === "kicq" ? influence.toPrecision(3) : percent(influence);
+/** The parts of a community on the way to the open one. Those in the picture have their colours there. */
+function branch(community: Community, shown: Shown): Child {
+  const { outline, state, network, names } = shown;
+  if (community.parts === 0 || !outline.path(state.community).includes(community)) return null;
+  const row = (part: Community): HTMLElement => {
+    const colour = network?.groups.find(({ id }) => id === part.id)?.colour ?? outline.colour(part.id);
+    const name = h("span", { class: "name", title: names.of(part) }, names.of(part));
+    return h("li", {}, tinted(opener(part, "row", shown, badge(part.id), name, h("small", { title: "Members" }, count(part.size))), colour), branch(part, shown));
+  };
+  return h("ul", { class: "parts", "aria-label": `Parts of ${names.of(community)}` }, ...outline.partsOf(community.id).map(row));
+}
 
-function card(community: Community, greatest: number, state: State): HTMLElement {
-  const { rank, size, influence, keywords, leaders, matches, shared } = community;
-  const moreKeywords = community.name === undefined ? keywords.slice(3, 7) : keywords.slice(0, 4);
-  const inLabel = community.name === undefined && keywords.length === 0;
-  const named = inLabel ? leaders.slice(3) : leaders.slice(0, 3);
-  const facts = [plural(size, "member"), matches > 0 && `${count(matches)} match`, shared > 0 && `${count(shared)} shared`];
-  const link = h(
-    "a",
-    { class: "card", href: hrefWith({ community: String(rank), node: undefined, colour: undefined }), "data-rank": rank },
-    h("span", { class: "rank" }, String(rank)),
-    h("strong", {}, community.label),
-    h("span", { class: "influence", title: "Influence" }, influenceText(influence, state)),
+function card(community: Community, greatest: number, shown: Shown): HTMLElement {
+  const { outline, state, names } = shown;
+  const { listing } = outline;
+  const { size, influence, matches, shared, parts, within } = community;
+  const name = names.of(community);
+  const untold = (text: string): boolean => !name.toLowerCase().includes(text.toLowerCase());
+  const keywords = community.keywords.filter(untold).slice(0, 4);
+  const leaders = community.leaders.map(nameOf).filter(untold).slice(0, 3);
+  const facts = [
+    plural(size, "member"),
+    matches > 0 && `${count(matches)} match`,
+    shared > 0 && `${count(shared)} shared`,
+    parts > 0 && plural(parts, "part"),
+  ];
+  const line = (...children: Child[]): HTMLElement => h("span", { class: "line muted" }, ...children);
+  const body = opener(
+    community,
+    "card",
+    shown,
+    badge(community.id),
+    h("strong", { title: name }, name),
+    h("span", { class: "influence", title: listing.search ? "Its influence in this search" : "Its share of all PageRank" }, influenceText(influence, listing)),
     meter(influence / greatest),
-    moreKeywords.length > 0 && h("span", { class: "line" }, moreKeywords.join(" · ")),
-    named.length > 0 && h("span", { class: "line muted" }, inLabel ? "With " : "Led by ", h("b", {}, named.map(nameOf).join(", "))),
-    h("span", { class: "line muted" }, facts.filter(Boolean).join(" · ")),
+    keywords.length > 0 && h("span", { class: "line" }, keywords.join(" · ")),
+    leaders.length > 0 && line(untold(nameOf(community.leaders[0] ?? community)) ? "Led by " : "With ", h("b", {}, leaders.join(", "))),
+    within && line("Mostly in ", h("b", {}, titleOf(within, names))),
+    line(phrase(facts), trendTag(community)),
+    hasRange(state) && listing.unit && line(h("b", {}, `${plural(activityOf(community, listing, state), listing.unit)} ${during(state)}`)),
   );
-  return h("li", {}, tinted(link, rank));
+  return h("li", {}, tinted(body, outline.colour(community.id)), branch(community, shown));
 }
 
-function summary({ total, map, search }: Listing): string {
-  const facts: (string | false)[] = [plural(total, "community", "communities")];
-  if (map) {
-    facts.push(map.overlapping > 0 && `${plural(map.overlapping, "node")} in several`);
-    facts.push(map.unassigned > 0 && `${plural(map.unassigned, "node")} in none`);
-  }
-  if (search) {
-    facts.push(search.matches > 0 && plural(search.matches, "direct match", "direct matches"));
-    facts.push(search.outliers > 0 && plural(search.outliers, "outlier"));
-    facts.push(search.radius !== undefined && `radius ${search.radius.toPrecision(2)}`);
-  }
-  return facts.flatMap((fact) => (fact ? [fact.replaceAll(" ", "\u00a0")] : [])).join("\u00a0· ");
+/** Says which communities these are, and what they leave out. */
+export function summaryOf({ outline, state }: Shown): string[] {
+  const { map, search, levels } = outline.listing;
+  const [level, listed] = [levelOf(state), outline.level(1).length];
+  const communities = (n: number): string => plural(n, "community", "communities");
+  const here = communities(outline.level(level).length);
+  const ranked = search?.found === undefined ? `Top ${communities(listed)}` : `Top ${count(listed)} of ${communities(search.found)}`;
+  const isTop = search && search.found !== listed && listed > 0;
+  const facts = [
+    isTop && ranked,
+    (!isTop || level > 1) && (levels > 1 && (!search || level > 1) ? `${here} at level ${level} of ${levels}` : here),
+    isTop && search.covered !== undefined && `${percent(search.covered)} of the influence`,
+    map && map.overlapping > 0 && `${plural(map.overlapping, "node")} in several`,
+    map && map.unassigned > 0 && `${plural(map.unassigned, "node")} in none`,
+    search && search.matches > 0 && plural(search.matches, "direct match", "direct matches"),
+    search && search.outliers > 0 && plural(search.outliers, "outlier"),
+    state.radius !== undefined && search?.radius !== undefined && `radius ${amount(search.radius)}`,
+  ];
+  return facts.filter((fact): fact is string => Boolean(fact));
 }
 
-function pager({ total, offset, limit, communities }: Listing, state: State, source: Source): Child {
-  if (communities.length === total) return null;
-  const { path, params } = listingOf(state);
-  const link = (text: string, to: number): Child =>
-    to >= 0 && to < total && source.has(path, { ...params, offset: String(to) })
-      ? h("a", { href: hrefWith({ offset: String(to), community: undefined, node: undefined }) }, text)
-      : h("span");
-  return h(
-    "nav",
-    { class: "pager", "aria-label": "Pages of communities" },
-    link("← Previous", offset > 0 ? Math.max(0, offset - limit) : -1),
-    h("span", {}, `${count(offset + 1)} to ${count(offset + communities.length)}`),
-    link("Next →", offset + limit),
-  );
-}
-
-export function cardsOf(listing: Listing, state: State, source: Source): Child[] {
-  const greatest = Math.max(...listing.communities.map((community) => community.influence));
-  const parsed = listing.search?.query;
+export function cardsOf(shown: Shown): Child[] {
+  const { outline, state, source, named } = shown;
+  const { search, notes } = outline.listing;
+  const [all, offset] = [outline.level(levelOf(state)), Number(state.offset ?? 0)];
+  const greatest = all.reduce((most, { influence }) => Math.max(most, influence), 0);
+  const listed = outline.level(1).length;
+  const longer = Math.min(search?.found ?? 0, Math.max(20, 4 * listed), mostAskedFor);
+  const leader = (member: Member): HTMLElement =>
+    nodeRow(member, shown, null, member.papers !== undefined && h("small", {}, plural(member.papers, "paper")), h("small", { class: "share" }, percent(member.influence)));
+  const facts = summaryOf(shown).flatMap((fact, i) => [i > 0 && " · ", h("span", {}, fact)]);
   return [
-    h("h2", {}, headingOf(state)),
-    h("p", { class: "muted", id: "summary" }, summary(listing)),
-    parsed && parsed !== state.q && h("p", { class: "muted" }, "Read as ", h("code", {}, parsed)),
-    ...(listing.communities.length > 0 ? listing.notes : []).map((note) => h("p", { class: "note" }, note)),
-    pager(listing, state, source),
-    h("ol", {}, ...listing.communities.map((community) => card(community, greatest, state))),
+    h("h2", { tabindex: -1 }, phrase([headingOf(state), state.open && `inside ${state.open}`], ", ")),
+    h("p", { class: "muted", id: "summary" }, ...facts),
+    named && h("p", { id: "named" }, link(toMap({ community: named.community, node: named.id }), {}, `Go to the node ${nameOf(named)}`)),
+    search?.query && search.query !== state.q && !hasRange(state) && h("p", { class: "muted" }, "Read as ", h("code", {}, search.query)),
+    search && search.related.length > 0 && h("p", { class: "muted" }, `Related words: ${search.related.join(", ")}`),
+    ...(all.length > 0 ? notes : []).map((note) => h("p", { class: "note" }, note)),
+    search && search.fields.length > 1 && h("p", { class: "muted" }, `Fields: ${search.fields.map((field) => `${field.label} (${percent(field.influence)})`).join("; ")}`),
+    pager(all.length, offset, shown),
+    h("ol", {}, ...pageOf(all, offset).map((community) => card(community, greatest, shown))),
+    longer > listed && !source.searches && link({ r: String(longer) }, { class: "button", id: "longer" }, `List the top ${count(longer)}`),
+    search && search.leaders.length > 0 && section("Leaders of the whole topic", h("ul", { class: "rows", id: "leaders" }, ...search.leaders.map(leader))),
   ];
 }

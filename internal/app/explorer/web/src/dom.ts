@@ -1,7 +1,7 @@
 // Elements are built from nodes and text, never from markup, so that users' text stays text.
 
 export type Child = Node | string | false | null | undefined;
-type Attributes = Record<string, string | number | false | undefined>;
+export type Attributes = Record<string, string | number | false | undefined>;
 
 function fill<E extends Element>(element: E, attributes: Attributes, children: Child[]): E {
   for (const [name, value] of Object.entries(attributes)) {

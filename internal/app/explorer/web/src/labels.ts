@@ -1,7 +1,7 @@
 // Labels are placed one by one, the most important first, wherever they cover no other.
 
 import type { Glyph, Scene, View } from "./scene";
-import { shorten } from "./text";
+import { numberOf, phrase, shorten } from "./text";
 import type { Circle } from "./types";
 
 export const fontFamily = "system-ui, -apple-system, 'Segoe UI', Roboto, 'Liberation Sans', sans-serif";
@@ -25,10 +25,13 @@ const [plain, bold] = [450, 700];
 
 const ruler = document.createElement("canvas").getContext("2d");
 
-function measure(text: string, size: number, weight: number, padding: number): Label {
+export function textWidth(text: string, size: number, weight: number): number {
   if (ruler) ruler.font = `${weight} ${size}px ${fontFamily}`;
-  const width = (ruler?.measureText(text).width ?? text.length * size * 0.6) + 2 * padding;
-  return { text, size, weight, x: 0, y: 0, width, height: size + 3 + padding };
+  return ruler?.measureText(text).width ?? text.length * size * 0.6;
+}
+
+function measure(text: string, size: number, weight: number, padding: number): Label {
+  return { text, size, weight, x: 0, y: 0, width: textWidth(text, size, weight) + 2 * padding, height: size + 3 + padding };
 }
 
 const overlap = (a: Box, b: Box): boolean =>
@@ -122,8 +125,8 @@ class Sheet {
   /** Captions a group without a disc in the clearest space near its middle. */
   nameCloud(group: Caption): void {
     const { x, y } = this.view.place(group);
-    const spots = Array.from({ length: 90 }, (_, i): Spot => [x + 14 * Math.sqrt(i) * Math.cos(2.4 * i), y + 11 * Math.sqrt(i) * Math.sin(2.4 * i)]);
-    for (const label of captions(group, 12, 22)) {
+    const spots = Array.from({ length: 240 }, (_, i): Spot => [x + 14 * Math.sqrt(i) * Math.cos(2.4 * i), y + 11 * Math.sqrt(i) * Math.sin(2.4 * i)]);
+    for (const label of captions(group, 12, 30)) {
       if (this.place(label, spots, Infinity, (box, place) => this.hidden(box) + 2 * place)) return;
     }
   }
@@ -131,12 +134,13 @@ class Sheet {
 
 /** A group's captions, longest first. Only a lone word may have more letters than there is room for. */
 function captions(group: Caption, size: number, room: number): Label[] {
-  // Beside a rank, the numeric ids of leaders would only confuse.
-  const words = group.rank && !/\p{L}/u.test(group.label) ? [""] : shorten(group.label, 80).split(", ");
+  // Beside the community's number, the numeric ids of leaders would only confuse.
+  const number = numberOf(group.id);
+  const words = number && !/\p{L}/u.test(group.label) ? [""] : shorten(group.label, 80).split(", ");
   const fitting = words.map((_, i) => words.slice(0, words.length - i).join(", ")).filter((text) => text.length <= room);
   const texts = [...fitting, ...[Math.max(13, Math.floor(room)), 8].map((most) => shorten(words[0] ?? "", most)), ""];
   return texts
-    .map((text) => [group.rank, text].filter(Boolean).join("\u2002"))
+    .map((text) => phrase([number, text], "\u2002"))
     .filter(Boolean)
     .map((text) => ({ ...measure(text, size, 600, size > 11 ? 6 : 4), group }));
 }
@@ -145,7 +149,7 @@ function captions(group: Caption, size: number, room: number): Label[] {
 export function placeLabels(scene: Scene, view: View, selected?: Glyph): Label[] {
   const mostTried = 200;
   const stage = { x: 0, y: 0, width: view.width, height: view.height };
-  const glyphs = (selected ? [selected, ...selected.neighbours.toSorted((a, b) => b.r - a.r)] : scene.glyphs).filter((glyph) =>
+  const glyphs = (selected ? [selected, ...selected.neighbours.toSorted((a, b) => b.r - a.r)] : scene.glyphs.filter((glyph) => !glyph.faint)).filter((glyph) =>
     overlap(square(view.placeNode(glyph)), stage),
   );
   const discs = scene.groups.filter((group) => group.r > 0);

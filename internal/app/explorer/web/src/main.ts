@@ -1,31 +1,36 @@
 import { App } from "./app";
 import { byId } from "./dom";
+import { followLinks, linked } from "./links";
+import { SearchBox } from "./searchbox";
 import { openSource } from "./source";
-import { hrefFresh } from "./state";
+import { toMap } from "./state";
+import { Store } from "./store";
 import { startTheme } from "./theme";
 
 async function main(): Promise<void> {
-  const source = await openSource();
-  const app = new App(source);
-  startTheme(byId("theme", HTMLElement), () => app.repaint());
+  const source = await openSource(() => app.reload());
+  const store = new Store(history, location.hash);
+  const firstSearch = source.searches?.[0];
+  if (firstSearch && !location.href.includes("#")) store.replace(firstSearch);
+  const app = new App(source, store);
+  const searchBox = new SearchBox(source, store);
+  startTheme(byId("theme", HTMLElement), () => void app.update());
+  followLinks(store);
+  linked(byId("home", HTMLElement), toMap());
 
-  addEventListener("hashchange", () => void app.update());
+  addEventListener("popstate", () => store.travel(location.hash));
   addEventListener("keydown", (event) => {
-    const typing = event.target instanceof HTMLInputElement || event.target instanceof HTMLSelectElement;
-    if (typing || event.defaultPrevented || event.ctrlKey || event.metaKey) return;
-    if (event.key === "Escape") app.goUp();
-    if (event.key === "/") {
+    if (event.defaultPrevented || event.ctrlKey || event.metaKey) return;
+    const field = event.target instanceof HTMLInputElement || event.target instanceof HTMLSelectElement ? event.target : undefined;
+    // Just after a search the focus is still in its box, with nothing unsent.
+    const atRest = !field || (field.id === "q" && field.value === (store.state.q ?? ""));
+    if (event.key === "Escape" && atRest) app.goUp();
+    if (event.key === "/" && !field) {
       event.preventDefault();
-      app.searchBox.focus();
+      searchBox.focus();
     }
   });
-  byId("skip", HTMLElement).addEventListener("click", () => {
-    const inspector = byId("inspector", HTMLElement);
-    (inspector.querySelector("h2") ?? byId("stage", HTMLElement)).focus();
-  });
-
-  const firstQuery = source.queries?.[0];
-  if (firstQuery !== undefined && !location.href.includes("#")) history.replaceState(null, "", hrefFresh({ q: firstQuery }));
+  byId("skip", HTMLElement).addEventListener("click", () => (app.screen.inspector.heading() ?? byId("drawing", HTMLElement)).focus());
   await app.update();
 }
 

@@ -1,7 +1,8 @@
 // A scene is a network with its colours chosen: what WebGL and SVG both draw.
 
+import type { Names } from "./names";
 import { nameOf, shorten } from "./text";
-import { colourOf, type Recolour } from "./theme";
+import { colourOf, faded, ink, type Recolour } from "./theme";
 import type { Circle, Dot, Group, Network, Share } from "./types";
 
 export const maxSlices = 4;
@@ -15,7 +16,11 @@ export interface Glyph extends Circle {
   colour: string;
   /** In a search with direct matches, the other nodes are rings. */
   ring: boolean;
+  /** It has nothing in the chosen years. */
+  faint: boolean;
   neighbours: Glyph[];
+  /** Those of its neighbours that it points to, where links are directed. */
+  targets: Glyph[];
 }
 
 export interface Stroke {
@@ -63,17 +68,26 @@ function extent(circles: Circle[], axis: "x" | "y"): [number, number] {
   return [low - margin, high + margin];
 }
 
-export function sceneOf(network: Network, colouring: Colouring, recolour: Recolour): Scene {
+export interface Look {
+  colouring: Colouring;
+  recolour: Recolour;
+  names: Names;
+  isActive: (dot: Dot) => boolean;
+}
+
+export function sceneOf(network: Network, { colouring, recolour, names, isActive }: Look): Scene {
+  const paper = ink("paper");
   const anyMatch = network.nodes.some((node) => node.match);
   const sharesOf = (node: Dot): Share[] =>
     colouring === "memberships" && node.memberships.length > 0
       ? node.memberships.map(({ rank, strength }) => ({ rank: recolour(rank), strength }))
       : [{ rank: colouring === "groups" ? (network.groups[node.group]?.colour ?? 0) : 0, strength: 1 }];
   const glyphs = network.nodes.map((node): Glyph => {
-    const slices = slicesOf(sharesOf(node));
+    const faint = !isActive(node);
+    const slices = slicesOf(sharesOf(node)).map(({ colour, end }) => ({ colour: faint ? faded(colour, paper) : colour, end }));
     const { id, x, y, r, group } = node;
     const label = shorten(nameOf(node), 28);
-    return { id, x, y, r, group, label, slices, colour: slices[0]?.colour ?? "", ring: anyMatch && !node.match, neighbours: [] };
+    return { id, x, y, r, group, label, slices, colour: slices[0]?.colour ?? "", ring: anyMatch && !node.match, faint, neighbours: [], targets: [] };
   });
 
   const links: Scene["links"] = [];
@@ -81,22 +95,24 @@ export function sceneOf(network: Network, colouring: Colouring, recolour: Recolo
   for (const [a, b] of network.links) {
     const [from, to] = [glyphs[a], glyphs[b]];
     if (!from || !to) continue;
+    if (network.directed) from.targets.push(to);
+    if (to.targets.includes(from)) continue; // it is there already, the other way
     from.neighbours.push(to);
     to.neighbours.push(from);
     if (inDiscs && from.group !== to.group) continue; // the bands sum these up
+    if (from.faint || to.faint) continue;
     const shared = from.slices.find(({ colour }) => to.slices.some((slice) => slice.colour === colour));
     links.push({ from, to, colour: shared?.colour });
   }
 
-  const groups = network.groups.map((group) => ({ ...group, paint: colourOf(group.colour) }));
+  const groups = network.groups.map((group) => ({ ...group, label: names.of(group), paint: colourOf(group.colour) }));
   const heaviest = Math.max(...network.bands.map((band) => band[2]));
   const bands = network.bands.flatMap(([a, b, weight]) => {
     const [from, to] = [groups[a], groups[b]];
     return from && to ? [{ from, to, strength: Math.sqrt(weight / heaviest) }] : [];
   });
   const circles = [...glyphs, ...groups.filter((group) => group.r > 0)];
-  const worthCaption = (group: Group, i: number): boolean =>
-    group.r > 0 || (glyphs.some((glyph) => glyph.group === i) && (group.rank !== undefined || (colouring === "groups" && groups.length > 1)));
+  const worthCaption = (group: Group): boolean => group.r > 0 || (groups.length > 1 && (group.id !== undefined || colouring === "groups"));
   return {
     glyphs: glyphs.sort((a, b) => b.r - a.r),
     links,

@@ -1,10 +1,12 @@
-// The search box, with completion, and the settings beside it.
+// The search box, with completion. Its text is a draft until it is sent, and any move puts the state's query back.
 
 import { byId, h, put } from "./dom";
+import { unfinished } from "./query";
 import type { Source } from "./source";
-import { current, href, hrefFresh, isSearch, settings, type State } from "./state";
+import { toMap, toSearch } from "./state";
+import type { Store } from "./store";
 import { nameOf, plural } from "./text";
-import type { Completions, Info } from "./types";
+import type { Completions } from "./types";
 
 interface Offer {
   text: string;
@@ -12,34 +14,35 @@ interface Offer {
   accept(): void;
 }
 
-/** The word or open phrase that ends a query. */
-const lastTerm = /("[^"]*|[^\s()":]+)$/;
-
 export class SearchBox {
   private readonly form = byId("search", HTMLFormElement);
   private readonly input = byId("q", HTMLInputElement);
   private readonly list = byId("offers", HTMLElement);
   private offers: Offer[] = [];
   private active = -1;
-  /** The query last submitted or shown. */
-  private query = "";
   private pending?: AbortController;
 
-  constructor(private readonly source: Source) {
-    this.form.hidden = Boolean(source.queries);
+  constructor(
+    private readonly source: Source,
+    private readonly store: Store,
+  ) {
+    this.form.hidden = Boolean(source.searches);
     this.form.addEventListener("submit", (event) => {
       event.preventDefault();
-      this.submit();
+      this.send(this.input.value.trim());
     });
-    for (const name of settings) {
-      byId(name, HTMLElement).addEventListener("change", () => {
-        this.allowRadius();
-        if (isSearch(current())) this.form.requestSubmit();
-      });
-    }
-    this.input.addEventListener("input", () => void this.complete());
+    this.input.addEventListener("input", () => void this.complete().catch(() => undefined)); // a search says what is wrong
     this.input.addEventListener("blur", () => this.close());
     this.input.addEventListener("keydown", (event) => this.press(event));
+
+    let query = (this.input.value = store.state.q ?? "");
+    store.listen((cause) => {
+      const { q = "" } = store.state;
+      if (cause === "move" || cause === "travel" || q !== query) {
+        this.input.value = query = q;
+        this.close();
+      }
+    });
   }
 
   focus(): void {
@@ -47,76 +50,26 @@ export class SearchBox {
     this.input.select();
   }
 
-  /** Offers the choices that this network has. */
-  describe(info: Info): void {
-    const choices = (id: string, values: string[], blank: string[] = []): HTMLSelectElement =>
-      put(
-        byId(id, HTMLSelectElement),
-        ...[...blank, ...values].map((text, i) => h("option", { value: i === 0 ? "" : text }, text)),
-      );
-    choices("method", info.methods);
-    choices("rank", info.ranks);
-    choices("weight", info.weights, ["PageRank"]).closest("label")?.toggleAttribute("hidden", info.weights.length === 0);
-  }
-
-  show(state: State): void {
-    // The URL follows a submit late, by when the user may be typing the next query.
-    if ((state.q ?? "") !== this.query) this.input.value = this.query = state.q ?? "";
-    for (const name of settings) {
-      const field = this.field(name);
-      field.value = state[name] ?? "";
-      if (field instanceof HTMLSelectElement && field.selectedIndex < 0) field.selectedIndex = 0;
-    }
-    this.allowRadius();
-  }
-
-  private allowRadius(): void {
-    const radius = this.field("radius");
-    radius.disabled = byId("method", HTMLSelectElement).selectedOptions[0]?.text !== "density";
-    if (radius.disabled) radius.value = "";
-  }
-
-  private field(name: string): HTMLInputElement | HTMLSelectElement {
-    return this.form.elements.namedItem(name) as HTMLInputElement | HTMLSelectElement;
-  }
-
-  private submit(): void {
-    this.close();
-    const q = (this.query = this.input.value.trim());
-    const { around } = current();
-    const state: State = q === "" && around !== undefined ? { around } : { q };
-    for (const name of settings) state[name] = this.field(name).value || undefined;
-    location.hash = href(state);
+  private send(q: string): void {
+    const { around } = this.store.state;
+    this.store.go(toSearch(q === "" && around !== undefined ? { around } : { q }));
   }
 
   private async complete(): Promise<void> {
     this.pending?.abort();
-    const typed = this.input.value;
-    const phraseEnded = typed.endsWith('"') && typed.split('"').length % 2 === 1;
-    const term = phraseEnded ? undefined : lastTerm.exec(typed)?.[0];
-    if (!term) {
-      this.close();
-      return;
-    }
     const { signal } = (this.pending = new AbortController());
-    const params = { prefix: term.replace('"', ""), name: typed.trim() };
-    const found = await this.source.json<Completions>("complete", params, signal).catch(() => undefined);
-    if (signal.aborted || !found) return;
-    const words = found.words.map(({ text, nodes }) => ({
-      text,
-      hint: plural(nodes, "node"),
-      accept: () => {
-        this.input.value = typed.slice(0, -term.length) + text;
-        this.form.requestSubmit();
-      },
-    }));
-    const nodes = found.nodes.map((node) => ({
+    const name = this.input.value.trim();
+    const readings = unfinished(this.input.value);
+    const ask = (params: Record<string, string>): Promise<Completions> => this.source.json("complete", params, signal);
+    const [named, ...completed] = await Promise.all([ask({ name }), ...readings.map(({ prefix }) => ask({ prefix }))]);
+    signal.throwIfAborted();
+    const words = readings.flatMap(({ finish }, i) =>
+      (completed[i]?.words ?? []).map(({ text, nodes }) => ({ text, hint: plural(nodes, "node"), accept: () => this.send(finish(text)) })),
+    );
+    const nodes = named.nodes.map((node) => ({
       text: nameOf(node),
       hint: "go to node",
-      accept: () => {
-        this.close();
-        location.hash = hrefFresh({ node: node.id, community: node.rank?.toString() });
-      },
+      accept: () => this.store.go(toMap({ community: node.community, node: node.id })),
     }));
     this.offers = [...words, ...nodes];
     this.activate(-1);

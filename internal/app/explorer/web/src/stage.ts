@@ -4,12 +4,17 @@ import type Sigma from "sigma";
 import { byId, put, svg } from "./dom";
 import { contains, hoverLabel, placeLabels, type Label } from "./labels";
 import type { Glyph, Scene, View } from "./scene";
-import { ink } from "./theme";
 import type { Circle, Group, NodeDetail } from "./types";
-import { drawFocus, drawGround, drawLabels, drawLinks, drawNodes, drawTies, fit } from "./vector";
+import { drawArrows, drawFocus, drawGround, drawLabels, drawLinks, drawNodes, drawTies, fit } from "./vector";
 import { showScene, startSigma, viewOf } from "./webgl";
 
 const padding = 24;
+const doubleClickTime = 450;
+
+/** Where the style sheets stack the panels, so that the page scrolls. */
+export const narrow = matchMedia("(max-width: 860px)");
+
+const isNear = (a: PointerEvent, b: PointerEvent): boolean => Math.hypot(a.x - b.x, a.y - b.y) < 5;
 
 /** What lies under the pointer. */
 export interface Target {
@@ -35,11 +40,15 @@ export class Stage {
     new ResizeObserver(() => (this.sigma ? this.sigma.resize().scheduleRefresh() : this.draw())).observe(this.frame);
 
     let pressed: PointerEvent | undefined;
+    let clicked: PointerEvent | undefined;
     this.frame.addEventListener("pointerdown", (event) => (pressed = event));
     this.frame.addEventListener("pointerup", (event) => {
-      if (pressed?.button === 0 && Math.hypot(event.x - pressed.x, event.y - pressed.y) < 5) choose(this.targetAt(event));
-      pressed = undefined;
+      // The second half of a double click lands on whatever the first half put there.
+      const repeats = clicked && isNear(clicked, event) && event.timeStamp - clicked.timeStamp < doubleClickTime;
+      if (pressed?.button === 0 && isNear(pressed, event) && !repeats) choose(this.targetAt(event));
+      [pressed, clicked] = [undefined, event];
     });
+    narrow.addEventListener("change", () => this.shareGestures());
     this.frame.addEventListener("pointermove", (event) => this.point(event.buttons ? {} : this.targetAt(event)));
     this.frame.addEventListener("pointerleave", () => this.point({}));
     this.frame.addEventListener("keydown", (event) => {
@@ -54,6 +63,7 @@ export class Stage {
       this.started = true;
       this.sigma = startSigma(this.canvas, padding)?.on("afterRender", () => this.draw());
       this.zoom.hidden = !this.sigma;
+      this.shareGestures();
     }
     this.scene = scene;
     this.selected = undefined;
@@ -65,36 +75,54 @@ export class Stage {
 
   select(node: NodeDetail | undefined): void {
     const glyphs = this.scene?.glyphs ?? [];
+    const before = this.selected;
     const selected = (this.selected = glyphs.find((glyph) => glyph.id === node?.id));
     // A capped picture may have left out some of the node's links.
     const listed = new Set(node?.neighbours.map(({ id }) => id));
     selected?.neighbours.push(...glyphs.filter((glyph) => listed.has(glyph.id) && !selected.neighbours.includes(glyph)));
     this.draw();
+    if (selected && selected !== before) this.reveal(selected);
   }
 
   /** Marks a node or a community, as the pointer would. */
-  preview(id: string | undefined, rank: number): void {
+  preview(id: string | undefined, community: string | undefined): void {
     this.point({
       glyph: this.scene?.glyphs.find((glyph) => glyph.id === id),
-      group: this.scene?.groups.find((group) => group.rank === rank),
+      group: this.scene?.groups.find((group) => community !== undefined && group.id === community),
     });
   }
 
-  /** What is on the stage now, as an SVG file. */
-  toFile(): Blob {
+  /** What is on the stage now. */
+  toPicture(): SVGSVGElement {
     const { scene, view } = this;
     const { width, height } = view ?? { width: 0, height: 0 };
-    const picture = svg(
+    return svg(
       "svg",
       { width, height, viewBox: `0 0 ${width} ${height}` },
-      svg("rect", { width, height, fill: ink("paper") }),
-      ...(scene && view ? [drawGround(scene, view), this.drawNetwork(scene, view), ...this.drawMarks(view)] : []),
+      ...(scene && view ? [...this.drawBeneath(scene, view), this.drawNetwork(scene, view), ...this.drawMarks(view)] : []),
     );
-    return new Blob([new XMLSerializer().serializeToString(picture)], { type: "image/svg+xml" });
+  }
+
+  /** One finger, or the wheel, scrolls a page that can scroll. */
+  private shareGestures(): void {
+    this.sigma?.setSetting("gestureTarget", narrow.matches ? "shared" : "graph");
+  }
+
+  /** Pans to a node that is out of sight. */
+  private reveal(glyph: Glyph): void {
+    const { sigma, view } = this;
+    if (!sigma || !view) return;
+    const { x, y } = view.place(glyph);
+    const rim = padding / 2;
+    if (x < rim || y < rim || x > view.width - rim || y > view.height - rim) sigma.getCamera().setState(sigma.viewportToFramedGraph({ x, y }));
   }
 
   private drawNetwork(scene: Scene, view: View): SVGElement {
     return svg("g", { opacity: this.selected ? 0.3 : 1 }, drawLinks(scene.links, view, scene.linkOpacity), drawNodes(scene.glyphs, view));
+  }
+
+  private drawBeneath(scene: Scene, view: View): SVGElement[] {
+    return [drawGround(scene, view), drawArrows(scene.links, view, Math.min(0.85, 2.2 * scene.linkOpacity) * (this.selected ? 0.3 : 1))];
   }
 
   private drawMarks(view: View): SVGElement[] {
@@ -109,7 +137,7 @@ export class Stage {
     this.view = view;
     this.labels = placeLabels(scene, view, this.selected);
     this.canvas.classList.toggle("dimmed", Boolean(this.selected));
-    put(this.ground, drawGround(scene, view), !this.sigma && this.drawNetwork(scene, view));
+    put(this.ground, ...this.drawBeneath(scene, view), !this.sigma && this.drawNetwork(scene, view));
     put(this.marks, ...this.drawMarks(view));
   }
 
@@ -119,7 +147,7 @@ export class Stage {
     const frame = this.frame.getBoundingClientRect();
     const [x, y] = [event.x - frame.x, event.y - frame.y];
     const label = this.labels.find((label) => contains(label, x, y));
-    if (label?.glyph ?? label?.group?.rank) return label;
+    if (label?.glyph ?? label?.group?.id) return label;
     const gap = (circle: Circle): number => Math.hypot(circle.x - x, circle.y - y) - circle.r;
     const group = scene.groups.find((group) => gap(view.place(group)) < 0);
     if (group && view.place(group).r < 45) return { group }; // too small to aim at its nodes

@@ -4,6 +4,8 @@ export interface Info {
   title: string;
   nodes: number;
   links: number;
+  directed: boolean;
+  years: number[];
   methods: string[];
   ranks: string[];
   weights: string[];
@@ -21,40 +23,59 @@ export interface Member extends NodeName {
   influence: number;
   match?: boolean;
   communities?: number;
+  papers?: number;
+  years?: number[];
 }
 
-export interface Community {
-  rank: number;
-  name?: string;
+export interface Named {
+  id?: string;
   label: string;
+}
+
+export interface Community extends Named {
+  id: string;
+  rank: number;
+  level: number;
+  parent?: string;
+  parts: number;
   size: number;
   influence: number;
   density: number;
+  stability?: number;
   matches: number;
   shared: number;
   keywords: string[];
   leaders: NodeName[];
+  within?: Required<Named>;
+  counts?: number[];
+  trend?: "rising" | "falling";
 }
 
 export interface Listing {
-  total: number;
-  offset: number;
-  limit: number;
+  levels: number;
   communities: Community[];
   notes: string[];
+  periods?: number[];
+  unit?: string;
   map?: { overlapping: number; unassigned: number };
   search?: {
     query: string;
+    method: string;
+    rank: string;
     radius?: number;
+    found?: number;
+    covered?: number;
     matches: number;
     candidates: number;
     outliers: number;
-    seconds: number;
+    fields: { label: string; influence: number }[];
+    leaders: Member[];
+    related: string[];
     suggestions: string[];
   };
 }
 
-export interface Members extends Community {
+export interface Members {
   members: Member[];
 }
 
@@ -63,14 +84,41 @@ export interface Share {
   strength: number;
 }
 
+export interface Paper {
+  title: string;
+  year?: number;
+  citations?: number;
+}
+
+export interface Neighbour extends NodeName {
+  weight?: number;
+  direction?: "in" | "out" | "both";
+}
+
 export interface NodeDetail extends NodeName {
   degree: number;
+  in_links?: number;
+  out_links?: number;
+  pagerank: number;
   seed: boolean;
-  confidence?: number;
   attributes: { name: string; value: string }[];
   keywords: string[];
-  memberships: (Share & { label: string })[];
-  neighbours: (NodeName & { weight?: number })[];
+  memberships: (Share & Required<Named>)[];
+  path: (Required<Named> & { confidence?: number })[];
+  papers?: number;
+  leading_papers?: Paper[];
+  neighbours: Neighbour[];
+}
+
+export interface Reason {
+  community?: string;
+  influence?: number;
+  match?: boolean;
+  words?: string[];
+  related?: string[];
+  links?: string[];
+  papers?: number;
+  leading_papers?: Paper[];
 }
 
 export interface Circle {
@@ -84,23 +132,27 @@ export interface Dot extends Member, Circle {
   memberships: Share[];
 }
 
-export interface Group extends Circle {
-  rank?: number;
+export interface Group extends Circle, Named {
   colour: number;
-  label: string;
 }
 
 export interface Network {
   nodes: Dot[];
+  directed: boolean;
   links: [number, number][];
   groups: Group[];
   bands: [number, number, number][];
-  legend: { rank: number; label: string }[];
+  legend: (Required<Named> & { rank: number })[];
   members: number;
   links_left_out: number;
 }
 
+export interface FoundNode extends NodeName {
+  community?: string;
+  exact?: boolean;
+}
+
 export interface Completions {
   words: { text: string; nodes: number }[];
-  nodes: (NodeName & { rank?: number })[];
+  nodes: FoundNode[];
 }

@@ -38,6 +38,26 @@ export function drawLinks(links: Stroke[], view: View, opacity: number): SVGElem
   return svg("g", { stroke: ink("none"), "stroke-opacity": opacity }, ...lines);
 }
 
+/** Arrowheads at the targets' rims, on links long enough to show one. Each colour's are one path, which is quick to redraw. */
+export function drawArrows(links: Scene["links"], view: View, opacity: number): SVGElement {
+  const paths = new Map<string | undefined, string[]>();
+  for (const link of links) {
+    for (const [source, target] of [[link.from, link.to], [link.to, link.from]] as const) {
+      if (!source.targets.includes(target)) continue;
+      const [a, b] = [view.placeNode(source), view.placeNode(target)];
+      const [distance, length] = [Math.hypot(b.x - a.x, b.y - a.y), Math.min(9, 4.5 + b.r / 3)];
+      if (distance < a.r + b.r + 1.5 * length) continue;
+      const [dx, dy] = [(b.x - a.x) / distance, (b.y - a.y) / distance];
+      const corner = (back: number, side: number): string => `${round(b.x - (b.r + back) * dx - side * dy)} ${round(b.y - (b.r + back) * dy + side * dx)}`;
+      const heads = paths.get(link.colour) ?? [];
+      heads.push(`M${corner(0, 0)}L${corner(length, length / 3)}L${corner(length, -length / 3)}Z`);
+      paths.set(link.colour, heads);
+    }
+  }
+  const shapes = [...paths].map(([fill, heads]) => svg("path", { d: heads.join(""), fill }));
+  return svg("g", { class: "arrows", fill: ink("none"), "fill-opacity": opacity }, ...shapes);
+}
+
 function pie({ x, y, r }: Circle, slices: Glyph["slices"]): SVGElement[] {
   const rim = (turn: number): string =>
     `${round(x + r * Math.sin(2 * Math.PI * turn))} ${round(y - r * Math.cos(2 * Math.PI * turn))}`;
@@ -61,11 +81,13 @@ export function drawNodes(glyphs: Glyph[], view: View): SVGElement {
 /** A node, ringed, with its links and neighbours. */
 export function drawFocus(glyph: Glyph, view: View): SVGElement {
   const at = view.placeNode(glyph);
-  const links = glyph.neighbours.map((to) => ({ from: glyph, to, colour: ink("muted") }));
+  const colour = ink("muted");
+  const links = glyph.neighbours.map((to) => ({ from: glyph, to, colour }));
   return svg(
     "g",
     {},
     drawLinks(links, view, links.length > 60 ? 0.3 : 0.65),
+    drawArrows(links, view, 0.9),
     drawNodes([...glyph.neighbours, glyph], view),
     circle({ ...at, r: at.r + 2.5 }, { fill: "none", stroke: ink("text"), "stroke-width": 2 }),
   );

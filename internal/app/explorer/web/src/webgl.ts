@@ -41,7 +41,7 @@ const bind = (names: string[]): Record<string, { attribute: string }> =>
 /** Starts sigma in a container, or gives nothing in a browser without WebGL 2. */
 export function startSigma(container: HTMLElement, padding: number): Sigma | undefined {
   if (!document.createElement("canvas").getContext("webgl2")) return undefined;
-  return new Sigma(new Graph(), container, {
+  const sigma = new Sigma(new Graph(), container, {
     primitives: {
       nodes: {
         layers: [pieLayer()],
@@ -63,6 +63,8 @@ export function startSigma(container: HTMLElement, padding: number): Sigma | und
       allowInvalidContainer: true,
     },
   });
+  sigma.getMouseCaptor().on("doubleClick", (event) => event.preventSigmaDefault()); // its first half has chosen something
+  return sigma;
 }
 
 export function showScene(sigma: Sigma, scene: Scene): void {
