@@ -7,6 +7,7 @@ import (
 
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/internal/base/tally"
+	spreading "github.com/kith/kith/internal/spread"
 	"github.com/kith/kith/overlap/internal/linegraph"
 )
 
@@ -38,7 +39,7 @@ func withoutGaps(net network, r *linegraph.Result) starLabels {
 		star = r.Star(v, star)
 		nearest.Slots[v] = tally.Largest(star)
 	}
-	flood(net, nearest)
+	spreading.Flood(net.Graph, nearest)
 	return func(v int32, _ *tally.Tally, room []share) []share {
 		star := r.Star(v, room)
 		for i, u := range net.Neighbours(v) {

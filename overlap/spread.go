@@ -6,8 +6,8 @@ import (
 
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/internal/base/list"
-	"github.com/kith/kith/internal/base/parallel"
 	"github.com/kith/kith/internal/base/tally"
+	spreading "github.com/kith/kith/internal/spread"
 )
 
 const (
@@ -28,33 +28,20 @@ func spread(ctx context.Context, net network, seeds *cover.Cover, s settings, su
 	if err != nil {
 		return nil, err
 	}
-	w := walk{
-		network: alike, seeds: seeds, alpha: float32(s.Alpha), doses: seedDoses(alike, seeds),
-		tallies: tally.ForWorkers(s.Threads, len(seeds.Names)),
-	}
+	walk, doses := spreading.New(alike.Graph, len(seeds.Names), s.Threads), seedDoses(alike, seeds)
 	width := min(len(seeds.Names), keptLabels)
 	rows, next := tally.NewTable(net.Nodes(), width), tally.NewTable(net.Nodes(), width)
 	for before := 0.0; summary.Steps < maxSteps && !summary.Converged; summary.Steps++ {
 		s.Progress.Report("spreading labels", summary.Steps, 0)
-		total, err := w.step(ctx, next, rows)
+		total, err := walk.Step(ctx, next, rows, seeds, doses, float32(s.Alpha))
 		if err != nil {
 			return nil, err
 		}
 		rows, next = next, rows
 		summary.Converged, before = total-before <= leastGrowth*total, total
 	}
-	flood(net, rows)
+	spreading.Flood(net.Graph, rows)
 	return labelLinksByEnds(net, rows), nil
-}
-
-// walk iterates X ← αPX + (1-α)Y. X has a row for each node, P is the matrix of
-// affinities with rows that sum to 1, and Y marks the seeds.
-type walk struct {
-	network
-	seeds   *cover.Cover
-	alpha   float32
-	doses   []float32 // of each label: a seed gives out that times the root of its strength
-	tallies []tally.Tally
 }
 
 // seedDoses evens out part of the advantage that a label has from more seeds or
@@ -76,68 +63,6 @@ func seedDoses(net network, seeds *cover.Cover) []float32 {
 		}
 	}
 	return doses
-}
-
-// step sets next from rows, and returns its total. Each row counts by its node's
-// strength there, which makes the total the amount that the seeds have given out.
-func (w *walk) step(ctx context.Context, next, rows table) (total float64, err error) {
-	block := w.block()
-	totals := make([]float64, parallel.Blocks(w.Nodes(), block))
-	err = parallel.Try(ctx, len(w.tallies), w.Nodes(), block, func(worker, lo, hi int) error {
-		t, sum := &w.tallies[worker], 0.0
-		for v := int32(lo); v < int32(hi); v++ {
-			if w.Degree(v) == 0 {
-				continue
-			}
-			strength := float32(w.Strength(v))
-			t.AddRows(rows, w.Neighbours(v), w.WeightsOf(v), w.alpha/strength)
-			for _, label := range w.seeds.Of(v) {
-				t.Add(label, (1-w.alpha)*w.doses[label]/float32(math.Sqrt(float64(strength))))
-			}
-			t.DrainUnranked(next.Row(int(v)))
-			sum += float64(strength) * amountIn(next.Row(int(v)))
-		}
-		totals[lo/block] = sum
-		return nil
-	})
-	for _, sum := range totals {
-		total += sum
-	}
-	return total, err
-}
-
-// flood gives each empty row the labels of the nearest node that has any. It
-// finishes in one pass what would take a step for each link of a chain.
-func flood(net network, rows table) {
-	isEmpty := func(v int32) bool { return tally.Largest(rows.Row(int(v))).IsEmpty() }
-	var queue, sources []int32 // the empty nodes next to full ones, and their fullest neighbours
-	for v := range int32(net.Nodes()) {
-		if !isEmpty(v) {
-			continue
-		}
-		var best share
-		var source int32
-		for _, u := range net.Neighbours(v) {
-			if s := tally.Largest(rows.Row(int(u))); s.Outranks(best) {
-				best, source = s, u
-			}
-		}
-		if !best.IsEmpty() {
-			queue, sources = append(queue, v), append(sources, source)
-		}
-	}
-	for i, v := range queue {
-		copy(rows.Row(int(v)), rows.Row(int(sources[i])))
-	}
-	for head := 0; head < len(queue); head++ {
-		v := queue[head]
-		for _, u := range net.Neighbours(v) {
-			if isEmpty(u) {
-				copy(rows.Row(int(u)), rows.Row(int(v)))
-				queue = append(queue, u)
-			}
-		}
-	}
 }
 
 // labelLinksByEnds gives each link the label with the largest sum, over its two

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/kith/kith/cover"
 	"github.com/kith/kith/graph"
 	"github.com/kith/kith/internal/base/tally"
 )
@@ -79,21 +78,5 @@ func TestALinkHasTheLabelThatItsEndsAgreeOnMost(t *testing.T) {
 				t.Fatalf("the ends of link %d-%d disagree", v, u)
 			}
 		}
-	}
-}
-
-// With nothing cut off, the walk keeps α of what it holds and adds 1-α of the doses.
-func TestTheWalkConservesWhatSeedsGiveOut(t *testing.T) {
-	net := randomNetwork(rand.New(rand.NewPCG(3, 3)), 30, 0.3)
-	seeds := cover.New(30, []string{"x", "y"}, []cover.Membership{{Node: 3, Strength: 1}, {Node: 8, Community: 1, Strength: 1}})
-	w := walk{network: net, seeds: seeds, alpha: 0.75, doses: []float32{1, 2}, tallies: tally.ForWorkers(2, 2)}
-	given := math.Sqrt(net.Strength(3)) + 2*math.Sqrt(net.Strength(8))
-	rows, next := tally.NewTable(30, 2), tally.NewTable(30, 2)
-	for step := 1.0; step <= 6; step++ {
-		total, err := w.step(t.Context(), next, rows)
-		if want := given * (1 - math.Pow(0.75, step)); err != nil || math.Abs(total-want) > 1e-5*want {
-			t.Fatalf("step %v: the total is %v, want %v (%v)", step, total, want, err)
-		}
-		rows, next = next, rows
 	}
 }

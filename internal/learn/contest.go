@@ -103,7 +103,7 @@ func (c *contest) judgeRules(ctx context.Context) error {
 	if len(c.rules) == 0 {
 		return nil
 	}
-	judge, entrants := newLinkJudge(c.task.Graph, c.Threads), map[Rule]*Entrant{}
+	judge, entrants := newLinkJudge(c.task.Graph, c.size.Classes, c.Threads), map[Rule]*Entrant{}
 	for _, e := range c.rules {
 		entrants[Rule(e.Name)] = e
 	}

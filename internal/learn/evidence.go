@@ -65,16 +65,19 @@ func softmax(row []tally.Share, classes int) {
 	scale(row, float32(1/(total+float64(classes)*math.Exp(-top))))
 }
 
+// toShares ranks a row of at most linkWidth amounts, and scales them to sum to 1.
 func toShares(row []tally.Share) {
 	var total float64
 	for _, s := range row {
 		total += float64(s.Amount)
 	}
-	if total > 0 {
-		for i, s := range row {
-			row[i].Amount = float32(float64(s.Amount) / total)
+	var ranked [linkWidth]tally.Share
+	for _, s := range row {
+		if s.Amount > 0 {
+			tally.Offer(ranked[:], tally.Share{Label: s.Label, Amount: float32(float64(s.Amount) / total)})
 		}
 	}
+	copy(row, ranked[:])
 }
 
 func scale(row []tally.Share, by float32) {

@@ -10,11 +10,12 @@ import (
 	"github.com/kith/kith/graph"
 	"github.com/kith/kith/internal/base/list"
 	"github.com/kith/kith/internal/base/tally"
+	"github.com/kith/kith/internal/spread"
 )
 
 func evidenceOf(t *testing.T, rule Rule, g *graph.Graph, seeds *cover.Cover) (evidence tally.Table) {
 	t.Helper()
-	err := newLinkJudge(g, 2).judge(t.Context(), seeds, func(r Rule) bool { return r == rule }, func(_ Rule, r tally.Table) {
+	err := newLinkJudge(g, len(seeds.Names), 2).judge(t.Context(), seeds, func(r Rule) bool { return r == rule }, func(_ Rule, r tally.Table) {
 		evidence = evidenceOn(list.Indices[int32](g.Nodes()), r, len(seeds.Names))
 	})
 	if err != nil {
@@ -36,7 +37,7 @@ func TestSpreadAgreesWithDenseLabelSpreading(t *testing.T) {
 	labels[0], labels[10], labels[20] = 0, 1, 2
 
 	var f [n][classes]float64
-	for range (&linkWalk{linkJudge: &linkJudge{g: g}, seeds: cover.FromLabels(labels, nil)}).steps() + 1 {
+	for range (&linkJudge{Walk: spread.New(g, classes, 1), seeds: cover.FromLabels(labels, nil)}).steps() + 1 {
 		var next [n][classes]float64
 		for l := range g.All() {
 			w := spreadCarry * float64(l.Weight) / math.Sqrt(g.Strength(l.Source)*g.Strength(l.Target))

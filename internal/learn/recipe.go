@@ -64,7 +64,7 @@ func (r *Recipe) Apply(ctx context.Context, task *Task, embed func(lo int, rows 
 		embed = nil
 	}
 	wanted := func(rule Rule) bool { return r.Rules[rule] > 0 }
-	err := newLinkJudge(task.Graph, options.Threads).judge(ctx, task.Seeds, wanted, func(rule Rule, shares tally.Table) {
+	err := newLinkJudge(task.Graph, classes, options.Threads).judge(ctx, task.Seeds, wanted, func(rule Rule, shares tally.Table) {
 		parallel.For(options.Threads, nodes, nodeBlock, func(worker, lo, hi int) {
 			evidence := make([]tally.Share, shares.Width)
 			for v := lo; v < hi; v++ {
