@@ -198,7 +198,7 @@ func (b *Builder) assignRoles(d *Dataset, caveats []string) error {
 		switch {
 		case c.Role == "":
 			c.Role, c.Reason = guessRole(c, d, b.Labels.Len() > 0)
-		case c.Role == Name && isProse(&c.Cells):
+		case c.Role == Name && c.Reason == "" && isProse(&c.Cells):
 			c.Role, c.Shown = Text, true
 		case c.Role == Number && c.Numbers == nil:
 			return fmt.Errorf("column %s does not hold numbers", english.Quote(c.Name))

@@ -72,6 +72,11 @@ type Report struct {
 	graph.Cleanup
 	Files []string // the files that were read
 	Notes []string // anything else a user should know, a sentence each
+
+	// Of an export or a table of papers: its papers, and the pairs of a paper and a person.
+	Papers, Authorships int
+	// Variants pairs each name with another that it probably stands for.
+	Variants [][2]string
 }
 
 // Nodes is the number of nodes.

@@ -17,6 +17,7 @@ type findings struct {
 	countsRepeats bool
 	kinds         []string            // of nodes, if the ids start with them
 	settle        func(*reader) error // adds the links that had to wait for the node table
+	ofPapers      dataset.Report      // if the files were exports
 	weightRange
 }
 

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/kith/kith/formats/internal/biblio"
 	"github.com/kith/kith/formats/internal/codec"
 	"github.com/kith/kith/formats/internal/table"
 	"github.com/kith/kith/formats/internal/text"
@@ -46,16 +47,19 @@ var tableExtensions = []string{"csv", "tsv", "txt", "tab", "dat", "edges", "edge
 func isReadable(extension string) bool { return slices.Contains(readableExtensions(), extension) }
 
 func readableExtensions() []string {
-	all := slices.Concat(tableExtensions, slices.Collect(maps.Keys(textFormats)), slices.Collect(maps.Keys(bundles)))
+	all := slices.Concat(tableExtensions, biblio.Extensions, slices.Collect(maps.Keys(textFormats)), slices.Collect(maps.Keys(bundles)))
 	slices.Sort(all)
 	return slices.Compact(all)
 }
 
 func (r *reader) readGraph(files sources) error {
 	if read, ok := bundles[files.format]; ok {
+		if err := r.refuseGraph(files.graph); err != nil {
+			return err
+		}
 		return read(r, files)
 	}
-	if _, needed, _ := codec.For(files.format); needed || files.format == "jsonl" || files.format == "ndjson" {
+	if _, needed, _ := codec.For(files.format); needed {
 		return r.readGraphTable(r.openTable(files.graph, files.format, r.mainTable(linkTable)))
 	}
 	s, err := r.scan(files.graph)
@@ -63,7 +67,13 @@ func (r *reader) readGraph(files sources) error {
 		return err
 	}
 	defer s.Close()
+	if found, err := r.readExport(s); found {
+		return err
+	}
 	format := files.format
+	if format == "jsonl" || format == "ndjson" {
+		return r.readGraphTable(r.openJSONTable(s, r.mainTable(linkTable)))
+	}
 	if r.Format == "" {
 		head, _ := s.Head(1 << 12)
 		if evident := sniff(head[:min(len(head), 1<<16)]); evident != "" {
@@ -73,18 +83,27 @@ func (r *reader) readGraph(files sources) error {
 		}
 	}
 	if read, ok := textFormats[format]; ok {
+		if err := r.refuseGraph(s.Name); err != nil && format != "json" { // which may be a table
+			return err
+		}
 		return read(r, s)
 	}
-	return r.readGraphTable(r.openText(s, r.mainTable(linkTable)))
+	t, err := r.openText(s, r.mainTable(linkTable))
+	if err == nil && slices.Contains(biblio.Extensions, format) && !r.isExport(t) {
+		return r.finish(t, biblio.ErrMislabelled(s.Name, format))
+	}
+	return r.readGraphTable(t, err)
 }
 
-// readGraphTable reads a table of links, of lists of people, or that is a matrix.
+// readGraphTable reads a table of links, of papers, or that is a matrix.
 func (r *reader) readGraphTable(t *table.Table, err error) error {
 	switch {
 	case err != nil:
 		return err
-	case r.Members != "":
-		return r.finish(t, r.readMembers(t))
+	case r.isExport(t):
+		return r.finish(t, r.readExportTable(t))
+	case r.exports.need != "":
+		return r.finish(t, r.refuseGraph(t.Name))
 	case r.Source == "" && r.Target == "" && isAdjacencyMatrix(t):
 		return r.finish(t, r.readAdjacencyMatrix(t))
 	}

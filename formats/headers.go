@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kith/kith/formats/internal/biblio"
 	"github.com/kith/kith/formats/internal/table"
 )
 
@@ -76,7 +77,7 @@ func areThings(a, b string) bool {
 }
 
 func judgeLinks(keys []string) table.Chance {
-	if _, _, found := findEnds(keys); found {
+	if _, _, found := findEnds(keys); found || biblio.IsHeader(keys) {
 		return table.Certain
 	}
 	keys = named(keys)
@@ -122,9 +123,4 @@ func withoutIndex(t *table.Table, columns []int, keep int) []int {
 		return columns[1:]
 	}
 	return columns
-}
-
-// isTotal recognises the row of sums under a spreadsheet.
-func isTotal(cell string) bool {
-	return len(cell) < 16 && slices.Contains([]string{"total", "totals", "grandtotal", "sum"}, table.Key(cell))
 }

@@ -43,7 +43,7 @@ func (r *reader) readLinks(t *table.Table) error {
 		switch {
 		case u != "" && v != "":
 			first.see(u, v)
-		case u == v || isTotal(u+v):
+		case u == v || table.IsTotal(u+v):
 			l.blanks++
 			continue
 		case t.Unsplit():

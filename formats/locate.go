@@ -16,13 +16,14 @@ import (
 type sources struct {
 	graph, format            string
 	companions               []string // other files that the graph's format reads
+	more, skipped            []string // exports to merge with graph, and the folder's files that are none
 	nodes, features, vectors string
 	members                  [4]string // labels, train, val, test
 }
 
 func (s sources) all() []string {
 	var paths []string
-	for _, path := range slices.Concat([]string{s.graph}, s.companions, []string{s.nodes, s.features, s.vectors}, s.members[:]) {
+	for _, path := range slices.Concat([]string{s.graph}, s.companions, s.more, []string{s.nodes, s.features, s.vectors}, s.members[:]) {
 		if path != "" && !slices.Contains(paths, path) {
 			paths = append(paths, path)
 		}
@@ -77,6 +78,13 @@ func locate(path string, o Options) (sources, error) {
 	if o.Format != "" && !isReadable(s.format) {
 		return s, fmt.Errorf("--format %q is unknown; kith reads %s", o.Format, strings.Join(readableExtensions(), ", "))
 	}
+	for _, path := range o.More {
+		other, err := locate(path, Options{Encoding: o.Encoding, Members: o.Members, Thesaurus: o.Thesaurus})
+		if err != nil {
+			return s, err
+		}
+		s.more, s.skipped = slices.Concat(s.more, []string{other.graph}, other.more), append(s.skipped, other.skipped...)
+	}
 	s.nodes = cmp.Or(o.Nodes, s.nodes)
 	if o.Features != "" {
 		s.features, s.vectors = o.Features, ""
@@ -87,7 +95,7 @@ func locate(path string, o Options) (sources, error) {
 	if s.members[1] = cmp.Or(o.Seeds, s.members[1]); o.Seeds == None {
 		s.members[1] = ""
 	}
-	fromStdin := slices.DeleteFunc([]string{path, o.Nodes, o.Features, o.Seeds}, func(path string) bool { return path != Stdin })
+	fromStdin := slices.DeleteFunc(append([]string{path, o.Nodes, o.Features, o.Seeds, o.Thesaurus}, o.More...), func(path string) bool { return path != Stdin })
 	if len(fromStdin) > 1 {
 		return s, errors.New("only one file can come from stdin")
 	}
@@ -158,11 +166,14 @@ func locateInFolder(dir string, o Options) (sources, error) {
 	choose(&s.graph, func(name string) bool {
 		return extension(name) == "content" || strings.HasSuffix(strings.ToLower(name), pubmedNodes)
 	})
+	if s.graph == "" {
+		s.findExports(dir, names, o)
+	}
 	choose(&s.graph, func(name string) bool {
 		return textFormats[extension(name)] != nil && !slices.Contains(s.all(), filepath.Join(dir, name))
 	})
 	if s.graph == "" && err == nil {
-		err = fmt.Errorf("%s has no file of links, such as edges.csv; name the file to read", dir)
+		err = fmt.Errorf("%s has no file of links, such as edges.csv, and no export; name the file to read", dir)
 	}
 	return s, err
 }

@@ -30,6 +30,9 @@ func (r *reader) readJSON(s *text.Scanner) error {
 	if j.peek() == '[' {
 		return r.readGraphTable(j.openRecords(r.mainTable(linkTable)))
 	}
+	if err := r.refuseGraph(s.Name); err != nil {
+		return err
+	}
 	p := &nodeLinkParser{document: r.newDocument(s.Name), j: j}
 	if err := p.readContainer(0); err != nil {
 		return j.place(err)

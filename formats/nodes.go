@@ -110,7 +110,7 @@ func (r *reader) addNodeTable(n *nodeTable, idName string) error {
 	for row, name := range ids.All() {
 		switch nodes[row] = -1; {
 		case row < first:
-		case name == "" || r.Missing != nil && r.Missing.Has(name) || row == len(nodes)-1 && isTotal(name) && !r.knows(name):
+		case name == "" || r.Missing != nil && r.Missing.Has(name) || row == len(nodes)-1 && table.IsTotal(name) && !r.knows(name):
 			nameless++
 		default:
 			if n.features && !r.knows(name) {

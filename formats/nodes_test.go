@@ -116,9 +116,9 @@ func TestMembers(t *testing.T) {
 `
 	runCases(t, []readCase{
 		{
-			name: "Scopus", files: edges(scopus), options: members("authors"), note: "left out: Author(s) ID, Year",
-			want: "Lee, A.-Po, C.:0.5 Lee, A.-Yu, B.:1.5 Po, C.-Yu, B.:0.5 Ng, D." +
-				" | Title/text Lee, A.=Graphs; Trees Yu, B.=Graphs; Trees Po, C.=Graphs Ng, D.=Paths | Cited by/number Lee, A.=5 Yu, B.=5 Po, C.=4 Ng, D.=NaN",
+			name: "Scopus", files: edges(scopus), options: members("authors"), note: "placeholders",
+			want: "1-2:1.5 1-3:0.5 2-3:0.5 4 | Name/name 1=Lee, A. 2=Yu, B. 3=Po, C. 4=Ng, D." +
+				" | Title/text 1=Graphs; Trees 2=Graphs; Trees 3=Graphs 4=Paths | Cited by/number 1=5 2=5 3=4 4=NaN",
 		},
 		{name: "OpenAlex", files: edges("id,who\nW1,a|b\nW2,b|c|b\n"), options: members("who"), want: "a-b b-c", note: "*"},
 		{name: "commas", files: edges("id,who\n1,\"a, b, and c\"\n2,d\n"), options: members("who"), want: "a-b:0.5 a-c:0.5 b-c:0.5 d", note: `split at ","`},

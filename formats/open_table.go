@@ -54,13 +54,17 @@ func (r *reader) openTable(path, format string, kind tableKind) (*table.Table, e
 	}
 	if format == "json" || format == "jsonl" || format == "ndjson" {
 		defer s.Close()
-		j, err := r.newJSONReader(s)
-		if err != nil {
-			return nil, err
-		}
-		return j.openRecords(kind)
+		return r.openJSONTable(s, kind)
 	}
 	return r.openText(s, kind)
+}
+
+func (r *reader) openJSONTable(s *text.Scanner, kind tableKind) (*table.Table, error) {
+	j, err := r.newJSONReader(s)
+	if err != nil {
+		return nil, err
+	}
+	return j.openRecords(kind)
 }
 
 func (r *reader) openText(s *text.Scanner, kind tableKind) (*table.Table, error) {

@@ -58,13 +58,22 @@ type Options struct {
 	// DropNonPositive leaves out links that weigh zero or less, which are otherwise an error.
 	DropNonPositive bool
 
+	// More lists other exports, or folders of them, to merge with the main one.
+	More []string
+	// Network is what to make of an export or a table of papers: one of [Networks].
+	Network string
+	// MinCount leaves out nodes that fewer papers have; 0 means the network's default.
+	MinCount int
+	// Thesaurus is a file of labels to replace, in VOSviewer's format.
+	Thesaurus string
+
 	// Members names a column of people in a table of papers, events or the
 	// like; the graph links the people who share one. Rows with the same value
 	// in the Group column are one paper.
 	Members, Group string
 	// MembersSeparator is what stands between people in a cell; found if empty.
 	MembersSeparator string
-	// MaxMembers is the longest list that is linked; 0 means DefaultMaxMembers.
+	// MaxMembers is the longest list that is linked; 0 means 100 people, or 250 of anything else.
 	MaxMembers int
 
 	// MergeIDs makes one node of ids that differ only in case or Unicode form.

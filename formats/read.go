@@ -60,6 +60,7 @@ func readFiles(ctx context.Context, files sources, o Options, found *findings) (
 	}
 	r.noteRepeats(d)
 	d.Report.Files = files.all()
+	d.Report.Papers, d.Report.Authorships, d.Report.Variants = found.ofPapers.Papers, found.ofPapers.Authorships, found.ofPapers.Variants
 	d.Report.Notes = slices.Concat(r.notes, d.Report.Notes)
 	return d, nil
 }
@@ -98,6 +99,9 @@ func (r *reader) build(failure error) (*dataset.Dataset, error) {
 // Inputs lists the files that [Read] would read, without reading them.
 func Inputs(path string, o Options) ([]string, error) {
 	files, err := locate(path, o)
+	if o.Thesaurus != "" {
+		return append(files.all(), o.Thesaurus), err
+	}
 	return files.all(), err
 }
 
@@ -105,13 +109,14 @@ func Inputs(path string, o Options) ([]string, error) {
 // side each get a copy, and fill different parts of the builder.
 type reader struct {
 	*Options
-	ctx    context.Context
-	b      *dataset.Builder
-	space  *scratch.Space
-	found  *findings
-	main   string // the file whose reading is the progress
-	notes  []string
-	sheets []string // of the last workbook, if it had several
+	ctx     context.Context
+	b       *dataset.Builder
+	space   *scratch.Space
+	found   *findings
+	main    string // the file whose reading is the progress
+	exports exports
+	notes   []string
+	sheets  []string // of the last workbook, if it had several
 }
 
 func (r *reader) notef(format string, args ...any) {
@@ -126,8 +131,8 @@ func (r *reader) readAll(files sources, held *waiting) error {
 		}
 	}
 	readGraph := func(r *reader) error {
-		err := r.readGraph(files)
-		if err == nil && files.nodes == "" && files.graph != Stdin && r.Members == "" && findSheet(r.sheets, nodeRows.sheets) >= 0 {
+		err := r.readGraphs(files)
+		if err == nil && files.nodes == "" && files.graph != Stdin && r.exports.papers == nil && findSheet(r.sheets, nodeRows.sheets) >= 0 {
 			held.nodes, err = r.readNodeTable(files.graph)
 		}
 		return err

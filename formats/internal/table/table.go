@@ -65,7 +65,7 @@ type Table struct {
 
 	served  int // rows of Sample
 	line    int // of the last row; 0 if the source knows
-	unsplit bool
+	cells   int // in the last row, before it was padded
 	padded  []string
 	padding int // cells added to short rows, past their allowance
 }
@@ -154,7 +154,7 @@ func (t *Table) Next() ([]string, error) {
 			}
 			t.line = 0
 		}
-		if t.unsplit = len(row) == 1; len(row) != t.Width || row[0] == "" {
+		if t.cells = len(row); len(row) != t.Width || row[0] == "" {
 			switch n := filled(row); {
 			case n == 0 || n == 1 && row[0] == "```": // which ends a table pasted from Markdown
 				continue
@@ -201,7 +201,18 @@ func (t *Table) Line() int {
 }
 
 // Unsplit reports whether the last row was a line of text without a separator.
-func (t *Table) Unsplit() bool { return t.unsplit && t.delimited }
+func (t *Table) Unsplit() bool { return t.cells == 1 && t.delimited }
+
+// Short reports whether the last row was a line of text with too few separators.
+func (t *Table) Short() bool {
+	_, isText := t.source.(quoter)
+	return isText && t.cells < t.Width
+}
+
+// IsTotal recognises the first cell of a row of sums under a spreadsheet.
+func IsTotal(cell string) bool {
+	return len(cell) < 16 && slices.Contains([]string{"total", "totals", "grandtotal", "sum"}, Key(cell))
+}
 
 // Errorf makes an error that points at the last row.
 func (t *Table) Errorf(format string, args ...any) error {

@@ -48,10 +48,13 @@ func addDataFlags(cmd *cobra.Command) *dataFlags {
 	flags.BoolVar(&o.OneMode, "one-mode", false, "sources and targets are one kind of node")
 	flags.StringVar(&o.ListSeparator, "list-separator", "", "`TEXT` between several targets in a cell, or none")
 	flags.BoolVar(&o.DropNonPositive, "drop-nonpositive", false, "leave out links that weigh zero or less")
+	flags.StringVar(&o.Network, "network", "", "`KIND` of network to make of an export: "+strings.Join(formats.Networks(), ", ")+" (default authors)")
+	flags.IntVar(&o.MinCount, "min-count", 0, "leave out authors, keywords and the like that fewer than `N` papers have (default by --network)")
+	flags.StringVar(&o.Thesaurus, "thesaurus", "", "`FILE` of names and keywords to merge or drop, in VOSviewer's format")
 	flags.StringVar(&o.Members, "members", "", "`COLUMN` of people in a table of papers or events; links those who share one")
 	flags.StringVar(&o.Group, "group", "", "with --members, the `COLUMN` that names the paper or event")
-	flags.StringVar(&o.MembersSeparator, "members-separator", "", "with --members, the `TEXT` between people in a cell, or none")
-	flags.IntVar(&o.MaxMembers, "max-members", formats.DefaultMaxMembers, "with --members, the longest list to link")
+	flags.StringVar(&o.MembersSeparator, "members-separator", "", "`TEXT` between people in a cell, or none")
+	flags.IntVar(&o.MaxMembers, "max-members", 0, "link lists of at most `N` (default 100 people, or 250 of anything else)")
 	flags.BoolVar(&o.MergeIDs, "merge-ids", false, "merge ids that differ only in case or Unicode form")
 	flags.StringVar(&o.Format, "format", "", "read DATA as if it had this `EXTENSION`")
 	flags.StringVar(&o.Sheet, "sheet", "", "`NAME` of the sheet to read from a workbook")
@@ -87,6 +90,15 @@ func listApart(cmd *cobra.Command, heading string, flags *pflag.FlagSet) {
 func (f *dataFlags) withSeeds(cmd *cobra.Command) *dataFlags {
 	cmd.Flags().StringVar(&f.options.Seeds, "seeds", "", "`FILE` of known members as node,label rows, or none")
 	markDataFlag(cmd.Flags().Lookup("seeds"))
+	return f
+}
+
+// several lets the command's one argument be followed by more exports, to merge with it.
+func (f *dataFlags) several(cmd *cobra.Command) *dataFlags {
+	cmd.Args = cobra.MatchAll(cobra.MinimumNArgs(1), func(_ *cobra.Command, args []string) error {
+		f.options.More = args[1:]
+		return nil
+	})
 	return f
 }
 
@@ -135,7 +147,10 @@ func (a *app) readOptions(f *dataFlags) (formats.Options, error) {
 	if slices.Equal(o.Missing, []string{formats.None}) {
 		o.Missing = []string{}
 	}
-	if o.MaxMembers < 2 {
+	if o.MinCount < 0 {
+		return o, usagef("--min-count must be at least 1, not %d", o.MinCount)
+	}
+	if o.MaxMembers < 2 && o.MaxMembers != 0 {
 		return o, usagef("--max-members must be at least 2, not %d", o.MaxMembers)
 	}
 	if o.Group != "" && o.Members == "" {
@@ -154,6 +169,9 @@ func (a *app) read(ctx context.Context, path string, f *dataFlags) (*dataset.Dat
 		return nil, err
 	}
 	d, err := formats.Read(ctx, path, o)
+	if errors.As(err, new(formats.OptionError)) {
+		return nil, usageError{err}
+	}
 	if refusal := new(dataset.SizeError); errors.As(err, &refusal) && f.need != nil {
 		refusal.Need = max(refusal.Need, f.need(refusal.Size))
 	}
@@ -167,6 +185,9 @@ func (a *app) load(ctx context.Context, path string, f *dataFlags) (*dataset.Dat
 		return nil, err
 	}
 	summary := fmt.Sprintf("Read %s and %s", english.Count(d.Nodes(), "node"), english.Count(d.Graph.Links(), linkNoun(d)))
+	if d.Report.Papers > 0 {
+		summary += " from " + english.Count(d.Report.Papers, "paper")
+	}
 	if cleanup := describeCleanup(d); cleanup != "" {
 		summary += " (" + cleanup + ")"
 	}

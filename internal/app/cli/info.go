@@ -17,7 +17,7 @@ import (
 
 func infoCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "info DATA",
+		Use:   "info DATA...",
 		Short: "Show what kith reads from your files",
 		Long: `Show what kith reads from DATA: nodes, links, features, labels, the role of each
 column, and whatever was merged, dropped or assumed.
@@ -25,13 +25,15 @@ column, and whatever was merged, dropped or assumed.
 DATA is a graph file, - for stdin, or a folder with files named edges, nodes,
 features, labels, train, val and test. kith reads CSV and other delimited text,
 xlsx, Parquet, GML, GraphML, GEXF, node-link JSON, Pajek, Matrix Market, METIS,
-LINQS, npy, npz and OGB folders, plain or compressed with gzip or zstd.`,
+LINQS, npy, npz and OGB folders, plain or compressed with gzip or zstd.
+
+DATA may also be one or more exports from Scopus, Web of Science, PubMed,
+OpenAlex, Lens or Dimensions, or in RIS or BibTeX; --network says what to link.`,
 		Example: `  kith info links.csv
   kith info links.xlsx --nodes people.csv --label department
-  kith info scopus.csv --members Authors`,
-		Args: cobra.ExactArgs(1),
+  kith info scopus.csv savedrecs.txt --network keywords`,
 	}
-	data := addDataFlags(cmd).withSeeds(cmd)
+	data := addDataFlags(cmd).several(cmd).withSeeds(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		d, err := a.read(cmd.Context(), args[0], data)
 		if err != nil {
@@ -52,23 +54,25 @@ LINQS, npy, npz and OGB folders, plain or compressed with gzip or zstd.`,
 }
 
 type dataInfo struct {
-	Nodes    int          `json:"nodes"`
-	Edges    int          `json:"edges"`
-	Features int          `json:"features"`
-	Labels   int          `json:"labels"`
-	Weighted bool         `json:"weighted"`
-	Directed bool         `json:"directed"`
-	Weight   float64      `json:"total_weight"`
-	Isolated int          `json:"isolated"`
-	Loops    int          `json:"loops"`
-	Repeats  int          `json:"repeats"`
-	Labelled int          `json:"labelled"`
-	Train    int          `json:"train"`
-	Val      int          `json:"val"`
-	Test     int          `json:"test"`
-	Columns  []columnInfo `json:"columns"`
-	Files    []string     `json:"files"`
-	Notes    []string     `json:"notes"`
+	Nodes       int          `json:"nodes"`
+	Edges       int          `json:"edges"`
+	Papers      int          `json:"papers,omitempty"`
+	Authorships *int         `json:"authorships,omitempty"`
+	Features    int          `json:"features"`
+	Labels      int          `json:"labels"`
+	Weighted    bool         `json:"weighted"`
+	Directed    bool         `json:"directed"`
+	Weight      float64      `json:"total_weight"`
+	Isolated    int          `json:"isolated"`
+	Loops       int          `json:"loops"`
+	Repeats     int          `json:"repeats"`
+	Labelled    int          `json:"labelled"`
+	Train       int          `json:"train"`
+	Val         int          `json:"val"`
+	Test        int          `json:"test"`
+	Columns     []columnInfo `json:"columns"`
+	Files       []string     `json:"files"`
+	Notes       []string     `json:"notes"`
 
 	featureKinds []string
 }
@@ -85,6 +89,9 @@ func describeData(ctx context.Context, d *dataset.Dataset, threads int) (*dataIn
 		Loops: d.Report.Loops, Repeats: d.Report.Repeats,
 		Labelled: len(d.Labels.Assigned()), Train: len(d.Train.Assigned()), Val: len(d.Val.Assigned()), Test: len(d.Test.Assigned()),
 		Columns: []columnInfo{}, Files: d.Report.Files, Notes: append([]string{}, d.Report.Notes...),
+	}
+	if d.Report.Papers > 0 {
+		info.Papers, info.Authorships = d.Report.Papers, &d.Report.Authorships
 	}
 	for v := range int32(d.Nodes()) {
 		if info.Weight += d.Graph.Strength(v) / 2; d.Graph.Degree(v) == 0 {
@@ -131,6 +138,9 @@ func (a *app) printInfo(d *dataset.Dataset, info *dataInfo) {
 	weights := ""
 	if info.Weighted {
 		weights = english.Sprintf("weighing %v in all", number.Decimal(info.Weight, number.MaxFractionDigits(3)))
+	}
+	if info.Papers > 0 {
+		line("papers", info.Papers, english.Count(*info.Authorships, "authorship"))
 	}
 	line("nodes", info.Nodes, some(info.Isolated, "without links"))
 	undirected := "undirected"

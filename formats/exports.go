@@ -1,0 +1,195 @@
+package formats
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/kith/kith/formats/internal/biblio"
+	"github.com/kith/kith/formats/internal/biblio/corpus"
+	"github.com/kith/kith/formats/internal/table"
+	"github.com/kith/kith/formats/internal/text"
+	"github.com/kith/kith/internal/base/english"
+)
+
+// Networks lists the values of Options.Network, the default first.
+func Networks() []string {
+	var names []string
+	for _, kind := range corpus.Kinds {
+		names = append(names, string(kind))
+	}
+	return names
+}
+
+// OptionError reports options that do not suit each other, or the kind of file.
+type OptionError struct{ error }
+
+func optionErrorf(format string, args ...any) error { return OptionError{fmt.Errorf(format, args...)} }
+
+// exports is the state of reading papers, which may come from several files.
+type exports struct {
+	papers *corpus.Collection // nil until a file proves to be an export
+	need   string             // if set, why a file must be one
+	probe  bool               // only to learn whether it is
+}
+
+var errIsExport = errors.New("it is an export")
+
+// readGraphs reads the main file and, if it is an export, those to merge with it.
+func (r *reader) readGraphs(files sources) error {
+	if r.Network != "" && !slices.Contains(Networks(), r.Network) {
+		return optionErrorf("--network %q is unknown; there are %s", r.Network, strings.Join(Networks(), ", "))
+	}
+	for need, given := range []bool{r.Thesaurus != "", r.MinCount != 0, r.Network != "", len(files.more) > 0} {
+		if given {
+			r.exports.need = [...]string{"--thesaurus", "--min-count", "--network", "reading several files"}[need]
+		}
+	}
+	if err := r.readGraph(files); err != nil || r.exports.papers == nil {
+		return err
+	}
+	for _, path := range files.more {
+		r.main = path
+		if err := r.readGraph(sources{graph: path, format: tableFormat(path)}); err != nil {
+			return err
+		}
+	}
+	if len(files.skipped) > 0 {
+		r.notef("Files in the folder that are not exports, skipped: %s.", strings.Join(files.skipped, ", "))
+	}
+	report, err := r.exports.papers.Build(r.ctx, r.b)
+	if err == nil {
+		r.notes, r.found.timed, r.found.ofPapers = append(r.notes, report.Notes...), true, *report
+	}
+	return err
+}
+
+// refuseGraph fails if a file that is no export had to be one.
+func (r *reader) refuseGraph(name string) error {
+	if r.exports.need == "" {
+		return nil
+	}
+	return optionErrorf("%s is not an export or a table of papers, and %s is only for those; --members names a column of people", name, r.exports.need)
+}
+
+// readExport reads text if it declares itself an export.
+func (r *reader) readExport(s *text.Scanner) (found bool, err error) {
+	f, err := biblio.Open(s, r.biblioOptions())
+	if f == nil || err != nil {
+		return err != nil, err
+	}
+	return true, r.addExport(f)
+}
+
+// isExport reports whether a table is to be read as one of papers.
+func (r *reader) isExport(t *table.Table) bool {
+	_, _, hasEnds := findEnds(t.Keys)
+	if r.Members != "" || hasEnds || r.Source != "" || r.Target != "" || r.TwoMode {
+		return r.Members != ""
+	}
+	return biblio.IsExport(t) || !r.exports.probe && r.exports.need != "" && biblio.HasLists(t)
+}
+
+func (r *reader) readExportTable(t *table.Table) error {
+	f, err := biblio.FromTable(t, r.biblioOptions())
+	if err != nil {
+		return err
+	}
+	return r.addExport(f)
+}
+
+func (r *reader) askedColumns() []string {
+	return slices.DeleteFunc(slices.Concat(r.Keep, []string{r.Label, r.Name}), func(name string) bool { return name == "" })
+}
+
+func (r *reader) biblioOptions() biblio.Options {
+	return biblio.Options{
+		Members: r.Members, Separator: r.MembersSeparator, Group: r.Group, Time: r.Time,
+		Ignores: r.ignores, Ignored: r.Ignore, Asked: r.askedColumns(), Missing: r.Missing,
+	}
+}
+
+func (r *reader) addExport(f *biblio.File) error {
+	if r.exports.probe {
+		return errIsExport
+	}
+	if r.exports.papers == nil {
+		if err := r.checkExportOptions(f.Name); err != nil {
+			return err
+		}
+		thesaurus, err := r.readThesaurus()
+		if err != nil {
+			return err
+		}
+		r.exports.papers = corpus.New(corpus.Options{
+			Kind: corpus.Kind(r.Network), MinCount: r.MinCount, MaxMembers: r.MaxMembers, Thesaurus: thesaurus,
+			MergeIDs: r.MergeIDs, Unweighted: r.EdgeWeight == None, Undirected: r.Undirected, LinksOnly: r.LinksOnly,
+			Asked: r.askedColumns(), Label: r.Label, Named: r.Name != "",
+			Decimal: r.Decimal, Threads: r.Threads, Space: r.space, Afford: r.afford,
+		})
+	}
+	return r.exports.papers.Add(r.ctx, f)
+}
+
+func (r *reader) checkExportOptions(name string) error {
+	switch {
+	case r.Directed && r.Network != string(corpus.Citations):
+		return optionErrorf("--directed does not apply to %s: of the networks of papers, only --network citations has a direction", name)
+	case r.Source != "" || r.Target != "" || r.TwoMode || r.ListSeparator != "" || r.EdgeWeight != "" && r.EdgeWeight != None:
+		return optionErrorf("%s is read as papers, which --network links; --source, --target, --two-mode, --list-separator and a column for --edge-weight are for tables of links", name)
+	}
+	return nil
+}
+
+// readThesaurus reads VOSviewer's columns "label" and "replace by".
+func (r *reader) readThesaurus() (*corpus.Thesaurus, error) {
+	if r.Thesaurus == "" {
+		return nil, nil
+	}
+	t, err := r.openTable(r.Thesaurus, tableFormat(r.Thesaurus), tableKind{Options: table.Options{Judge: func(keys []string) table.Chance {
+		if slices.Contains(keys, "label") && slices.Contains(keys, "replaceby") {
+			return table.Certain
+		}
+		return table.Unlikely
+	}}})
+	if err != nil {
+		return nil, err
+	}
+	label, by, thesaurus := t.Find("label"), t.Find("replaceby"), &corpus.Thesaurus{}
+	if label < 0 || by < 0 {
+		return nil, r.finish(t, fmt.Errorf(`%s is not a thesaurus, which has the columns "label" and "replace by"; %s`, t.Name, t.Describe()))
+	}
+	return thesaurus, r.finish(t, t.Each(func(row []string) error {
+		if row[label] == "" {
+			return t.Errorf("%s replaces no label", english.Quote(row[by]))
+		}
+		thesaurus.Add(row[label], row[by])
+		return nil
+	}))
+}
+
+// findExports makes the exports among a folder's files its data. A file that
+// cannot be opened beside them counts as one, so that its fault is reported.
+func (s *sources) findExports(dir string, names []string, o Options) {
+	var paths, others []string
+	found := false
+	for _, name := range names {
+		path := filepath.Join(dir, name)
+		if slices.Contains(s.all(), path) || path == filepath.Clean(o.Thesaurus) || bundles[extension(name)] != nil {
+			continue
+		}
+		probe := &reader{Options: &o, ctx: context.Background(), exports: exports{need: "a folder", probe: true}}
+		err := probe.readGraph(sources{graph: path, format: tableFormat(path)})
+		if found = found || errors.Is(err, errIsExport); errors.As(err, new(OptionError)) {
+			others = append(others, name)
+		} else {
+			paths = append(paths, path)
+		}
+	}
+	if found {
+		s.graph, s.more, s.skipped = paths[0], paths[1:], others
+	}
+}
