@@ -28,11 +28,12 @@ func (s *searcher) densityLabels(pool *candidates) ([]int32, error) {
 		return clusters.Labels, nil
 	}
 
-	// Between unit vectors 0.1 is 6°: closer than that is one subject.
+	// Between unit vectors 0.1 is 6°: closer than that is one subject. Without it,
+	// debian's spelling dictionaries fall into three fields.
 	rule := radiusRule{bonus: topicBonus, least: 0.1, weight: func(row int32) float64 { return float64(pool.relevanceOf(row)) }}
 	if !s.hasTopic {
 		rule.bonus = surveyBonus
-	} else if points.Cols == s.Embeddings.Cols { // one subject
+	} else if points.Cols == s.Embeddings.Cols { // one subject; the fee earns 0.7 points for several words
 		rule.fee = 1 / float64(points.Rows)
 	}
 	if points.Rows <= mostWhole {
@@ -110,7 +111,8 @@ func (s *scratch) neighbourMean(g *graph.Graph) kernel.Sparse {
 }
 
 // sharpen favours the subject that a point fits best. That thins out the points
-// between two subjects, which would chain them into one cluster.
+// between two subjects, which would chain them into one cluster:
+// 1 to 4 points on two topics joined by OR.
 func sharpen(fits []float32) {
 	for round := 0; round < 4 && len(fits) > 0; round++ {
 		for f := range fits {

@@ -15,6 +15,9 @@ const kinship = 0.4
 // with the relevance that it starts with. A word with more users than p has
 // matches has a meaning of its own, like "text" beside tex. Far more users in all
 // mean that p is only a common run of letters, like "ion".
+//
+// Kindred words earn 0.4 to 0.9 points, and the first limit 0.3. Without the
+// second, such runs of letters bring in three quarters more nodes.
 func (s *searcher) kindred(p phrase, matched scores) scores {
 	const start, mostPerMatch = 0.3 * kinship, 3
 	if len(p) != 1 || p[0].prefix {
@@ -42,7 +45,7 @@ func (s *searcher) kindred(p phrase, matched scores) scores {
 // termsAkinTo lists the terms of the words that contain a stem, as "openvpn"
 // does vpn, and those that it starts with, as mathematics does "math".
 func (x *Index) termsAkinTo(stem string) (terms []int32) {
-	const leastInside, leastStart = 3, 4 // letters; fewer agree by chance
+	const leastInside, leastStart = 3, 4 // letters; fewer agree by chance. Starts earn 0.2 points.
 	if utf8.RuneCountInString(stem) < leastInside {
 		return nil
 	}

@@ -94,7 +94,7 @@ func (s *searcher) find(p phrase) (scores, error) {
 
 // grade turns frequencies into BM25 scores, scaled so that a quarter of the
 // matches get 1. Scaling to the very best would let one node that repeats the
-// word belittle all others.
+// word belittle all others, and cost up to 2 points.
 func grade(frequencies scores) scores {
 	const sampleSize = 1024
 	if len(frequencies.nodes) == 0 {

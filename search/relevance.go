@@ -107,10 +107,11 @@ func (s *searcher) evaluateAll(operands []*expression, excluded scores, floor fl
 
 // evaluateTopics takes the harmonic mean. Words of one field each reach all of
 // it, so the nodes that do not match every word are held to about as many as do.
+// Without that, AND on vis and coauthor-physics gives fields twice as large.
 func (s *searcher) evaluateTopics(topics []*expression, excluded scores, floor float32) (r relevance, err error) {
 	const spareNodes = 50
 	if len(topics) > 1 {
-		floor = min(floor, threshold*2/3) // a word that fits well makes up for one that barely does
+		floor = min(floor, threshold*2/3) // a word that fits well makes up for one that barely does: 1.4 points
 	}
 	for i, e := range topics {
 		part, err := s.evaluate(e, excluded, floor)

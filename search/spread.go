@@ -8,6 +8,10 @@ import (
 	"github.com/kith/kith/internal/base/tally"
 )
 
+// Where a comment in this package gives a special case "points", they are the F1
+// of the top field that is lost without it, on the development topics of
+// bench/suites/search.py.
+
 const (
 	spreadRounds = 3
 	spreadDecay  = 0.9  // a node gets this much of its neighbours' mean relevance
@@ -25,7 +29,7 @@ const (
 func (s *searcher) reach(p phrase, matched scores, papers []int32, floor float32) (scores, error) {
 	focus := s.newFocus(matched)
 	kindred := s.kindred(p, matched)
-	starts, err := focus.weigh(matched.union(kindred, larger), 1)
+	starts, err := focus.weigh(matched.union(kindred, larger), 1) // 2 points on cora-ml
 	if err != nil {
 		return scores{}, err
 	}

@@ -4,7 +4,8 @@ import "github.com/kith/kith/internal/base/kernel"
 
 // subjects gives the nodes' relevance to each subject that an OR asks for, or
 // nil if there is only one. Alternatives whose relevance is correlated over the
-// graph, as that of samba and smb is, are one subject.
+// graph, as that of samba and smb is, are one subject, which earns 0.9
+// points. Subjects earn 6 to 15 on two topics joined by OR.
 func (s *searcher) subjects(nodes []int32) (subjects [][]float32) {
 	const leastCorrelation = 0.1
 	count := len(s.alternatives)

@@ -15,14 +15,14 @@ const (
 
 // lendingScore is how far a keyword's users, with so much relevance in all, are beyond chance.
 func lendingScore(relevance float64, users int, chance float64) float64 {
-	const doubt = 2 // irrelevant users that every keyword is assumed to have as well
+	const doubt = 2 // irrelevant users that every keyword is assumed to have as well: 0.2 points
 	return (relevance/float64(users+doubt) - chance) / (1 - chance)
 }
 
 // lenders lists the keywords whose users are relevant beyond chance, such as
-// "hamradio" for radio, each scored with how much.
+// "hamradio" for radio, each scored with how much. They earn 2 to 19 points.
 func (s *searcher) lenders(linked *tally.Tally) (lenders []scoredKeyword) {
-	const leastSupport = 0.1 // the relevance that makes a user count
+	const leastSupport = 0.1 // the relevance that makes a user count: 0.2 points
 	sums, support := &s.scratch.keywords, &s.scratch.support
 	defer sums.Clear()
 	defer support.Clear()
@@ -74,8 +74,11 @@ func (s *searcher) confirmByPapers(lenders []scoredKeyword, papers []int32) []sc
 // other agrees. It gives the nodes that reach the bar.
 func (s *searcher) blend(linked *tally.Tally, lenders []scoredKeyword, kindred scores, bar float32) scores {
 	const (
-		shortText = 20 // keywords; a node with more needs more of them to be telling
-		nameOnly  = 2  // keywords; more, being off the topic, take from what weak links say
+		// A node with more keywords than this needs more of them to be telling.
+		// Without that, the fields of vis grow by half and gain no match.
+		shortText = 20
+		// More keywords than this, being off the topic, take from what weak links say: 0.3 points.
+		nameOnly = 2
 	)
 	evidence := &s.scratch.nodes
 	evidence.AddEach(kindred.nodes, float32(-math.Log1p(-kinship)))
@@ -89,7 +92,7 @@ func (s *searcher) blend(linked *tally.Tally, lenders []scoredKeyword, kindred s
 		links, words := linked.Sums[v], float32(1-math.Exp(float64(-evidence.Sums[v])))
 		evidence.Sums[v] = sqrt(links*sqrt(links*words))/2 + words/4
 	}
-	for i, v := range kindred.nodes { // a word that merely looks alike must not pass for links alone
+	for i, v := range kindred.nodes { // or else applause is a candidate for apple, with no link at all
 		linked.Sums[v] = max(0, linked.Sums[v]-kindred.values[i])
 	}
 	for _, v := range linked.Seen() {

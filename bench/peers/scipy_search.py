@@ -60,7 +60,7 @@ class Searcher:
         bm25 = row.data / (row.data + 1.2)
         match = np.zeros(row.shape[1], np.float32)
         match[row.indices] = np.minimum(1, bm25 / np.quantile(bm25, 0.75))
-        weight = self.focus(row.indices, match[row.indices])
+        weight, usual = self.focus(row.indices, match[row.indices])
         kindred = self.kindred(self.stems[term], row.indices)
         start = match.copy()
         start[kindred] = 0.12
@@ -81,8 +81,8 @@ class Searcher:
         linked[kindred] = np.maximum(0, linked[kindred] - 0.12)
         relevance += linked * np.maximum(linked, self.link_share)
 
-        others = np.flatnonzero((relevance >= 0.25 / 2) & (match == 0))
-        relevance[others] = np.minimum(0.9, relevance[others] * np.minimum(2, weight(others)))
+        others = np.flatnonzero((relevance >= 0.25 / np.exp(1.5 * (1 - usual))) & (match == 0))
+        relevance[others] = np.minimum(0.9, relevance[others] * weight(others))
         relevance[row.indices] = linked[row.indices]
         return relevance, match
 
@@ -94,12 +94,12 @@ class Searcher:
         users = np.setdiff1d(self.users[terms[self.user_counts[terms] <= len(matches)]].indices, matches)
         return users if len(users) <= 3 * len(matches) else users[:0]
 
-    def focus(self, matches: Array, grades: Array) -> Callable[[Array], Array]:
+    def focus(self, matches: Array, grades: Array) -> tuple[Callable[[Array], Array], float]:
         """Weighs nodes by how well their embeddings agree with the matches'."""
         axis = grades @ self.embeddings[matches]
         length, total, squares = np.linalg.norm(axis), grades.sum(), grades @ grades
         usual = (length ** 2 - squares) / (total ** 2 - squares) * total / length
-        return lambda nodes: np.exp(1.5 * (self.embeddings[nodes] @ axis / length - usual))
+        return lambda nodes: np.exp(1.5 * (self.embeddings[nodes] @ axis / length - usual)), usual
 
     def search(self, query: str) -> dict[str, list[Community]]:
         facets, matches = map(np.array, zip(*map(self.relevance, query.split(" OR ")), strict=True))
