@@ -35,15 +35,20 @@ type Timeline struct {
 	nodesOf func(event int32, buffer []int32) []int32
 }
 
-// Of gives d's timeline, or nil if nothing in d has a date.
+// Of gives d's timeline, or nil if nothing in d has a date. A column called
+// year dates the nodes where no column has the role Time.
 func Of(d *dataset.Dataset) *Timeline {
 	t := &Timeline{nodes: d.Nodes()}
+	times := d.Times()
+	if year := d.Column("year"); times == nil && year != nil && d.LinkDetails.Times() == nil {
+		times = year.Numbers
+	}
 	switch links := d.LinkDetails; {
 	case d.Papers != nil && d.Papers.Years != nil:
 		t.Unit, t.years = Papers, wholeYears(d.Papers.Years)
 		t.nodesOf = func(paper int32, buffer []int32) []int32 { return append(buffer[:0], d.Papers.NodesOf(paper)...) }
-	case d.Times() != nil:
-		t.Unit, t.years = Nodes, wholeYears(d.Times())
+	case times != nil && d.Papers == nil || d.Times() != nil:
+		t.Unit, t.years = Nodes, wholeYears(times)
 		t.nodesOf = func(v int32, buffer []int32) []int32 { return append(buffer[:0], v) }
 	default:
 		t.Unit, t.years = Links, wholeYears(links.Times())

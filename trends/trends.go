@@ -33,6 +33,7 @@ type Trends struct {
 	Period  int      `json:"period"`  // in years
 	Periods []string `json:"periods"` // such as "2011-2015", or "2015"
 	Starts  []int    `json:"starts"`  // the first year of each
+	Last    int      `json:"last"`    // the latest year
 	Totals  []int    `json:"totals"`  // every dated event of each, in a community or not
 
 	Counted int `json:"counted"` // events in the communities' counts
@@ -148,6 +149,7 @@ func (r *Trends) layOut(byYear []int, period int) (periodOf []int) {
 		round := []int{1, 2, 5, 10, 20, 50, 100, 200, 500, 1000}
 		r.Period = round[slices.IndexFunc(round, func(years int) bool { return years*mostPeriods > last-first })]
 	}
+	r.Last = last
 	periodOf = make([]int, len(byYear))
 	for start := first; start <= last; {
 		end, label := start+(last-start)%r.Period, strconv.Itoa(start)

@@ -8,6 +8,7 @@ var commands = []func(*app) *cobra.Command{
 	infoCommand,
 	fitCommand,
 	exportCommand,
+	trendsCommand,
 	predictCommand,
 	tuneCommand,
 	evalCommand,
