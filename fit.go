@@ -46,7 +46,7 @@ func Fit(ctx context.Context, data *dataset.Dataset, options FitOptions) (*Model
 	if err != nil {
 		return nil, err
 	}
-	return f.run(ctx, f.countWords, f.chooseInputs, f.reserve, f.encode, f.anchor, f.train, f.apply, f.index, f.judge, f.summarise)
+	return f.run(ctx, f.countWords, f.chooseInputs, f.reserve, f.encode, f.anchor, f.train, f.apply, f.index, f.judge, f.nameRegions, f.summarise)
 }
 
 // fitting is a job that learns.
@@ -54,6 +54,7 @@ type fitting struct {
 	job
 	options FitOptions
 	outcome *learn.Outcome
+	leftOut []string // attributes that only seeds have
 }
 
 // newFitting is given the memory that training takes.
@@ -71,9 +72,12 @@ func newFitting(data *dataset.Dataset, options FitOptions, training func(learn.S
 	if m.teachers = m.contents.Seeds; m.teachers != nil && len(m.teachers.Names) > gnn.MaxClasses {
 		return nil, fmt.Errorf("the seeds name %d communities, and fit takes at most %d; overlap has no such limit", len(m.teachers.Names), gnn.MaxClasses)
 	}
-	options.IgnoreSeeds = m.teachers == nil
+	var leftOut []string
+	if options.IgnoreSeeds = m.teachers == nil; !options.IgnoreSeeds {
+		m.contents.Data, leftOut = features.WithoutTelltales(data, m.teachers)
+	}
 	plan := func(s sizes) *memory.Plan { return options.plan(s, m.encoder, training) }
-	return &fitting{job: job{Model: m, Resources: options.Resources, plan: plan, fitting: true}, options: options}, nil
+	return &fitting{job: job{Model: m, Resources: options.Resources, plan: plan, fitting: true}, options: options, leftOut: leftOut}, nil
 }
 
 // seedsOf is what data offers to learn from, over the communities that have a
@@ -101,7 +105,9 @@ func (o FitOptions) inputs() features.Options {
 
 func (f *fitting) chooseInputs(context.Context) (err error) {
 	data := f.contents.Data
-	f.encoder, err = features.New(features.Choice{Options: f.options.inputs(), Size: data.Size(), Data: data, Keywords: f.keywords})
+	f.encoder, err = features.New(features.Choice{
+		Options: f.options.inputs(), Size: data.Size(), Data: data, Keywords: f.keywords, Seeds: f.teachers, Telltales: &f.leftOut,
+	})
 	return err
 }
 
@@ -130,6 +136,7 @@ func (f *fitting) train(ctx context.Context) error {
 // judge says how the fit went.
 func (f *fitting) judge(context.Context) error {
 	f.contents.Summary = newSummary(f.options, f.outcome)
+	f.contents.Summary.LeftOut = f.leftOut
 	if f.task.Anchored { // agreeing with Leiden is no measure of being right
 		f.nameCommunities()
 	} else if f.outcome.HeldBack > 0 {

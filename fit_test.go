@@ -169,7 +169,7 @@ func TestAccuracyAndCalibrationOnCora(t *testing.T) {
 		t.Errorf("the paper's preset: accuracy %.3f", s.Accuracy)
 	}
 	m := fit(t, d, kith.FitOptions{})
-	if s := m.Summary(); s.Accuracy < 0.835 || math.Abs(*s.ExpectedAccuracy-s.Accuracy) > 0.05 {
+	if s := m.Summary(); s.Accuracy < 0.835 || s.Unseeded != nil || math.Abs(*s.ExpectedAccuracy-s.Accuracy) > 0.05 {
 		t.Errorf("accuracy %.3f, expected %.3f", s.Accuracy, *s.ExpectedAccuracy)
 	}
 	view(t, m, func(c *kith.Contents) {

@@ -26,6 +26,7 @@ type job struct {
 	keywords *dataset.Keywords
 	budget   *memory.Budget
 	task     *learn.Task
+	regions  [][]int32 // that resemble no seed
 }
 
 type step func(context.Context) error
@@ -109,6 +110,7 @@ func (j *job) apply(ctx context.Context) error {
 			return err
 		}
 		c.Communities, c.Confidence = cover.FromLabels(assignment.Communities, j.teachers.Names), assignment.Confidence
+		c.Memberships, j.regions = assignment.Memberships, assignment.Regions
 		if file, ok := embeddings.(*scratch.Matrix); ok {
 			c.Embeddings, err = file.Map()
 		}

@@ -24,6 +24,8 @@ type description struct {
 	Links    []columnDescription    `json:"link_columns,omitempty"`
 	Networks []networkDescription   `json:"networks"`
 	Rules    map[learn.Rule]float64 `json:"rules"`
+	Several  []float64              `json:"several,omitempty"`
+	Wary     bool                   `json:"wary,omitempty"`
 	Inputs   []features.Stored      `json:"inputs"`
 	Seeded   bool                   `json:"seeded"`
 }
@@ -59,7 +61,7 @@ type networkDescription struct {
 func (m *Model) describe() (*description, error) {
 	inputs, err := m.encoder.Describe()
 	d := &description{
-		Summary: *m.contents.Summary, Rules: m.recipe.Rules,
+		Summary: *m.contents.Summary, Rules: m.recipe.Rules, Several: m.recipe.Several, Wary: m.recipe.Wary,
 		Inputs: inputs, Seeded: m.contents.Seeds != nil,
 	}
 	d.Columns = describeColumns(m.contents.Data.Columns)
@@ -78,7 +80,7 @@ func (m *Model) describe() (*description, error) {
 // adopt readies an empty model for the tensors that d announces.
 func (m *Model) adopt(d *description) (err error) {
 	m.contents = Contents{Data: &dataset.Dataset{Graph: &graph.Graph{}}, Summary: &d.Summary}
-	m.contents.Index, m.recipe = &search.Index{}, &learn.Recipe{Rules: d.Rules}
+	m.contents.Index, m.recipe = &search.Index{}, &learn.Recipe{Rules: d.Rules, Several: d.Several, Wary: d.Wary}
 	m.contents.Data.Columns = emptyColumns(d.Columns)
 	for _, n := range d.Networks {
 		m.recipe.Networks = append(m.recipe.Networks, learn.Network{Network: gnn.Network{Config: n.Config, Classes: n.Classes}, View: n.View, Say: n.Say})
@@ -96,6 +98,9 @@ func (m *Model) bindAll(b *modelfile.Binder, d *description) {
 	m.bindLearning(b, d)
 	modelfile.BindCover(b, "communities", &c.Communities)
 	modelfile.Bind(b, "confidence", &c.Confidence)
+	if d.Several != nil {
+		modelfile.BindCover(b, "memberships", &c.Memberships)
+	}
 	modelfile.BindMatrix(b, "embeddings", &m.embeddings)
 	modelfile.BindCover(b, "seeds", &m.teachers)
 	if b.Reading() {

@@ -47,6 +47,7 @@ type Contents struct {
 	Communities *cover.Cover    // at most one for each node
 	Confidence  []float32       // the chance that a node's community is right; 0 if it has none
 	Seeds       *cover.Cover    // nil if there were none; it has the Names of Communities
+	Memberships *cover.Cover    // nil unless seeds have several labels; then each node's likely communities, with their chances
 	Embeddings  *matrix.Dense
 	Summary     *Summary
 }

@@ -41,7 +41,7 @@ func (m *Model) Predict(ctx context.Context, data *dataset.Dataset, resources Re
 		return nil, errors.New("the model learned from links alone, and this graph has not grown from its own; fit it instead")
 	}
 	j := &job{Model: next, Resources: resources, plan: next.planPrediction}
-	return j.run(ctx, j.countWords, j.reserve, j.encode, j.apply, j.index, j.summarise)
+	return j.run(ctx, j.countWords, j.reserve, j.encode, j.apply, j.index, j.nameRegions, j.summarise)
 }
 
 // withTextOf is data with each column that was text in old still text, even if

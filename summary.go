@@ -21,6 +21,10 @@ type Summary struct {
 	// ExpectedAccuracy estimates the share of the nodes, other than seeds, that
 	// are in the right community.
 	ExpectedAccuracy *float64 `json:"expected_accuracy,omitempty"`
+	// Unseeded lists the regions that resemble no seed, largest first.
+	Unseeded []Region `json:"unseeded,omitempty"`
+	// LeftOut names the columns, words and features that only seeds have, and that were not learned from.
+	LeftOut []string `json:"left_out,omitempty"`
 	// History is the training of the network that gives the embeddings.
 	History []gnn.Epoch `json:"history"`
 

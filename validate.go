@@ -31,6 +31,7 @@ func (m *Model) validate() error {
 		{"labels", data.Labels == nil || validCover(data.Labels, nodes)},
 		{"communities", validCover(c.Communities, nodes) && len(c.Confidence) == nodes},
 		{"seeds", validCover(m.teachers, nodes) && slices.Equal(m.teachers.Names, c.Communities.Names)},
+		{"memberships", c.Memberships == nil || validCover(c.Memberships, nodes) && len(c.Memberships.Names) == len(c.Communities.Names)},
 		{"embeddings", hasRows(c.Embeddings, nodes)},
 	} {
 		if !part.valid {

@@ -5,6 +5,7 @@ package features
 import (
 	"context"
 
+	"github.com/kith/kith/cover"
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/internal/memory"
 	"github.com/kith/kith/internal/modelfile"
@@ -64,6 +65,10 @@ type Choice struct {
 	// Data and Keywords are nil in an estimate, which asks only derived sources.
 	Data     *dataset.Dataset
 	Keywords *dataset.Keywords
+	// Seeds, which may be nil, show the words and features that only they have.
+	// Those are left out, and listed in Telltales.
+	Seeds     *cover.Cover
+	Telltales *[]string
 	// Given is the width of the user's attributes.
 	Given Width
 }

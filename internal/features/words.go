@@ -21,13 +21,15 @@ type words struct {
 
 func (w *words) Choose(c *Choice) (bool, error) {
 	w.Plain = c.Plain
+	isFair := c.fairColumns(c.Keywords.Counts, &c.Keywords.Words)
 	// A word that only one node has says nothing about any other.
 	w.terms = newVocabulary(c.Keywords.Counts, &c.Keywords.Terms, true, func(term, nodes int) bool {
-		return nodes > 1 && !lexicon.IsStopWord(c.Keywords.Words.View(term))
+		return nodes > 1 && !lexicon.IsStopWord(c.Keywords.Words.View(term)) && isFair(term, nodes)
 	})
 	if d := c.Data; d.Sparse != nil {
+		isFair := c.fairColumns(d.Sparse, &d.SparseNames)
 		// Values that are not counts have been weighted already.
-		w.features = newVocabulary(d.Sparse, &d.SparseNames, !c.Plain && areWhole(d.Sparse.Values), func(_, nodes int) bool { return nodes > 0 })
+		w.features = newVocabulary(d.Sparse, &d.SparseNames, !c.Plain && areWhole(d.Sparse.Values), func(col, nodes int) bool { return nodes > 0 && isFair(col, nodes) })
 	}
 	return w.Width().Sparse > 0, nil
 }

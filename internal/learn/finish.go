@@ -24,7 +24,7 @@ func (c *contest) finish(ctx context.Context) (*Recipe, *run, error) {
 		return nil, nil, err
 	}
 
-	recipe := &Recipe{Rules: map[Rule]float64{}}
+	recipe := &Recipe{Rules: map[Rule]float64{}, Several: c.fitSeveral(), Wary: c.plan.adapts}
 	for _, e := range chosen {
 		for _, r := range e.runs {
 			say := e.Say / float64(len(e.runs))

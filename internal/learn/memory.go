@@ -46,6 +46,9 @@ func (pins Pins) LeastMemory(size Size) int64 {
 	for _, network := range p.networks {
 		least = max(least, applyBytes(network.config, size.seenBy(network.view)))
 	}
+	if p.adapts {
+		least = max(least, waryBytes(size))
+	}
 	return least
 }
 
@@ -54,6 +57,9 @@ func (pins Pins) LeastMemory(size Size) int64 {
 func (r *Recipe) LeastMemory(size Size) (least int64) {
 	for _, network := range r.Networks {
 		least = max(least, applyBytes(network.Config, size.seenBy(network.View)))
+	}
+	if r.Wary {
+		least = max(least, waryBytes(size))
 	}
 	return least
 }
@@ -70,6 +76,13 @@ func taskBytes(size Size) int64 {
 }
 
 func partitionBytes(size Size) int64 { return 100*int64(size.Nodes) + 14*int64(size.Links) }
+
+func waryBytes(size Size) int64 {
+	if size.Nodes > mostCheckedNodes {
+		return 0
+	}
+	return int64(size.Nodes*(sumBytes+3*4*min(pointWidth, size.SparseCols+size.DenseCols)) + 8*size.Links)
+}
 
 func applyBytes(c gnn.Config, size Size) int64 {
 	if size.Remote {

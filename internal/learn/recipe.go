@@ -4,9 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
-	"github.com/kith/kith/cover"
 	"github.com/kith/kith/gnn"
 	"github.com/kith/kith/internal/base/parallel"
 	"github.com/kith/kith/internal/base/tally"
@@ -17,6 +15,10 @@ import (
 type Recipe struct {
 	Networks []Network // the first gives the embeddings
 	Rules    map[Rule]float64
+	// Several gives each community its own chance, and is nil unless seeds have several labels.
+	Several []float64
+	// Wary has Apply doubt the nodes that resemble no seed.
+	Wary bool
 }
 
 // Network is a trained network in a Recipe.
@@ -24,12 +26,6 @@ type Network struct {
 	gnn.Network
 	View View
 	Say  float64
-}
-
-// Assignment is each node's community, or cover.None, and the chance that it is right.
-type Assignment struct {
-	Communities []int32
-	Confidence  []float32
 }
 
 const networkWidth = 8
@@ -77,44 +73,16 @@ func (r *Recipe) Apply(ctx context.Context, task *Task, embed func(lo int, rows 
 	if err != nil {
 		return nil, err
 	}
-	return assign(task, sum, options.Threads), nil
-}
-
-func assign(task *Task, evidence tally.Table, threads int) *Assignment {
-	nodes := task.Graph.Nodes()
-	a := &Assignment{Communities: make([]int32, nodes), Confidence: make([]float32, nodes)}
-	informed := task.informed()
-	parallel.For(threads, nodes, nodeBlock, func(_, lo, hi int) {
-		for v := lo; v < hi; v++ {
-			row := evidence.Row(v)
-			softmax(row, len(task.Seeds.Names))
-			labels := task.Seeds.Of(int32(v))
-			switch {
-			case len(labels) > 0 && !task.Anchored:
-				a.Communities[v], a.Confidence[v] = likeliest(row, labels), 1
-			case informed(int32(v)) && row[0].Amount > 0:
-				a.Communities[v], a.Confidence[v] = row[0].Label, min(1, row[0].Amount)
-			default:
-				a.Communities[v] = cover.None
-			}
-		}
-	})
-	return a
-}
-
-func likeliest(row []tally.Share, labels []int32) int32 {
-	for _, s := range row {
-		if s.Amount > 0 && slices.Contains(labels, s.Label) {
-			return s.Label
-		}
-	}
-	return labels[0]
+	return r.assign(ctx, task, sum, options.Threads)
 }
 
 // Validate checks a stored recipe against the input and classes it will meet.
 func (r *Recipe) Validate(classes int) error {
 	if len(r.Networks) == 0 {
 		return errors.New("it has no network")
+	}
+	if r.Several != nil && len(r.Several) != len(severalPrior) {
+		return fmt.Errorf("it has %d weights for several labels", len(r.Several))
 	}
 	for _, network := range r.Networks {
 		if err := network.Config.Validate(); err != nil {

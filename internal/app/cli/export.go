@@ -2,11 +2,13 @@ package cli
 
 import (
 	"context"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/kith/kith"
 	"github.com/kith/kith/formats"
+	"github.com/kith/kith/matrix"
 )
 
 func exportCommand(a *app) *cobra.Command {
@@ -17,11 +19,14 @@ func exportCommand(a *app) *cobra.Command {
 nothing is known about has an empty community. GraphML and GEXF also carry the
 links, the attributes, each node's influence and a colour for each community.`,
 		Example: `  kith export model.kith -o communities.csv
+  kith export model.kith --probabilities -o chances.csv
   kith export model.kith -o graph.gexf
   kith export model.kith --embeddings -o vectors.npy`,
 		Args: cobra.ExactArgs(1),
 	}
 	embeddings := cmd.Flags().Bool("embeddings", false, "write the nodes' vectors instead; .npy has them in the order of the nodes")
+	probabilities := cmd.Flags().Bool("probabilities", false, "add a column for each of the seeds' communities: the chance that the node is in it")
+	cmd.MarkFlagsMutuallyExclusive("embeddings", "probabilities")
 	out := addOutputFlag(cmd, "the result", append(formats.GraphExtensions(), ".npy")...)
 	a.addColumnFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -36,10 +41,19 @@ links, the attributes, each node's influence and a colour for each community.`,
 			return err
 		}
 		defer model.Close()
+		var chances matrix.Rows
+		if *probabilities {
+			if chances, err = a.probabilities(cmd.Context(), args[0]); err != nil {
+				return err
+			}
+		}
 		return model.View(func(c *kith.Contents) error {
-			if *embeddings {
+			switch {
+			case *embeddings:
 				err = a.writeMatrix(cmd.Context(), out, c.Embeddings, &c.Data.IDs)
-			} else {
+			case *probabilities:
+				err = a.writeCommunities(cmd.Context(), out, c, probabilityFields(c, chances)...)
+			default:
 				err = a.writeCommunities(cmd.Context(), out, c)
 			}
 			if err != nil || !a.json {
@@ -51,7 +65,7 @@ links, the attributes, each node's influence and a colour for each community.`,
 	return cmd
 }
 
-func (a *app) writeCommunities(ctx context.Context, out *outputFlag, c *kith.Contents) error {
+func (a *app) writeCommunities(ctx context.Context, out *outputFlag, c *kith.Contents, last ...formats.NodeField) error {
 	fields := []formats.NodeField{
 		{Field: formats.FloatField("confidence"), Of: func(v int32) formats.Value {
 			if !c.Communities.Has(v) {
@@ -66,7 +80,7 @@ func (a *app) writeCommunities(ctx context.Context, out *outputFlag, c *kith.Con
 			return formats.Float(c.Index.PageRank[v])
 		}})
 	}
-	t := formats.CoverTable(&c.Data.IDs, c.Communities, "", fields...)
+	t := formats.CoverTable(&c.Data.IDs, c.Communities, "", slices.Concat(fields, membershipFields(c), last)...)
 	t.Data = c.Data
 	return a.writeTable(ctx, out, t)
 }

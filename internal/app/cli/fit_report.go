@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"math"
+	"strings"
 	"time"
 
 	"github.com/jedib0t/go-pretty/v6/table"
@@ -20,6 +21,7 @@ func (a *app) reportFit(s *kith.Summary, path string, took time.Duration, cluste
 		stats, division = cluster.Describe()
 	}
 	if a.json {
+		a.noteDoubts(s)
 		return a.printJSON(struct {
 			*kith.Summary
 			PartitionSeconds float64 `json:"partition_seconds"`
@@ -43,8 +45,30 @@ func (a *app) reportFit(s *kith.Summary, path string, took time.Duration, cluste
 		a.printf("No seeds were held back, so confidence is not calibrated.")
 	}
 	a.printOutcome(s)
+	a.noteDoubts(s)
 	a.notef("Wrote %s. Next: kith search %s QUERY, or kith export %s -o communities.csv", path, path, path)
 	return nil
+}
+
+// noteDoubts says where the seeds mislead.
+func (a *app) noteDoubts(s *kith.Summary) {
+	if len(s.LeftOut) > 0 {
+		var names english.Tally
+		for _, name := range s.LeftOut {
+			names.Add(name)
+		}
+		a.notef("Attributes that only seeds have, left out: %v. They would say nothing of the other nodes.", names)
+	}
+	a.noteUnseeded(s.Unseeded)
+}
+
+func (a *app) noteUnseeded(regions []kith.Region) {
+	if len(regions) > 0 {
+		a.notef("Some nodes resemble no seed, and have low confidence. If they are communities of their own, add seeds from them:")
+	}
+	for _, r := range regions {
+		a.notef("  %s: %s, such as %s", r.Name, english.Count(r.Size, "node"), strings.Join(r.Leaders, ", "))
+	}
 }
 
 // printOutcome prints what fit and predict both know.
@@ -89,7 +113,11 @@ func (a *app) printSources(sources []kith.Source) {
 }
 
 func describeNetwork(c *gnn.Config) string {
-	return fmt.Sprintf("%s of %d, %s, dropout %g, decay %.2g", english.Count(c.Layers, "layer"), c.Hidden, english.Count(c.Epochs, "epoch"), c.Dropout, c.Decay)
+	shape := english.Count(c.Layers, "layer")
+	if c.EmbeddingWidth(0) > 0 { // it has a hidden layer
+		shape += fmt.Sprint(" of ", c.Hidden)
+	}
+	return fmt.Sprintf("%s, %s, dropout %g, decay %.2g", shape, english.Count(c.Epochs, "epoch"), c.Dropout, c.Decay)
 }
 
 // wilson is the 95% interval of a share that was seen in n trials.

@@ -64,7 +64,7 @@ which the new nodes and words can be searched.`,
 		}
 		defer grown.Close()
 		return grown.View(func(c *kith.Contents) error {
-			if isModel(out.path) {
+			if a.noteUnseeded(c.Summary.Unseeded); isModel(out.path) {
 				err = grown.Save(ctx, out.path)
 			} else {
 				err = a.writeCommunities(ctx, out, c)
