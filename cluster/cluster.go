@@ -13,11 +13,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync/atomic"
 	"time"
 
 	"go.temporal.io/sdk/client"
 	"go.temporal.io/sdk/worker"
-	"go.temporal.io/sdk/workflow"
 
 	"github.com/kith/kith"
 	"github.com/kith/kith/cluster/internal/shard"
@@ -42,9 +42,9 @@ type Options struct {
 	Workers int
 	Shards  int // 0 means one for each worker at the start, or as many as before if the fit resumes
 	// Checkpoints names a folder on this machine in which the session notes where
-	// its work is. If the process is killed, the same fit resumes from there.
+	// its work is. If the fit fails or is killed, the same fit resumes from there.
 	Checkpoints string
-	// Patience is how long to wait for workers, or for the server to come back.
+	// Patience is how long to wait for workers, or for the server or the store to come back.
 	// 0 means 30 seconds at the start and 10 minutes once work has begun.
 	Patience time.Duration
 
@@ -67,8 +67,6 @@ const (
 	firstPatience, laterPatience = 30 * time.Second, 10 * time.Minute
 	// A server or store gets so long to answer a small request.
 	requestTime = 10 * time.Second
-	// Workers get so long to put down cancelled work.
-	stoppingTime = 5 * time.Second
 )
 
 // Session is the coordinator of one fit.
@@ -80,14 +78,11 @@ type Session struct {
 	resumed     bool
 	store       *store
 	flows       worker.Worker
-	roster      *roster
+	crew        crew
 	workers     int // at the start
 	coordinator *shard.Coordinator
-	shardTimes  []time.Duration // for each shift of training
-
-	alive  context.Context // ends with Close, or once the server is given up
-	stop   context.CancelCauseFunc
-	rested chan struct{} // closed once the roster is no longer kept
+	job         atomic.Pointer[shard.Run] // that is under way
+	unfinished  bool
 }
 
 // Open checks that the store can be written and that there are workers who can
@@ -116,13 +111,14 @@ func (s *Session) open(ctx context.Context) error {
 	if err := s.takeOver(ctx); err != nil {
 		return err
 	}
-	workers, err := s.muster(ctx)
-	if err != nil {
+	if err := s.startFlows(); err != nil {
 		return err
 	}
-	s.workers = len(workers)
+	if err := s.muster(ctx); err != nil {
+		return err
+	}
 	t.Store, t.Shards = s.store.String(), cmp.Or(o.Shards, t.Shards, min(s.workers, MaxShards))
-	s.coordinator = &shard.Coordinator{Store: s.store, Shards: t.Shards, Run: s.runJob, Threads: o.Threads, Progress: o.Progress}
+	s.coordinator = &shard.Coordinator{Store: patientStore{s.store, s}, Shards: t.Shards, Run: s.runJob, Threads: o.Threads, Progress: o.Progress}
 	return t.save(ctx)
 }
 
@@ -134,7 +130,7 @@ func (s *Session) takeOver(ctx context.Context) error {
 		t.Name, t.Store = s.name, s.store.String()
 		return t.save(ctx)
 	}
-	s.terminateEarlier(ctx)
+	s.stopEarlier(ctx)
 	if t.Store == s.store.String() {
 		notes.printf("Resuming %s.", s.name)
 	} else {
@@ -146,20 +142,23 @@ func (s *Session) takeOver(ctx context.Context) error {
 // Remote is for kith.FitOptions, in one fit.
 func (s *Session) Remote() kith.Remote { return s.coordinator }
 
-// Close removes all that the fit put in the store. An earlier attempt's work is
-// spared if this one failed before it came to any of its own.
+// Keep has Close leave the work in the store, as it does if the training failed.
+// Call it if something after that fails, such as saving the model.
+func (s *Session) Keep() { s.unfinished = true }
+
+// Close removes all that the fit put in the store, unless it failed and
+// Options.Checkpoints lets another attempt go on from there.
 func (s *Session) Close() error {
 	defer s.ticket.release()
-	if s.stop != nil {
-		s.stop(nil)
-		<-s.rested
+	if s.flows != nil {
 		s.flows.Stop()
 	}
 	if s.store == nil {
 		return nil
 	}
 	defer s.store.bucket.Close()
-	if s.resumed && (s.coordinator == nil || !s.coordinator.Begun()) {
+	if begun := s.coordinator != nil && s.coordinator.Begun(); s.ticket.isKept() && (begun && s.unfinished || !begun && s.resumed) {
+		s.options.Notes.printf("The same command goes on from the work in %s/%s. To give it up, delete that and %s.", s.store, s.store.Prefix, s.ticket.folder)
 		return nil
 	}
 	s.ticket.discard()
@@ -188,24 +187,4 @@ func (s *Session) openStore(ctx context.Context) error {
 	}
 	s.store = store
 	return nil
-}
-
-// muster starts running the session's workflows, and waits for its workers.
-func (s *Session) muster(ctx context.Context) ([]string, error) {
-	s.flows = worker.New(s.server, s.name, worker.Options{LocalActivityWorkerOnly: true, DeadlockDetectionTimeout: time.Minute})
-	s.flows.RegisterWorkflowWithOptions(shiftFlow, workflow.RegisterOptions{Name: shiftWorkflow})
-	s.flows.RegisterWorkflowWithOptions(greetFlow, workflow.RegisterOptions{Name: greetWorkflow})
-	if err := s.flows.Start(); err != nil {
-		return nil, fmt.Errorf("cannot use Temporal: %w", err)
-	}
-	s.roster = &roster{queue: s.options.Queue, list: s.listWorkers, greet: s.greet, notes: s.options.Notes, standing: map[string]*standing{}}
-	s.alive, s.stop = context.WithCancelCause(context.Background())
-	s.rested = make(chan struct{})
-	go func() {
-		defer close(s.rested)
-		s.stop(s.roster.keep(s.alive, s.patience(laterPatience)))
-	}()
-	hint := time.AfterFunc(2*graceTime, func() { s.options.Notes.printf("Waiting for workers on the task queue %s.", s.options.Queue) })
-	defer hint.Stop()
-	return s.roster.await(ctx, max(1, s.options.Workers), s.patience(firstPatience), true)
 }

@@ -4,130 +4,96 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"sync/atomic"
+	"io"
 	"time"
 
 	"go.temporal.io/api/serviceerror"
-	"go.temporal.io/sdk/temporal"
-	"golang.org/x/sync/errgroup"
+	"go.temporal.io/sdk/activity"
+	"go.temporal.io/sdk/worker"
+	"go.temporal.io/sdk/workflow"
 
 	"github.com/kith/kith/cluster/internal/shard"
 )
 
-// A step that fails so often, on whichever machines, ends the fit.
-const mostAttempts = 8
-
-// setback is a failure that another attempt may get past.
-type setback struct{ error }
-
-func (e setback) Unwrap() error { return e.error }
-
-// runJob sees a job through, whatever befalls the workers and the server.
-func (s *Session) runJob(ctx context.Context, job string, lead shard.Lead) error {
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	defer context.AfterFunc(s.alive, cancel)()
-
-	var failures atomic.Int32 // of the current step
-	group, ctx := errgroup.WithContext(ctx)
-	persist := func(attempt func() error) error {
-		for {
-			err := attempt()
-			if !errors.As(err, new(setback)) {
-				return err
-			}
-			failed := failures.Add(1)
-			if failed >= mostAttempts {
-				return fmt.Errorf("a step failed %d times: %w", failed, err)
-			}
-			if !pause(ctx, time.Duration(failed-1)*time.Second) {
-				return ctx.Err()
-			}
-		}
+// startFlows starts running the session's workflows, and its one activity.
+func (s *Session) startFlows() error {
+	s.flows = worker.New(s.server, s.name, worker.Options{DeadlockDetectionTimeout: time.Minute})
+	s.flows.RegisterWorkflowWithOptions(s.jobFlow, workflow.RegisterOptions{Name: jobWorkflow})
+	s.flows.RegisterWorkflowWithOptions(s.greetFlow, workflow.RegisterOptions{Name: greetWorkflow})
+	s.flows.RegisterActivityWithOptions(s.finish, activity.RegisterOptions{Name: finishActivity})
+	if err := s.flows.Start(); err != nil {
+		return fmt.Errorf("cannot use Temporal: %w", err)
 	}
-	group.Go(func() error { return persist(func() error { return lead(ctx, func() { failures.Store(0) }) }) })
-	group.Go(func() error { return persist(func() error { return s.staff(ctx, job) }) })
-	if err := group.Wait(); err == nil || s.alive.Err() == nil {
-		return err
-	}
-	return context.Cause(s.alive)
+	return nil
 }
 
-// staff keeps workers at a job, shift after shift, until it is done or one fails.
-func (s *Session) staff(ctx context.Context, job string) error {
-	for {
-		workers, err := s.roster.await(ctx, 1, s.patience(laterPatience), false)
-		if err != nil {
+// muster greets workers until there are enough, and a round has found no more.
+func (s *Session) muster(ctx context.Context) error {
+	o, patience := s.options, s.patience(firstPatience)
+	needed := max(1, o.Workers)
+	hint := time.AfterFunc(4*time.Second, func() { o.Notes.printf("Waiting for workers on the task queue %s.", o.Queue) })
+	defer hint.Stop()
+	for started := time.Now(); ; {
+		var got answers
+		before := len(s.crew.Workers)
+		if err := s.execute(ctx, &got, greetWorkflow, s.crew, max(needed, 2*before), min(patience, requestTime)); err != nil {
 			return err
 		}
-		duties := make([]duty, min(len(workers), s.coordinator.Shards))
-		for i := range duties {
-			duties[i] = duty{Worker: workers[i], Location: s.store.location, Job: job}
-			for number := i; number < s.coordinator.Shards; number += len(duties) {
-				duties[i].Shards = append(duties[i].Shards, number)
-			}
-		}
-		outcomes, err := s.shift(ctx, duties)
-		if err != nil {
-			return err
-		}
-		if done, err := s.review(duties, outcomes); done || err != nil {
-			return err
+		s.crew, s.workers = got.Crew, len(got.Crew.Workers)
+		switch {
+		case s.workers > before:
+		case s.workers >= needed:
+			return nil
+		case got.Refusal != "":
+			return errors.New(got.Refusal)
+		case time.Since(started) > patience:
+			return fmt.Errorf("found %d of the %d workers needed on the task queue %s in %s; start them with 'kith-cluster worker'", s.workers, needed, o.Queue, patience)
+		case !pause(ctx, time.Since(started)/4):
+			return ctx.Err()
 		}
 	}
 }
 
-// shift runs a workflow to its end, which it hastens if ctx ends or if a new
-// worker could take on some of the shards.
-func (s *Session) shift(ctx context.Context, duties []duty) (outcomes []outcome, err error) {
-	options := s.nextWorkflow(longestShift)
-	// Workers that had not stopped would write to the store after it was cleaned.
-	lingering, stop := context.WithCancel(context.WithoutCancel(ctx))
-	defer stop()
-	defer context.AfterFunc(ctx, func() {
-		time.AfterFunc(stoppingTime, stop)
-		s.cancel(lingering, options.ID)
-	})()
-	go func() {
-		for len(duties) < s.coordinator.Shards && pause(lingering, time.Second) {
-			if live, _, _ := s.roster.count(); len(live) > len(duties) {
-				s.cancel(lingering, options.ID)
-				return
-			}
-		}
-	}()
-
-	err = s.execute(lingering, options, &outcomes, shiftWorkflow, duties)
-	switch {
-	case ctx.Err() != nil:
-		if err != nil {
-			s.terminate(options.ID, "the fit has ended")
-		}
-		return nil, ctx.Err()
-	case errors.As(err, new(*serviceerror.NotFound)), errors.As(err, new(*temporal.TimeoutError)):
-		// A server without a database forgets its workflows when it restarts.
-		return nil, setback{fmt.Errorf("the server ended a workflow: %w", err)}
-	case temporal.IsCanceledError(err):
-		return make([]outcome, len(duties)), nil
+// runJob has a workflow take a job to its end.
+func (s *Session) runJob(ctx context.Context, job *shard.Run) (err error) {
+	s.job.Store(job)
+	defer s.job.Store(nil)
+	if len(s.crew.Hosts) != job.Shards {
+		s.crew.Hosts = make([]string, job.Shards)
+		s.crew.deal()
 	}
-	return outcomes, err
+	for forgotten := true; forgotten; { // a server without a database forgets its workflows when it restarts
+		err = s.execute(ctx, &s.crew, jobWorkflow, course{job.Folder, job.Next(), job.Steps, s.crew})
+		forgotten = errors.As(err, new(*serviceerror.NotFound))
+	}
+	s.unfinished = s.unfinished || err != nil
+	return err
 }
 
-// review says whether a shift finished its job, and sets aside workers that failed.
-func (s *Session) review(duties []duty, outcomes []outcome) (done bool, err error) {
-	done = true
-	var slowest time.Duration
-	for i, o := range outcomes {
-		switch done, slowest = done && o.Done, max(slowest, o.ShardTime); {
-		case o.Final:
-			return false, errors.New(o.Failure)
-		case o.Failure != "":
-			s.roster.lose(duties[i].Worker)
-			err = setback{fmt.Errorf("%s: %s", duties[i].Worker, o.Failure)}
-		}
+// finish is the coordinator's part in a step.
+func (s *Session) finish(ctx context.Context, folder string, step int, shards effort) error {
+	job := s.job.Load()
+	if job == nil || job.Folder != folder {
+		return forTemporal(errors.New("the job is over"))
 	}
-	if slowest > 0 {
-		s.shardTimes = append(s.shardTimes, slowest)
+	store := s.store.metered()
+	round, err := job.Finish(ctx, store, step)
+	if round != nil {
+		round.Slowest, round.Bytes = shards.Time, shards.Bytes+store.moved.Load()
 	}
-	return done, err
+	return forTemporal(err)
+}
+
+// patientStore is the store as the coordinator uses it outside workflows.
+type patientStore struct {
+	*store
+	session *Session
+}
+
+func (p patientStore) Put(ctx context.Context, key string, write func(io.Writer) error) error {
+	return p.session.persist(ctx, func() error { return p.store.Put(ctx, key, write) })
+}
+
+func (p patientStore) Get(ctx context.Context, key string, read func(io.Reader, int64) error) error {
+	return p.session.persist(ctx, func() error { return p.store.Get(ctx, key, read) })
 }

@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
 	"time"
 
 	"go.temporal.io/api/enums/v1"
@@ -15,76 +13,115 @@ import (
 	"go.temporal.io/sdk/temporal"
 )
 
-func (s *Session) nextWorkflow(limit time.Duration) client.StartWorkflowOptions {
-	return client.StartWorkflowOptions{
-		ID: s.name + "-" + randomName(), TaskQueue: s.name, WorkflowExecutionTimeout: limit,
+// setback is a failure that another attempt may get past.
+type setback struct{ error }
+
+func (e setback) Unwrap() error { return e.error }
+
+// persist repeats a request that the coordinator makes outside any workflow, for
+// as long as the server or the store may be coming back.
+func (s *Session) persist(ctx context.Context, request func() error) error {
+	var since time.Time
+	for {
+		err := request()
+		if !errors.As(err, new(setback)) || ctx.Err() != nil {
+			return err
+		}
+		if since.IsZero() {
+			since = time.Now()
+			s.options.Notes.printf("Waiting, since %v.", err)
+		}
+		if time.Since(since) > s.patience(laterPatience) || !pause(ctx, time.Second) {
+			return err
+		}
+	}
+}
+
+// pause reports whether the time passed before ctx was done.
+func pause(ctx context.Context, d time.Duration) bool {
+	select {
+	case <-time.After(d):
+		return true
+	case <-ctx.Done():
+		return false
+	}
+}
+
+// ifAway makes a setback of an error that says that the server is not answering.
+func ifAway(err error) error {
+	away := errors.As(err, new(*serviceerror.Unavailable)) || errors.As(err, new(*serviceerror.DeadlineExceeded)) ||
+		errors.As(err, new(*serviceerror.ResourceExhausted)) || errors.Is(err, context.DeadlineExceeded)
+	if away && !errors.As(err, new(*temporal.WorkflowExecutionError)) {
+		return setback{fmt.Errorf("there is no answer from Temporal: %w", err)}
+	}
+	return err
+}
+
+// execute runs a workflow to its end, or cancels it with ctx.
+func (s *Session) execute(ctx context.Context, result any, flow string, input ...any) error {
+	options := client.StartWorkflowOptions{
+		ID: s.name + "-" + randomName(), TaskQueue: s.name, WorkflowRunTimeout: longestRun,
 		// Starting it again, after an answer was lost, finds the first.
 		WorkflowIDReusePolicy: enums.WORKFLOW_ID_REUSE_POLICY_REJECT_DUPLICATE,
 	}
-}
-
-func (s *Session) greet(ctx context.Context, worker string) error {
-	return s.execute(ctx, s.nextWorkflow(2*silence), nil, greetWorkflow, worker, greeting{protocol, s.store.location})
-}
-
-// execute waits for a workflow's result, however often the server goes away.
-func (s *Session) execute(ctx context.Context, options client.StartWorkflowOptions, result any, flow string, input ...any) error {
 	var run client.WorkflowRun
-	err := outlast(ctx, func() (err error) {
+	err := s.persist(ctx, func() (err error) {
 		run, err = s.server.ExecuteWorkflow(ctx, options, flow, input...)
-		return err
+		return ifAway(err)
 	})
-	if err != nil {
-		return err
+	if err == nil {
+		err = s.await(ctx, run, result)
 	}
-	return outlast(ctx, func() error { return awaitResult(ctx, run, result) })
+	if ctx.Err() != nil {
+		s.stop(options.ID)
+		return ctx.Err()
+	}
+	if errors.As(err, new(*temporal.WorkflowExecutionError)) {
+		return errors.New(cause(err))
+	}
+	return err
 }
 
-// awaitResult asks afresh every so often. Now and then the server misses the end
-// of a workflow that it is asked to wait for, and answers only after 20 seconds.
-func awaitResult(ctx context.Context, run client.WorkflowRun, result any) error {
-	for patience := time.Second; ; patience = min(2*patience, requestTime) {
+// await asks afresh every so often. That shows a server that has gone; and now and
+// then one misses the end of a workflow, and would answer only after 20 seconds.
+func (s *Session) await(ctx context.Context, run client.WorkflowRun, result any) error {
+	for wait := time.Second; ; wait = min(2*wait, requestTime) {
 		request, cancel := context.WithCancel(ctx)
-		impatience := time.AfterFunc(patience, cancel)
-		err := run.Get(request, result)
-		answered := impatience.Stop()
+		impatience := time.AfterFunc(wait, cancel)
+		err := ifAway(run.Get(request, result))
+		answered := impatience.Stop() && !errors.As(err, new(setback))
 		if cancel(); answered || err == nil || ctx.Err() != nil {
 			return err
 		}
-	}
-}
-
-// outlast repeats a request for as long as the server is away.
-func outlast(ctx context.Context, request func() error) error {
-	for {
-		err := request()
-		away := errors.As(err, new(*serviceerror.Unavailable)) || errors.As(err, new(*serviceerror.DeadlineExceeded)) ||
-			errors.As(err, new(*serviceerror.ResourceExhausted)) || errors.As(err, new(*serviceerror.Canceled)) || errors.Is(err, context.DeadlineExceeded)
-		if !away || errors.As(err, new(*temporal.WorkflowExecutionError)) || !pause(ctx, time.Second) {
+		err = s.persist(ctx, func() error {
+			hasty, cancel := context.WithTimeout(ctx, requestTime)
+			defer cancel()
+			_, err := s.server.CheckHealth(hasty, &client.CheckHealthRequest{})
+			return ifAway(err)
+		})
+		if errors.As(err, new(setback)) {
 			return err
 		}
 	}
 }
 
-// cancel keeps asking, since the workflow may not have started yet.
-func (s *Session) cancel(ctx context.Context, id string) {
-	for s.server.CancelWorkflow(ctx, id, "") != nil {
-		if !pause(ctx, hastyListEvery) {
-			return
+// stop ends a workflow. Workers hear of it at their next heartbeat, and are waited
+// for only if the store is to be cleaned, lest they write to it afterwards.
+func (s *Session) stop(id string) {
+	if !s.ticket.isKept() {
+		ctx, cancel := context.WithTimeout(context.Background(), silence)
+		defer cancel()
+		if s.server.CancelWorkflow(ctx, id, "") == nil {
+			_ = s.server.GetWorkflow(ctx, id, "").Get(ctx, nil)
 		}
 	}
-}
-
-// terminate does not insist, since every workflow has a time limit.
-func (s *Session) terminate(id, reason string) {
 	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Second)
 	defer cancel()
-	_ = s.server.TerminateWorkflow(ctx, id, "", reason)
+	_ = s.server.TerminateWorkflow(ctx, id, "", "the fit was stopped") // else its time limit ends it
 }
 
-// terminateEarlier ends the workflows that a killed coordinator left, and with
-// them its workers' activities.
-func (s *Session) terminateEarlier(ctx context.Context) {
+// stopEarlier ends the workflows that a killed coordinator left.
+func (s *Session) stopEarlier(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(ctx, requestTime)
 	defer cancel()
 	running, err := s.server.ListWorkflow(ctx, &workflowservice.ListWorkflowExecutionsRequest{
@@ -94,30 +131,6 @@ func (s *Session) terminateEarlier(ctx context.Context) {
 		s.options.Notes.printf("Warning: cannot list the workflows that the earlier attempt left: %v.", err)
 	}
 	for _, w := range running.GetExecutions() {
-		s.terminate(w.GetExecution().GetWorkflowId(), "the fit was resumed")
+		s.stop(w.GetExecution().GetWorkflowId())
 	}
-}
-
-// listWorkers may name one twice. A task queue has several partitions. The plain
-// list is of the first alone, and so misses half of many workers; the enhanced one
-// is of all, but may be seconds old, and not every server has it.
-func (s *Session) listWorkers(ctx context.Context) (workers []string, err error) {
-	ctx, cancel := context.WithTimeout(ctx, requestTime)
-	defer cancel()
-	first, err := s.server.DescribeTaskQueue(ctx, s.options.Queue, enums.TASK_QUEUE_TYPE_ACTIVITY)
-	if err != nil {
-		return nil, err
-	}
-	for _, poller := range first.GetPollers() {
-		workers = append(workers, poller.GetIdentity())
-	}
-	all, _ := s.server.DescribeTaskQueueEnhanced(ctx, client.DescribeTaskQueueEnhancedOptions{
-		TaskQueue: s.options.Queue, TaskQueueTypes: []client.TaskQueueType{client.TaskQueueTypeActivity}, ReportPollers: true,
-	})
-	for _, version := range all.VersionsInfo { //nolint:staticcheck // nothing else lists every partition
-		for _, poller := range version.TypesInfo[client.TaskQueueTypeActivity].Pollers {
-			workers = append(workers, poller.Identity)
-		}
-	}
-	return slices.DeleteFunc(workers, func(name string) bool { return !strings.HasPrefix(name, workerPrefix) }), nil
 }

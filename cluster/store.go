@@ -8,11 +8,13 @@ import (
 	"io/fs"
 	"net/url"
 	"os"
-	"path"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"time"
 
+	"github.com/aws/aws-sdk-go-v2/feature/s3/transfermanager"
+	"github.com/aws/aws-sdk-go-v2/service/s3"
 	"gocloud.dev/blob"
 	"gocloud.dev/blob/fileblob"
 	"gocloud.dev/blob/s3blob"
@@ -92,7 +94,13 @@ func (l location) String() string {
 type store struct {
 	location
 	bucket *blob.Bucket
+	moved  *atomic.Int64 // bytes, either way
 }
+
+// metered is s with a count of its own.
+func (s *store) metered() *store { return &store{s.location, s.bucket, new(atomic.Int64)} }
+
+const probeKey = "probe"
 
 // A transfer that takes longer has stalled, and would hold up a fit for ever.
 const transferTime = 20 * time.Minute
@@ -103,7 +111,7 @@ func (s *store) path(name string) string {
 }
 
 func (l location) open(ctx context.Context) (*store, error) {
-	s := &store{location: l}
+	s := &store{location: l, moved: new(atomic.Int64)}
 	var err error
 	if l.Dir == "" {
 		s.bucket, err = blob.OpenBucket(ctx, l.URL)
@@ -120,6 +128,9 @@ func (s *store) failure(verb string, err error) error {
 	if err == nil {
 		return nil
 	}
+	if gcerrors.Code(err) == gcerrors.NotFound && strings.HasPrefix(verb, "read") { // waiting would not bring it
+		return fmt.Errorf("cannot %s the store %s: %w", verb, s.location, fs.ErrNotExist)
+	}
 	if gcerrors.Code(err) != gcerrors.Unknown && errors.Unwrap(err) != nil {
 		err = errors.Unwrap(err) // the driver's own words
 	}
@@ -129,16 +140,39 @@ func (s *store) failure(verb string, err error) error {
 func (s *store) Put(ctx context.Context, key string, write func(io.Writer) error) error {
 	ctx, abandon := context.WithTimeout(ctx, transferTime)
 	defer abandon()
-	w, err := s.bucket.NewWriter(ctx, s.key(key), &blob.WriterOptions{ContentType: "application/octet-stream"})
+	w, err := s.bucket.NewWriter(ctx, s.key(key), &blob.WriterOptions{ContentType: "application/octet-stream", BeforeWrite: s.abortInTime})
 	if err != nil {
 		return s.failure("write to", err)
 	}
-	if err := write(w); err != nil {
+	if err := write(meter{w, s.moved}); err != nil {
 		abandon()
 		_ = w.Close()
 		return s.failure("write to", err)
 	}
 	return s.failure("write to", w.Close())
+}
+
+// abortInTime lets a cancelled upload to S3 delete its parts, which are billed until
+// then. Without a FailTimeout the SDK would try that with the cancelled context.
+func (s *store) abortInTime(as func(any) bool) error {
+	var service *s3.Client
+	var uploader *transfermanager.Client
+	if s.bucket.As(&service) && as(&uploader) {
+		*uploader = *transfermanager.New(service, func(o *transfermanager.Options) {
+			o.FailTimeout, o.RequestChecksumCalculation = requestTime, service.Options().RequestChecksumCalculation
+		})
+	}
+	return nil
+}
+
+type meter struct {
+	io.Writer
+	bytes *atomic.Int64
+}
+
+func (m meter) Write(p []byte) (int, error) {
+	m.bytes.Add(int64(len(p)))
+	return m.Writer.Write(p)
 }
 
 // probe leaves an object by which workers can tell that they see the same store.
@@ -168,29 +202,8 @@ func (s *store) Get(ctx context.Context, key string, read func(io.Reader, int64)
 		return s.failure("read "+key+" from", err)
 	}
 	defer r.Close()
+	s.moved.Add(r.Size())
 	return s.failure("read "+key+" from", read(r, r.Size()))
-}
-
-func (s *store) List(ctx context.Context, folder string) (names []string, err error) {
-	if s.Dir != "" { // the bucket would also fetch each file's attributes
-		entries, err := os.ReadDir(s.path(folder))
-		if errors.Is(err, fs.ErrNotExist) {
-			return nil, nil
-		}
-		for _, entry := range entries {
-			names = append(names, entry.Name())
-		}
-		return names, s.failure("list", err)
-	}
-	ctx, cancel := context.WithTimeout(ctx, time.Minute)
-	defer cancel()
-	err = s.pages(ctx, s.key(folder)+"/", func(objects []*blob.ListObject) error {
-		for _, object := range objects {
-			names = append(names, path.Base(object.Key))
-		}
-		return nil
-	})
-	return names, s.failure("list", err)
 }
 
 // Remove takes "" for all of the fit's objects.
@@ -200,27 +213,19 @@ func (s *store) Remove(ctx context.Context, name string) error {
 	}
 	ctx, cancel := context.WithTimeout(ctx, transferTime)
 	defer cancel()
-	const atOnce = 16
-	return s.failure("clean", s.pages(ctx, s.key(name), func(objects []*blob.ListObject) error {
-		return parallel.Try(ctx, atOnce, len(objects), 1, func(_, i, _ int) error {
-			if !strings.HasPrefix(objects[i].Key+"/", s.key(name)+"/") { // its name only starts the same
-				return nil
-			}
+	const pageSize, atOnce = 1000, 16
+	var err error
+	for page := blob.FirstPageToken; page != nil && err == nil; {
+		var objects []*blob.ListObject
+		if objects, page, err = s.bucket.ListPage(ctx, page, pageSize, &blob.ListOptions{Prefix: s.key(name) + "/"}); err != nil {
+			break
+		}
+		err = parallel.Try(ctx, atOnce, len(objects), 1, func(_, i, _ int) error {
 			if err := s.bucket.Delete(ctx, objects[i].Key); gcerrors.Code(err) != gcerrors.NotFound {
 				return err
 			}
 			return nil
 		})
-	}))
-}
-
-func (s *store) pages(ctx context.Context, prefix string, visit func([]*blob.ListObject) error) (err error) {
-	const pageSize = 1000
-	for page := blob.FirstPageToken; page != nil && err == nil; {
-		var objects []*blob.ListObject
-		if objects, page, err = s.bucket.ListPage(ctx, page, pageSize, &blob.ListOptions{Prefix: prefix}); err == nil {
-			err = visit(objects)
-		}
 	}
-	return err
+	return s.failure("clean", err)
 }

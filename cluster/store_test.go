@@ -1,16 +1,23 @@
 package cluster
 
 import (
+	"context"
 	"errors"
 	"io"
+	"io/fs"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/s3"
 	"gocloud.dev/blob/memblob"
+	"gocloud.dev/blob/s3blob"
 
 	"github.com/kith/kith/internal/base/fixture"
 )
@@ -68,16 +75,45 @@ func TestAFailedWriteLeavesNoObjectAndCleaningLeavesOthersAlone(t *testing.T) {
 	}
 }
 
-func TestABucketListsAndRemovesWholeNamesOnly(t *testing.T) {
-	s := &store{location{URL: "mem://", Prefix: "fit"}, memblob.OpenBucket(nil)}
-	for _, key := range []string{"open/1", "open/10", "open/2/a", "opened/3"} {
+func TestABucketRemovesWholeFoldersOnly(t *testing.T) {
+	s := (&store{location: location{URL: "mem://", Prefix: "fit"}, bucket: memblob.OpenBucket(nil)}).metered()
+	for _, key := range []string{"1/a", "1/b/c", "10/a"} {
 		if err := s.Put(t.Context(), key, func(io.Writer) error { return nil }); err != nil {
 			t.Fatal(err)
 		}
 	}
-	err := errors.Join(s.Remove(t.Context(), "open/1"), s.Remove(t.Context(), "open/2"))
-	if names, listed := s.List(t.Context(), "open"); err != nil || listed != nil || !slices.Equal(names, []string{"10"}) {
-		t.Errorf("got %q, %v, %v", names, err, listed)
+	err := errors.Join(s.Remove(t.Context(), "1"), s.find(t.Context(), "10/a"))
+	if gone := s.find(t.Context(), "1/b/c"); err != nil || !errors.Is(gone, fs.ErrNotExist) {
+		t.Errorf("got %v, and then %v", err, gone)
+	}
+}
+
+// S3 bills the parts of an upload until it is completed or aborted.
+func TestACancelledUploadIsAborted(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	var aborted atomic.Bool
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		switch {
+		case r.URL.Query().Has("uploads"):
+			_, _ = io.WriteString(w, "<InitiateMultipartUploadResult><UploadId>7</UploadId></InitiateMultipartUploadResult>")
+		case r.Method == http.MethodDelete:
+			aborted.Store(r.URL.Query().Get("uploadId") == "7")
+		default:
+			cancel()
+		}
+	}))
+	defer server.Close()
+	service := s3.New(s3.Options{BaseEndpoint: &server.URL, Region: "test", UsePathStyle: true, Credentials: aws.AnonymousCredentials{}})
+	bucket, err := s3blob.OpenBucket(ctx, service, "bucket", nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	err = (&store{bucket: bucket}).metered().Put(ctx, "large", func(w io.Writer) error {
+		_, err := w.Write(make([]byte, 40<<20))
+		return err
+	})
+	if err == nil || !aborted.Load() {
+		t.Errorf("got %v; aborted: %t", err, aborted.Load())
 	}
 }
 

@@ -37,6 +37,9 @@ func newFitName() string { return "kith-" + time.Now().UTC().Format("20060102-15
 // Nothing else is taken for the name of a folder to delete.
 var fitName = regexp.MustCompile(`^kith-\d{8}-\d{6}-[a-z2-7]{8}$`)
 
+// isKept reports whether a later attempt could find the work.
+func (t *ticket) isKept() bool { return t.folder != "" }
+
 func (t *ticket) path() string { return filepath.Join(t.folder, "cluster.json") }
 
 // claimTicket gives the one that is in a folder, or else one with no Name.
@@ -68,21 +71,21 @@ func claimTicket(folder string) (*ticket, error) {
 }
 
 func (t *ticket) save(ctx context.Context) error {
-	if t.folder == "" {
+	if !t.isKept() {
 		return nil
 	}
 	return atomicfile.Write(ctx, t.path(), func(w io.Writer) error { return json.NewEncoder(w).Encode(t) })
 }
 
 func (t *ticket) discard() {
-	if t.folder != "" {
+	if t.isKept() {
 		_ = os.Remove(t.path())
 	}
 }
 
 // release also removes the folder, if nothing is left in it.
 func (t *ticket) release() {
-	if t.folder != "" {
+	if t.isKept() {
 		_ = t.lock.Unlock()
 		_ = os.Remove(t.lock.Path())
 		_ = os.Remove(t.folder)

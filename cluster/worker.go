@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"os"
 	"runtime/debug"
+	"sync"
 	"time"
 
-	"go.temporal.io/api/serviceerror"
 	"go.temporal.io/sdk/activity"
 	"go.temporal.io/sdk/client"
 	"go.temporal.io/sdk/temporal"
@@ -28,23 +28,25 @@ type WorkerOptions struct {
 	Notes  Notes
 }
 
-// A worker lets go of a fit's shards once it has had no work for so long.
-const idleTime = 2 * time.Minute
+const (
+	// A worker lets go of a fit's shards once it has had no work for so long.
+	idleTime = 5 * time.Minute
+	// It gets so long to put down its work when it is stopped.
+	stoppingTime = 5 * time.Second
+)
 
 // Work serves fits until ctx is done. It keeps nothing that the store does not,
 // so it can be stopped or killed at any time.
 func Work(ctx context.Context, server client.Client, o WorkerOptions) error {
 	queue := cmp.Or(o.Queue, DefaultQueue)
 	host, _ := os.Hostname()
-	name := fmt.Sprintf("%s%s:%d:%s", workerPrefix, host, os.Getpid(), randomName())
-	h := newHand(server, o)
-	defer h.shards.ReleaseIfIdle()
-	defer h.idle.Stop()
-
-	// It polls the common queue only to be listed there. Work comes on a queue
-	// of its own, so that a shard stays where it is loaded.
+	name := fmt.Sprintf("kith-worker:%s:%d:%s", host, os.Getpid(), randomName())
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
+	h := newHand(ctx, name, o)
+	defer h.shards.Release()
+	defer h.idle.Stop()
+
 	for _, queue := range []string{name, queue} {
 		w := worker.New(server, queue, worker.Options{
 			Identity: name, DisableWorkflowWorker: true, OnFatalError: func(err error) { stop(fatalError{err}) },
@@ -52,7 +54,7 @@ func Work(ctx context.Context, server client.Client, o WorkerOptions) error {
 			BackgroundActivityContext: ctx, WorkerStopTimeout: stoppingTime,
 		})
 		w.RegisterActivityWithOptions(h.greet, activity.RegisterOptions{Name: greetActivity})
-		w.RegisterActivityWithOptions(h.follow, activity.RegisterOptions{Name: followActivity})
+		w.RegisterActivityWithOptions(h.step, activity.RegisterOptions{Name: stepActivity})
 		if err := w.Start(); err != nil {
 			return fmt.Errorf("cannot poll the task queue %s: %w", queue, err)
 		}
@@ -70,76 +72,73 @@ type fatalError struct{ error }
 
 // hand is a worker's activities.
 type hand struct {
-	server client.Client
-	shards *shard.Worker
-	idle   *time.Timer // frees the shards
+	name    string
+	stopped <-chan struct{}
+	shards  *shard.Worker
+	idle    *time.Timer // frees the shards
+
+	mu    sync.Mutex
+	store *store // the last that was used, with its connections
 }
 
-func newHand(server client.Client, o WorkerOptions) *hand {
-	shards := &shard.Worker{Threads: o.Threads, Memory: o.Memory, Patience: idleTime}
+func newHand(ctx context.Context, name string, o WorkerOptions) *hand {
+	shards := &shard.Worker{Threads: o.Threads, Memory: o.Memory}
 	shards.Loaded = func(number, nodes int) { o.Notes.printf("Loaded shard %d: %d nodes.", number, nodes) }
-	return &hand{server, shards, time.AfterFunc(idleTime, func() {
-		shards.ReleaseIfIdle()
+	return &hand{name: name, stopped: ctx.Done(), shards: shards, idle: time.AfterFunc(idleTime, func() {
+		shards.Release()
 		debug.FreeOSMemory()
 	})}
 }
 
-// greet shows that the worker is alive, and can serve the fit.
-func (*hand) greet(ctx context.Context, g greeting) error {
-	if g.Protocol != protocol {
-		return errors.New("it is of another release of kith-cluster")
-	}
-	s, err := g.Location.open(ctx)
-	if err != nil {
-		return err
-	}
-	defer s.bucket.Close()
-	return s.find(ctx, probeKey)
-}
-
-var errDismissed = errors.New("the shift is over")
-
-// follow does a duty until its job is done, the shift ends, or it has had nothing
-// to do for idleTime.
-func (h *hand) follow(ctx context.Context, d duty) (outcome, error) {
-	defer h.idle.Reset(idleTime)
-	ctx, stop := context.WithCancelCause(ctx)
-	defer stop(nil)
-	go func() { stop(h.heartbeat(ctx)) }()
-
-	s, err := d.Location.open(ctx)
-	if err != nil {
-		return outcome{}, err
-	}
-	defer s.bucket.Close()
-	shardTime, err := h.shards.Follow(ctx, s, d.Job, d.Shards)
-	switch {
-	case err == nil || errors.Is(err, shard.ErrWaiting) || errors.Is(context.Cause(ctx), errDismissed):
-		return outcome{Done: err == nil, ShardTime: shardTime}, nil
-	case ctx.Err() != nil:
-		return outcome{}, temporal.NewApplicationError("it was stopped, or cut off from Temporal", "stopped")
-	case errors.As(err, new(setback)):
-		return outcome{}, temporal.NewApplicationError(err.Error(), "store")
-	}
-	return outcome{}, temporal.NewNonRetryableApplicationError(err.Error(), "fit", nil)
-}
-
-// heartbeat returns once the activity should end. The SDK's own would end it the
-// first time that a busy server took a second to answer.
-func (h *hand) heartbeat(ctx context.Context) error {
-	token := activity.GetInfo(ctx).TaskToken
-	for heard := time.Now(); pause(ctx, heartbeatEvery); {
-		request, cancel := context.WithTimeout(ctx, silence)
-		err := h.server.RecordActivityHeartbeat(request, token)
-		cancel()
-		switch {
-		case err == nil:
-			heard = time.Now()
-		case temporal.IsCanceledError(err) || errors.As(err, new(*serviceerror.NotFound)):
-			return errDismissed
-		case time.Since(heard) > silence:
-			return err
+func (h *hand) open(ctx context.Context, l location) (*store, error) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.store == nil || h.store.location != l {
+		opened, err := l.open(ctx)
+		if err != nil {
+			return nil, err
 		}
+		h.store = opened // the one before may be in use, and its connections time out
 	}
-	return nil
+	return h.store.metered(), nil
+}
+
+// greet gives the name of the worker's own queue, if it can serve the fit.
+func (h *hand) greet(ctx context.Context, g greeting) (string, error) {
+	if g.Protocol != protocol {
+		return "", fmt.Errorf("%s is of another release of kith-cluster", h.name)
+	}
+	s, err := h.open(ctx, g.Location)
+	if err == nil {
+		err = s.find(ctx, probeKey)
+	}
+	if err != nil {
+		return "", fmt.Errorf("%s cannot serve: %w", h.name, err)
+	}
+	return h.name, nil
+}
+
+func (h *hand) step(ctx context.Context, t task) (effort, error) {
+	defer h.idle.Reset(idleTime)
+	ctx, done := context.WithCancel(ctx)
+	defer done()
+	go func() {
+		for pause(ctx, silence/5) { // the SDK passes on only as many as are needed
+			activity.RecordHeartbeat(ctx)
+		}
+	}()
+	s, err := h.open(ctx, t.Location)
+	if err != nil {
+		return effort{}, err
+	}
+	took, err := h.shards.Do(ctx, s, t.Job, t.Step, t.Shard, t.Hosted)
+	select {
+	case <-h.stopped:
+		return effort{}, temporal.NewNonRetryableApplicationError("it was stopped", stoppedError, nil)
+	default:
+	}
+	if err != nil && ctx.Err() != nil {
+		return effort{}, ctx.Err()
+	}
+	return effort{took, s.moved.Load()}, forTemporal(err)
 }

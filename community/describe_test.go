@@ -57,6 +57,11 @@ func TestNames(t *testing.T) {
 		"whole phrases": {text, [][]string{around("direct volume rendering", english...), around("graph layout", english...)}, []string{"Direct volume rendering", "Graph layout"}},
 		"French":        {text, [][]string{around("la qualité de l'eau", french...), around("la politique agricole", french...)}, []string{"Qualité de l'eau", "Politique agricole"}},
 		"Chinese":       {text, [][]string{around("机器学习", chinese...), around("气候变化", chinese...)}, []string{"机器学习", "气候变化"}},
+		"tags in any order": {
+			dataset.Column{Name: "about", Role: dataset.Text},
+			[][]string{{"oboe harp a1 b1 c1", "a2 b2 c2 harp oboe", "a3 oboe harp b3 c3", "a4 b4 harp oboe c4", "oboe a5 b5 c5 d5"}, {"rook a6 b6 c6 d6", "a7 b7 c7 d7 rook", "rook a8 b8 c8 d8"}},
+			[]string{"Oboe", "Rook"},
+		},
 		"keywords": {
 			dataset.Column{Name: "Author Keywords", Role: dataset.Text},
 			[][]string{{"Level of Detail; x", "level of detail; y", "level of details"}, {"Tree-maps; z", "treemaps", "treemaps; w"}},

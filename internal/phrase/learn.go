@@ -187,7 +187,19 @@ func (l *learner) isPhrase(r *run) bool {
 	first := l.strings.View(int(l.text[at]))
 	isShort := length == 1 && (utf8.RuneCountInString(first) < 2 || len(first) < 3 && first == strings.ToLower(first))
 	isHalf := r.listed < 2 && !r.isItem() && float64(r.mostExtended) >= halfShare*float64(r.uses)
-	return !isShort && !isHalf && l.isSubstance(at) && l.isSubstance(at+length-1)
+	return !isShort && !isHalf && l.isSubstance(at) && l.isSubstance(at+length-1) && (r.listed > 0 || l.isOrdered(l.text[at:at+length]))
+}
+
+// isOrdered tells a phrase from words that only keep company, as in a list of tags: those come in either order.
+func (l *learner) isOrdered(spellings []int32) bool {
+	for i := 1; i < len(spellings); i++ {
+		a, b := l.wordOf[spellings[i-1]], l.wordOf[spellings[i]]
+		forwards, recurs := l.extended[[2]int32{a, b}]
+		if backwards, turns := l.extended[[2]int32{b, a}]; recurs && turns && 2*l.runs[backwards].uses >= l.runs[forwards].uses {
+			return false
+		}
+	}
+	return true
 }
 
 // Merits beside 1, that of a phrase of two words. They were set by reading the names

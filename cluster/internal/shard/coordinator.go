@@ -18,8 +18,8 @@ import (
 type Coordinator struct {
 	Store  Store
 	Shards int
-	// Run has a Worker follow each shard of the job in a folder, while it calls lead.
-	Run      func(ctx context.Context, folder string, lead Lead) error
+	// Run takes a job to its end.
+	Run      func(context.Context, *Run) error
 	Threads  int
 	Progress progress.Func
 
@@ -31,15 +31,9 @@ type Coordinator struct {
 	cut    string // the digest of the shards
 }
 
-// Lead takes a job to its end, and calls stepped after each step. After a failure
-// it may be called again.
-type Lead func(ctx context.Context, stepped func()) error
-
 // Times says where a fit's time went.
 type Times struct {
-	// Rounds has each round of training, and Merges the part of it that came
-	// after the last shard's report.
-	Rounds, Merges []time.Duration
+	Rounds []*Round // of training
 	// Training and Inference are the sums over whole jobs.
 	Training, Inference time.Duration
 }
@@ -71,28 +65,6 @@ func (c *Coordinator) Distribute(ctx context.Context, task *learn.Task, parts in
 // Begun reports whether all the shards have been stored.
 func (c *Coordinator) Begun() bool { return c.cut != "" }
 
-// run sees a job through, adds its time to total, and tells finished of the steps
-// that were left to do.
-func (c *Coordinator) run(ctx context.Context, j *job, total *time.Duration, finished func(step int, took, finishing time.Duration)) error {
-	defer func(started time.Time) { *total += time.Since(started) }(time.Now())
-	j.Cut, j.Shards = c.cut, c.Shards
-	j.folder = "job-" + digest(j)
-	if step, err := j.openStep(ctx, c.Store); err != nil || j.isOver(step) {
-		return err
-	}
-	if err := put(ctx, c.Store, j.key(), j); err != nil {
-		return err
-	}
-	opened := time.Now()
-	return c.Run(ctx, j.folder, func(ctx context.Context, stepped func()) error {
-		return j.lead(ctx, c.Store, func(step int, done time.Time) {
-			finished(step, time.Since(opened), time.Since(done))
-			opened = time.Now()
-			stepped()
-		})
-	})
-}
-
 // Train implements learn.Remote.
 func (c *Coordinator) Train(ctx context.Context, lessons []learn.Lesson, tick func(epochs int)) ([]learn.Learned, error) {
 	j := &job{Lessons: make([]*lesson, len(lessons))}
@@ -104,10 +76,10 @@ func (c *Coordinator) Train(ctx context.Context, lessons []learn.Lesson, tick fu
 	}
 	var told int
 	var epochSeconds []float64
-	err = c.run(ctx, j, &c.Times.Training, func(step int, took, merging time.Duration) {
-		c.Times.Rounds, c.Times.Merges = append(c.Times.Rounds, took), append(c.Times.Merges, merging)
+	err = c.run(ctx, j, &c.Times.Training, func(step int, r *Round) {
+		c.Times.Rounds = append(c.Times.Rounds, r)
 		epochs := j.epochsBefore(step + 1)
-		epochSeconds = append(epochSeconds, took.Seconds()/(epochs-j.epochsBefore(step)))
+		epochSeconds = append(epochSeconds, r.Whole.Seconds()/(epochs-j.epochsBefore(step)))
 		tick(int(epochs) - told)
 		told = int(epochs)
 	})
@@ -136,8 +108,8 @@ func (j *job) epochsBefore(step int) (epochs float64) {
 	return epochs
 }
 
-// Median is the zero value if there are no values.
-func Median[T float64 | time.Duration](values []T) T {
+// Median is 0 if there are no values.
+func Median(values []float64) float64 {
 	if len(values) == 0 {
 		return 0
 	}
@@ -196,7 +168,7 @@ func (c *Coordinator) infer(ctx context.Context, requests []request, progress pr
 			return err
 		}
 	}
-	err = c.run(ctx, j, &c.Times.Inference, func(stage int, _, _ time.Duration) {
+	err = c.run(ctx, j, &c.Times.Inference, func(stage int, _ *Round) {
 		progress.Report("embedding", stage+1, j.Passes[0].Stages)
 	})
 	for i, r := range requests {

@@ -50,7 +50,7 @@ func (c *cutter) cut(shard int) *contents {
 			seeds = append(seeds, cover.Membership{Node: place, Community: c.Seeds.Communities[at], Strength: c.Seeds.Strength(at)})
 		}
 	}
-	s.seeds = *cover.New(len(s.nodes), c.Seeds.Names, seeds)
+	s.seeds = cover.New(len(s.nodes), make([]string, s.Classes), seeds)
 	if m := c.Features.Dense; m != nil {
 		_, s.DenseCols = m.Shape()
 	}

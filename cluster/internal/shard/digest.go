@@ -26,7 +26,10 @@ type digestingStore struct {
 
 func (s *digestingStore) Put(ctx context.Context, key string, write func(io.Writer) error) error {
 	hash := sha256.New()
-	err := s.Store.Put(ctx, key, func(w io.Writer) error { return write(io.MultiWriter(w, hash)) })
+	err := s.Store.Put(ctx, key, func(w io.Writer) error {
+		hash.Reset() // the store may try again
+		return write(io.MultiWriter(w, hash))
+	})
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.hashes[key] = hash.Sum(nil)

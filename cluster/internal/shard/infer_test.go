@@ -59,7 +59,7 @@ func randomTask(nodes, classes, sparseCols, denseCols int, weighted bool) *learn
 
 func distribute(t *testing.T, task *learn.Task, shards int, worker *Worker) *Coordinator {
 	t.Helper()
-	t.Cleanup(worker.ReleaseIfIdle)
+	t.Cleanup(worker.Release)
 	c := inProcess(newMemoryStore(), shards, worker)
 	check(t, c.Distribute(t.Context(), task, 1, func(parts int) ([]int32, error) {
 		return partition.Split(t.Context(), task.Graph, parts, partition.Options{Threads: 1})

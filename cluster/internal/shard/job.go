@@ -2,26 +2,21 @@ package shard
 
 import (
 	"context"
-	"fmt"
-	"io"
+	"errors"
+	"io/fs"
 	"slices"
-	"strconv"
+	"sync"
 	"time"
 
 	"github.com/kith/kith/internal/base/parallel"
 	"github.com/kith/kith/internal/modelfile"
 )
 
-// A job is work in steps, on one or more networks. The coordinator opens a step,
-// every shard does it, and the coordinator finishes it and opens the next.
-//
-// They tell each other by empty objects in the store, where the step's data has
-// to pass anyway. A message through Temporal takes tens of milliseconds, and those
-// of one workflow go one at a time. The same objects say where to resume.
+// A job is work in steps, on one or more networks. Every shard does a step, and
+// then the coordinator finishes it.
 type job struct {
-	folder  string // named by a digest of the rest
-	Cut     string // the digest of the shards
-	Shards  int
+	folder  string    // named by a digest of the rest
+	Cut     string    // the digest of the shards
 	Lessons []*lesson `json:",omitempty"`
 	Passes  []*pass   `json:",omitempty"`
 }
@@ -38,9 +33,10 @@ type strand interface {
 
 func (*job) bind(*modelfile.Binder) {}
 
-func (j *job) key() string                { return j.folder + "/job" }
-func (j *job) openFolder() string         { return j.folder + "/open" }
-func (j *job) doneFolder(step int) string { return fmt.Sprintf("%s/done-%d", j.folder, step) }
+func (j *job) key() string { return j.folder + "/job" }
+
+// nextKey holds the first step that is not finished, for a later attempt at the fit.
+func (j *job) nextKey() string { return j.folder + "/next" }
 
 // strands lists those that take part in a step. There are none after the last.
 func (j *job) strands(step int) (all []strand) {
@@ -53,85 +49,82 @@ func (j *job) strands(step int) (all []strand) {
 	return slices.DeleteFunc(all, func(s strand) bool { return step >= s.steps() })
 }
 
-func (j *job) isOver(step int) bool { return len(j.strands(step)) == 0 }
-
-// openStep is the step that shards are to do, or -1 if none was opened.
-func (j *job) openStep(ctx context.Context, store Store) (int, error) {
-	steps, err := marks(ctx, store, j.openFolder())
-	return slices.Max(append(steps, -1)), err
-}
-
-// lead takes the job from the step that is open to its end. It tells finished
-// of each step, and of when the last shard had done it.
-func (j *job) lead(ctx context.Context, store Store, finished func(step int, done time.Time)) error {
-	step, err := j.openStep(ctx, store)
-	if err == nil && step < 0 {
-		step, err = 0, mark(ctx, store, j.openFolder(), 0)
-	}
-	for ; err == nil && !j.isOver(step); step++ {
-		err = await(ctx, pollTime, func() (bool, error) {
-			done, err := marks(ctx, store, j.doneFolder(step))
-			return len(done) == j.Shards, err
-		})
-		done := time.Now()
-		if err == nil {
-			err = j.eachStrand(ctx, store, step, strand.finish)
-		}
-		if err == nil {
-			err = mark(ctx, store, j.openFolder(), step+1)
-		}
-		if err == nil {
-			finished(step, done)
-			err = j.tidy(ctx, store, step) // while the shards are at work
-		}
-	}
-	return err
-}
-
 func (j *job) eachStrand(ctx context.Context, store Store, step int, do func(strand, context.Context, Store, int) error) error {
 	strands := j.strands(step)
 	return parallel.Try(ctx, 2, len(strands), 1, func(_, i, _ int) error { return do(strands[i], ctx, store, step) })
 }
 
-func (j *job) tidy(ctx context.Context, store Store, step int) error {
-	for _, name := range []string{markKey(j.openFolder(), step), j.doneFolder(step)} {
-		if err := store.Remove(ctx, name); err != nil {
-			return err
-		}
-	}
-	return j.eachStrand(ctx, store, step, strand.tidy)
+// Run is a job under way. For each step from Next to Steps, a [Worker] must Do
+// each shard, and then Finish must be called.
+type Run struct {
+	Folder        string
+	Shards, Steps int
+
+	job      *job
+	finished func(step int, r *Round)
+	tidy     func(step int)
+
+	mu     sync.Mutex
+	next   int
+	opened time.Time
 }
 
-func markKey(folder string, number int) string { return fmt.Sprintf("%s/%d", folder, number) }
-
-func mark(ctx context.Context, store Store, folder string, number int) error {
-	return store.Put(ctx, markKey(folder, number), func(io.Writer) error { return nil })
+// Round is what a step took. Slowest and Bytes are for the caller of Finish to fill in.
+type Round struct {
+	Whole, Merging, Slowest time.Duration
+	Bytes                   int64
 }
 
-// marks lists the numbers that are marked in a folder.
-func marks(ctx context.Context, store Store, folder string) (numbers []int, err error) {
-	names, err := store.List(ctx, folder)
-	for _, name := range names {
-		if number, err := strconv.Atoi(name); err == nil { // else it is still being written
-			numbers = append(numbers, number)
-		}
-	}
-	return numbers, err
+// Next is the first step that is not finished.
+func (r *Run) Next() int {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.next
 }
 
-const pollTime = time.Millisecond
-
-// await asks until the answer is yes, at first after each pause. It asks less often
-// as time passes, so that a long wait costs few requests and is overslept by little.
-func await(ctx context.Context, pause time.Duration, isReady func() (bool, error)) error {
-	for started := time.Now(); ; {
-		if ready, err := isReady(); ready || err != nil {
-			return err
-		}
-		select {
-		case <-time.After(min(max(time.Since(started)/32, pause), time.Second)):
-		case <-ctx.Done():
-			return context.Cause(ctx)
-		}
+// Finish may be called again for a step, and then gives no Round.
+func (r *Run) Finish(ctx context.Context, store Store, step int) (*Round, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if step != r.next {
+		return nil, nil
 	}
+	started := time.Now()
+	if err := r.job.eachStrand(ctx, store, step, strand.finish); err != nil {
+		return nil, err
+	}
+	if err := put(ctx, store, r.job.nextKey(), &array[int32]{[]int32{int32(step + 1)}}); err != nil {
+		return nil, err
+	}
+	round := &Round{Whole: time.Since(r.opened), Merging: time.Since(started)}
+	r.next, r.opened = step+1, time.Now()
+	r.finished(step, round)
+	r.tidy(step)
+	return round, nil
+}
+
+// run sees what is left of a job through, adds its time to total, and tells finished of each step.
+func (c *Coordinator) run(ctx context.Context, j *job, total *time.Duration, finished func(step int, r *Round)) error {
+	defer func(started time.Time) { *total += time.Since(started) }(time.Now())
+	j.Cut = c.cut
+	j.folder = "job-" + digest(j)
+	r := &Run{Folder: j.folder, Shards: c.Shards, job: j, finished: finished}
+	for len(j.strands(r.Steps)) > 0 {
+		r.Steps++
+	}
+	next := array[int32]{[]int32{0}}
+	if err := get(ctx, c.Store, j.nextKey(), &next); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if r.next = int(next.values[0]); r.next >= r.Steps {
+		return nil
+	}
+	if err := put(ctx, c.Store, j.key(), j); err != nil {
+		return err
+	}
+	var tidying sync.WaitGroup // while the shards are at work; what it leaves goes at the end of the fit
+	defer tidying.Wait()
+	r.tidy = func(step int) { tidying.Go(func() { _ = j.eachStrand(ctx, c.Store, step, strand.tidy) }) }
+	r.opened = time.Now()
+	return c.Run(ctx, r)
 }

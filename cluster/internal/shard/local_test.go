@@ -5,12 +5,11 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"io/fs"
 	"maps"
 	"strings"
 	"sync"
 	"testing"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/kith/kith/internal/base/list"
 )
@@ -35,20 +34,9 @@ func (s *memoryStore) Get(_ context.Context, key string, read func(io.Reader, in
 	contents, found := s.objects[key]
 	s.mu.Unlock()
 	if !found {
-		return fmt.Errorf("there is no %s", key)
+		return fmt.Errorf("%s: %w", key, fs.ErrNotExist)
 	}
 	return read(bytes.NewReader(contents), int64(len(contents)))
-}
-
-func (s *memoryStore) List(_ context.Context, folder string) (names []string, err error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for key := range s.objects {
-		if name, found := strings.CutPrefix(key, folder+"/"); found {
-			names = append(names, name)
-		}
-	}
-	return names, nil
 }
 
 func (s *memoryStore) Remove(_ context.Context, name string) error {
@@ -63,14 +51,21 @@ func newMemoryStore() *memoryStore { return &memoryStore{objects: map[string][]b
 // inProcess is a coordinator with one worker.
 func inProcess(store Store, shards int, worker *Worker) *Coordinator {
 	c := &Coordinator{Store: store, Shards: shards, Threads: 1}
-	c.Run = func(ctx context.Context, folder string, lead Lead) error {
-		group, ctx := errgroup.WithContext(ctx)
-		group.Go(func() error { return lead(ctx, func() {}) })
-		group.Go(func() error {
-			_, err := worker.Follow(ctx, store, folder, list.Indices[int](c.Shards))
-			return err
-		})
-		return group.Wait()
+	c.Run = func(ctx context.Context, r *Run) error {
+		shards := list.Indices[int](r.Shards)
+		for step := r.Next(); step < r.Steps; step++ {
+			for _, shard := range shards {
+				if _, err := worker.Do(ctx, store, r.Folder, step, shard, shards); err != nil {
+					return err
+				}
+			}
+			for range 2 { // as after an answer that was lost
+				if _, err := r.Finish(ctx, store, step); err != nil {
+					return err
+				}
+			}
+		}
+		return nil
 	}
 	return c
 }

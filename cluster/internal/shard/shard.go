@@ -1,6 +1,6 @@
 // Package shard divides the networks' work in a fit among machines that share
-// only a Store. A Coordinator cuts the task into shards and leads jobs of steps,
-// which Workers follow on their shards. Which worker has which, and what happens
+// only a Store. A Coordinator cuts the task into shards and plans jobs of steps,
+// which Workers do on their shards. Which worker has which, and what happens
 // when one of them fails, is left to package cluster.
 //
 // Every step reads only what earlier steps stored and is deterministic, so it can
@@ -32,7 +32,7 @@ type contents struct {
 	nodes  []int32 // as the whole graph numbers them, ascending
 	graph  graph.Graph
 	part   []int32
-	seeds  cover.Cover // its own only
+	seeds  *cover.Cover // its own only, with empty names
 	sparse matrix.Sparse
 
 	// Inference is on its own nodes, with all their links; see sharded.Shard.
@@ -47,15 +47,10 @@ func (c *contents) bind(b *modelfile.Binder) {
 		modelfile.Bind(b, name, values)
 	}
 	modelfile.Bind(b, "strengths", &c.strengths)
-	bindRows := func(name string, offsets *[]int64, indices *[]int32, values *[]float32) {
-		modelfile.Bind(b, name+".offsets", offsets)
-		modelfile.Bind(b, name+".indices", indices)
-		modelfile.BindOptional(b, name+".values", values)
-	}
-	bindRows("graph", &c.graph.Offsets, &c.graph.Targets, &c.graph.Weights)
-	bindRows("links", &c.links.Offsets, &c.links.Targets, &c.links.Weights)
-	bindRows("seeds", &c.seeds.Offsets, &c.seeds.Communities, &c.seeds.Strengths)
-	bindRows("sparse", &c.sparse.Offsets, &c.sparse.Indices, &c.sparse.Values)
+	modelfile.BindGraph(b, "graph", &c.graph)
+	modelfile.BindGraph(b, "links", &c.links)
+	modelfile.BindCover(b, "seeds", &c.seeds)
+	modelfile.BindSparse(b, "sparse", &c.sparse, c.SparseCols)
 }
 
 func contentsKey(shard int) string { return fmt.Sprintf("shards/%d/contents", shard) }
@@ -84,7 +79,6 @@ func load(ctx context.Context, store Store, number, threads int, memory int64) (
 	s = &loaded{number: number, threads: threads, replicas: map[*lesson]*replica{}, space: scratch.NewSpace("", memory)}
 	err = read(ctx, store, contentsKey(number), s.space, func(contents []byte) error { return decode(contents, &s.contents) })
 	if err == nil {
-		s.seeds.Names, s.sparse.Cols = make([]string, s.Classes), s.SparseCols
 		s.inference = sharded.Shard{Links: &s.links, Strengths: s.strengths, MeanWeight: s.MeanWeight}
 		s.size = gnn.Size{
 			Nodes: len(s.nodes), Links: s.graph.Links(), Parts: int(slices.Max(s.part)) + 1, Classes: s.Classes,

@@ -13,12 +13,10 @@ import (
 // whole or not at all, and writing it again gives the same bytes.
 type Store interface {
 	Put(ctx context.Context, key string, write func(io.Writer) error) error
+	// Get fails with fs.ErrNotExist if there is no such object.
 	Get(ctx context.Context, key string, read func(r io.Reader, size int64) error) error
-	// List names the objects in a folder, if there are any. It may also give
-	// the temporary names of some that are being written.
-	List(ctx context.Context, folder string) ([]string, error)
-	// Remove deletes an object, or all that are below a folder, if there are any.
-	Remove(ctx context.Context, name string) error
+	// Remove deletes the objects below a folder, if there are any.
+	Remove(ctx context.Context, folder string) error
 }
 
 // An object is something kept in a Store: its exported fields as JSON, and the

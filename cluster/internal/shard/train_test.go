@@ -2,10 +2,8 @@ package shard
 
 import (
 	"context"
-	"errors"
 	"math"
 	"testing"
-	"time"
 
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/gnn"
@@ -68,17 +66,6 @@ func TestNoLessonsNeedNoWorkers(t *testing.T) {
 	c.Run = nil
 	if learned, err := c.Train(t.Context(), nil, nil); len(learned) > 0 || err != nil {
 		t.Errorf("got %v, %v", learned, err)
-	}
-}
-
-func TestAWorkerWithNoCoordinatorGivesUp(t *testing.T) {
-	_, c := islands(t, 2)
-	c.Run = func(ctx context.Context, folder string, _ Lead) error {
-		_, err := (&Worker{Patience: time.Millisecond}).Follow(ctx, c.Store, folder, []int{0})
-		return err
-	}
-	if _, err := c.Train(t.Context(), []learn.Lesson{{Config: gnn.Default(gnn.GCN), Until: 1}}, nil); !errors.Is(err, ErrWaiting) {
-		t.Errorf("got %v", err)
 	}
 }
 

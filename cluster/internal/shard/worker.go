@@ -3,7 +3,6 @@ package shard
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -12,96 +11,65 @@ import (
 )
 
 // Worker does the steps of jobs on shards, one at a time, and keeps the shards
-// loaded. The zero value uses every core, keeps any number, and waits for ever.
+// loaded. The zero value uses every core, and keeps any number.
 type Worker struct {
 	Threads int
 	// Memory is the bytes that it may use; 0 is no limit. It holds shards in up to
 	// half, and loads those that do not fit again for each step.
 	Memory int64
-	// Patience is how long to wait for the next step.
-	Patience time.Duration
 	// Loaded, if set, hears of each shard that is fetched, guests and all.
 	Loaded func(shard, nodes int)
 
-	mu        sync.Mutex
-	following int    // jobs
-	cut       string // that the shards are of
-	shards    map[int]*loaded
+	mu     sync.Mutex
+	job    *job // the last
+	shards map[int]*loaded
 }
 
-// ErrWaiting says that no step was opened within a Worker's Patience: another
-// worker is slow, or the coordinator is gone.
-var ErrWaiting = errors.New("the next step has not been opened")
-
-// Follow does what is left of the job in a folder on some of its shards. For a job
-// of training it gives the time of its slowest shard, as a median over the rounds.
-func (w *Worker) Follow(ctx context.Context, store Store, folder string, shards []int) (time.Duration, error) {
-	j := &job{folder: folder}
-	if err := get(ctx, store, j.key(), j); err != nil {
-		return 0, err
-	}
-	defer w.begin(shards)()
-	var rounds []time.Duration
-	for last := -1; !j.isOver(last + 1); {
-		step, err := w.awaitStep(ctx, store, j, last)
-		if err != nil || j.isOver(step) {
-			return Median(rounds), err
-		}
-		var done []int
-		if last < 0 { // another worker may have had these shards
-			if done, err = marks(ctx, store, j.doneFolder(step)); err != nil {
-				return 0, err
-			}
-		}
-		var slowest time.Duration
-		for _, shard := range slices.DeleteFunc(slices.Clone(shards), func(shard int) bool { return slices.Contains(done, shard) }) {
-			started := time.Now()
-			if err := w.do(ctx, store, j, step, shard); err != nil {
-				return 0, fmt.Errorf("shard %d: %w", shard, err)
-			}
-			slowest = max(slowest, time.Since(started))
-		}
-		if last = step; j.Lessons != nil {
-			rounds = append(rounds, slowest)
-		}
-	}
-	return Median(rounds), nil
-}
-
-func (w *Worker) awaitStep(ctx context.Context, store Store, j *job, after int) (step int, err error) {
-	started := time.Now()
-	// Many workers must not swamp the store, and their reports take longer to merge.
-	err = await(ctx, max(pollTime, pollTime*time.Duration(j.Shards)/8), func() (ready bool, err error) {
-		if step, err = j.openStep(ctx, store); err == nil && step <= after && w.Patience > 0 && time.Since(started) > w.Patience {
-			err = ErrWaiting
-		}
-		return step > after, err
-	})
-	return step, err
-}
-
-func (w *Worker) do(ctx context.Context, store Store, j *job, step, shard int) error {
+// Do does a shard's part in a step of the job in a folder, and gives the time
+// that it took once its turn had come. It lets go of all shards but those hosted.
+func (w *Worker) Do(ctx context.Context, store Store, folder string, step, shard int, hosted []int) (time.Duration, error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	s, err := w.take(ctx, store, j, shard)
+	started := time.Now()
+	if err := w.turnTo(ctx, store, folder); err != nil {
+		return 0, err
+	}
+	w.drop(hosted)
+	s, err := w.take(ctx, store, shard)
 	if err != nil {
-		return err
+		return 0, fmt.Errorf("shard %d: %w", shard, err)
 	}
 	defer w.keep(s)
-	for _, strand := range j.strands(step) {
+	for _, strand := range w.job.strands(step) {
 		if err := strand.do(ctx, store, step, s); err != nil {
-			return err
+			return 0, fmt.Errorf("shard %d: %w", shard, err)
 		}
 	}
-	return mark(ctx, store, j.doneFolder(step), shard)
+	return time.Since(started), nil
+}
+
+// turnTo fetches a job if it is not the last one, and ends any training under way.
+func (w *Worker) turnTo(ctx context.Context, store Store, folder string) error {
+	if w.job != nil && w.job.folder == folder {
+		return ctx.Err()
+	}
+	j := &job{folder: folder}
+	if err := get(ctx, store, j.key(), j); err != nil {
+		return err
+	}
+	if w.job == nil || w.job.Cut != j.Cut {
+		w.drop(nil)
+		w.shards = map[int]*loaded{}
+	}
+	for _, s := range w.shards {
+		clear(s.replicas)
+	}
+	w.job = j
+	return nil
 }
 
 // take gives a shard from those that are kept, or else from the store.
-func (w *Worker) take(ctx context.Context, store Store, j *job, shard int) (*loaded, error) {
-	if w.cut != j.Cut {
-		w.drop(nil)
-		w.cut, w.shards = j.Cut, map[int]*loaded{}
-	}
+func (w *Worker) take(ctx context.Context, store Store, shard int) (*loaded, error) {
 	if s := w.shards[shard]; s != nil {
 		delete(w.shards, shard)
 		return s, nil
@@ -134,32 +102,18 @@ func (w *Worker) keep(s *loaded) {
 	w.shards[s.number] = s
 }
 
-// ReleaseIfIdle frees all that the worker holds, unless it is following a job.
-func (w *Worker) ReleaseIfIdle() {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	if w.following == 0 {
+// Release frees all that the worker holds, unless it is at work.
+func (w *Worker) Release() {
+	if w.mu.TryLock() {
+		defer w.mu.Unlock()
 		w.drop(nil)
 	}
 }
 
-// begin readies the worker for a job on some shards, until end is called.
-func (w *Worker) begin(shards []int) (end func()) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.drop(shards)
-	w.following++
-	return func() {
-		w.mu.Lock()
-		defer w.mu.Unlock()
-		w.following--
-	}
-}
-
-// drop lets go of all shards but the given ones, and of any training under way.
+// drop lets go of all shards but the given ones.
 func (w *Worker) drop(but []int) {
 	for number, s := range w.shards {
-		if clear(s.replicas); !slices.Contains(but, number) {
+		if !slices.Contains(but, number) {
 			s.close()
 			delete(w.shards, number)
 		}

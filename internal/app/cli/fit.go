@@ -59,12 +59,13 @@ func (a *app) makeFit(cmd *cobra.Command, connect Connect) {
 			tempDir = filepath.Dir(out.path)
 		}
 		var cluster *Cluster
+		var saved bool
 		if connect != nil { // before reading, so that a wrong address wastes no time
 			var err error
 			if cluster, err = connect(ctx, a.resources(f.memory), tempDir); err != nil {
 				return err
 			}
-			defer cluster.Close()
+			defer func() { cluster.Close(!saved) }()
 		}
 		data, options, err := a.loadForTraining(ctx, args[0], f, tempDir)
 		if err != nil {
@@ -88,6 +89,7 @@ func (a *app) makeFit(cmd *cobra.Command, connect Connect) {
 				return err
 			}
 			kith.RemoveCheckpoints(options.Checkpoints)
+			saved = true
 		}
 		return a.reportFit(model.Summary(), out.path, seconds, cluster)
 	}

@@ -46,7 +46,8 @@ type Cluster struct {
 	Remote learn.Remote
 	// Describe gives what to add to the fit's JSON, and a few words for its text.
 	Describe func() (stats any, division string)
-	Close    func()
+	// Close leaves the work of a fit that failed, for another attempt.
+	Close func(failed bool)
 }
 
 // Connect reaches a cluster. Any temporary files belong in tempDir.

@@ -86,7 +86,7 @@ func (x *trial) addWorker() {
 
 // startFit trains a network whose nodes carry beliefs from round to round.
 func (x *trial) startFit(args ...string) *child {
-	fit := []string{"fit", x.data, "--model=appnp", "--epochs=100", "--hidden=16", "--shards=4", "--wait=90s", "--store", x.store, "-o", x.out}
+	fit := []string{"fit", x.data, "--model=appnp", "--epochs=60", "--hidden=16", "--shards=4", "--wait=90s", "--store", x.store, "-o", x.out}
 	return start(x, "kith-cluster", slices.Concat(fit, []string{fmt.Sprint("--workers=", max(1, len(x.workers)))}, x.connection, args)...)
 }
 
@@ -113,6 +113,8 @@ func roundsOf(fit *child) int {
 	return rounds
 }
 
+const keptNote = "The same command goes on"
+
 // ends waits for a process, and checks its status and what it said.
 func (x *trial) ends(c *child, status int, pattern string) {
 	x.Helper()
@@ -120,11 +122,10 @@ func (x *trial) ends(c *child, status int, pattern string) {
 	if said := c.output.String(); c.cmd.ProcessState.ExitCode() != status || !regexp.MustCompile(pattern).MatchString(said) {
 		x.Fatalf("want status %d and %q, got %v and:\n%s", status, pattern, c.cmd.ProcessState, said)
 	}
-	if left, _ := os.ReadDir(x.store); len(left) > 0 {
-		x.Errorf("%s was left in the store", left[0].Name())
-	}
-	if left, _ := filepath.Glob(x.out + "?*"); len(left) > 0 {
-		x.Errorf("%s was left beside the model", left[0])
+	inStore, _ := os.ReadDir(x.store)
+	besideModel, _ := filepath.Glob(x.out + "?*")
+	if kept := strings.Count(c.output.String(), keptNote); len(inStore) != kept || len(besideModel) != kept {
+		x.Errorf("the store has %v, and the model's folder %q, after:\n%s", inStore, besideModel, c.output.String())
 	}
 }
 
@@ -143,7 +144,7 @@ func (x *trial) givesTheModel(fit *child, pattern string) {
 func TestOnRealServers(t *testing.T) {
 	t.Parallel()
 	s := &scene{data: filepath.Join(t.TempDir(), "data")}
-	s.server = startTemporal(t, "--namespace=other")
+	s.server = startTemporalOn(t, here, "--namespace=other")
 	check(t, exec.Command("kith", "generate", "attributed", "--nodes=3000", "--features=16", "--words=6", "--labelled=0.1", "-o", s.data).Run())
 
 	x := s.newTrial(t, 2)
@@ -204,7 +205,7 @@ func joiningWorker(t *testing.T, s *scene) {
 		return nil
 	})
 	fit.stop(t)
-	x.ends(fit, 1, "kith-cluster: interrupted\n$")
+	x.ends(fit, 1, keptNote+".*\nkith-cluster: interrupted\n$")
 	x.givesTheModel(x.startFit(), "")
 }
 
@@ -222,7 +223,7 @@ func forgetfulServer(t *testing.T, s *scene) { restart(t, s) }
 
 func restart(t *testing.T, s *scene, args ...string) {
 	own := *s
-	own.server = startTemporal(t, args...)
+	own.server = startTemporalOn(t, here, args...)
 	x := own.newTrial(t, 2)
 	fit := x.startFit()
 	resume := x.pauseAfterRound(fit)
@@ -264,14 +265,14 @@ func killedCoordinator(t *testing.T, s *scene) {
 }
 
 func onS3(t *testing.T, s *scene) {
-	bucket, port := startS3(t)
+	bucket, address := startS3(t, here)
 	x := s.newTrial(t, 2)
-	x.ends(x.startFit("--store", bucketURL("missing", port)), 1, `^kith-cluster: cannot reach the store s3://missing: .*NoSuchBucket.*\n$`)
-	x.ends(x.startFit("--store", bucketURL("kith", ports(t, 1)[0])), 1, `^kith-cluster: cannot reach the store s3://kith: .*refused.*\n$`)
+	x.ends(x.startFit("--store", bucketURL("missing", address)), 1, `^kith-cluster: cannot reach the store s3://missing: .*NoSuchBucket.*\n$`)
+	x.ends(x.startFit("--store", bucketURL("kith", net.JoinHostPort(loopback, ports(t, 1)[0]))), 1, `^kith-cluster: cannot reach the store s3://kith: .*refused.*\n$`)
 	stranger := s.newTrial(t, 0, "--task-queue=strangers")
 	start(t, "env", append([]string{"AWS_SECRET_ACCESS_KEY=mistyped", "kith-cluster", "worker"}, stranger.connection...)...)
-	x.ends(stranger.startFit("--store", bucketURL("kith", port)), 1, `kith-cluster: kith-worker:\S+ cannot serve: cannot read probe from the store s3://kith: .*403`)
-	x.givesTheModel(x.startFit("--store", bucketURL("kith/some/folder", port)), "^Found 2 workers")
+	x.ends(stranger.startFit("--store", bucketURL("kith", address)), 1, `kith-cluster: kith-worker:\S+ cannot serve: cannot read probe from the store s3://kith: .*403`)
+	x.givesTheModel(x.startFit("--store", bucketURL("kith/some/folder", address)), "^Found 2 workers")
 	left, _, err := bucket.ListPage(t.Context(), blob.FirstPageToken, 10, nil)
 	check(t, err)
 	if len(left) != 1 || left[0].Key != "other" {
@@ -292,12 +293,18 @@ func failures(t *testing.T, s *scene) {
 	x.ends(x.startFit("--namespace=missing"), 1, "cannot use the namespace missing .*not found")
 	x.ends(x.startFit("--store", filepath.Join(x.store, "missing")), 1, "cannot open the store .*missing")
 	x.addWorker()
-	fit := x.startFit("--epochs=100000")
-	x.awaitRound()
+	fit := x.startFit()
+	resume := x.pauseAfterRound(fit)
 	// A worker that finds the store damaged says so, and it is not tried for ever.
 	x.workers[0].stop(t)
 	found, _ := filepath.Glob(filepath.Join(x.store, "*", "shards", "1", "contents"))
 	check(t, os.WriteFile(found[0], []byte("damaged"), 0o600))
 	x.addWorker()
-	x.ends(fit, 1, `\nkith-cluster: shard 1: shards/1/contents in the store: .*\n$`)
+	resume()
+	x.ends(fit, 1, keptNote+`.*\nkith-cluster: shard 1: shards/1/contents in the store: .*\n$`)
+	// The rounds before the failure are not lost.
+	fit = x.startFit()
+	if x.givesTheModel(fit, "Resuming"); roundsOf(fit) >= s.rounds {
+		t.Errorf("it took %d rounds, and a whole fit takes %d", roundsOf(fit), s.rounds)
+	}
 }

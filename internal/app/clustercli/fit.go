@@ -39,8 +39,8 @@ func fitCommand(frame cli.Frame) *cobra.Command {
 This process reads DATA, cuts it into shards and puts them in the store. Workers
 train on their own shards a round at a time, and it averages their parameters.
 They then embed the graph layer by layer, and it writes an ordinary model. The
-store is cleaned at the end, and after a failure or Ctrl-C. If this process is
-killed, the same command goes on from the last round.
+store is cleaned at the end. After a failure, Ctrl-C or a kill, the same command
+goes on from the last round.
 
 The same data, --seed and --shards give the same model with any workers.`,
 		Example: `  kith-cluster fit data/ --local 2 -o model.kith
@@ -54,7 +54,7 @@ The same data, --seed and --shards give the same model with any workers.`,
 	flags.StringVar(&o.Store, "store", "", "`URL` that all machines reach: s3://bucket/folder, or a folder (default with --local: one beside the model)")
 	flags.IntVar(&o.Shards, "shards", 0, "cut the graph into `N` shards (default: one for each worker)")
 	flags.IntVar(&o.Workers, "workers", 0, "wait for `N` workers before starting (default: take those that are there)")
-	flags.DurationVar(&o.Patience, "wait", 0, "give up after `DURATION` with no workers or server (default: 30s at the start, then 10m)")
+	flags.DurationVar(&o.Patience, "wait", 0, "give up after `DURATION` with no workers, server or store (default: 30s at the start, then 10m)")
 	frame.MakeFit(cmd, f.connect)
 	f.temporal, f.output = addTemporalFlags(cmd), flags.Lookup("output")
 	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error { return f.check(cmd) }
@@ -123,7 +123,13 @@ func (f *fitFlags) connect(ctx context.Context, resources kith.Resources, tempDi
 		}
 	})
 	f.frame.Notef("Found %s.", english.Count(session.Stats().Workers, "worker"))
-	return &cli.Cluster{Remote: session.Remote(), Close: undo.run, Describe: func() (any, string) {
+	end := func(failed bool) {
+		if failed {
+			session.Keep()
+		}
+		undo.run()
+	}
+	return &cli.Cluster{Remote: session.Remote(), Close: end, Describe: func() (any, string) {
 		s := session.Stats()
 		return s, fmt.Sprintf("%s on %s, %s", english.Count(s.Shards, "shard"), english.Count(s.Workers, "worker"), english.Count(s.Rounds, "round"))
 	}}, nil

@@ -39,9 +39,7 @@ func startLocal(ctx context.Context, workers int, r kith.Resources, undo *cleanu
 		return nil, err
 	}
 	address := net.JoinHostPort(loopback, ports[0])
-	dev, server, err := startDevServer(ctx, program, address, append(devServerArgs(ports),
-		// With one partition to a queue, a new worker is listed at once.
-		"--dynamic-config-value", "matching.numTaskqueueReadPartitions=1", "--dynamic-config-value", "matching.numTaskqueueWritePartitions=1"))
+	dev, server, err := startDevServer(ctx, program, address, devServerArgs(ports))
 	if err != nil {
 		return nil, err
 	}
@@ -72,7 +70,7 @@ func devServerArgs(ports []string) []string {
 		"server", "start-dev", "--ip", loopback, "--port", ports[0], "--http-port", ports[1], "--metrics-port", ports[2],
 		"--headless", "--log-level", "error", "--disable-config-file",
 		"--dynamic-config-value", "frontend.enableServerVersionCheck=false",
-		// At the usual 20 a second, every job would wait some 50 ms to be handed out.
+		// At the usual 20 a second, every step would wait some 50 ms to be handed out.
 		"--dynamic-config-value", "history.transferProcessorMaxPollRPS=1000",
 	}
 }

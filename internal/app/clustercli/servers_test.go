@@ -8,11 +8,11 @@ import (
 	"crypto/x509"
 	"encoding/pem"
 	"fmt"
-	"io"
 	"net"
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -68,6 +68,19 @@ func start(t testing.TB, program string, args ...string) *child {
 	return c
 }
 
+// host is where a test's programs run.
+type host struct {
+	address string
+	enter   []string // the command that runs another there
+}
+
+var here = host{loopback, []string{"env"}}
+
+func (h host) start(t testing.TB, program string, args ...string) *child {
+	t.Helper()
+	return start(t, h.enter[0], slices.Concat(h.enter[1:], []string{program}, args)...)
+}
+
 // stop is Ctrl-C.
 func (c *child) stop(t testing.TB) {
 	t.Helper()
@@ -90,38 +103,39 @@ func eventually(t testing.TB, try func() error) {
 type temporalServer struct {
 	*child
 	address string
-	args    []string
+	command []string
 }
 
-func startTemporal(t testing.TB, args ...string) *temporalServer {
+func startTemporalOn(t testing.TB, h host, args ...string) *temporalServer {
 	t.Helper()
 	ports := ports(t, 3)
-	s := &temporalServer{address: net.JoinHostPort(loopback, ports[0]), args: append(devServerArgs(ports), args...)}
+	s := &temporalServer{address: net.JoinHostPort(h.address, ports[0])}
+	s.command = slices.Concat(h.enter, []string{fixture.Program(t, "temporal")}, devServerArgs(ports), args)
 	s.start(t)
 	return s
 }
 
 func (s *temporalServer) start(t testing.TB) {
 	t.Helper()
-	dev, server, err := startDevServer(t.Context(), fixture.Program(t, "temporal"), s.address, s.args)
+	dev, server, err := startDevServer(t.Context(), s.command[0], s.address, s.command[1:])
 	check(t, err)
 	t.Cleanup(dev.kill)
 	s.child = dev
 	server.Close()
 }
 
-func bucketURL(bucket, port string) string {
-	return fmt.Sprintf("s3://%s?endpoint=http://%s:%s&region=test&use_path_style=true", bucket, loopback, port)
+func bucketURL(bucket, address string) string {
+	return fmt.Sprintf("s3://%s?endpoint=http://%s&region=test&use_path_style=true", bucket, address)
 }
 
-// startWeed starts SeaweedFS and gives its S3 port, or what it said as it ended.
-func startWeed(t testing.TB) (port string, err error) {
+// startWeed starts SeaweedFS and gives its S3 address, or what it said as it ended.
+func startWeed(t testing.TB, h host) (address string, err error) {
 	t.Helper()
 	dir, err := os.MkdirTemp("", "weed") // short enough for sockets
 	check(t, err)
 	t.Cleanup(func() { _ = os.RemoveAll(dir) })
 	args := []string{
-		"-logtostderr=true", "server", "-s3", "-dir=" + dir, "-ip=" + loopback, "-ip.bind=" + loopback, "-master.telemetry=false",
+		"-logtostderr=true", "server", "-s3", "-dir=" + dir, "-ip=" + h.address, "-ip.bind=" + h.address, "-master.telemetry=false",
 		"-s3.port.iceberg=0", "-filer.localSocket=" + dir + "/filer", "-s3.localSocket=" + dir + "/s3",
 		"-master.peers=none", "-master.volumeSizeLimitMB=256", "-volume.max=32", "-volume.minFreeSpace=0",
 	}
@@ -129,7 +143,7 @@ func startWeed(t testing.TB) (port string, err error) {
 	for i, service := range []string{"s3", "master", "volume", "filer"} {
 		args = append(args, fmt.Sprintf("-%s.port=%s", service, ports[2*i]), fmt.Sprintf("-%s.port.grpc=%s", service, ports[2*i+1]))
 	}
-	weed := start(t, fixture.Program(t, "weed"), args...)
+	weed, address := h.start(t, fixture.Program(t, "weed"), args...), net.JoinHostPort(h.address, ports[0])
 	for timeout := time.After(40 * time.Second); ; {
 		select {
 		case <-timeout:
@@ -138,24 +152,24 @@ func startWeed(t testing.TB) (port string, err error) {
 			said := weed.output.Bytes()
 			return "", fmt.Errorf("SeaweedFS did not start: %s", said[max(0, len(said)-2000):])
 		case <-time.After(100 * time.Millisecond):
-			if connection, err := net.Dial("tcp", net.JoinHostPort(loopback, ports[0])); err == nil {
-				return ports[0], connection.Close()
+			if connection, err := net.Dial("tcp", address); err == nil {
+				return address, connection.Close()
 			}
 		}
 	}
 }
 
-// startS3 gives a bucket named kith with one object in it, and its server's port.
-func startS3(t testing.TB) (*blob.Bucket, string) {
+// startS3 gives a bucket named kith with one object in it, and its server's address.
+func startS3(t testing.TB, h host) (*blob.Bucket, string) {
 	t.Helper()
 	// It opens its ports over some seconds, in which a connection may take one.
-	port, err := startWeed(t)
+	address, err := startWeed(t, h)
 	for tries := 1; err != nil && tries < 3; tries++ {
 		t.Log(err)
-		port, err = startWeed(t)
+		address, err = startWeed(t, h)
 	}
 	check(t, err)
-	bucket, err := blob.OpenBucket(context.Background(), bucketURL("kith", port))
+	bucket, err := blob.OpenBucket(context.Background(), bucketURL("kith", address))
 	check(t, err)
 	t.Cleanup(func() { _ = bucket.Close() })
 	var service *s3.Client
@@ -163,7 +177,7 @@ func startS3(t testing.TB) (*blob.Bucket, string) {
 	_, err = service.CreateBucket(t.Context(), &s3.CreateBucketInput{Bucket: new("kith")})
 	check(t, err)
 	eventually(t, func() error { return bucket.WriteAll(t.Context(), "other", []byte("somebody else's"), nil) })
-	return bucket, port
+	return bucket, address
 }
 
 // startTLS stands before a server and lets in only clients that have a
@@ -182,10 +196,33 @@ func startTLS(t testing.TB, backend string) (address, certificate, key string) {
 	listener, err := tls.Listen("tcp", net.JoinHostPort(loopback, "0"),
 		&tls.Config{Certificates: []tls.Certificate{pair}, NextProtos: []string{"h2"}, ClientAuth: tls.RequireAnyClientCert})
 	check(t, err)
+	relay(t, listener, backend, 0)
+	return listener.Addr().String(), certificate, key
+}
+
+// relay passes a listener's connections on to a server, with a delay each way.
+func relay(t testing.TB, listener net.Listener, server string, delay time.Duration) {
 	t.Cleanup(func() { _ = listener.Close() })
-	relay := func(to, from net.Conn) {
-		_, _ = io.Copy(to, from)
-		_ = to.Close()
+	pass := func(to, from net.Conn) {
+		underWay := make(chan func(), 1024)
+		defer close(underWay)
+		go func() {
+			for deliver := range underWay {
+				deliver()
+			}
+			_ = to.Close()
+		}()
+		for buffer := make([]byte, 64<<10); ; {
+			n, err := from.Read(buffer)
+			packet, due := slices.Clone(buffer[:n]), time.Now().Add(delay)
+			underWay <- func() {
+				time.Sleep(time.Until(due))
+				_, _ = to.Write(packet)
+			}
+			if err != nil {
+				return
+			}
+		}
 	}
 	go func() {
 		for {
@@ -193,11 +230,10 @@ func startTLS(t testing.TB, backend string) (address, certificate, key string) {
 			if err != nil {
 				return
 			}
-			if back, err := net.Dial("tcp", backend); err == nil {
-				go relay(front, back)
-				go relay(back, front)
+			if back, err := net.Dial("tcp", server); err == nil {
+				go pass(front, back)
+				go pass(back, front)
 			}
 		}
 	}()
-	return listener.Addr().String(), certificate, key
 }
