@@ -11,6 +11,7 @@ import (
 	"github.com/kith/kith/internal/features"
 	"github.com/kith/kith/internal/learn"
 	"github.com/kith/kith/internal/memory"
+	"github.com/kith/kith/internal/phrase"
 	"github.com/kith/kith/matrix"
 	"github.com/kith/kith/search"
 )
@@ -118,11 +119,15 @@ func (j *job) apply(ctx context.Context) error {
 	})
 }
 
-// index makes the model searchable.
+// index makes the model searchable, and its communities describable.
 func (j *job) index(ctx context.Context) (err error) {
 	j.budget.FreeGarbage()
 	j.Progress.Report("indexing", 0, 0)
 	if j.contents.Index, err = search.NewIndex(ctx, j.contents.Data, j.keywords, j.Threads); err != nil {
+		return err
+	}
+	j.budget.FreeGarbage()
+	if j.phrases, err = phrase.Find(ctx, j.contents.Data, j.Threads); err != nil {
 		return err
 	}
 	return j.start()

@@ -9,6 +9,7 @@ import (
 	"github.com/kith/kith/internal/features"
 	"github.com/kith/kith/internal/learn"
 	"github.com/kith/kith/internal/modelfile"
+	"github.com/kith/kith/internal/phrase"
 	"github.com/kith/kith/matrix"
 	"github.com/kith/kith/search"
 )
@@ -95,6 +96,12 @@ func (m *Model) bindAll(b *modelfile.Binder, d *description) {
 	bindLinks(b, c.Data, d.Links)
 	bindPapers(b, c.Data, d.Papers)
 	c.Index.Bind(b, c.Data)
+	if b.Present("phrases.ends", m.phrases != nil) {
+		if b.Reading() {
+			m.phrases = &phrase.Table{}
+		}
+		m.phrases.Bind(b)
+	}
 	m.bindLearning(b, d)
 	modelfile.BindCover(b, "communities", &c.Communities)
 	modelfile.Bind(b, "confidence", &c.Confidence)

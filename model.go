@@ -12,6 +12,7 @@ import (
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/internal/features"
 	"github.com/kith/kith/internal/learn"
+	"github.com/kith/kith/internal/phrase"
 	"github.com/kith/kith/matrix"
 	"github.com/kith/kith/search"
 )
@@ -27,6 +28,8 @@ type Model struct {
 	teachers *cover.Cover
 	// embeddings is contents.Embeddings, read so that it does not become resident.
 	embeddings matrix.Rows
+	// phrases, if nil, are found when a community is first described.
+	phrases *phrase.Table
 
 	ids       func() *dataset.Index
 	resources []io.Closer
@@ -38,9 +41,10 @@ type Model struct {
 
 // Contents is what a Model holds. It is read-only, and may lie in a mapped file.
 type Contents struct {
-	Data   *dataset.Dataset
-	Index  *search.Index
-	Engine *search.Engine
+	Data      *dataset.Dataset
+	Index     *search.Index
+	Engine    *search.Engine
+	Describer *community.Describer // names any of Data's nodes as a community
 
 	// The rest is nil in a Model from Index.
 	Tree        *community.Tree // the nested communities; the next two are its level 1
@@ -77,7 +81,8 @@ func (m *Model) start() (err error) {
 		c.Tree = community.FromCover(c.Communities, c.Confidence)
 	}
 	m.ids = sync.OnceValue(func() *dataset.Index { return dataset.NewIndex(c.Data.IDs) })
-	corpus := search.Corpus{Data: c.Data, Index: c.Index, Embeddings: c.Embeddings, Communities: c.Communities}
+	c.Describer = community.NewDescriber(c.Data, m.phrases)
+	corpus := search.Corpus{Describer: c.Describer, Data: c.Data, Index: c.Index, Embeddings: c.Embeddings, Communities: c.Communities}
 	if m.recipe != nil {
 		corpus.LastLayer = m.lastLayer
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/kith/kith/internal/features"
 	"github.com/kith/kith/internal/learn"
 	"github.com/kith/kith/internal/memory"
+	"github.com/kith/kith/internal/phrase"
 	"github.com/kith/kith/leiden"
 )
 
@@ -75,6 +76,8 @@ func (s sizes) planIndex(p *memory.Plan) {
 		terms += s.Nodes
 	}
 	p.Step(memory.Lists(2, 8*s.entries), memory.Transposed(s.entries), memory.Bytes(120*s.Nodes+200*terms))
+	p.Keep(memory.Lists(2, 8*s.entries), memory.Bytes(40*s.Nodes+40*terms))
+	p.Step(memory.Lists(2, 8*s.entries), memory.Bytes(8*s.Nodes+phrase.Bytes(s.TextBytes)))
 }
 
 func (j *job) measure() sizes {

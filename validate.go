@@ -26,6 +26,7 @@ func (m *Model) validate() error {
 		{"links' text and times", data.LinkDetails.Valid(nodes)},
 		{"columns", !slices.ContainsFunc(data.Columns, func(c dataset.Column) bool { return !validColumn(&c, nodes) })},
 		{"papers", data.Papers.Valid(nodes)},
+		{"phrases", m.phrases == nil || m.phrases.Valid(data)},
 		{"features", data.Sparse == nil || data.SparseNames.Valid() && data.Sparse.Valid(nodes, data.SparseNames.Len())},
 		{"vectors", data.Dense == nil || hasRows(data.Dense, nodes)},
 		{"labels", data.Labels == nil || validCover(data.Labels, nodes)},
