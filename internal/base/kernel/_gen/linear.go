@@ -120,13 +120,13 @@ func linearAVX2() {
 		t.eachSum(func(_, i int, sum reg.Register) { VMOVDQA(weights[i], sum) })
 		for line := range blockLines {
 			loadLine(1 + line)
-			t.eachSum(func(r, i int, sum reg.Register) {
-				if i == 0 {
-					t.broadcast(r, line)
-				}
-				VPMADDUBSW(weights[i], t.level, product)
-				VPADDW(product, sum, sum)
-			})
+			for r, sums := range t.sums { // on Zen 3 this order is 5% faster than adding each product at once
+				t.broadcast(r, line)
+				VPMADDUBSW(weights[0], t.level, product)
+				VPMADDUBSW(weights[1], t.level, t.level)
+				VPADDW(product, sums[0], sums[0])
+				VPADDW(t.level, sums[1], sums[1])
+			}
 		}
 		ones := v.splat(0x00010001, product)
 		t.eachSum(func(r, i int, sum reg.Register) {
