@@ -19,6 +19,7 @@ type candidates struct {
 	relevance []float32
 	matched   []float32 // positive for an outright match
 	findings  []finding // nil unless the query went by records
+	byMeaning []bool    // nil unless it went by meaning
 }
 
 func (c *candidates) size() int { return c.graph.Nodes() }
@@ -96,7 +97,7 @@ func (s *searcher) relevantNodes(query *expression) (*candidates, error) {
 	}
 	pool := &candidates{
 		graph: s.Data.Graph.InducedWith(chosen.nodes, s.scratch.places), nodes: chosen.nodes,
-		relevance: chosen.values, matched: r.matched.at(chosen.nodes),
+		relevance: chosen.values, matched: r.matched.at(chosen.nodes), byMeaning: s.cameByMeaning(chosen.nodes),
 	}
 	if !s.goesByRecords(query) {
 		return pool, nil

@@ -69,6 +69,7 @@ func (s *searcher) describe(pool *candidates, rank int, g group) Community {
 	}
 	for _, at := range g.members {
 		c.Matched += list.OneIf(pool.matches(at))
+		c.ByMeaning += list.OneIf(pool.cameByMeaning(at))
 	}
 	links, leastDegree := linksWithin(pool.graph, g.members, s.scratch.places)
 	if c.Links = links; c.Size > 1 {
@@ -114,7 +115,10 @@ func (s *searcher) members(pool *candidates, positions []int32) []Member {
 		v := pool.node(at)
 		members[i] = Member{
 			ID: s.Data.IDs.View(int(v)), Name: s.Data.Name(v), Node: v,
-			Influence: pool.influence[at], Relevance: pool.relevanceOf(at), Matched: pool.matches(at),
+			Influence: pool.influence[at], Relevance: pool.relevanceOf(at), Matched: pool.matches(at), ByMeaning: pool.cameByMeaning(at),
+		}
+		if n, ok := s.meant.nearest[v]; ok {
+			members[i].Evidence = s.records.caption(n.record)
 		}
 		if length += len(members[i].ID); pool.findings != nil {
 			s.addEvidence(&members[i], pool.findings[at])

@@ -41,15 +41,17 @@ type Corpus struct {
 	Tree        *community.Tree                              // to list, to place results in, and for community:NAME
 	Communities *cover.Cover                                 // stands for a Tree of one level
 	LastLayer   func(context.Context) (*matrix.Dense, error) // for Options.Paper
+	Meaning     *Meaning                                     // to find text in other words
 }
 
 // Engine searches a corpus. It is safe for concurrent use.
 type Engine struct {
-	corpus  Corpus
-	records *records // may be nil
-	scratch *sync.Pool
-	centre  func() []float32 // of the embeddings
-	paper   atomic.Pointer[paperClusters]
+	corpus    Corpus
+	records   *records // may be nil
+	scratch   *sync.Pool
+	centre    func() []float32 // of the embeddings
+	textSpace func() textSpace
+	paper     atomic.Pointer[paperClusters]
 }
 
 // NewEngine prepares to search a corpus, at once and without copying it.
@@ -63,6 +65,7 @@ func NewEngine(corpus Corpus) (*Engine, error) {
 		features > 0 && (data.Sparse == nil || data.Sparse.Cols != features) ||
 		index.termRecords != nil && index.termRecords.Cols != recordCount(data) ||
 		corpus.Embeddings != nil && corpus.Embeddings.Rows != nodes ||
+		!corpus.Meaning.fits(data) ||
 		corpus.Tree != nil && len(corpus.Tree.Deepest) != nodes {
 		return nil, fmt.Errorf("the index or model is not of this graph of %d nodes and %d named features", nodes, features)
 	}
@@ -70,10 +73,11 @@ func NewEngine(corpus Corpus) (*Engine, error) {
 		corpus.Describer = community.NewDescriber(data, nil)
 	}
 	return &Engine{
-		corpus:  corpus,
-		records: recordsOf(data),
-		scratch: newScratchPool(nodes, index.terms.Len()+features),
-		centre:  sync.OnceValue(func() []float32 { return meanDirection(corpus.Embeddings) }),
+		corpus:    corpus,
+		records:   recordsOf(data),
+		scratch:   newScratchPool(nodes, index.terms.Len()+features),
+		centre:    sync.OnceValue(func() []float32 { return meanDirection(corpus.Embeddings) }),
+		textSpace: sync.OnceValue(func() textSpace { return newTextSpace(corpus.Meaning.Nodes) }),
 	}, nil
 }
 
@@ -82,7 +86,6 @@ func NewEngine(corpus Corpus) (*Engine, error) {
 // communities. Finding nothing is not an error: the result's notes then say why.
 // A fault in the query or options is an [*InputError].
 func (e *Engine) Search(ctx context.Context, query string, options Options) (*Result, error) {
-	start := time.Now()
 	options, err := options.resolve(e.corpus.Embeddings != nil)
 	if err != nil {
 		return nil, err
@@ -93,13 +96,17 @@ func (e *Engine) Search(ctx context.Context, query string, options Options) (*Re
 	}
 
 	s := e.newSearcher(ctx, query, options)
+	s.openEncoder(parsed)
+	start := time.Now()
 	err = s.answer(parsed)
+	matches := s.result.Matches
 	if err == nil && len(s.result.Communities) == 0 {
 		err = s.answerLoosely(parsed)
 	}
 	if err = cmp.Or(err, ctx.Err()); err != nil {
 		return nil, err // and the scratch, perhaps in mid-use, is dropped
 	}
+	s.noteMeaning(parsed, matches)
 	e.scratch.Put(s.scratch)
 	s.result.Seconds = time.Since(start).Seconds()
 	return s.result, nil
@@ -121,6 +128,7 @@ type searcher struct {
 	spreadMatches int                  // of the words so far
 	leafHits      map[*expression]hits // of the leaves so far, where there are records
 	origin        int32                // the node of Options.Around
+	meant         meant
 }
 
 func (e *Engine) newSearcher(ctx context.Context, query string, options Options) *searcher {
@@ -139,6 +147,8 @@ func (s *searcher) answer(query *expression) error {
 	s.alternatives, s.lent, s.spreadMatches, s.result = nil, nil, 0, &Result{
 		Query: query.String(), Method: s.options.Method, Rank: s.options.Rank, K: s.options.K, FromTree: s.listsTree(query),
 	}
+	s.meant = meant{encoder: s.meant.encoder, failure: s.meant.failure}
+	s.result.Meaning = s.meant.encoder != nil
 	s.hasTopic = query != nil && query.isTopic() || s.options.Around != ""
 	pool, err := s.candidates(query)
 	if err != nil {

@@ -66,14 +66,23 @@ func (s *searcher) newFocus(matched scores) focus {
 		kernel.AddScaled(f.axis, grade, rows.Row(i))
 		total, squares = total+grade, squares+grade*grade
 	}
-	// Leaving out each match's product with itself keeps a few from seeming to agree: 0.3 points.
-	squaredLength := kernel.Dot(f.axis, f.axis)
-	if squaredLength <= squares || total*total <= squares {
+	var agree bool
+	if f.usual, agree = usualCosine(f.axis, total, squares); !agree {
 		return focus{searcher: s}
 	}
-	f.usual = (squaredLength - squares) / (total*total - squares) * total / float32(math.Sqrt(float64(squaredLength)))
 	setUnit(f.axis)
 	return f
+}
+
+// usualCosine is the cosine that one more unit vector would be expected to have
+// with a weighted sum of them, given the sum of the weights and of their squares.
+// Leaving out each one's product with itself keeps a few from seeming to agree: 0.3 points.
+func usualCosine(sum []float32, total, squares float32) (usual float32, agree bool) {
+	squaredLength := kernel.Dot(sum, sum)
+	if squaredLength <= squares || total*total <= squares {
+		return 0, false
+	}
+	return (squaredLength - squares) / (total*total - squares) * total / sqrt(squaredLength), true
 }
 
 // bar is the least relevance that could reach a floor once it is weighed.

@@ -30,6 +30,9 @@ func (s *searcher) topicalInfluence(pool *candidates) []float64 {
 		} else if pool.findings != nil {
 			about[i] = float64(pool.findings[i].own + pool.findings[i].sum)
 		}
+		if s.meant.nearest != nil { // records that are near count as those that match do
+			about[i] = max(about[i], unmatchedSay*float64(s.meant.nearest[pool.nodes[i]].sum))
+		}
 	}
 	arcs := cmp.Or(s.arcsAmong(pool), pool.graph.Mutual())
 	influence, meanWeight, total := make([]float64, pool.size()), pool.graph.MeanWeight(), 0.0

@@ -54,6 +54,7 @@ type Options struct {
 	Beta       *float64 // KICQ's weight of cohesion, from 0 to 1; nil means 0.5
 
 	MatchesOnly   bool // relevance does not spread, so every member matches the query
+	WordsOnly     bool // the corpus's Meaning is not used
 	MaxCandidates int  // keep the most relevant; 0 means 100,000 for Density, 500,000 for Groups, all for Core
 	ListOutliers  bool // fill in Result.OutlierMembers
 

@@ -208,7 +208,11 @@ func (p *parser) all(column symbol) (*expression, error) {
 func (p *parser) row(column symbol) (*expression, error) {
 	operands, err := sequence(func() (*expression, error) { return p.operand(column) }, func() bool { return p.peek().kind.startsOperand() })
 	if telling := slices.DeleteFunc(slices.Clone(operands), (*expression).isFiller); slices.ContainsFunc(telling, (*expression).isTopic) {
-		operands = telling
+		e := join(beside, telling)
+		if len(telling) > 1 {
+			e.said = operands
+		}
+		return e, err
 	}
 	return join(beside, operands), err
 }

@@ -21,6 +21,7 @@ const (
 type expression struct {
 	op       operator
 	operands []*expression
+	said     []*expression // those of words side by side, before words of grammar were dropped
 
 	// A leaf's.
 	text   string

@@ -15,6 +15,9 @@ func (s *searcher) evaluate(e *expression, excluded scores, floor float32) (r re
 	if err := s.ctx.Err(); err != nil {
 		return r, err
 	}
+	if r, done, err := s.evaluateByMeaning(e, excluded, floor); done {
+		return r, err
+	}
 	if e.op != or && s.goesByRecords(e) {
 		r, err = s.evaluateByRecords(e, floor)
 		return relevance{r.matched.without(excluded), r.all.without(excluded)}, err

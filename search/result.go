@@ -13,6 +13,9 @@ type Result struct {
 	Candidates int  `json:"candidates"`        // those, and the nodes relevant through them
 	Limited    bool `json:"limited,omitempty"` // candidates were capped or sampled; Notes says how
 
+	Meaning   bool `json:"meaning,omitempty"`    // the search went by meaning as well as by words
+	ByMeaning int  `json:"by_meaning,omitempty"` // candidates that words and links alone would not have found
+
 	// Fields are Density's leading fields, without their members, and all those
 	// that Communities lie in. There are none if Communities are whole fields.
 	Fields []Community `json:"fields,omitempty"`
@@ -52,6 +55,8 @@ type Community struct {
 	Density float64 `json:"density"`        // the share of pairs of members that are linked
 	Core    int     `json:"core,omitempty"` // for Core: the fewest links that a member has inside
 
+	ByMeaning int `json:"by_meaning,omitempty"` // members that words and links alone would not have found
+
 	Members []Member    `json:"members,omitempty"` // all of them, most influential first
 	Groups  []Community `json:"groups,omitempty"`  // a large community's leading parts
 }
@@ -68,10 +73,11 @@ type Place struct {
 type Member struct {
 	ID        string  `json:"id"`
 	Name      string  `json:"name,omitempty"`
-	Node      int32   `json:"node"`      // its number in the dataset
-	Influence float64 `json:"influence"` // sums to 1 over the candidates
-	Relevance float32 `json:"relevance"` // to the query, up to 1
-	Matched   bool    `json:"matched"`   // it matches the query outright
+	Node      int32   `json:"node"`                 // its number in the dataset
+	Influence float64 `json:"influence"`            // sums to 1 over the candidates
+	Relevance float32 `json:"relevance"`            // to the query, up to 1
+	Matched   bool    `json:"matched"`              // it matches the query outright
+	ByMeaning bool    `json:"by_meaning,omitempty"` // words and links alone would not have found it
 
 	Papers   int32  `json:"papers,omitempty"`   // of its own that match, in a graph made from papers
 	Links    int32  `json:"links,omitempty"`    // of its own whose text matches
