@@ -29,4 +29,3 @@ func (t *Table) Valid(data *dataset.Dataset) bool {
 	}
 	return t.Nodes.valid(data.Nodes()) && (t.Records.Bytes == nil || t.Records.valid(records))
 }
-

@@ -9,9 +9,9 @@ import (
 	"unicode"
 
 	"github.com/rivo/uniseg"
-	"github.com/sugarme/tokenizer/normalizer"
 	"github.com/sugarme/tokenizer/spm"
 	"golang.org/x/text/unicode/norm"
+	"golang.org/x/text/unicode/rangetable"
 )
 
 func (s step) normaliser() (func(string) string, error) {
@@ -50,14 +50,28 @@ func (s step) strip(text string) string {
 	return text
 }
 
+// isIn knows only the characters of Unicode 8, as the reference does.
+func isIn(r rune, classes ...*unicode.RangeTable) bool {
+	return unicode.In(r, classes...) && unicode.Is(rangetable.Assigned("8.0.0"), r)
+}
+
+// ideographs are words by themselves to BERT.
+var ideographs = &unicode.RangeTable{
+	R16: []unicode.Range16{{Lo: 0x3400, Hi: 0x4dbf, Stride: 1}, {Lo: 0x4e00, Hi: 0x9fff, Stride: 1}, {Lo: 0xf900, Hi: 0xfaff, Stride: 1}},
+	R32: []unicode.Range32{
+		{Lo: 0x20000, Hi: 0x2a6df, Stride: 1}, {Lo: 0x2a700, Hi: 0x2b81f, Stride: 1},
+		{Lo: 0x2b920, Hi: 0x2ceaf, Stride: 1}, {Lo: 0x2f800, Hi: 0x2fa1f, Stride: 1},
+	},
+}
+
 func (s step) bert(text string) string {
 	var out strings.Builder
 	for _, r := range text {
 		switch {
 		case s.CleanText && (r == '\t' || r == '\n' || r == '\r'):
 			out.WriteByte(' ')
-		case s.CleanText && (r == unicode.ReplacementChar || unicode.In(r, unicode.Cc, unicode.Cf, unicode.Co)):
-		case s.SplitChinese && normalizer.IsChinese(r):
+		case s.CleanText && (r == unicode.ReplacementChar || isIn(r, unicode.Cc, unicode.Cf, unicode.Co)):
+		case s.SplitChinese && unicode.Is(ideographs, r):
 			out.WriteString(" " + string(r) + " ")
 		default:
 			out.WriteRune(r)
@@ -66,7 +80,7 @@ func (s step) bert(text string) string {
 	text = out.String()
 	if *cmp.Or(s.StripAccents, &s.Lowercase) {
 		text = strings.Map(func(r rune) rune {
-			if unicode.Is(unicode.Mn, r) {
+			if isIn(r, unicode.Mn) {
 				return -1
 			}
 			return r
@@ -144,7 +158,7 @@ func wordsAndPunctuation(text string) (words []string) {
 	for word := range strings.FieldsSeq(text) {
 		from := 0
 		for at, r := range word {
-			if normalizer.IsBertPunctuation(r) {
+			if isIn(r, unicode.P) || r <= unicode.MaxASCII && unicode.IsSymbol(r) {
 				words, from = append(words, word[from:at], string(r)), at+len(string(r))
 			}
 		}
