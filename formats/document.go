@@ -2,7 +2,6 @@ package formats
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/kith/kith/dataset"
@@ -11,11 +10,6 @@ import (
 	"github.com/kith/kith/internal/base/mapped"
 	"github.com/kith/kith/internal/base/scratch"
 )
-
-// maxDepth is how deeply GML, XML and JSON may nest.
-const maxDepth = 200
-
-var errTooDeep = fmt.Errorf("it nests more than %d deep, which is the limit", maxDepth)
 
 // document collects a file that declares nodes and links, with attributes, in
 // any order. It holds them until the end, when it is known what the ids are.
@@ -152,9 +146,4 @@ func areDistinct(labels *dataset.Strings) bool {
 		}
 	}
 	return true
-}
-
-func collected(list *scratch.Strings) (s dataset.Strings, err error) {
-	s.Ends, s.Bytes, err = list.Slices()
-	return s, err
 }

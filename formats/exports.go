@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/formats/internal/biblio"
 	"github.com/kith/kith/formats/internal/biblio/corpus"
 	"github.com/kith/kith/formats/internal/table"
@@ -32,14 +33,15 @@ func optionErrorf(format string, args ...any) error { return OptionError{fmt.Err
 // exports is the state of reading papers, which may come from several files.
 type exports struct {
 	papers *corpus.Collection // nil until a file proves to be an export
-	need   string             // if set, why a file must be one
-	probe  bool               // only to learn whether it is
+	report dataset.Report
+	need   string // if set, why a file must be one
+	probe  bool   // only to learn whether it is
 }
 
 var errIsExport = errors.New("it is an export")
 
 // readGraphs reads the main file and, if it is an export, those to merge with it.
-func (r *reader) readGraphs(files sources) error {
+func (r *mainReader) readGraphs(files sources) error {
 	if r.Network != "" && !slices.Contains(Networks(), r.Network) {
 		return optionErrorf("--network %q is unknown; there are %s", r.Network, strings.Join(Networks(), ", "))
 	}
@@ -62,13 +64,13 @@ func (r *reader) readGraphs(files sources) error {
 	}
 	report, err := r.exports.papers.Build(r.ctx, r.b)
 	if err == nil {
-		r.notes, r.found.timed, r.found.ofPapers = append(r.notes, report.Notes...), true, *report
+		r.notes, r.found.timed, r.exports.report = append(r.notes, report.Notes...), true, *report
 	}
 	return err
 }
 
 // refuseGraph fails if a file that is no export had to be one.
-func (r *reader) refuseGraph(name string) error {
+func (r *mainReader) refuseGraph(name string) error {
 	if r.exports.need == "" {
 		return nil
 	}
@@ -76,7 +78,7 @@ func (r *reader) refuseGraph(name string) error {
 }
 
 // readExport reads text if it declares itself an export.
-func (r *reader) readExport(s *text.Scanner) (found bool, err error) {
+func (r *mainReader) readExport(s *text.Scanner) (found bool, err error) {
 	f, err := biblio.Open(s, r.biblioOptions())
 	if f == nil || err != nil {
 		return err != nil, err
@@ -85,7 +87,7 @@ func (r *reader) readExport(s *text.Scanner) (found bool, err error) {
 }
 
 // isExport reports whether a table is to be read as one of papers.
-func (r *reader) isExport(t *table.Table) bool {
+func (r *mainReader) isExport(t *table.Table) bool {
 	_, _, hasEnds := findEnds(t.Keys)
 	if r.Members != "" || hasEnds || r.Source != "" || r.Target != "" || r.TwoMode {
 		return r.Members != ""
@@ -93,7 +95,7 @@ func (r *reader) isExport(t *table.Table) bool {
 	return biblio.IsExport(t) || !r.exports.probe && r.exports.need != "" && biblio.HasLists(t)
 }
 
-func (r *reader) readExportTable(t *table.Table) error {
+func (r *mainReader) readExportTable(t *table.Table) error {
 	f, err := biblio.FromTable(t, r.biblioOptions())
 	if err != nil {
 		return err
@@ -101,18 +103,18 @@ func (r *reader) readExportTable(t *table.Table) error {
 	return r.addExport(f)
 }
 
-func (r *reader) askedColumns() []string {
+func (r *mainReader) askedColumns() []string {
 	return slices.DeleteFunc(slices.Concat(r.Keep, []string{r.Label, r.Name}), func(name string) bool { return name == "" })
 }
 
-func (r *reader) biblioOptions() biblio.Options {
+func (r *mainReader) biblioOptions() biblio.Options {
 	return biblio.Options{
 		Members: r.Members, Separator: r.MembersSeparator, Group: r.Group, Time: r.Time,
 		Ignores: r.ignores, Ignored: r.Ignore, Asked: r.askedColumns(), Missing: r.Missing,
 	}
 }
 
-func (r *reader) addExport(f *biblio.File) error {
+func (r *mainReader) addExport(f *biblio.File) error {
 	if r.exports.probe {
 		return errIsExport
 	}
@@ -134,7 +136,7 @@ func (r *reader) addExport(f *biblio.File) error {
 	return r.exports.papers.Add(r.ctx, f)
 }
 
-func (r *reader) checkExportOptions(name string) error {
+func (r *mainReader) checkExportOptions(name string) error {
 	switch {
 	case r.Directed && r.Network != string(corpus.Citations):
 		return optionErrorf("--directed does not apply to %s: of the networks of papers, only --network citations has a direction", name)
@@ -145,7 +147,7 @@ func (r *reader) checkExportOptions(name string) error {
 }
 
 // readThesaurus reads VOSviewer's columns "label" and "replace by".
-func (r *reader) readThesaurus() (*corpus.Thesaurus, error) {
+func (r *mainReader) readThesaurus() (*corpus.Thesaurus, error) {
 	if r.Thesaurus == "" {
 		return nil, nil
 	}
@@ -173,7 +175,7 @@ func (r *reader) readThesaurus() (*corpus.Thesaurus, error) {
 
 // findExports makes the exports among a folder's files its data. A file that
 // cannot be opened beside them counts as one, so that its fault is reported.
-func (s *sources) findExports(dir string, names []string, o Options) {
+func findExports(s *sources, dir string, names []string, o Options) {
 	var paths, others []string
 	found := false
 	for _, name := range names {
@@ -181,7 +183,7 @@ func (s *sources) findExports(dir string, names []string, o Options) {
 		if slices.Contains(s.all(), path) || path == filepath.Clean(o.Thesaurus) || bundles[extension(name)] != nil {
 			continue
 		}
-		probe := &reader{Options: &o, ctx: context.Background(), exports: exports{need: "a folder", probe: true}}
+		probe := &mainReader{reader: &reader{Options: &o, ctx: context.Background()}, exports: exports{need: "a folder", probe: true}}
 		err := probe.readGraph(sources{graph: path, format: tableFormat(path)})
 		if found = found || errors.Is(err, errIsExport); errors.As(err, new(OptionError)) {
 			others = append(others, name)

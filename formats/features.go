@@ -1,14 +1,12 @@
 package formats
 
 import (
-	"errors"
 	"fmt"
-	"math"
 	"slices"
+	"strings"
 
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/formats/internal/table"
-	"github.com/kith/kith/internal/base/english"
 	"github.com/kith/kith/internal/base/number"
 )
 
@@ -162,14 +160,22 @@ func (r *reader) readWideFeatures(t *table.Table, id int, columns []int) error {
 	})
 }
 
-// featureValue gives NaN for a missing value, which dataset.Features counts.
-func featureValue(numbers *number.Parser, cell string) (float32, error) {
-	x, err := numbers.Parse(cell)
-	switch {
-	case err == nil:
-		return float32(x), nil
-	case errors.Is(err, number.ErrMissing):
-		return float32(math.NaN()), nil
+// addVectors gives the nodes of a table's rows the vectors that it has, if any.
+func (r *reader) addVectors(n *nodeTable, nodes []int32) error {
+	if n.Vectors == nil || n.Vectors.Names == nil || r.LinksOnly {
+		return nil
 	}
-	return 0, fmt.Errorf("value %s %w", english.Quote(cell), err)
+	names := strings.Join(n.Vectors.Names, ", ")
+	if r.b.Vectors != nil || r.b.Features.HasVectors() || !n.features && r.Features != "" {
+		r.notef("%s: the vectors in %s were left out, since the features come from another file.", n.Name, names)
+		return nil
+	}
+	if !n.features {
+		r.notef("%s: the lists in %s were read as vectors; --ignore leaves them out.", n.Name, names)
+	}
+	return n.Vectors.Each(r.ctx, func(row int, vector []float32) {
+		if row < len(nodes) && nodes[row] >= 0 {
+			r.b.Features.AddVector(r.b.ID(nodes[row]), vector)
+		}
+	})
 }

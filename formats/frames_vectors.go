@@ -8,7 +8,6 @@ import (
 	"io"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/formats/internal/table"
@@ -68,29 +67,4 @@ func (f *frame) eachVector(ctx context.Context, visit func(row int, vector []flo
 		}
 		visit(row, vector)
 	}
-}
-
-// addVectors gives the nodes of a table's rows the vectors that it has, if any.
-func (r *reader) addVectors(n *nodeTable, nodes []int32) error {
-	if n.Vectors == nil || n.Vectors.Names == nil || r.LinksOnly {
-		return nil
-	}
-	names := strings.Join(n.Vectors.Names, ", ")
-	if r.b.Vectors != nil || r.b.Features.HasVectors() || !n.features && r.Features != "" {
-		r.notef("%s: the vectors in %s were left out, since the features come from another file.", n.Name, names)
-		return nil
-	}
-	if !n.features {
-		r.notef("%s: the lists in %s were read as vectors; --ignore leaves them out.", n.Name, names)
-	}
-	return n.Vectors.Each(r.ctx, func(row int, vector []float32) {
-		if row < len(nodes) && nodes[row] >= 0 {
-			r.b.Features.AddVector(r.b.ID(nodes[row]), vector)
-		}
-	})
-}
-
-// isAttribute rules out the columns that only stand in a frame's table.
-func (n *nodeTable) isAttribute(column int) bool {
-	return n.Title(column) != rowNumbers && (n.Vectors == nil || !slices.Contains(n.Vectors.Columns, column))
 }

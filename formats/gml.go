@@ -112,7 +112,7 @@ func joinRepeats(attributes []attribute) []attribute {
 		for ; i < len(attributes) && attributes[i].name == name; i++ {
 			values = append(values, attributes[i].value)
 		}
-		joined = append(joined, attribute{name, strings.Join(values, "; ")})
+		joined = append(joined, attribute{name: name, value: strings.Join(values, "; ")})
 	}
 	return joined
 }
@@ -151,7 +151,7 @@ func (p *gmlParser) pairs(depth int, into *[]attribute, list func(key string) er
 				return err
 			}
 		case into != nil && value != "_networkx_list_start":
-			*into = append(*into, attribute{key, value})
+			*into = append(*into, attribute{name: key, value: value})
 		}
 	}
 }

@@ -41,9 +41,6 @@ var bundles = map[string]func(*reader, sources) error{
 	"ogb":     (*reader).readOGB,
 }
 
-// tableExtensions are those of files that hold rows of cells.
-var tableExtensions = []string{"csv", "tsv", "txt", "tab", "dat", "edges", "edgelist", "el", "ncol", "jsonl", "ndjson", "xlsx", "xlsm", "parquet", "pq"}
-
 func isReadable(extension string) bool { return slices.Contains(readableExtensions(), extension) }
 
 func readableExtensions() []string {
@@ -52,12 +49,18 @@ func readableExtensions() []string {
 	return slices.Compact(all)
 }
 
-func (r *reader) readGraph(files sources) error {
+// mainReader reads the main file, in whatever format it proves to have.
+type mainReader struct {
+	*reader
+	exports exports
+}
+
+func (r *mainReader) readGraph(files sources) error {
 	if read, ok := bundles[files.format]; ok {
 		if err := r.refuseGraph(files.graph); err != nil {
 			return err
 		}
-		return read(r, files)
+		return read(r.reader, files)
 	}
 	if _, needed, _ := codec.For(files.format); needed {
 		return r.readGraphTable(r.openTable(files.graph, files.format, r.mainTable(linkTable)))
@@ -72,7 +75,7 @@ func (r *reader) readGraph(files sources) error {
 	}
 	format := files.format
 	if format == "jsonl" || format == "ndjson" {
-		return r.readGraphTable(r.openJSONTable(s, r.mainTable(linkTable)))
+		return r.readGraphTable(r.openJSON(s, r.mainTable(linkTable)))
 	}
 	if r.Format == "" {
 		head, _ := s.Head(1 << 12)
@@ -82,11 +85,14 @@ func (r *reader) readGraph(files sources) error {
 			return fmt.Errorf("%s is a %s file, which kith does not read; save its links as CSV or GraphML", files.graph, name)
 		}
 	}
+	if head, _ := s.Head(1 << 12); format == "json" && strings.HasPrefix(strings.TrimSpace(head), "[") {
+		return r.readGraphTable(r.openJSON(s, r.mainTable(linkTable)))
+	}
 	if read, ok := textFormats[format]; ok {
-		if err := r.refuseGraph(s.Name); err != nil && format != "json" { // which may be a table
+		if err := r.refuseGraph(s.Name); err != nil {
 			return err
 		}
-		return read(r, s)
+		return read(r.reader, s)
 	}
 	t, err := r.openText(s, r.mainTable(linkTable))
 	if err == nil && slices.Contains(biblio.Extensions, format) && !r.isExport(t) {
@@ -96,7 +102,7 @@ func (r *reader) readGraph(files sources) error {
 }
 
 // readGraphTable reads a table of links, of papers, or that is a matrix.
-func (r *reader) readGraphTable(t *table.Table, err error) error {
+func (r *mainReader) readGraphTable(t *table.Table, err error) error {
 	switch {
 	case err != nil:
 		return err

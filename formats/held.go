@@ -3,6 +3,7 @@ package formats
 import (
 	"cmp"
 	"iter"
+	"strings"
 
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/internal/base/english"
@@ -132,4 +133,15 @@ func (h *heldLinks) connect(nodes []int32) error {
 		return err
 	}
 	return cmp.Or(err, h.details.commit(nodes))
+}
+
+// namedWay reads the words of Gephi, GraphML and GEXF.
+func namedWay(word string) way {
+	switch {
+	case strings.EqualFold(word, "directed"):
+		return oneWay
+	case strings.EqualFold(word, "undirected") || strings.EqualFold(word, "mutual"):
+		return bothWays
+	}
+	return unstated
 }

@@ -137,21 +137,26 @@ func (j *jsonReader) flatten(into *[]attribute, name string, depth int) error {
 		for i, item := range items {
 			values[i] = item.value
 		}
-		*into = append(*into, attribute{name, strings.Join(values, "; ")})
+		*into = append(*into, attribute{name: name, value: strings.Join(values, "; ")})
 		return err
 	}
 	token, err := j.Token()
 	switch token := token.(type) {
 	case string:
-		*into = append(*into, attribute{name, token})
+		*into = append(*into, attribute{name: name, value: token})
 	case json.Number:
-		*into = append(*into, attribute{name, token.String()})
+		*into = append(*into, attribute{name: name, value: token.String()})
 	case bool:
-		*into = append(*into, attribute{name, fmt.Sprint(token)})
+		*into = append(*into, attribute{name: name, value: fmt.Sprint(token)})
 	case nil:
-		*into = append(*into, attribute{name, ""})
+		*into = append(*into, attribute{name: name, value: ""})
 	default:
 		return errors.New("a value is missing")
 	}
 	return err
 }
+
+// maxDepth is how deeply GML, XML and JSON may nest.
+const maxDepth = 200
+
+var errTooDeep = fmt.Errorf("it nests more than %d deep, which is the limit", maxDepth)

@@ -4,11 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"strconv"
 	"strings"
 
 	"github.com/kith/kith/formats/internal/text"
 	"github.com/kith/kith/internal/base/english"
+	"github.com/kith/kith/internal/base/number"
 )
 
 // eachLine visits the words of each line, blank ones too, but for lines that
@@ -51,4 +53,16 @@ func parseNode(word string, base, n int) (int32, error) {
 		return 0, fmt.Errorf("%s is not a number from %d to %d", english.Quote(word), base, n-1+base)
 	}
 	return int32(v - base), nil
+}
+
+// featureValue gives NaN for a missing value, which dataset.Features counts.
+func featureValue(numbers *number.Parser, cell string) (float32, error) {
+	x, err := numbers.Parse(cell)
+	switch {
+	case err == nil:
+		return float32(x), nil
+	case errors.Is(err, number.ErrMissing):
+		return float32(math.NaN()), nil
+	}
+	return 0, fmt.Errorf("value %s %w", english.Quote(cell), err)
 }

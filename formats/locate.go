@@ -12,49 +12,6 @@ import (
 	"github.com/kith/kith/formats/internal/text"
 )
 
-// sources are the files that make up a dataset; any but graph may be empty.
-type sources struct {
-	graph, format            string
-	companions               []string // other files that the graph's format reads
-	more, skipped            []string // exports to merge with graph, and the folder's files that are none
-	nodes, features, vectors string
-	members                  [4]string // labels, train, val, test
-}
-
-func (s sources) all() []string {
-	var paths []string
-	for _, path := range slices.Concat([]string{s.graph}, s.companions, s.more, []string{s.nodes, s.features, s.vectors}, s.members[:]) {
-		if path != "" && !slices.Contains(paths, path) {
-			paths = append(paths, path)
-		}
-	}
-	return paths
-}
-
-// split cuts a file's name into its stem and extension, in lower case and
-// without any extension for compression.
-func split(path string) (stem, extension string) {
-	name := strings.ToLower(filepath.Base(path))
-	for _, packed := range []string{".gz", ".zst", ".zstd"} {
-		name = strings.TrimSuffix(name, packed)
-	}
-	extension = filepath.Ext(name)
-	return strings.TrimSuffix(name, extension), strings.TrimPrefix(extension, ".")
-}
-
-// tableFormat is the extension of a file, or "parquet" for a folder of its parts.
-func tableFormat(path string) string {
-	if isPartFolder(path) {
-		return "parquet"
-	}
-	return extension(path)
-}
-
-func extension(path string) string {
-	_, extension := split(path)
-	return extension
-}
-
 func locate(path string, o Options) (sources, error) {
 	s := sources{graph: path}
 	if path != Stdin {
@@ -167,7 +124,7 @@ func locateInFolder(dir string, o Options) (sources, error) {
 		return extension(name) == "content" || strings.HasSuffix(strings.ToLower(name), pubmedNodes)
 	})
 	if s.graph == "" {
-		s.findExports(dir, names, o)
+		findExports(&s, dir, names, o)
 	}
 	choose(&s.graph, func(name string) bool {
 		return textFormats[extension(name)] != nil && !slices.Contains(s.all(), filepath.Join(dir, name))

@@ -27,12 +27,6 @@ func (r *reader) readJSON(s *text.Scanner) error {
 	if err != nil {
 		return err
 	}
-	if j.peek() == '[' {
-		return r.readGraphTable(j.openRecords(r.mainTable(linkTable)))
-	}
-	if err := r.refuseGraph(s.Name); err != nil {
-		return err
-	}
 	p := &nodeLinkParser{document: r.newDocument(s.Name), j: j}
 	if err := p.readContainer(0); err != nil {
 		return j.place(err)
@@ -106,7 +100,7 @@ func (p *nodeLinkParser) declare(id string) {
 	label := ""
 	if id == "" {
 		id, _ = take(&p.attributes, "id", "key", "", "name")
-		if value := slices.Index(p.attributes, attribute{"value", id}); value >= 0 { // NetworkX's Cytoscape export repeats it
+		if value := slices.Index(p.attributes, attribute{name: "value", value: id}); value >= 0 { // NetworkX's Cytoscape export repeats it
 			p.attributes = slices.Delete(p.attributes, value, value+1)
 		}
 	}

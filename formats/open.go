@@ -2,8 +2,10 @@ package formats
 
 import (
 	"bytes"
+	"encoding/xml"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/kith/kith/formats/internal/text"
 	"github.com/kith/kith/internal/base/scratch"
@@ -60,4 +62,18 @@ func (r *reader) openRandom(path string) (randomAccess, error) {
 		return randomAccess{}, text.Plain(f.Name, err)
 	}
 	return randomAccess{scratch.Reader(data), io.NopCloser(nil), int64(len(data))}, nil
+}
+
+// declaredEncoding gives the encoding that an XML declaration names, if any.
+func declaredEncoding(start []byte) (name string) {
+	decoder := xml.NewDecoder(bytes.NewReader(start))
+	decoder.CharsetReader = func(charset string, input io.Reader) (io.Reader, error) {
+		// A declaration that could be read as ASCII is not in UTF-16, whatever it says.
+		if !strings.HasPrefix(strings.ToLower(charset), "utf") {
+			name = charset
+		}
+		return input, nil
+	}
+	decoder.RawToken() //nolint:errcheck // the file need not be XML
+	return name
 }

@@ -53,13 +53,14 @@ func (r *reader) openTable(path, format string, kind tableKind) (*table.Table, e
 		return nil, err
 	}
 	if format == "json" || format == "jsonl" || format == "ndjson" {
-		defer s.Close()
-		return r.openJSONTable(s, kind)
+		return r.openJSON(s, kind)
 	}
 	return r.openText(s, kind)
 }
 
-func (r *reader) openJSONTable(s *text.Scanner, kind tableKind) (*table.Table, error) {
+// openJSON reads an object for each row.
+func (r *reader) openJSON(s *text.Scanner, kind tableKind) (*table.Table, error) {
+	defer s.Close()
 	j, err := r.newJSONReader(s)
 	if err != nil {
 		return nil, err

@@ -7,10 +7,11 @@
 package formats
 
 import (
-	"sync"
+	"fmt"
 
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/formats/internal/text"
+	"github.com/kith/kith/internal/base/english"
 	"github.com/kith/kith/internal/base/missing"
 	"github.com/kith/kith/progress"
 )
@@ -106,6 +107,24 @@ type Options struct {
 
 	Threads  int
 	Progress progress.Func
+}
 
-	met *sync.Map // those of Ignore that a reader has passed over, or that need not be there
+// CheckRoles reports a column that is both ignored and given a use, which would let it out.
+func (o *Options) CheckRoles() error {
+	uses := [][2]string{
+		{"--id", o.ID}, {"--label", o.Label}, {"--name", o.Name}, {"--source", o.Source}, {"--target", o.Target},
+		{"--edge-weight", o.EdgeWeight}, {"--members", o.Members}, {"--time", o.Time},
+	}
+	for _, column := range o.Keep {
+		uses = append(uses, [2]string{"--keep", column})
+	}
+	for _, column := range o.LinkText {
+		uses = append(uses, [2]string{"--link-text", column})
+	}
+	for _, use := range uses {
+		if use[1] != "" && dataset.Names(o.Ignore, use[1]) {
+			return fmt.Errorf("--ignore and %s both name %s; an ignored column has no use", use[0], english.Quote(use[1]))
+		}
+	}
+	return nil
 }

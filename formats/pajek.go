@@ -203,7 +203,7 @@ func (p *pajekParser) readLinks(words []string) error {
 		}
 		rest := words[2:]
 		if len(rest) > 0 && (number.Is(rest[0]) || missing.Is(rest[0])) {
-			p.attributes = append(p.readAttributes(rest[1:]), attribute{"weight", rest[0]})
+			p.attributes = append(p.readAttributes(rest[1:]), attribute{name: "weight", value: rest[0]})
 		} else {
 			p.readAttributes(rest)
 		}

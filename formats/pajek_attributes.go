@@ -23,7 +23,7 @@ func (p *pajekParser) readAttributes(words []string) []attribute {
 		switch {
 		case strings.HasPrefix(word, "["):
 			start, _, _ := strings.Cut(strings.NewReplacer(",", "-", "]", "-").Replace(word[1:]), "-")
-			p.attributes = append(p.attributes, attribute{"start", start})
+			p.attributes = append(p.attributes, attribute{name: "start", value: start})
 			if word != "["+start+"]" {
 				p.skipped.add("times after the first")
 			}
@@ -38,7 +38,7 @@ func (p *pajekParser) readAttributes(words []string) []attribute {
 			if word == "l" {
 				word = "label"
 			}
-			p.attributes = append(p.attributes, attribute{word, markup.Unescape(words[1])})
+			p.attributes = append(p.attributes, attribute{name: word, value: markup.Unescape(words[1])})
 			used++
 		}
 		words = words[used:]

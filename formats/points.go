@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/kith/kith/formats/internal/npy"
 	"github.com/kith/kith/formats/internal/text"
 	"github.com/kith/kith/matrix"
 )
@@ -55,4 +56,16 @@ func farOrigin(points *matrix.Dense) (origin []float64) {
 		}
 	}
 	return origin
+}
+
+func (r *reader) openMatrix(path string) (*npy.Matrix, error) {
+	f, err := r.openRandom(path)
+	if err != nil {
+		return nil, err
+	}
+	m, err := npy.OpenMatrix(text.Name(path), f, f.size)
+	if err != nil {
+		f.Close()
+	}
+	return m, err
 }

@@ -10,8 +10,6 @@ import (
 
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/formats/internal/text"
-	"github.com/kith/kith/internal/base/english"
-	"github.com/kith/kith/internal/base/parallel"
 	"github.com/kith/kith/internal/base/scratch"
 	"github.com/kith/kith/matrix"
 )
@@ -24,7 +22,7 @@ func Read(ctx context.Context, path string, o Options) (*dataset.Dataset, error)
 	if err != nil {
 		return nil, err
 	}
-	if err := o.inheritRoles(); err != nil {
+	if err := o.CheckRoles(); err != nil {
 		return nil, err
 	}
 	found := &findings{}
@@ -43,8 +41,10 @@ func readFiles(ctx context.Context, files sources, o Options, found *findings) (
 	o.Progress.Report("reading", 0, 0)
 	r := &reader{
 		Options: &o, ctx: ctx, main: files.graph, space: scratch.NewSpace(o.TempDir, o.Memory),
-		b: &dataset.Builder{MergeIDs: o.MergeIDs, Decimal: o.Decimal, Missing: o.Missing, Directed: o.Directed}, found: found,
+		b: &dataset.Builder{MergeIDs: o.MergeIDs, Decimal: o.Decimal, Missing: o.Missing}, found: found,
 	}
+	r.inheritRoles()
+	r.b.Directed = r.Directed
 	scratch.Lend(r.b, r.space)
 	var held waiting
 	err := r.readAll(files, &held)
@@ -60,7 +60,7 @@ func readFiles(ctx context.Context, files sources, o Options, found *findings) (
 	}
 	r.noteRepeats(d)
 	d.Report.Files = files.all()
-	d.Report.Papers, d.Report.Authorships, d.Report.Variants = found.ofPapers.Papers, found.ofPapers.Authorships, found.ofPapers.Variants
+	d.Report.Papers, d.Report.Authorships, d.Report.Variants = held.papers.Papers, held.papers.Authorships, held.papers.Variants
 	d.Report.Notes = slices.Concat(r.notes, d.Report.Notes)
 	return d, nil
 }
@@ -105,24 +105,6 @@ func Inputs(path string, o Options) ([]string, error) {
 	return files.all(), err
 }
 
-// reader is what the reading of one file needs. Files that are read side by
-// side each get a copy, and fill different parts of the builder.
-type reader struct {
-	*Options
-	ctx     context.Context
-	b       *dataset.Builder
-	space   *scratch.Space
-	found   *findings
-	main    string // the file whose reading is the progress
-	exports exports
-	notes   []string
-	sheets  []string // of the last workbook, if it had several
-}
-
-func (r *reader) notef(format string, args ...any) {
-	r.notes = append(r.notes, english.Sprintf(format, args...))
-}
-
 func (r *reader) readAll(files sources, held *waiting) error {
 	var jobs []func(*reader) error
 	add := func(path string, job func(*reader) error) {
@@ -131,8 +113,10 @@ func (r *reader) readAll(files sources, held *waiting) error {
 		}
 	}
 	readGraph := func(r *reader) error {
-		err := r.readGraphs(files)
-		if err == nil && files.nodes == "" && files.graph != Stdin && r.exports.papers == nil && findSheet(r.sheets, nodeRows.sheets) >= 0 {
+		main := &mainReader{reader: r}
+		err := main.readGraphs(files)
+		held.papers = main.exports.report
+		if err == nil && files.nodes == "" && files.graph != Stdin && main.exports.papers == nil && findSheet(r.sheets, nodeRows.sheets) >= 0 {
 			held.nodes, err = r.readNodeTable(files.graph)
 		}
 		return err
@@ -176,27 +160,11 @@ func (r *reader) readAll(files sources, held *waiting) error {
 	return nil
 }
 
-// sideBySide runs jobs at once. Their notes, and the error, come in the jobs' order.
-func (r *reader) sideBySide(jobs []func(*reader) error) error {
-	ctx, stop := context.WithCancel(r.ctx)
-	defer stop()
-	readers, errs := make([]reader, len(jobs)), make([]error, len(jobs))
-	parallel.For(r.Threads, len(jobs), 1, func(_, i, _ int) {
-		readers[i] = reader{Options: r.Options, ctx: ctx, b: r.b, space: r.space, main: r.main, found: r.found}
-		if errs[i] = jobs[i](&readers[i]); errs[i] != nil && i == 0 {
-			stop() // no other error could take its place
-		}
-	})
-	for i := range readers {
-		r.notes = append(r.notes, readers[i].notes...)
-	}
-	return cmp.Or(errs...)
-}
-
 // waiting is what has been read, but can be added only once the links are known.
 type waiting struct {
 	nodes      *nodeTable
-	attributes *nodeTable     // a table of features that has few columns
+	attributes *nodeTable // a table of features that has few columns
+	papers     dataset.Report
 	byRow      *sparseEntries // a matrix of features
 }
 
@@ -227,4 +195,13 @@ func (r *reader) addNodes(files sources, held *waiting) error {
 		return r.addNodeTable(held.attributes, "")
 	}
 	return nil
+}
+
+// addTo adds what is waiting to a builder's own size.
+func (w *waiting) addTo(size *dataset.Size) {
+	w.nodes.addTo(size)
+	w.attributes.addTo(size)
+	if m := w.byRow; m != nil {
+		size.NamedFeatures, size.FeatureValues = max(size.NamedFeatures, m.cols), max(size.FeatureValues, m.entries.Len())
+	}
 }

@@ -1,61 +1,37 @@
 package formats
 
 import (
-	"fmt"
 	"slices"
 	"sync"
 
 	"github.com/kith/kith/dataset"
-	"github.com/kith/kith/internal/base/english"
 )
-
-// CheckRoles reports a column that is both ignored and given a use, which would let it out.
-func (o *Options) CheckRoles() error {
-	uses := [][2]string{
-		{"--id", o.ID}, {"--label", o.Label}, {"--name", o.Name}, {"--source", o.Source}, {"--target", o.Target},
-		{"--edge-weight", o.EdgeWeight}, {"--members", o.Members}, {"--time", o.Time},
-	}
-	for _, column := range o.Keep {
-		uses = append(uses, [2]string{"--keep", column})
-	}
-	for _, column := range o.LinkText {
-		uses = append(uses, [2]string{"--link-text", column})
-	}
-	for _, use := range uses {
-		if use[1] != "" && dataset.Names(o.Ignore, use[1]) {
-			return fmt.Errorf("--ignore and %s both name %s; an ignored column has no use", use[0], english.Quote(use[1]))
-		}
-	}
-	return nil
-}
 
 // ignores reports whether nothing may be taken from a column. A reader that
 // asks need not hand the column to the builder.
-func (o *Options) ignores(column string) (ignored bool) {
-	for _, name := range o.Ignore {
+func (r *reader) ignores(column string) (ignored bool) {
+	for _, name := range r.Ignore {
 		if dataset.Names([]string{name}, column) {
-			if ignored = true; o.met != nil {
-				o.met.Store(name, true)
+			if ignored = true; r.met != nil {
+				r.met.Store(name, true)
 			}
 		}
 	}
 	return ignored
 }
 
-// inheritRoles ignores what o.Like ignores, unless the user has another use for it.
-func (o *Options) inheritRoles() error {
-	o.met = &sync.Map{}
-	if err := o.CheckRoles(); err != nil || o.Like == nil {
-		return err
+// inheritRoles ignores what r.Like ignores, unless the user has another use for it.
+func (r *reader) inheritRoles() {
+	if r.met = (&sync.Map{}); r.Like == nil {
+		return
 	}
-	o.Directed = o.Directed || o.Like.Arcs != nil && !o.Undirected
-	for _, c := range o.Like.Withheld {
-		if !dataset.Names(slices.Concat(o.Keep, []string{o.Label, o.Name}), c.Name) {
-			o.Ignore = append(slices.Clip(o.Ignore), c.Name)
-			o.ignores(c.Name)
+	r.Directed = r.Directed || r.Like.Arcs != nil && !r.Undirected
+	for _, c := range r.Like.Withheld {
+		if !dataset.Names(slices.Concat(r.Keep, []string{r.Label, r.Name}), c.Name) {
+			r.Ignore = append(slices.Clip(r.Ignore), c.Name)
+			r.ignores(c.Name)
 		}
 	}
-	return nil
 }
 
 func (r *reader) setRoles() {

@@ -11,18 +11,6 @@ import (
 	"github.com/kith/kith/internal/base/scratch"
 )
 
-func (r *reader) openMatrix(path string) (*npy.Matrix, error) {
-	f, err := r.openRandom(path)
-	if err != nil {
-		return nil, err
-	}
-	m, err := npy.OpenMatrix(text.Name(path), f, f.size)
-	if err != nil {
-		f.Close()
-	}
-	return m, err
-}
-
 // readFeatureMatrix sets the builder's Vectors, or else gives a sparse matrix
 // that has to wait until the nodes are known.
 func (r *reader) readFeatureMatrix(path string) (*sparseEntries, error) {

@@ -74,36 +74,3 @@ func (w *weigher) finish() {
 		w.notef("%s: weights too small to hold beside the others, raised to 1e-38: %d.", w.name, w.found.raised)
 	}
 }
-
-// leastWeight is the smallest float32 that has all its digits.
-const leastWeight = 0x1p-126
-
-// weightRange fits weights into float32.
-type weightRange struct {
-	scale   float64 // multiplies every weight, unless it is 0
-	largest float64
-	raised  int // to leastWeight
-}
-
-func (r *weightRange) fit(x float64) float32 {
-	if x > r.largest {
-		r.largest = x
-	}
-	if r.scale != 0 {
-		x *= r.scale
-	}
-	if x < leastWeight {
-		r.raised++
-		return leastWeight
-	}
-	return float32(x)
-}
-
-// betterScale is the scale to read the file again with, or 0. It is for weights
-// that are all tiny, such as products of probabilities, which would else come out equal.
-func (r *weightRange) betterScale() float64 {
-	if r.raised == 0 || r.scale != 0 || r.largest > 1e-9 {
-		return 0
-	}
-	return math.Pow10(min(-int(math.Floor(math.Log10(r.largest))), 308))
-}

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -21,27 +20,6 @@ import (
 	"github.com/kith/kith/internal/base/atomicfile"
 	"github.com/kith/kith/matrix"
 )
-
-// TableExtensions lists the extensions that [Write] takes for any table.
-func TableExtensions() []string {
-	extensions := []string{".csv", ".tsv", ".json"}
-	for _, extension := range slices.Sorted(maps.Keys(codec.ByExtension)) {
-		if codec.ByExtension[extension].Write != nil {
-			extensions = append(extensions, "."+extension)
-		}
-	}
-	return extensions
-}
-
-// GraphExtensions lists those that it takes for a table with Data.
-func GraphExtensions() []string { return append(TableExtensions(), ".graphml", ".gexf") }
-
-// MatrixExtensions lists those that [WriteMatrix] takes.
-func MatrixExtensions() []string { return append([]string{".npy"}, TableExtensions()...) }
-
-// Extension is the extension that chooses path's format, in lower case. It
-// looks past .gz and .zst, which ask for compression.
-func Extension(path string) string { return "." + extension(path) }
 
 // Write replaces the file at path, in one step, with the table in the format
 // that its extension names.

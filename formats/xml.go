@@ -1,9 +1,7 @@
 package formats
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/xml"
 	"errors"
 	"fmt"
 	"io"
@@ -15,20 +13,6 @@ import (
 	"github.com/kith/kith/formats/internal/text"
 	"github.com/kith/kith/internal/base/english"
 )
-
-// declaredEncoding gives the encoding that an XML declaration names, if any.
-func declaredEncoding(start []byte) (name string) {
-	decoder := xml.NewDecoder(bytes.NewReader(start))
-	decoder.CharsetReader = func(charset string, input io.Reader) (io.Reader, error) {
-		// A declaration that could be read as ASCII is not in UTF-16, whatever it says.
-		if !strings.HasPrefix(strings.ToLower(charset), "utf") {
-			name = charset
-		}
-		return input, nil
-	}
-	decoder.RawToken() //nolint:errcheck // the file need not be XML
-	return name
-}
 
 // xmlParser reads GraphML and GEXF, which are alike: attributes are declared,
 // with a name and a default, and then given inside nodes and edges, which may nest.
@@ -252,7 +236,7 @@ func (p *xmlParser) titleOf(id string) string {
 // set gives the innermost node or edge a value.
 func (p *xmlParser) set(title, value string) {
 	if e := &p.elements[len(p.elements)-1]; title != "" && text.Trim(value) != "" {
-		e.attributes = append(e.attributes, attribute{title, p.hold(value)})
+		e.attributes = append(e.attributes, attribute{name: title, value: p.hold(value)})
 	}
 }
 
@@ -285,7 +269,7 @@ const maxDefaults = 16 << 10
 func (p *xmlParser) addDefault(value string) error {
 	for class := range everyClass {
 		if (p.declaring == class || p.declaring == everyClass) && p.title != "" && value != "" {
-			p.classes[class].defaults = append(p.classes[class].defaults, attribute{p.title, value})
+			p.classes[class].defaults = append(p.classes[class].defaults, attribute{name: p.title, value: value})
 		}
 	}
 	if p.defaultBytes += len(p.title) + len(value); p.defaultBytes > maxDefaults {

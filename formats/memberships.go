@@ -5,26 +5,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kith/kith/cover"
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/formats/internal/table"
 	"github.com/kith/kith/formats/internal/text"
 	"github.com/kith/kith/internal/base/english"
 	"github.com/kith/kith/internal/base/missing"
 )
-
-// readLabels replaces a set of known members.
-func (r *reader) readLabels(path string, into *dataset.Members) error {
-	into.Reset(text.Name(path))
-	err := r.eachMembership(path, labelTable, "", "", func(m membership) { into.AddPartial(m.node, m.community, 1) })
-	if err == nil && into.Len() == 0 {
-		if path == r.Seeds {
-			return fmt.Errorf("%s gives no node a label", text.Name(path))
-		}
-		r.notef("%s gives no node a label.", text.Name(path))
-	}
-	return err
-}
 
 type membership struct {
 	node, community string
@@ -128,33 +114,15 @@ func (r *reader) eachListedMember(path string, visit func(membership)) error {
 	})
 }
 
-// numberedLabels holds the labels of numbered nodes, for formats whose train,
-// val and test sets only list nodes.
-type numberedLabels struct {
-	id    func(v int) string
-	names dataset.Index
-	given []cover.Membership
-	cover *cover.Cover
-}
-
-func (l *numberedLabels) add(v int, label string) {
-	l.given = append(l.given, cover.Membership{Node: int32(v), Community: l.names.Add(label), Strength: 1})
-}
-
-// finish ends the adding, and copies every label.
-func (l *numberedLabels) finish(nodes int, into *dataset.Members) {
-	var names []string
-	for _, name := range new(l.names.Strings()).All() {
-		names = append(names, name)
+// readLabels replaces a set of known members.
+func (r *reader) readLabels(path string, into *dataset.Members) error {
+	into.Reset(text.Name(path))
+	err := r.eachMembership(path, labelTable, "", "", func(m membership) { into.AddPartial(m.node, m.community, 1) })
+	if err == nil && into.Len() == 0 {
+		if path == r.Seeds {
+			return fmt.Errorf("%s gives no node a label", text.Name(path))
+		}
+		r.notef("%s gives no node a label.", text.Name(path))
 	}
-	l.cover, l.given = cover.New(nodes, names, l.given), nil
-	for v := range nodes {
-		l.copyTo(into, v)
-	}
-}
-
-func (l *numberedLabels) copyTo(into *dataset.Members, v int) {
-	for _, label := range l.cover.Of(int32(v)) {
-		into.Add(l.id(v), l.cover.Names[label])
-	}
+	return err
 }
