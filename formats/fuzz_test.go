@@ -180,7 +180,7 @@ func FuzzIDsReadBack(f *testing.F) {
 		if err != nil || os.WriteFile(path, out.Bytes(), 0o666) != nil {
 			t.Fatal("cannot write")
 		}
-		a, err := formats.ReadAssignment(t.Context(), path, formats.Options{Threads: 1})
+		a, err := formats.ReadCommunities(t.Context(), path, 1)
 		if err != nil || !slices.Equal(list(a.IDs), []string{id, "x"}) {
 			t.Fatalf("%q read back as %v, error %v", id, a, err)
 		}

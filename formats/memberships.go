@@ -18,20 +18,19 @@ type membership struct {
 	seed            bool
 }
 
-func (r *reader) eachMembership(path string, kind tableKind, id, label string, visit func(membership)) error {
+func (r *reader) eachMembership(path string, visit func(membership)) error {
 	if strings.Contains(strings.ToLower(path), ".cmty") {
 		return r.eachListedMember(path, visit)
 	}
-	kind = kind.expecting(id, label)
-	t, err := r.openTable(path, extension(path), kind)
+	t, err := r.openTable(path, extension(path), labelTable)
 	if err != nil {
 		return err
 	}
-	node, community, err := membershipColumns(t, id, label)
+	node, community, err := membershipColumns(t)
 	if err != nil {
 		return r.finish(t, err)
 	}
-	if t.Header != nil && kind.Judge(t.Keys) == table.Unlikely {
+	if t.Header != nil && labelTable.Judge(t.Keys) == table.Unlikely {
 		t.Notef("the first row was read as a header: nodes are in %s and communities in %s.", english.Quote(t.Title(node)), english.Quote(t.Title(community)))
 	}
 	t.HoldsIDs(node)
@@ -71,18 +70,8 @@ func (r *reader) eachMembership(path string, kind tableKind, id, label string, v
 	return r.finish(t, err)
 }
 
-func membershipColumns(t *table.Table, id, label string) (node, community int, err error) {
+func membershipColumns(t *table.Table) (node, community int, err error) {
 	node, community = t.Find(nodeKeys...), t.Find(labelKeys...)
-	if id != "" {
-		if node, err = t.Named("--id", id); err != nil {
-			return 0, 0, err
-		}
-	}
-	if label != "" {
-		if community, err = t.Named("--label", label); err != nil {
-			return 0, 0, err
-		}
-	}
 	if free := withoutIndex(t, t.Used(community), 1); node < 0 && len(free) > 0 {
 		node = free[0]
 	}
@@ -117,7 +106,7 @@ func (r *reader) eachListedMember(path string, visit func(membership)) error {
 // readLabels replaces a set of known members.
 func (r *reader) readLabels(path string, into *dataset.Members) error {
 	into.Reset(text.Name(path))
-	err := r.eachMembership(path, labelTable, "", "", func(m membership) { into.AddPartial(m.node, m.community, 1) })
+	err := r.eachMembership(path, func(m membership) { into.AddPartial(m.node, m.community, 1) })
 	if err == nil && into.Len() == 0 {
 		if path == r.Seeds {
 			return fmt.Errorf("%s gives no node a label", text.Name(path))

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/formats"
 )
 
@@ -134,15 +133,14 @@ func TestMembers(t *testing.T) {
 	})
 }
 
-func TestAssignment(t *testing.T) {
+func TestCommunities(t *testing.T) {
 	edges("node,community,membership,seed\nb,x,0.25,false\nb,y,0.75,false\nz,,,false\na,X,1,true\nq,y,1,false\n").enter(t)
-	a, err := formats.ReadAssignment(t.Context(), "e.csv", formats.Options{})
+	a, err := formats.ReadCommunities(t.Context(), "e.csv", 1)
 	if err != nil {
 		t.Fatal(err)
 	}
-	a, unknown := a.On(dataset.NewStrings("a", "b", "c", "z"))
-	got := fmt.Sprint(a.Cover.Names, a.Cover.Offsets, a.Cover.Communities, a.Cover.Strengths, a.Listed, a.Seeds, unknown)
-	if want := `[x y] [0 1 3 3 3] [0 1 0] [1 0.75 0.25] [true true false true] [true false false false] 1 ("q")`; got != want {
+	got := fmt.Sprint(list(a.IDs), a.Labels.Names, a.Labels.Offsets, a.Labels.Communities, a.Labels.Strengths, a.Train.Assigned())
+	if want := `[b z a q] [x y] [0 2 2 3 4] [1 0 0 1] [0.75 0.25 1 1] [2]`; got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
 }

@@ -12,16 +12,16 @@ import (
 	"github.com/kith/kith/graph"
 )
 
-// links gives a dataset's links as a graph file has them: as arcs if they have a
+// givenLinks gives a dataset's links as a graph file has them: as arcs if they have a
 // direction, and with their text and times.
-type links struct {
+type givenLinks struct {
 	*dataset.Dataset
 	arcs  *graph.Arcs
 	order []int32 // the rows of LinkDetails, by their ends
 }
 
-func newLinks(d *dataset.Dataset) *links {
-	l := &links{Dataset: d, arcs: cmp.Or(d.Arcs, d.Graph.Mutual()), order: make([]int32, d.LinkDetails.Len())}
+func newGivenLinks(d *dataset.Dataset) *givenLinks {
+	l := &givenLinks{Dataset: d, arcs: cmp.Or(d.Arcs, d.Graph.Mutual()), order: make([]int32, d.LinkDetails.Len())}
 	for row := range l.order {
 		l.order[row] = int32(row)
 	}
@@ -29,18 +29,18 @@ func newLinks(d *dataset.Dataset) *links {
 	return l
 }
 
-func (l *links) key(u, v int32) int64 {
+func (l *givenLinks) key(u, v int32) int64 {
 	if l.Arcs == nil && u > v {
 		u, v = v, u
 	}
 	return int64(u)<<32 | int64(v)
 }
 
-func (l *links) keyOf(row int32) int64 {
+func (l *givenLinks) keyOf(row int32) int64 {
 	return l.key(l.LinkDetails.Sources[row], l.LinkDetails.Targets[row])
 }
 
-func (l *links) all() iter.Seq[graph.Link] {
+func (l *givenLinks) all() iter.Seq[graph.Link] {
 	if l.Arcs != nil {
 		return l.Arcs.All()
 	}
@@ -48,7 +48,7 @@ func (l *links) all() iter.Seq[graph.Link] {
 }
 
 // between gives the link of two nodes, or each of its arcs. Nodes that have none get one.
-func (l *links) between(u, v int32) (found []graph.Link) {
+func (l *givenLinks) between(u, v int32) (found []graph.Link) {
 	for _, ends := range [][2]int32{{u, v}, {v, u}} {
 		if at, linked := slices.BinarySearch(l.arcs.Into(ends[1]), ends[0]); linked && (l.Arcs != nil || found == nil) {
 			found = append(found, graph.Link{Source: ends[0], Target: ends[1], Weight: l.arcs.Weight(l.arcs.Offsets[ends[1]] + int64(at))})
@@ -60,7 +60,7 @@ func (l *links) between(u, v int32) (found []graph.Link) {
 	return found
 }
 
-func (l *links) columns() []dataset.Column {
+func (l *givenLinks) columns() []dataset.Column {
 	if l.LinkDetails == nil {
 		return nil
 	}
@@ -69,7 +69,7 @@ func (l *links) columns() []dataset.Column {
 
 // element appends a link's details to values. Of one that was given several
 // times they are its different texts, and its earliest time.
-func (l *links) element(link graph.Link, values []Value) element {
+func (l *givenLinks) element(link graph.Link, values []Value) element {
 	key := l.key(link.Source, link.Target)
 	rows := l.order[sort.Search(len(l.order), func(i int) bool { return l.keyOf(l.order[i]) >= key }):]
 	rows = rows[:sort.Search(len(rows), func(i int) bool { return l.keyOf(rows[i]) > key })]

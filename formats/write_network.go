@@ -44,7 +44,7 @@ func newNetwork(t Table, reserved ...string) (*network, error) {
 	n := &network{reserved: append(reserved, "id", "label", "color", "r", "g", "b", "viz")}
 	community := t.field("community", "part", "rank")
 	n.rankColours(t, community)
-	index, given := dataset.NewIndex(t.Data.IDs), newLinks(t.Data)
+	index, given := dataset.NewIndex(t.Data.IDs), newGivenLinks(t.Data)
 	if n.way = "undirected"; t.Data.Arcs != nil {
 		n.way = "directed"
 	}
@@ -166,7 +166,7 @@ func freeName(name string, reserved []string, fields []Field) string {
 	return name
 }
 
-func (n *network) setLinks(t Table, given *links, index *dataset.Index, source, target, community int) {
+func (n *network) setLinks(t Table, given *givenLinks, index *dataset.Index, source, target, community int) {
 	weight := t.field("weight")
 	n.linkFields = t.without(source, target, weight).Fields
 	n.links = func(yield func(element) bool) {

@@ -59,15 +59,15 @@ func TestTablesReadBack(t *testing.T) {
 		if err := formats.Write(t.Context(), path, result); err != nil {
 			t.Fatal(err)
 		}
-		a, err := formats.ReadAssignment(t.Context(), path, formats.Options{})
+		a, err := formats.ReadCommunities(t.Context(), path, 1)
 		if err != nil {
 			t.Fatal(err)
 		}
 		if !slices.Equal(list(a.IDs), awkwardIDs) {
 			t.Errorf("%s: ids %q", name, list(a.IDs))
 		}
-		got := fmt.Sprint(a.Cover.Names, a.Cover.Of(0), a.Cover.Strengths[:2], a.Seeds[:3], len(a.Cover.Assigned()), a.Notes)
-		if want := fmt.Sprint("[=a b] [0 1] [0.7 0.25] [false true false] ", len(awkwardIDs)-1, " []"); got != want {
+		got := fmt.Sprint(a.Labels.Names, a.Labels.Of(0), a.Labels.Strengths[:2], a.Train.Assigned(), len(a.Labels.Assigned()), a.Report.Notes)
+		if want := fmt.Sprint("[=a b] [0 1] [0.7 0.25] [1] ", len(awkwardIDs)-1, " []"); got != want {
 			t.Errorf("%s: got %s, want %s", name, got, want)
 		}
 	}

@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/kith/kith/cover"
 	"github.com/kith/kith/dataset"
-	"github.com/kith/kith/formats"
 	"github.com/kith/kith/score"
 )
 
@@ -68,7 +68,7 @@ func (a *app) evaluate(ctx context.Context, args []string, f *evalFlags) (*evalu
 	if err != nil {
 		return nil, err
 	}
-	report := describeFound(found.Cover)
+	report := describeFound(found.Labels)
 	if len(args) == 2 {
 		if report.truthScores, err = a.scoreOnTruth(ctx, found, args, f); err != nil {
 			return nil, err
@@ -83,14 +83,14 @@ func (a *app) evaluate(ctx context.Context, args []string, f *evalFlags) (*evalu
 		if found, err = a.alignCommunities(found, args[0], d, f.graph); err != nil {
 			return nil, err
 		}
-		q := score.Assess(d.Graph, found.Cover)
+		q := score.Assess(d.Graph, found.Labels)
 		report.linkScores = &linkScores{q.Modularity, q.OverlappingModularity, q.Conductance, q.Coverage,
-			d.Nodes(), d.Nodes() - len(found.Cover.Assigned())}
+			d.Nodes(), d.Nodes() - len(found.Labels.Assigned())}
 	}
 	return report, nil
 }
 
-func (a *app) scoreOnTruth(ctx context.Context, found *formats.Assignment, args []string, f *evalFlags) (*truthScores, error) {
+func (a *app) scoreOnTruth(ctx context.Context, found *dataset.Dataset, args []string, f *evalFlags) (*truthScores, error) {
 	truth, err := a.readCommunities(ctx, args[1])
 	if err != nil {
 		return nil, err
@@ -102,40 +102,40 @@ func (a *app) scoreOnTruth(ctx context.Context, found *formats.Assignment, args 
 	if everyone.Len() == found.IDs.Len()+truth.IDs.Len() {
 		return nil, noNodeInCommon(args[0], &found.IDs, args[1], &truth.IDs)
 	}
-	found, _ = found.On(everyone.Strings())
-	truth, _ = truth.On(found.IDs)
-	isSeed := func(v int32) bool { return found.Seeds[v] || truth.Seeds[v] }
+	listed := found.Nodes()
+	found, _ = renumber(found, everyone.Strings())
+	truth, _ = renumber(truth, found.IDs)
+	var more *cover.Cover
+	taught := func(v int32) bool { return found.Train.Has(v) || more.Has(v) }
 	if f.seeds != "" {
 		seeds, err := a.readCommunities(ctx, f.seeds)
 		if err != nil {
 			return nil, err
 		}
-		seeds, _ = seeds.On(found.IDs)
-		for _, v := range seeds.Cover.Assigned() {
-			found.Seeds[v] = true
-		}
+		seeds, _ = renumber(seeds, found.IDs)
+		more = seeds.Labels
 	}
 
 	s := &truthScores{}
 	var nodes []int32
 	for v := range int32(everyone.Len()) {
 		switch {
-		case isSeed(v) && !f.keepSeeds:
+		case (taught(v) || truth.Train.Has(v)) && !f.keepSeeds:
 			s.Seeds++
-		case !truth.Cover.Has(v) && !f.complete:
+		case !truth.Labels.Has(v) && !f.complete:
 			s.Unknown++
 		default:
-			if nodes = append(nodes, v); !found.Listed[v] {
+			if nodes = append(nodes, v); int(v) >= listed {
 				s.Missing++
 			}
 		}
 	}
-	if !slices.ContainsFunc(nodes, truth.Cover.Has) {
+	if !slices.ContainsFunc(nodes, truth.Labels.Has) {
 		return nil, fmt.Errorf("nothing to score: %s gives a community to no node but seeds, which --keep-seeds would score", args[1])
 	}
-	c := score.CompareOn(found.Cover, truth.Cover, nodes)
+	c := score.CompareOn(found.Labels, truth.Labels, nodes)
 	var labelling score.Classification
-	if f.match == "name" || f.match == "auto" && (c.SameNames() || seededAlike(found, truth, c)) {
+	if f.match == "name" || f.match == "auto" && (c.SameNames() || seededAlike(found.Labels, truth.Labels, taught, c)) {
 		s.Match, labelling = "name", c.ByName()
 	} else {
 		s.Match, labelling = "best", c.ByPairing()
@@ -149,10 +149,10 @@ func (a *app) scoreOnTruth(ctx context.Context, found *formats.Assignment, args 
 
 // seededAlike reports whether found took the truth's names from seeds, in which
 // case even numbers are names.
-func seededAlike(found, truth *formats.Assignment, c *score.Comparison) bool {
-	seeds := score.Compare(found.Cover, truth.Cover.Filter(func(v int32) bool { return found.Seeds[v] })).ByName()
+func seededAlike(found, truth *cover.Cover, taught func(int32) bool, c *score.Comparison) bool {
+	seeds := score.Compare(found, truth.Filter(taught)).ByName()
 	if seeds.Nodes == 0 { // a test set has none of them
-		return slices.Contains(found.Seeds, true) && c.ByName().Accuracy > 0
+		return slices.ContainsFunc(found.Assigned(), taught) && c.ByName().Accuracy > 0
 	}
 	return seeds.Accuracy > 0.5
 }

@@ -36,7 +36,7 @@ communities, or --nested, outlines finer communities within the coarser.`,
 				if err != nil {
 					return err
 				}
-				if inner = finer.Cover; len(inner.Names) < len(outer.Names) {
+				if inner = finer.Labels; len(inner.Names) < len(outer.Names) {
 					outer, inner = inner, outer
 				}
 			case *nested && d.tree != nil && d.tree.Levels() > 1:
@@ -61,7 +61,7 @@ func (a *app) distributionPlot(kind, short string, draw func(*cover.Cover) (*plo
 	}
 	f := addDrawnFlags(cmd, addDataFlags(cmd))
 	return a.plotting(cmd, func(ctx context.Context, args []string, write figureWriter) error {
-		if len(args) == 1 && formats.IsAssignment(ctx, args[0]) {
+		if len(args) == 1 && formats.ListsCommunities(ctx, args[0]) {
 			found, err := a.readCommunities(ctx, args[0])
 			if err != nil {
 				return err

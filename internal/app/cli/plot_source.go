@@ -79,7 +79,7 @@ func (a *app) withCommunities(ctx context.Context, args []string, f *drawnFlags,
 	if isModel(args[0]) {
 		return a.viewModel(ctx, args[0], func(c *kith.Contents) error { return choose(&drawn{data: c.Data, tree: c.Tree, seeds: c.Seeds}) })
 	}
-	if err := refuseAssignment(ctx, args[0], f.data); err != nil {
+	if err := refuseResult(ctx, args[0], f.data); err != nil {
 		return err
 	}
 	data, err := a.load(ctx, args[0], f.data)
@@ -106,7 +106,7 @@ func (a *app) chooseCommunities(ctx context.Context, d *drawn, args []string, f 
 	case d.tree != nil:
 	case d.data.Labels != nil && f.level == 0:
 		a.notef("Drawing the labels of %s; name a node,community file after it to draw others.", args[0])
-		d.setFound(newAssignment(d.data.IDs, d.data.Labels, nil))
+		d.setFound(labelled(d.data.IDs, d.data.Labels, nil))
 		return nil
 	default:
 		a.notef("Drawing the communities that 'kith fit' finds; name a node,community file to draw others.")
@@ -125,21 +125,21 @@ func (a *app) refuseLevel(found string) error {
 	return a.unused("applies to a model's tree, and "+found+" has one level", "level")
 }
 
-func (d *drawn) setFound(found *formats.Assignment) {
-	d.tree, d.cover, d.ids = nil, found.Cover, found.Cover.Names
-	d.seeds = found.Cover.Filter(func(v int32) bool { return found.Seeds[v] })
+func (d *drawn) setFound(found *dataset.Dataset) {
+	d.tree, d.cover, d.ids = nil, found.Labels, found.Labels.Names
+	d.seeds = found.Train
 	d.caption()
 }
 
-// refuseAssignment catches a result that is given where its graph belongs.
-func refuseAssignment(ctx context.Context, path string, flags *dataFlags) error {
-	if !isModel(path) && flags.options.Source == "" && flags.options.Members == "" && formats.IsAssignment(ctx, path) {
+// refuseResult catches a result that is given where its graph belongs.
+func refuseResult(ctx context.Context, path string, flags *dataFlags) error {
+	if !isModel(path) && flags.options.Source == "" && flags.options.Members == "" && formats.ListsCommunities(ctx, path) {
 		return usagef("%s lists communities, not links; name the graph first, and then this file", path)
 	}
 	return nil
 }
 
-func (a *app) readCommunitiesOf(ctx context.Context, path string, d *dataset.Dataset, dataPath string) (*formats.Assignment, error) {
+func (a *app) readCommunitiesOf(ctx context.Context, path string, d *dataset.Dataset, dataPath string) (*dataset.Dataset, error) {
 	found, err := a.readCommunities(ctx, path)
 	if err != nil {
 		return nil, err

@@ -54,7 +54,7 @@ func (a *app) openSubject(ctx context.Context, s subjectSource) (*explorer.Subje
 			return nil, err
 		}
 	default:
-		if err := refuseAssignment(ctx, s.path, s.data); err != nil {
+		if err := refuseResult(ctx, s.path, s.data); err != nil {
 			return nil, err
 		}
 		held, err := a.openOrFit(ctx, s.path, s.data, false, kith.Settings{})
@@ -69,7 +69,7 @@ func (a *app) openSubject(ctx context.Context, s subjectSource) (*explorer.Subje
 	err = subject.Model.View(func(c *kith.Contents) error {
 		found, err := a.readCommunitiesOf(ctx, s.found, c.Data, s.path)
 		if err == nil {
-			subject.Communities, subject.Seeds = found.Cover, found.Cover.Filter(func(v int32) bool { return found.Seeds[v] })
+			subject.Communities, subject.Seeds = found.Labels, found.Train
 		}
 		return err
 	})
