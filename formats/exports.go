@@ -11,9 +11,10 @@ import (
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/formats/internal/biblio"
 	"github.com/kith/kith/formats/internal/biblio/corpus"
-	"github.com/kith/kith/formats/internal/table"
-	"github.com/kith/kith/formats/internal/text"
 	"github.com/kith/kith/internal/base/english"
+	"github.com/kith/kith/internal/reading"
+	"github.com/kith/kith/internal/reading/table"
+	"github.com/kith/kith/internal/reading/text"
 )
 
 // Networks lists the values of Options.Network, the default first.
@@ -41,11 +42,11 @@ type exports struct {
 var errIsExport = errors.New("it is an export")
 
 // readGraphs reads the main file and, if it is an export, those to merge with it.
-func (r *mainReader) readGraphs(files sources) error {
+func (r *mainReader) readGraphs(files reading.Sources) error {
 	if r.Network != "" && !slices.Contains(Networks(), r.Network) {
 		return optionErrorf("--network %q is unknown; there are %s", r.Network, strings.Join(Networks(), ", "))
 	}
-	for need, given := range []bool{r.Thesaurus != "", r.MinCount != 0, r.Network != "", len(files.more) > 0} {
+	for need, given := range []bool{r.Thesaurus != "", r.MinCount != 0, r.Network != "", len(files.More) > 0} {
 		if given {
 			r.exports.need = [...]string{"--thesaurus", "--min-count", "--network", "reading several files"}[need]
 		}
@@ -53,18 +54,18 @@ func (r *mainReader) readGraphs(files sources) error {
 	if err := r.readGraph(files); err != nil || r.exports.papers == nil {
 		return err
 	}
-	for _, path := range files.more {
-		r.main = path
-		if err := r.readGraph(sources{graph: path, format: tableFormat(path)}); err != nil {
+	for _, path := range files.More {
+		r.Main = path
+		if err := r.readGraph(reading.Sources{Graph: path, Format: reading.TableFormat(path)}); err != nil {
 			return err
 		}
 	}
-	if len(files.skipped) > 0 {
-		r.notef("Files in the folder that are not exports, skipped: %s.", strings.Join(files.skipped, ", "))
+	if len(files.Skipped) > 0 {
+		r.Notef("Files in the folder that are not exports, skipped: %s.", strings.Join(files.Skipped, ", "))
 	}
-	report, err := r.exports.papers.Build(r.ctx, r.b)
+	report, err := r.exports.papers.Build(r.Ctx, r.Builder)
 	if err == nil {
-		r.notes, r.found.timed, r.exports.report = append(r.notes, report.Notes...), true, *report
+		r.Notes, r.Found.Timed, r.exports.report = append(r.Notes, report.Notes...), true, *report
 	}
 	return err
 }
@@ -88,7 +89,7 @@ func (r *mainReader) readExport(s *text.Scanner) (found bool, err error) {
 
 // isExport reports whether a table is to be read as one of papers.
 func (r *mainReader) isExport(t *table.Table) bool {
-	_, _, hasEnds := findEnds(t.Keys)
+	_, _, hasEnds := reading.FindEnds(t.Keys)
 	if r.Members != "" || hasEnds || r.Source != "" || r.Target != "" || r.TwoMode {
 		return r.Members != ""
 	}
@@ -110,7 +111,7 @@ func (r *mainReader) askedColumns() []string {
 func (r *mainReader) biblioOptions() biblio.Options {
 	return biblio.Options{
 		Members: r.Members, Separator: r.MembersSeparator, Group: r.Group, Time: r.Time,
-		Ignores: r.ignores, Ignored: r.Ignore, Asked: r.askedColumns(), Missing: r.Missing,
+		Ignores: r.Ignores, Ignored: r.Ignore, Asked: r.askedColumns(), Missing: r.Missing,
 	}
 }
 
@@ -130,10 +131,10 @@ func (r *mainReader) addExport(f *biblio.File) error {
 			Kind: corpus.Kind(r.Network), MinCount: r.MinCount, MaxMembers: r.MaxMembers, Thesaurus: thesaurus,
 			MergeIDs: r.MergeIDs, Unweighted: r.EdgeWeight == None, Undirected: r.Undirected, LinksOnly: r.LinksOnly,
 			Asked: r.askedColumns(), Label: r.Label, Named: r.Name != "",
-			Decimal: r.Decimal, Threads: r.Threads, Space: r.space, Afford: r.afford,
+			Decimal: r.Decimal, Threads: r.Threads, Space: r.Space, Afford: r.Afford,
 		})
 	}
-	return r.exports.papers.Add(r.ctx, f)
+	return r.exports.papers.Add(r.Ctx, f)
 }
 
 func (r *mainReader) checkExportOptions(name string) error {
@@ -151,7 +152,7 @@ func (r *mainReader) readThesaurus() (*corpus.Thesaurus, error) {
 	if r.Thesaurus == "" {
 		return nil, nil
 	}
-	t, err := r.openTable(r.Thesaurus, tableFormat(r.Thesaurus), tableKind{Options: table.Options{Judge: func(keys []string) table.Chance {
+	t, err := r.OpenTable(r.Thesaurus, reading.TableFormat(r.Thesaurus), reading.TableKind{Options: table.Options{Judge: func(keys []string) table.Chance {
 		if slices.Contains(keys, "label") && slices.Contains(keys, "replaceby") {
 			return table.Certain
 		}
@@ -162,9 +163,9 @@ func (r *mainReader) readThesaurus() (*corpus.Thesaurus, error) {
 	}
 	label, by, thesaurus := t.Find("label"), t.Find("replaceby"), &corpus.Thesaurus{}
 	if label < 0 || by < 0 {
-		return nil, r.finish(t, fmt.Errorf(`%s is not a thesaurus, which has the columns "label" and "replace by"; %s`, t.Name, t.Describe()))
+		return nil, r.CloseTable(t, fmt.Errorf(`%s is not a thesaurus, which has the columns "label" and "replace by"; %s`, t.Name, t.Describe()))
 	}
-	return thesaurus, r.finish(t, t.Each(func(row []string) error {
+	return thesaurus, r.CloseTable(t, t.Each(func(row []string) error {
 		if row[label] == "" {
 			return t.Errorf("%s replaces no label", english.Quote(row[by]))
 		}
@@ -175,16 +176,16 @@ func (r *mainReader) readThesaurus() (*corpus.Thesaurus, error) {
 
 // findExports makes the exports among a folder's files its data. A file that
 // cannot be opened beside them counts as one, so that its fault is reported.
-func findExports(s *sources, dir string, names []string, o Options) {
+func findExports(s *reading.Sources, dir string, names []string, o Options) {
 	var paths, others []string
 	found := false
 	for _, name := range names {
 		path := filepath.Join(dir, name)
-		if slices.Contains(s.all(), path) || path == filepath.Clean(o.Thesaurus) || bundles[extension(name)] != nil {
+		if slices.Contains(s.All(), path) || path == filepath.Clean(o.Thesaurus) || bundles[reading.Suffix(name)] != nil {
 			continue
 		}
-		probe := &mainReader{reader: &reader{Options: &o, ctx: context.Background()}, exports: exports{need: "a folder", probe: true}}
-		err := probe.readGraph(sources{graph: path, format: tableFormat(path)})
+		probe := &mainReader{Reader: &reading.Reader{Options: &o, Ctx: context.Background()}, exports: exports{need: "a folder", probe: true}}
+		err := probe.readGraph(reading.Sources{Graph: path, Format: reading.TableFormat(path)})
 		if found = found || errors.Is(err, errIsExport); errors.As(err, new(OptionError)) {
 			others = append(others, name)
 		} else {
@@ -192,6 +193,6 @@ func findExports(s *sources, dir string, names []string, o Options) {
 		}
 	}
 	if found {
-		s.graph, s.more, s.skipped = paths[0], paths[1:], others
+		s.Graph, s.More, s.Skipped = paths[0], paths[1:], others
 	}
 }

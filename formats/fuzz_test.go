@@ -13,6 +13,7 @@ import (
 
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/formats"
+	"github.com/kith/kith/internal/reading"
 	"github.com/kith/kith/matrix"
 )
 
@@ -180,7 +181,7 @@ func FuzzIDsReadBack(f *testing.F) {
 		if err != nil || os.WriteFile(path, out.Bytes(), 0o666) != nil {
 			t.Fatal("cannot write")
 		}
-		a, err := formats.ReadCommunities(t.Context(), path, 1)
+		a, err := reading.ReadCommunities(t.Context(), path, 1)
 		if err != nil || !slices.Equal(list(a.IDs), []string{id, "x"}) {
 			t.Fatalf("%q read back as %v, error %v", id, a, err)
 		}

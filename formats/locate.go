@@ -9,30 +9,33 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kith/kith/formats/internal/text"
+	"github.com/kith/kith/formats/internal/arrays"
+	"github.com/kith/kith/formats/internal/graphs"
+	"github.com/kith/kith/internal/reading"
+	"github.com/kith/kith/internal/reading/text"
 )
 
-func locate(path string, o Options) (sources, error) {
-	s := sources{graph: path}
+func locate(path string, o Options) (reading.Sources, error) {
+	s := reading.Sources{Graph: path}
 	if path != Stdin {
 		info, err := os.Stat(path)
 		if err != nil {
 			return s, text.Plain(path, err)
 		}
-		if info.IsDir() && !isPartFolder(path) {
+		if info.IsDir() && !reading.IsPartFolder(path) {
 			if s, err = locateInFolder(path, o); err != nil {
 				return s, err
 			}
 		}
 	}
-	if strings.HasSuffix(strings.ToLower(s.graph), pubmedNodes) {
-		s.format = "content"
+	if strings.HasSuffix(strings.ToLower(s.Graph), graphs.PubmedNodes) {
+		s.Format = "content"
 	}
-	s.format = cmp.Or(strings.ToLower(strings.TrimPrefix(o.Format, ".")), s.format, tableFormat(s.graph))
-	if s.format == "content" {
-		s.companions = []string{citationsOf(s.graph)}
+	s.Format = cmp.Or(strings.ToLower(strings.TrimPrefix(o.Format, ".")), s.Format, reading.TableFormat(s.Graph))
+	if s.Format == "content" {
+		s.Companions = []string{graphs.CitationsOf(s.Graph)}
 	}
-	if o.Format != "" && !isReadable(s.format) {
+	if o.Format != "" && !isReadable(s.Format) {
 		return s, fmt.Errorf("--format %q is unknown; kith reads %s", o.Format, strings.Join(readableExtensions(), ", "))
 	}
 	for _, path := range o.More {
@@ -40,17 +43,17 @@ func locate(path string, o Options) (sources, error) {
 		if err != nil {
 			return s, err
 		}
-		s.more, s.skipped = slices.Concat(s.more, []string{other.graph}, other.more), append(s.skipped, other.skipped...)
+		s.More, s.Skipped = slices.Concat(s.More, []string{other.Graph}, other.More), append(s.Skipped, other.Skipped...)
 	}
-	s.nodes = cmp.Or(o.Nodes, s.nodes)
+	s.Nodes = cmp.Or(o.Nodes, s.Nodes)
 	if o.Features != "" {
-		s.features, s.vectors = o.Features, ""
+		s.Features, s.Vectors = o.Features, ""
 		if isMatrix(o.Features) {
-			s.features, s.vectors = "", o.Features
+			s.Features, s.Vectors = "", o.Features
 		}
 	}
-	if s.members[1] = cmp.Or(o.Seeds, s.members[1]); o.Seeds == None {
-		s.members[1] = ""
+	if s.Members[1] = cmp.Or(o.Seeds, s.Members[1]); o.Seeds == None {
+		s.Members[1] = ""
 	}
 	fromStdin := slices.DeleteFunc(append([]string{path, o.Nodes, o.Features, o.Seeds, o.Thesaurus}, o.More...), func(path string) bool { return path != Stdin })
 	if len(fromStdin) > 1 {
@@ -60,11 +63,11 @@ func locate(path string, o Options) (sources, error) {
 }
 
 func isMatrix(path string) bool {
-	return slices.Contains([]string{"npy", "npz", "mtx"}, extension(path))
+	return slices.Contains([]string{"npy", "npz", "mtx"}, reading.Suffix(path))
 }
 
-func locateInFolder(dir string, o Options) (sources, error) {
-	s, isOGB := locateOGB(dir)
+func locateInFolder(dir string, o Options) (reading.Sources, error) {
+	s, isOGB := arrays.LocateOGB(dir)
 	if isOGB {
 		return s, nil
 	}
@@ -75,7 +78,7 @@ func locateInFolder(dir string, o Options) (sources, error) {
 	var names []string
 	for _, entry := range entries {
 		// Editors and spreadsheets leave hidden lock files beside the real ones.
-		if name := entry.Name(); name[0] != '.' && name[0] != '~' && (isReadable(extension(name)) || entry.IsDir() && isPartFolder(filepath.Join(dir, name))) {
+		if name := entry.Name(); name[0] != '.' && name[0] != '~' && (isReadable(reading.Suffix(name)) || entry.IsDir() && reading.IsPartFolder(filepath.Join(dir, name))) {
 			names = append(names, name)
 		}
 	}
@@ -90,46 +93,46 @@ func locateInFolder(dir string, o Options) (sources, error) {
 	}
 	called := func(stems ...string) func(string) bool {
 		return func(name string) bool {
-			stem, _ := split(name)
+			stem, _ := reading.SplitName(name)
 			return slices.Contains(stems, stem)
 		}
 	}
 	endsIn := func(word string) func(string) bool { // as in Gephi's "name [Edges].csv"
 		return func(name string) bool {
-			stem, _ := split(name)
+			stem, _ := reading.SplitName(name)
 			before, ok := strings.CutSuffix(strings.TrimSuffix(stem, "]"), word)
 			return ok && strings.TrimRight(before, "-_. [") != before
 		}
 	}
-	choose(&s.graph, called("edges"))
-	choose(&s.graph, called("relationships", "create_final_relationships")) // as GraphRAG names them
-	choose(&s.graph, called("links", "edgelist", "graph"))
-	if s.nodes = o.Nodes; s.graph == "" {
-		choose(&s.graph, endsIn("edges"))
-		choose(&s.nodes, called("nodes"))
-		choose(&s.nodes, endsIn("nodes"))
+	choose(&s.Graph, called("edges"))
+	choose(&s.Graph, called("relationships", "create_final_relationships")) // as GraphRAG names them
+	choose(&s.Graph, called("links", "edgelist", "graph"))
+	if s.Nodes = o.Nodes; s.Graph == "" {
+		choose(&s.Graph, endsIn("edges"))
+		choose(&s.Nodes, called("nodes"))
+		choose(&s.Nodes, endsIn("nodes"))
 	}
-	choose(&s.nodes, called("nodes"))
-	choose(&s.nodes, called("entities", "create_final_entities"))
+	choose(&s.Nodes, called("nodes"))
+	choose(&s.Nodes, called("entities", "create_final_entities"))
 	if o.Features == "" {
-		choose(&s.features, func(name string) bool { return called("features")(name) && !isMatrix(name) })
-		choose(&s.vectors, func(name string) bool { return called("features")(name) && isMatrix(name) })
+		choose(&s.Features, func(name string) bool { return called("features")(name) && !isMatrix(name) })
+		choose(&s.Vectors, func(name string) bool { return called("features")(name) && isMatrix(name) })
 	}
-	s.members[1] = o.Seeds
+	s.Members[1] = o.Seeds
 	for i, stem := range []string{"labels", "train", "val", "test"} {
-		choose(&s.members[i], func(name string) bool { return called(stem)(name) && !isMatrix(name) })
-		choose(&s.members[i], called(stem))
+		choose(&s.Members[i], func(name string) bool { return called(stem)(name) && !isMatrix(name) })
+		choose(&s.Members[i], called(stem))
 	}
-	choose(&s.graph, func(name string) bool {
-		return extension(name) == "content" || strings.HasSuffix(strings.ToLower(name), pubmedNodes)
+	choose(&s.Graph, func(name string) bool {
+		return reading.Suffix(name) == "content" || strings.HasSuffix(strings.ToLower(name), graphs.PubmedNodes)
 	})
-	if s.graph == "" {
+	if s.Graph == "" {
 		findExports(&s, dir, names, o)
 	}
-	choose(&s.graph, func(name string) bool {
-		return textFormats[extension(name)] != nil && !slices.Contains(s.all(), filepath.Join(dir, name))
+	choose(&s.Graph, func(name string) bool {
+		return textFormats[reading.Suffix(name)] != nil && !slices.Contains(s.All(), filepath.Join(dir, name))
 	})
-	if s.graph == "" && err == nil {
+	if s.Graph == "" && err == nil {
 		err = fmt.Errorf("%s has no file of links, such as edges.csv, and no export; name the file to read", dir)
 	}
 	return s, err

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/kith/kith/formats"
+	"github.com/kith/kith/internal/reading"
 )
 
 // beside is a folder with the links a-b and b-c, and pairs of names and contents.
@@ -135,7 +136,7 @@ func TestMembers(t *testing.T) {
 
 func TestCommunities(t *testing.T) {
 	edges("node,community,membership,seed\nb,x,0.25,false\nb,y,0.75,false\nz,,,false\na,X,1,true\nq,y,1,false\n").enter(t)
-	a, err := formats.ReadCommunities(t.Context(), "e.csv", 1)
+	a, err := reading.ReadCommunities(t.Context(), "e.csv", 1)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -148,13 +149,13 @@ func TestCommunities(t *testing.T) {
 func TestPoints(t *testing.T) {
 	times, _ := binary.Append(nil, binary.LittleEndian, []int64{1.7e9, 5, 1.7e9 + 1, -5})
 	files{"times.npy": npyFile("<i8", "(2, 2)", string(times)), "p.npy": floats("(4,)", 0, 1, 2, 9), "bad.npy": floats("(2, 1)", 0, float32(math.Inf(1)))}.enter(t)
-	if m, err := formats.ReadPoints(t.Context(), "p.npy"); err != nil || fmt.Sprint(*m) != "{4 1 [0 1 2 9]}" {
+	if m, err := reading.ReadPoints(t.Context(), "p.npy"); err != nil || fmt.Sprint(*m) != "{4 1 [0 1 2 9]}" {
 		t.Errorf("got %v, %v", m, err)
 	}
-	if m, err := formats.ReadPoints(t.Context(), "times.npy"); err != nil || fmt.Sprint(m.Data) != "[0 5 1 -5]" {
+	if m, err := reading.ReadPoints(t.Context(), "times.npy"); err != nil || fmt.Sprint(m.Data) != "[0 5 1 -5]" {
 		t.Errorf("got %v, %v", m, err)
 	}
-	if _, err := formats.ReadPoints(t.Context(), "bad.npy"); !strings.Contains(fmt.Sprint(err), "bad.npy: row 1") {
+	if _, err := reading.ReadPoints(t.Context(), "bad.npy"); !strings.Contains(fmt.Sprint(err), "bad.npy: row 1") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -9,8 +9,12 @@ import (
 	"slices"
 
 	"github.com/kith/kith/dataset"
-	"github.com/kith/kith/formats/internal/text"
+	"github.com/kith/kith/formats/internal/arrays"
+	"github.com/kith/kith/formats/internal/links"
+	"github.com/kith/kith/formats/internal/tables"
 	"github.com/kith/kith/internal/base/scratch"
+	"github.com/kith/kith/internal/reading"
+	"github.com/kith/kith/internal/reading/text"
 	"github.com/kith/kith/matrix"
 )
 
@@ -25,51 +29,51 @@ func Read(ctx context.Context, path string, o Options) (*dataset.Dataset, error)
 	if err := o.CheckRoles(); err != nil {
 		return nil, err
 	}
-	found := &findings{}
+	found := &reading.Findings{}
 	d, err := readFiles(ctx, files, o, found)
-	if scale := found.betterScale(); scale != 0 && err == nil {
+	if scale := found.BetterScale(); scale != 0 && err == nil {
 		d.Close()
-		if info, err := os.Stat(files.graph); err != nil || !info.Mode().IsRegular() {
-			return nil, fmt.Errorf("%s: the weights are too small to hold; multiply them by %v, or save them in a file", text.Name(files.graph), scale)
+		if info, err := os.Stat(files.Graph); err != nil || !info.Mode().IsRegular() {
+			return nil, fmt.Errorf("%s: the weights are too small to hold; multiply them by %v, or save them in a file", text.Name(files.Graph), scale)
 		}
-		return readFiles(ctx, files, o, &findings{weightRange: weightRange{scale: scale}})
+		return readFiles(ctx, files, o, &reading.Findings{WeightRange: reading.WeightRange{Scale: scale}})
 	}
 	return d, err
 }
 
-func readFiles(ctx context.Context, files sources, o Options, found *findings) (*dataset.Dataset, error) {
+func readFiles(ctx context.Context, files reading.Sources, o Options, found *reading.Findings) (*dataset.Dataset, error) {
 	o.Progress.Report("reading", 0, 0)
-	r := &reader{
-		Options: &o, ctx: ctx, main: files.graph, space: scratch.NewSpace(o.TempDir, o.Memory),
-		b: &dataset.Builder{MergeIDs: o.MergeIDs, Decimal: o.Decimal, Missing: o.Missing}, found: found,
+	r := &reading.Reader{
+		Options: &o, Ctx: ctx, Main: files.Graph, Space: scratch.NewSpace(o.TempDir, o.Memory),
+		Builder: &dataset.Builder{MergeIDs: o.MergeIDs, Decimal: o.Decimal, Missing: o.Missing}, Found: found,
 	}
-	r.inheritRoles()
-	r.b.Directed = r.Directed
-	scratch.Lend(r.b, r.space)
+	r.InheritRoles()
+	r.Builder.Directed = r.Directed
+	scratch.Lend(r.Builder, r.Space)
 	var held waiting
-	err := r.readAll(files, &held)
-	if refusal := r.b.Refusal(); refusal != nil && (err == nil || !r.b.Reserve(0)) {
+	err := readAll(r, files, &held)
+	if refusal := r.Builder.Refusal(); refusal != nil && (err == nil || !r.Builder.Reserve(0)) {
 		err = refusal // a full builder drops nodes, which leads to other errors
 	}
-	d, err := r.build(cmp.Or(ctx.Err(), err))
+	d, err := build(r, cmp.Or(ctx.Err(), err))
 	if refusal := new(dataset.SizeError); errors.As(err, &refusal) {
 		held.addTo(&refusal.Size)
 	}
 	if err != nil {
 		return nil, err
 	}
-	r.noteRepeats(d)
-	d.Report.Files = files.all()
+	r.NoteRepeats(d)
+	d.Report.Files = files.All()
 	d.Report.Papers, d.Report.Authorships, d.Report.Variants = held.papers.Papers, held.papers.Authorships, held.papers.Variants
-	d.Report.Notes = slices.Concat(r.notes, d.Report.Notes)
+	d.Report.Notes = slices.Concat(r.Notes, d.Report.Notes)
 	return d, nil
 }
 
 // build makes the dataset unless reading has failed, and else closes its files.
 // It returns as soon as the context is done, and leaves the builder to finish alone.
-func (r *reader) build(failure error) (*dataset.Dataset, error) {
-	vectors := r.b.Vectors
-	discard := func() { _ = errors.Join(matrix.Close(vectors), r.space.Close()) }
+func build(r *reading.Reader, failure error) (*dataset.Dataset, error) {
+	vectors := r.Builder.Vectors
+	discard := func() { _ = errors.Join(matrix.Close(vectors), r.Space.Close()) }
 	if failure != nil {
 		discard()
 		return nil, failure
@@ -79,20 +83,20 @@ func (r *reader) build(failure error) (*dataset.Dataset, error) {
 	built := make(chan error)
 	go func() {
 		var err error
-		if d, err = r.b.Build(r.Threads); err != nil {
+		if d, err = r.Builder.Build(r.Threads); err != nil {
 			discard()
 		}
 		select {
 		case built <- err:
-		case <-r.ctx.Done():
+		case <-r.Ctx.Done():
 			discard()
 		}
 	}()
 	select {
 	case err := <-built:
 		return d, err
-	case <-r.ctx.Done():
-		return nil, r.ctx.Err()
+	case <-r.Ctx.Done():
+		return nil, r.Ctx.Err()
 	}
 }
 
@@ -100,61 +104,70 @@ func (r *reader) build(failure error) (*dataset.Dataset, error) {
 func Inputs(path string, o Options) ([]string, error) {
 	files, err := locate(path, o)
 	if o.Thesaurus != "" {
-		return append(files.all(), o.Thesaurus), err
+		return append(files.All(), o.Thesaurus), err
 	}
-	return files.all(), err
+	return files.All(), err
 }
 
-func (r *reader) readAll(files sources, held *waiting) error {
-	var jobs []func(*reader) error
-	add := func(path string, job func(*reader) error) {
+func readAll(r *reading.Reader, files reading.Sources, held *waiting) error {
+	var jobs []func(*reading.Reader) error
+	add := func(path string, job func(*reading.Reader) error) {
 		if path != "" {
 			jobs = append(jobs, job)
 		}
 	}
-	readGraph := func(r *reader) error {
-		main := &mainReader{reader: r}
+	readGraph := func(r *reading.Reader) error {
+		main := &mainReader{Reader: r}
 		err := main.readGraphs(files)
 		held.papers = main.exports.report
-		if err == nil && files.nodes == "" && files.graph != Stdin && main.exports.papers == nil && findSheet(r.sheets, nodeRows.sheets) >= 0 {
-			held.nodes, err = r.readNodeTable(files.graph)
+		if err == nil && files.Nodes == "" && files.Graph != Stdin && main.exports.papers == nil && reading.FindSheet(r.Sheets, reading.NodeRows.Sheets) >= 0 {
+			held.nodes, err = tables.ReadNodeTable(r, files.Graph)
 		}
 		return err
 	}
-	if bundles[files.format] == nil {
-		add(files.graph, readGraph)
+	if bundles[files.Format] == nil {
+		add(files.Graph, readGraph)
 	} else if err := readGraph(r); err != nil { // it may fill any part of the builder
 		return err
 	}
-	if files.features != "" || files.vectors != "" {
-		r.b.Features.Reset("")
-		r.b.Vectors = nil
+	if files.Features != "" || files.Vectors != "" {
+		r.Builder.Features.Reset("")
+		r.Builder.Vectors = nil
 	}
-	add(files.features, func(r *reader) (err error) { held.attributes, err = r.readFeatures(files.features); return err })
-	add(files.nodes, func(r *reader) (err error) { held.nodes, err = r.readNodeTable(files.nodes); return err })
-	add(files.vectors, func(r *reader) (err error) { held.byRow, err = r.readFeatureMatrix(files.vectors); return err })
-	for i, into := range []*dataset.Members{&r.b.Labels, &r.b.Train, &r.b.Val, &r.b.Test} {
-		add(files.members[i], func(r *reader) error { return r.readLabels(files.members[i], into) })
+	add(files.Features, func(r *reading.Reader) (err error) {
+		held.attributes, err = tables.ReadFeatures(r, files.Features)
+		return err
+	})
+	add(files.Nodes, func(r *reading.Reader) (err error) {
+		held.nodes, err = tables.ReadNodeTable(r, files.Nodes)
+		return err
+	})
+	add(files.Vectors, func(r *reading.Reader) (err error) {
+		held.byRow, err = arrays.ReadFeatureMatrix(r, files.Vectors)
+		return err
+	})
+	for i, into := range []*dataset.Members{&r.Builder.Labels, &r.Builder.Train, &r.Builder.Val, &r.Builder.Test} {
+		add(files.Members[i], func(r *reading.Reader) error { return r.ReadLabels(files.Members[i], into) })
 	}
-	if err := r.sideBySide(jobs); err != nil {
+	if err := r.SideBySide(jobs); err != nil {
 		return err
 	}
 	if r.Seeds == None {
-		r.b.Train.Reset("")
+		r.Builder.Train.Reset("")
 	}
-	if err := r.addNodes(files, held); err != nil {
+	if err := addNodes(r, files, held); err != nil {
 		return err
 	}
-	if r.b.Nodes() == 0 {
-		return fmt.Errorf("%s has no nodes or links", text.Name(files.graph))
+	if r.Builder.Nodes() == 0 {
+		return fmt.Errorf("%s has no nodes or links", text.Name(files.Graph))
 	}
-	r.setRoles()
-	if err := r.checkLinkFlags(text.Name(files.graph)); err != nil {
+	r.SetRoles()
+	if err := r.CheckLinkFlags(text.Name(files.Graph)); err != nil {
 		return err
 	}
-	if r.LinksOnly && r.b.Vectors != nil {
-		err := matrix.Close(r.b.Vectors)
-		r.b.Vectors = nil
+	if r.LinksOnly && r.Builder.Vectors != nil {
+		err := matrix.Close(r.Builder.Vectors)
+		r.Builder.Vectors = nil
 		return err
 	}
 	return nil
@@ -162,46 +175,46 @@ func (r *reader) readAll(files sources, held *waiting) error {
 
 // waiting is what has been read, but can be added only once the links are known.
 type waiting struct {
-	nodes      *nodeTable
-	attributes *nodeTable // a table of features that has few columns
+	nodes      *tables.NodeTable
+	attributes *tables.NodeTable // a table of features that has few columns
 	papers     dataset.Report
-	byRow      *sparseEntries // a matrix of features
+	byRow      *links.Matrix // a matrix of features
 }
 
-func (r *reader) addNodes(files sources, held *waiting) error {
+func addNodes(r *reading.Reader, files reading.Sources, held *waiting) error {
 	var size dataset.Size
-	if held.addTo(&size); r.b.Vectors != nil {
-		size.Nodes, _ = r.b.Vectors.Shape()
+	if held.addTo(&size); r.Builder.Vectors != nil {
+		size.Nodes, _ = r.Builder.Vectors.Shape()
 	}
-	if !r.b.Reserve(size.Nodes) {
-		return errFull
+	if !r.Builder.Reserve(size.Nodes) {
+		return reading.ErrFull
 	}
 	if held.nodes != nil {
-		if err := r.addNodeTable(held.nodes, r.ID); err != nil {
+		if err := tables.AddNodeTable(r, held.nodes, r.ID); err != nil {
 			return err
 		}
 	}
-	if r.found.settle != nil {
-		if err := r.found.settle(r); err != nil {
+	if r.Found.Settle != nil {
+		if err := r.Found.Settle(r); err != nil {
 			return err
 		}
 	}
-	if files.vectors != "" {
-		if err := r.matchRows(files, held.nodes, held.byRow); err != nil {
+	if files.Vectors != "" {
+		if err := arrays.MatchRows(r, files, held.nodes, held.byRow); err != nil {
 			return err
 		}
 	}
 	if held.attributes != nil {
-		return r.addNodeTable(held.attributes, "")
+		return tables.AddNodeTable(r, held.attributes, "")
 	}
 	return nil
 }
 
 // addTo adds what is waiting to a builder's own size.
 func (w *waiting) addTo(size *dataset.Size) {
-	w.nodes.addTo(size)
-	w.attributes.addTo(size)
+	w.nodes.AddTo(size)
+	w.attributes.AddTo(size)
 	if m := w.byRow; m != nil {
-		size.NamedFeatures, size.FeatureValues = max(size.NamedFeatures, m.cols), max(size.FeatureValues, m.entries.Len())
+		size.NamedFeatures, size.FeatureValues = max(size.NamedFeatures, m.Cols), max(size.FeatureValues, m.Entries.Len())
 	}
 }

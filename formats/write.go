@@ -15,9 +15,10 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/kith/kith/dataset"
-	"github.com/kith/kith/formats/internal/codec"
-	"github.com/kith/kith/formats/internal/npy"
 	"github.com/kith/kith/internal/base/atomicfile"
+	"github.com/kith/kith/internal/reading"
+	"github.com/kith/kith/internal/reading/codec"
+	"github.com/kith/kith/internal/reading/npy"
 	"github.com/kith/kith/matrix"
 )
 
@@ -32,9 +33,9 @@ func Write(ctx context.Context, path string, t Table) error {
 }
 
 func tableWriter(path string, t Table) (func(io.Writer, Table) error, error) {
-	format, allowed := extension(path), TableExtensions()
+	format, allowed := reading.Suffix(path), reading.TableExtensions()
 	if t.Data != nil {
-		allowed = GraphExtensions()
+		allowed = reading.GraphExtensions()
 	}
 	if !slices.Contains(allowed, "."+format) {
 		return nil, fmt.Errorf("cannot write %s: its name must end in one of %s", path, strings.Join(allowed, " "))
@@ -91,7 +92,7 @@ func writeFile(ctx context.Context, path string, write func(io.Writer) error) er
 // WriteMatrix is Write for a matrix with a row for each node: as a NumPy array,
 // or as a table with the nodes in front, named as in [CoverTable].
 func WriteMatrix(ctx context.Context, path string, m matrix.Rows, ids *dataset.Strings) error {
-	if extension(path) == "npy" {
+	if reading.Suffix(path) == "npy" {
 		return writeFile(ctx, path, func(w io.Writer) error {
 			rows, cols := m.Shape()
 			if err := npy.WriteHeader(w, rows, cols); err != nil {

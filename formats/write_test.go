@@ -16,6 +16,7 @@ import (
 	_ "github.com/kith/kith/formats/parquet"
 	_ "github.com/kith/kith/formats/xlsx"
 	"github.com/kith/kith/internal/base/fixture"
+	"github.com/kith/kith/internal/reading"
 	"github.com/kith/kith/matrix"
 )
 
@@ -59,7 +60,7 @@ func TestTablesReadBack(t *testing.T) {
 		if err := formats.Write(t.Context(), path, result); err != nil {
 			t.Fatal(err)
 		}
-		a, err := formats.ReadCommunities(t.Context(), path, 1)
+		a, err := reading.ReadCommunities(t.Context(), path, 1)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -133,14 +134,14 @@ func TestOtherToolsReadOurFiles(t *testing.T) {
 		Rows:   slices.Values([][]formats.Value{{formats.Text("=1+1"), formats.Text("<b>"), formats.Text("x")}}),
 		Data:   result.Data,
 	}
-	for _, extension := range formats.GraphExtensions() {
+	for _, extension := range reading.GraphExtensions() {
 		for name, table := range map[string]formats.Table{"result": result, "links": links} {
 			if err := formats.Write(t.Context(), name+extension, table); err != nil {
 				t.Fatal(err)
 			}
 		}
 	}
-	for _, extension := range formats.MatrixExtensions() {
+	for _, extension := range reading.MatrixExtensions() {
 		if err := formats.WriteMatrix(t.Context(), "matrix"+extension, &matrix.Dense{Rows: 2, Cols: 2, Data: []float32{1, 0.5, -2, 4}}, nil); err != nil {
 			t.Fatal(err)
 		}

@@ -7,9 +7,9 @@ import (
 	"io"
 	"strings"
 
-	"github.com/kith/kith/formats/internal/text"
 	"github.com/kith/kith/internal/base/english"
 	"github.com/kith/kith/internal/base/missing"
+	"github.com/kith/kith/internal/reading/text"
 )
 
 // WriteCSV writes a table to a stream. Text that a spreadsheet would run as a

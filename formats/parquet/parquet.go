@@ -13,8 +13,8 @@ import (
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/format"
 
-	"github.com/kith/kith/formats/internal/codec"
-	"github.com/kith/kith/formats/internal/text"
+	"github.com/kith/kith/internal/reading/codec"
+	"github.com/kith/kith/internal/reading/text"
 )
 
 func init() {

@@ -11,9 +11,9 @@ import (
 
 	"github.com/parquet-go/parquet-go"
 
-	"github.com/kith/kith/formats/internal/codec"
-	"github.com/kith/kith/formats/internal/table"
 	"github.com/kith/kith/internal/base/scratch"
+	"github.com/kith/kith/internal/reading/codec"
+	"github.com/kith/kith/internal/reading/table"
 )
 
 // rows reads the columns of each group of rows side by side.

@@ -17,7 +17,7 @@ import (
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/format"
 
-	"github.com/kith/kith/formats/internal/npy"
+	"github.com/kith/kith/internal/reading/npy"
 )
 
 // decoder reads a column as text: each cell follows its length, as a varint.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/parquet-go/parquet-go"
 
-	"github.com/kith/kith/formats/internal/codec"
+	"github.com/kith/kith/internal/reading/codec"
 )
 
 // ordered is a group whose fields keep their order; parquet.Group sorts them.

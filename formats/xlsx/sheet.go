@@ -16,7 +16,7 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"github.com/kith/kith/formats/internal/markup"
-	"github.com/kith/kith/formats/internal/table"
+	"github.com/kith/kith/internal/reading/table"
 )
 
 // sheet streams the rows of a worksheet.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
-	"github.com/kith/kith/formats/internal/codec"
+	"github.com/kith/kith/internal/reading/codec"
 )
 
 // write stores text as text, so that none of it is a formula.

@@ -13,9 +13,9 @@ import (
 	"strings"
 
 	"github.com/kith/kith/dataset"
-	"github.com/kith/kith/formats/internal/codec"
 	"github.com/kith/kith/formats/internal/markup"
-	"github.com/kith/kith/formats/internal/text"
+	"github.com/kith/kith/internal/reading/codec"
+	"github.com/kith/kith/internal/reading/text"
 )
 
 func init() {

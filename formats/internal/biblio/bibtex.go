@@ -6,8 +6,8 @@ import (
 	"io"
 	"strings"
 
-	"github.com/kith/kith/formats/internal/text"
 	"github.com/kith/kith/internal/base/english"
+	"github.com/kith/kith/internal/reading/text"
 )
 
 // BibTeX's own fields, and those that Web of Science and Scopus add.

@@ -7,8 +7,8 @@ import (
 	"regexp"
 	"sync"
 
-	"github.com/kith/kith/formats/internal/table"
-	"github.com/kith/kith/formats/internal/text"
+	"github.com/kith/kith/internal/reading/table"
+	"github.com/kith/kith/internal/reading/text"
 )
 
 // Extensions are those of the exports that are neither tables nor JSON.

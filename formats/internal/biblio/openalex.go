@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kith/kith/formats/internal/text"
+	"github.com/kith/kith/internal/reading/text"
 )
 
 // work is what kith takes from OpenAlex's Work object, or from a page of them.

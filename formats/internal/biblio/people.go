@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kith/kith/formats/internal/text"
 	"github.com/kith/kith/internal/base/missing"
+	"github.com/kith/kith/internal/reading/text"
 )
 
 // NoSeparator says that each cell is one person.

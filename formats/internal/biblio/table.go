@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kith/kith/formats/internal/table"
-	"github.com/kith/kith/formats/internal/text"
 	"github.com/kith/kith/internal/base/english"
+	"github.com/kith/kith/internal/reading/table"
+	"github.com/kith/kith/internal/reading/text"
 )
 
 // tableFields gives the columns of each field, and whether their names are tags.

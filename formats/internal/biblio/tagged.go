@@ -8,8 +8,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/kith/kith/formats/internal/text"
 	"github.com/kith/kith/internal/base/english"
+	"github.com/kith/kith/internal/reading/text"
 )
 
 // sheet gathers the values of one record's tags, as a row of cells. The values

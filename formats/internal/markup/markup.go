@@ -7,7 +7,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/kith/kith/formats/internal/text"
+	"github.com/kith/kith/internal/reading/text"
 )
 
 // Kind is what a token is.

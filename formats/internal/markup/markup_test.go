@@ -10,7 +10,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"github.com/kith/kith/formats/internal/text"
+	"github.com/kith/kith/internal/reading/text"
 )
 
 // outline lists a document's tags, with their attribute k, and its text.

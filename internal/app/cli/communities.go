@@ -12,6 +12,7 @@ import (
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/formats"
 	"github.com/kith/kith/internal/base/english"
+	"github.com/kith/kith/internal/reading"
 )
 
 // readCommunities reads a node,community file, a model's communities or the
@@ -22,7 +23,7 @@ func (a *app) readCommunities(ctx context.Context, path string) (*dataset.Datase
 	}
 	options := formats.Options{Threads: a.threads, Progress: a.progress()}
 	if info, err := os.Stat(path); err != nil || !info.IsDir() {
-		found, err := formats.ReadCommunities(ctx, path, a.threads)
+		found, err := reading.ReadCommunities(ctx, path, a.threads)
 		if err != nil {
 			return nil, err
 		}

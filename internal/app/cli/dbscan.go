@@ -14,6 +14,7 @@ import (
 	"github.com/kith/kith/dbscan"
 	"github.com/kith/kith/formats"
 	"github.com/kith/kith/internal/base/english"
+	"github.com/kith/kith/internal/reading"
 	"github.com/kith/kith/matrix"
 )
 
@@ -34,7 +35,7 @@ its nearest core point within the radius, or is an outlier with an empty communi
 	var opts dbscan.Options
 	cmd.Flags().Float64Var(&opts.Radius, "radius", 0, "Euclidean `DISTANCE` (default: the least that makes 90% of the points core)")
 	cmd.Flags().IntVarP(&opts.K, "min-points", "k", dbscan.DefaultK, "points within the radius of a core point, itself included")
-	out := addOutputFlag(cmd, "the communities", formats.TableExtensions()...)
+	out := addOutputFlag(cmd, "the communities", reading.TableExtensions()...)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		ctx, path := cmd.Context(), args[0]
 		switch {
@@ -62,7 +63,7 @@ its nearest core point within the radius, or is an outlier with an empty communi
 // withPoints hands use a model's embeddings and ids, or an array's rows and nil.
 func (a *app) withPoints(ctx context.Context, path string, use func(*matrix.Dense, *dataset.Strings) error) error {
 	if !isModel(path) {
-		points, err := formats.ReadPoints(ctx, path)
+		points, err := reading.ReadPoints(ctx, path)
 		if err != nil {
 			return err
 		}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/kith/kith"
 	"github.com/kith/kith/formats"
+	"github.com/kith/kith/internal/reading"
 	"github.com/kith/kith/matrix"
 )
 
@@ -27,11 +28,11 @@ links, the attributes, each node's influence and a colour for each community.`,
 	embeddings := cmd.Flags().Bool("embeddings", false, "write the nodes' vectors instead; .npy has them in the order of the nodes")
 	probabilities := cmd.Flags().Bool("probabilities", false, "add a column for each of the seeds' communities: the chance that the node is in it")
 	cmd.MarkFlagsMutuallyExclusive("embeddings", "probabilities")
-	out := addOutputFlag(cmd, "the result", append(formats.GraphExtensions(), ".npy")...)
+	out := addOutputFlag(cmd, "the result", append(reading.GraphExtensions(), ".npy")...)
 	a.addColumnFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if out.extensions = formats.GraphExtensions(); *embeddings {
-			out.extensions = formats.MatrixExtensions()
+		if out.extensions = reading.GraphExtensions(); *embeddings {
+			out.extensions = reading.MatrixExtensions()
 		}
 		if err := out.check(args[0]); err != nil {
 			return err

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kith/kith/formats"
+	"github.com/kith/kith/internal/reading"
 )
 
 // readNames reads communities' names, by id, from a table with the columns id
@@ -16,7 +16,7 @@ func (*app) readNames(ctx context.Context, path string) (map[string]string, erro
 	if path == "" {
 		return names, nil
 	}
-	return names, formats.EachRow(ctx, path, func(header, row []string) error {
+	return names, reading.EachRow(ctx, path, func(header, row []string) error {
 		column := func(name string) int {
 			return slices.IndexFunc(header, func(title string) bool { return strings.EqualFold(strings.TrimSpace(title), name) })
 		}

@@ -13,6 +13,7 @@ import (
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/formats"
 	"github.com/kith/kith/internal/base/atomicfile"
+	"github.com/kith/kith/internal/reading"
 	"github.com/kith/kith/matrix"
 )
 
@@ -24,7 +25,7 @@ type outputFlag struct {
 }
 
 // addOutputFlag gives cmd -o. Extensions, such as ".svg" or
-// formats.TableExtensions(), are those it accepts; with none it accepts any.
+// reading.TableExtensions(), are those it accepts; with none it accepts any.
 func addOutputFlag(cmd *cobra.Command, what string, extensions ...string) *outputFlag {
 	return addFileFlag(cmd, "output", "o", what, extensions...)
 }
@@ -45,7 +46,7 @@ func (o *outputFlag) isFile() bool { return o.path != "" && o.path != "-" }
 
 // isGraphFile reports whether the file is one that also carries the links and the nodes' columns.
 func (o *outputFlag) isGraphFile() bool {
-	return o.isFile() && !slices.Contains(formats.TableExtensions(), formats.Extension(o.path))
+	return o.isFile() && !slices.Contains(reading.TableExtensions(), reading.Extension(o.path))
 }
 
 // check refuses, before any long work, an output that could not be written or
@@ -58,8 +59,8 @@ func (o *outputFlag) check(inputs ...string) error {
 		return nil
 	}
 	extension := strings.ToLower(filepath.Ext(o.path))
-	if slices.Contains(o.extensions, ".csv") && formats.Extension(o.path) != ".kith" {
-		extension = formats.Extension(o.path) // tables may be compressed
+	if slices.Contains(o.extensions, ".csv") && reading.Extension(o.path) != ".kith" {
+		extension = reading.Extension(o.path) // tables may be compressed
 	}
 	for _, input := range inputs {
 		if sameFile(o.path, input) {

@@ -13,6 +13,7 @@ import (
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/formats"
 	"github.com/kith/kith/internal/base/english"
+	"github.com/kith/kith/internal/reading"
 	"github.com/kith/kith/overlap"
 )
 
@@ -57,8 +58,8 @@ summary to stderr.`,
 	flags.IntVar(&f.top, "top", 10, "how many communities and bridges the summary lists")
 	flags.Var(&f.memory, "memory", memoryUsage)
 	f.data = addDataFlags(cmd).withSeeds(cmd)
-	f.out = addOutputFlag(cmd, "the memberships", formats.GraphExtensions()...)
-	f.links = addFileFlag(cmd, "links", "", "each link's community", formats.GraphExtensions()...)
+	f.out = addOutputFlag(cmd, "the memberships", reading.GraphExtensions()...)
+	f.links = addFileFlag(cmd, "links", "", "each link's community", reading.GraphExtensions()...)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if err := f.check(cmd, args[0]); err != nil {
 			return err

@@ -8,6 +8,7 @@ import (
 
 	"github.com/kith/kith/formats"
 	"github.com/kith/kith/internal/base/english"
+	"github.com/kith/kith/internal/reading"
 	"github.com/kith/kith/partition"
 )
 
@@ -29,7 +30,7 @@ from 0. None is empty, and none has more than 1.03 x ceil(nodes/k) nodes.`,
 	}
 	k := cmd.Flags().IntP("parts", "k", 0, "number of parts (required)")
 	method := cmd.Flags().String("coarsening", "propagation", "`METHOD` that shrinks the graph: propagation or matching")
-	out := addOutputFlag(cmd, "the parts", formats.GraphExtensions()...)
+	out := addOutputFlag(cmd, "the parts", reading.GraphExtensions()...)
 	data := addDataFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		coarsening, known := coarsenings[*method]

@@ -11,8 +11,8 @@ import (
 
 	"github.com/kith/kith/community"
 	"github.com/kith/kith/cover"
-	"github.com/kith/kith/formats"
 	"github.com/kith/kith/internal/app/plot"
+	"github.com/kith/kith/internal/reading"
 )
 
 func matrixPlotCommand(a *app) *cobra.Command {
@@ -61,7 +61,7 @@ func (a *app) distributionPlot(kind, short string, draw func(*cover.Cover) (*plo
 	}
 	f := addDrawnFlags(cmd, addDataFlags(cmd))
 	return a.plotting(cmd, func(ctx context.Context, args []string, write figureWriter) error {
-		if len(args) == 1 && formats.ListsCommunities(ctx, args[0]) {
+		if len(args) == 1 && reading.ListsCommunities(ctx, args[0]) {
 			found, err := a.readCommunities(ctx, args[0])
 			if err != nil {
 				return err
@@ -92,7 +92,7 @@ or else the last, and the columns before it are the settings.`,
 	return a.plotting(cmd, func(ctx context.Context, args []string, write figureWriter) error {
 		var header []string
 		var rows [][]string
-		err := formats.EachRow(ctx, args[0], func(names, row []string) error {
+		err := reading.EachRow(ctx, args[0], func(names, row []string) error {
 			header, rows = names, append(rows, slices.Clone(row))
 			for i, cell := range row {
 				rows[len(rows)-1][i] = strings.Clone(cell)

@@ -12,9 +12,9 @@ import (
 	"github.com/kith/kith/community"
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/dataset"
-	"github.com/kith/kith/formats"
 	"github.com/kith/kith/internal/app/plot"
 	"github.com/kith/kith/internal/base/list"
+	"github.com/kith/kith/internal/reading"
 	"github.com/kith/kith/overlap"
 	"github.com/kith/kith/trends"
 )
@@ -136,7 +136,7 @@ func (d *drawn) membersOf(name string) (members []int32, level int) {
 func readLinkCommunities(ctx context.Context, path string, d *dataset.Dataset, communities []string) (func(u, v int32) int32, error) {
 	ids, names := dataset.NewIndex(d.IDs), dataset.NewIndex(dataset.NewStrings(communities...))
 	known := map[[2]int32]int32{}
-	err := formats.EachRow(ctx, path, func(_, row []string) error {
+	err := reading.EachRow(ctx, path, func(_, row []string) error {
 		if len(row) < 3 {
 			return fmt.Errorf("%s: want the columns source, target and community", path)
 		}

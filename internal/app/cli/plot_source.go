@@ -12,8 +12,8 @@ import (
 	"github.com/kith/kith/community"
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/dataset"
-	"github.com/kith/kith/formats"
 	"github.com/kith/kith/internal/app/plot"
+	"github.com/kith/kith/internal/reading"
 )
 
 // drawnFlags chooses the communities of a figure.
@@ -133,7 +133,7 @@ func (d *drawn) setFound(found *dataset.Dataset) {
 
 // refuseResult catches a result that is given where its graph belongs.
 func refuseResult(ctx context.Context, path string, flags *dataFlags) error {
-	if !isModel(path) && flags.options.Source == "" && flags.options.Members == "" && formats.ListsCommunities(ctx, path) {
+	if !isModel(path) && flags.options.Source == "" && flags.options.Members == "" && reading.ListsCommunities(ctx, path) {
 		return usagef("%s lists communities, not links; name the graph first, and then this file", path)
 	}
 	return nil

@@ -11,8 +11,8 @@ import (
 	"github.com/kith/kith"
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/dataset"
-	"github.com/kith/kith/formats"
 	"github.com/kith/kith/internal/base/english"
+	"github.com/kith/kith/internal/reading"
 )
 
 func predictCommand(a *app) *cobra.Command {
@@ -30,7 +30,7 @@ which the new nodes and words can be searched.`,
 	}
 	var memory byteSize
 	cmd.Flags().Var(&memory, "memory", memoryUsage)
-	out := addOutputFlag(cmd, "the result", append(formats.GraphExtensions(), modelExtension)...)
+	out := addOutputFlag(cmd, "the result", append(reading.GraphExtensions(), modelExtension)...)
 	flags := addDataFlags(cmd).withSeeds(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		ctx := cmd.Context()

@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/kith/kith"
-	"github.com/kith/kith/formats"
+	"github.com/kith/kith/internal/reading"
 	"github.com/kith/kith/search"
 )
 
@@ -46,7 +46,7 @@ Methods:
 		Args: cobra.MinimumNArgs(1),
 	}
 	f := addSearchFlags(cmd)
-	out := addOutputFlag(cmd, "every member of the communities", formats.GraphExtensions()...)
+	out := addOutputFlag(cmd, "every member of the communities", reading.GraphExtensions()...)
 	data := addDataFlags(cmd).withSeeds(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		ctx := cmd.Context()
@@ -159,7 +159,7 @@ func (a *app) readQueries(ctx context.Context, words []string, path string) (que
 	case len(words) > 0:
 		err = usagef("give a query or --queries, not both")
 	default:
-		err = formats.EachLine(ctx, path, func(number int, line string) error {
+		err = reading.EachLine(ctx, path, func(number int, line string) error {
 			return add(query{line, fmt.Sprintf("%s:%d", path, number)})
 		})
 		if err == nil && len(queries) == 0 {

@@ -17,6 +17,7 @@ import (
 	"github.com/kith/kith/internal/app/plot"
 	"github.com/kith/kith/internal/base/english"
 	"github.com/kith/kith/internal/base/list"
+	"github.com/kith/kith/internal/reading"
 	"github.com/kith/kith/trends"
 )
 
@@ -85,7 +86,7 @@ its earlier share by a quarter or more, and by more than chance.`,
 		Args: cobra.MinimumNArgs(1),
 	}
 	f := a.addTrendFlags(cmd, 20)
-	out := addOutputFlag(cmd, "a row for each community and period", formats.TableExtensions()...)
+	out := addOutputFlag(cmd, "a row for each community and period", reading.TableExtensions()...)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if err := out.check(args[0], f.names); err != nil {
 			return err

@@ -15,6 +15,7 @@ import (
 	"github.com/kith/kith/formats"
 	"github.com/kith/kith/internal/app/plot"
 	"github.com/kith/kith/internal/base/english"
+	"github.com/kith/kith/internal/reading"
 )
 
 const mostTrials = 1000
@@ -37,7 +38,7 @@ fit chooses its own settings, so this is for studying them.`,
 	for i, s := range settings {
 		cmd.Flags().StringSliceVar(&lists[i], s.name, nil, s.usage)
 	}
-	out := addOutputFlag(cmd, "the table", append(formats.TableExtensions(), plot.Extensions...)...)
+	out := addOutputFlag(cmd, "the table", append(reading.TableExtensions(), plot.Extensions...)...)
 	figure := addFileFlag(cmd, "plot", "", "a figure of the accuracies", plot.Extensions...)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		ctx := cmd.Context()
@@ -114,7 +115,7 @@ func (a *app) writeSweep(ctx context.Context, o *outputFlag, s *sweep) error {
 	switch {
 	case o.path == "":
 		return nil
-	case !slices.Contains(plot.Extensions, formats.Extension(o.path)):
+	case !slices.Contains(plot.Extensions, reading.Extension(o.path)):
 		return a.writeTable(ctx, o, s.table())
 	}
 	var rows [][]string

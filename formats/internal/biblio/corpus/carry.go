@@ -8,8 +8,8 @@ import (
 
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/formats/internal/biblio"
-	"github.com/kith/kith/formats/internal/text"
 	"github.com/kith/kith/internal/base/list"
+	"github.com/kith/kith/internal/reading/text"
 )
 
 func isText(field biblio.Field) bool { return field >= biblio.Title && field <= biblio.IndexTerms }
