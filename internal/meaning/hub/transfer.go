@@ -36,16 +36,20 @@ type file struct {
 // watch runs the transfer, and reports how much has arrived in the folder blobs.
 func (t *transfer) watch(ctx context.Context, blobs string) error {
 	const stage, unit = "downloading the encoder (MB)", 1e6
-	done := make(chan error, 1)
+	done, total := make(chan error, 1), func() int { return int(t.total.Load()/unit) + 1 }
 	go func() { done <- t.run(ctx) }()
 	for tick := time.Tick(100 * time.Millisecond); ; {
-		total := int(t.total.Load()/unit) + 1
 		select {
 		case <-ctx.Done():
+			// The client cannot be stopped. Soon it has either ended, or only writes to a file that it has open.
+			select {
+			case <-done:
+			case <-time.After(time.Second):
+			}
 			return ctx.Err()
 		case err := <-done:
 			if err == nil {
-				t.Progress.Report(stage, int(t.total.Load()/unit)+1, int(t.total.Load()/unit)+1)
+				t.Progress.Report(stage, total(), total())
 			}
 			return err
 		case <-tick:
@@ -57,7 +61,7 @@ func (t *transfer) watch(ctx context.Context, blobs string) error {
 				}
 			}
 			if arrived > 0 {
-				t.Progress.Report(stage, min(total, int(arrived/unit)), total)
+				t.Progress.Report(stage, min(total(), int(arrived/unit)), total())
 			}
 		}
 	}
