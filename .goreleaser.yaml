@@ -18,7 +18,17 @@ builds:
     flags: [-trimpath]
     ldflags: ["-s -w -X github.com/kith/kith/internal/app/cli.release=v{{ .Version }}"]
     mod_timestamp: "{{ .CommitTimestamp }}"
+    hooks:
+      post:
+        - cmd: python3 -m pip wheel --quiet --no-deps --wheel-dir dist/wheels ./python
+          env:
+            - KITH_VERSION={{ .Version }}
+            - KITH_BINARY={{ .Path }}
+            - KITH_LICENCES=../.cache/kith-licences.txt
+            - GOOS={{ .Os }}
+            - GOARCH={{ .Arch }}
   - <<: *build
+    hooks: {}
     id: kith-cluster
     main: ./cmd/kith-cluster
     binary: kith-cluster
@@ -62,6 +72,13 @@ nfpms:
       - { src: .cache/completions/kith.bash, dst: /usr/share/bash-completion/completions/kith }
       - { src: .cache/completions/kith.zsh, dst: /usr/share/zsh/vendor-completions/_kith }
       - { src: .cache/completions/kith.fish, dst: /usr/share/fish/vendor_completions.d/kith.fish }
+
+checksum:
+  extra_files: &wheels
+    - glob: dist/wheels/*.whl
+
+release:
+  extra_files: *wheels
 
 snapshot:
   version_template: "{{ incpatch .Version }}-snapshot"
