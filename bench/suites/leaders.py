@@ -49,7 +49,9 @@ def ndcg(ranked: list[str], gains: Counter[str]) -> float:
 
 
 def ranking(results: list[Result]) -> list[float]:
-    return [mean(float(result["communities"][0]["influence"] > 0.6) for result in results),
+    tops = [result["communities"][0] for result in results]
+    return [mean(float(top["influence"] > 0.6) for top in tops),
+            mean(float(top["influence"] > 0.6 and top["size"] >= 40) for top in tops),
             median(result["covered"] for result in results)]
 
 
@@ -75,5 +77,5 @@ def run(bench: Bench) -> None:
     bench.kith("fit", vis / "papers.csv.gz", "--members", AUTHORS, "-o", of_authors)
     table("One-word topics on vis, with default settings (top five and NDCG@10: the members of the listed communities, "
           "by influence; an author's gain is their count of papers with the word)",
-          ["topics", "nodes", "answers with a community over 60%", "median share listed", "top five that match",
-           "NDCG@10", "NDCG@10 of `leaders`"], rows(bench, of_papers, of_authors))
+          ["topics", "nodes", "answers with a community over 60%", "and of 40 members or more", "median share listed",
+           "top five that match", "NDCG@10", "NDCG@10 of `leaders`"], rows(bench, of_papers, of_authors))

@@ -82,6 +82,8 @@ Methods:
 			}
 			if !a.json && out.path != "-" {
 				a.showSearch(results[i], f.show, i > 0)
+			} else {
+				a.printSearchNotes(results[i])
 			}
 		}
 		if out.path != "" {
@@ -94,6 +96,9 @@ Methods:
 		}
 		switch {
 		case !a.json:
+			if r := results[0]; len(results) == 1 && out.path == "" && !listsGroups(r) && len(r.Communities) > 0 && r.Communities[0].Groups != nil {
+				a.statusf("\nTo look inside a community, add --open %s.", r.Communities[0].ID)
+			}
 			return nil
 		case f.queries == "":
 			return a.printJSON(results[0])

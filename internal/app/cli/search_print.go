@@ -17,11 +17,15 @@ import (
 	"github.com/kith/kith/search"
 )
 
-// printSearch writes a result as a table, and its notes to stderr.
-func (a *app) printSearch(r *search.Result) {
+func (a *app) printSearchNotes(r *search.Result) {
 	for _, note := range r.Notes {
 		a.notef("%s", note)
 	}
+}
+
+// printSearch writes a result as a table, and its notes to stderr.
+func (a *app) printSearch(r *search.Result) {
+	a.printSearchNotes(r)
 	a.printf("%s", searchSummary(r))
 	if len(r.Communities) == 0 {
 		return
@@ -31,10 +35,9 @@ func (a *app) printSearch(r *search.Result) {
 		a.printf("%s", line)
 	}
 
-	// Groups are shown where the list itself may be one whole field.
 	var listed []search.Community
 	for _, c := range r.Communities {
-		if listed = append(listed, c); r.Fields == nil && r.Opened == nil && !r.FromTree {
+		if listed = append(listed, c); listsGroups(r) {
 			for _, g := range c.Groups {
 				g.Within, g.Keywords = nil, nil
 				listed = append(listed, g)
@@ -59,6 +62,9 @@ func (a *app) printSearch(r *search.Result) {
 		}
 	}
 }
+
+// listsGroups reports whether r's communities are whole, so that one may be all there is.
+func listsGroups(r *search.Result) bool { return r.Fields == nil && r.Opened == nil && !r.FromTree }
 
 // searchHeading says what the listed communities are part of, and who leads over all.
 func searchHeading(r *search.Result, width int) (lines []string) {
