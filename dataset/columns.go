@@ -11,7 +11,6 @@ import (
 
 	"github.com/kith/kith/internal/base/english"
 	"github.com/kith/kith/internal/base/mapped"
-	"github.com/kith/kith/internal/base/missing"
 	"github.com/kith/kith/internal/base/number"
 	"github.com/kith/kith/internal/base/parallel"
 	"github.com/kith/kith/internal/base/scratch"
@@ -55,15 +54,6 @@ func (b *Builder) SetColumn(column string, nodes []int32, cells Strings) {
 	for row, cell := range cells.All() {
 		b.SetAttribute(nodes[row], column, cell)
 	}
-}
-
-// SetQuoted says that a node's cell is a value, though it reads NA or the like.
-func (b *Builder) SetQuoted(node int32, column string) {
-	a := b.attribute(column)
-	if a.quoted == nil {
-		a.quoted = map[int32]bool{}
-	}
-	a.quoted[node] = true
 }
 
 func (b *Builder) attribute(name string) *attribute {
@@ -131,6 +121,11 @@ func (b *Builder) buildColumns(d *Dataset, position []int32, threads int) error 
 		} else if conflicts[i].Count > 0 {
 			b.notes.addf("Nodes listed again with another %s, where the first was kept: %v.", english.Quote(a.name), conflicts[i])
 		}
+		if d.Columns[i].Role == Text {
+			if err := b.blankMissing(&d.Columns[i], a, position); err != nil {
+				return err
+			}
+		}
 		if !a.isArranged(position, d.Nodes()) {
 			a.given.free()
 		}
@@ -175,17 +170,6 @@ func (b *Builder) arrange(d *Dataset, a *attribute, position []int32, conflicts 
 		}
 	}
 	return a.given.pick(rows, scratch.NewStrings(b.space, len(d.Columns)))
-}
-
-func (b *Builder) takeLabels(d *Dataset, a *attribute, position []int32) {
-	b.Labels.Reset("column " + english.Quote(a.name))
-	var verdicts missing.Verdicts
-	for row, cell := range a.given.All() {
-		if node := a.nodes[row]; node >= 0 && !verdicts.Judge(b.Missing, strings.TrimSpace(cell), a.quoted[node]) {
-			b.Labels.AddPartial(d.IDs.View(int(position[node])), cell, 1)
-		}
-	}
-	b.notes = append(b.notes, verdicts.Notes("Column "+english.Quote(a.name), "labels", "quoted")...)
 }
 
 // assignRoles notes the caveat of each column that it learns from as numbers.

@@ -101,6 +101,7 @@ func TestMissingCells(t *testing.T) {
 		{name: "GML's weights", files: files{"g.gml": "graph [ edge [ source 1 target 2 weight NAN ] edge [ source 2 target 3 weight 2 ] ]"}, want: "1-2 2-3:2", note: "which weigh 1: 1"},
 		{name: "labels", files: files{"edges.csv": "a,b\nb,c\n", "nodes.csv": teams}, options: options{Label: "team"}, want: "a-b b-c | team/label | labels a=red", note: "labels read as missing: 2 (NA, #N/A)"},
 		{name: "quoted labels", files: files{"edges.csv": "a,b\nb,c\n", "nodes.csv": "id,team\na,red\nb,NA\nc,\"NA\"\n"}, options: options{Label: "team"}, want: "a-b b-c | team/label | labels a=red c=NA", note: "being quoted"},
+		{name: "text", files: files{"edges.csv": "a,b\nb,c\n", "nodes.csv": "id,land\na,ZA\nb,NULL\nc,\"NA\"\n"}, want: "a-b b-c | land/text a=ZA c=NA", note: "cells read as missing: 1 (NULL)"},
 		{name: "seeds", files: files{"edges.csv": "a,b\nb,c\n", "train.csv": teams}, want: "a-b b-c | train a=red", note: "labels read as missing: 2"},
 		{name: "seeds, as they stand", files: files{"edges.csv": "a,b\nb,c\n", "train.csv": teams}, options: none, want: "a-b b-c | train a=red b=NA c=#N/A"},
 		{name: "numbers", files: files{"edges.csv": "a,b\nb,c\n", "nodes.csv": "id,age\na,30\nb,\\N\nc,-99\n"}, options: options{Missing: []string{"-99"}}, want: "a-b b-c | age/number a=30 b=NaN c=NaN", note: "treated as missing: 2"},
