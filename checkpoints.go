@@ -51,7 +51,7 @@ func newCheckpointFolder(dir string, task *learn.Task) *checkpointFolder {
 func (f *checkpointFolder) path(key string) (string, error) {
 	fingerprint, err := f.fingerprint()
 	hash := sha256.Sum256(append([]byte(key), fingerprint...))
-	return filepath.Join(f.dir, fmt.Sprintf("%x%s", hash[:16], checkpointExtension)), err
+	return blockFolder(f.dir).path(hash[:]), err
 }
 
 func (f *checkpointFolder) Load(key string) (saved learn.Snapshot, err error) {
@@ -84,6 +84,25 @@ func (f *checkpointFolder) Save(ctx context.Context, key string, s learn.Snapsho
 		return err
 	}
 	return atomicfile.Write(ctx, path, func(w io.Writer) error { return learn.WriteState(w, s.State, s.History) })
+}
+
+// blockFolder is the folder of checkpoints, as the encoding of text uses it.
+type blockFolder string
+
+func (dir blockFolder) path(key []byte) string {
+	return filepath.Join(string(dir), fmt.Sprintf("%x%s", key[:16], checkpointExtension))
+}
+
+func (dir blockFolder) Read(key []byte) []byte {
+	block, _ := os.ReadFile(dir.path(key)) // what cannot be read is encoded again
+	return block
+}
+
+func (dir blockFolder) Write(ctx context.Context, key, block []byte) error {
+	if err := os.MkdirAll(string(dir), 0o777); err != nil {
+		return err
+	}
+	return atomicfile.Write(ctx, dir.path(key), func(w io.Writer) error { _, err := w.Write(block); return err })
 }
 
 // RemoveCheckpoints deletes what fits saved in FitOptions.Checkpoints, and the

@@ -26,6 +26,12 @@ type FitOptions struct {
 	IgnoreSeeds bool
 	// Resolution applies without seeds: the higher it is, the smaller the communities. 0 means 1.
 	Resolution float64
+	// Meaning has a pretrained encoder read the text, for search and for the
+	// communities. It is downloaded if it is not in the Hugging Face cache.
+	Meaning bool
+	// Encoder implies Meaning. It is "english", which is the default,
+	// "multilingual", OWNER/MODEL[@REVISION] on Hugging Face, or a folder.
+	Encoder string
 	// Checkpoints names a folder in which a long fit saves its state every
 	// minute, and from which the same fit resumes. See [RemoveCheckpoints].
 	Checkpoints string
@@ -46,7 +52,7 @@ func Fit(ctx context.Context, data *dataset.Dataset, options FitOptions) (*Model
 	if err != nil {
 		return nil, err
 	}
-	return f.run(ctx, f.countWords, f.chooseInputs, f.reserve, f.encode, f.anchor, f.train, f.apply, f.index, f.judge, f.nameRegions, f.summarise)
+	return f.run(ctx, f.fetchEncoder, f.countWords, f.chooseInputs, f.reserve, f.readMeaning, f.encode, f.anchor, f.train, f.apply, f.index, f.judge, f.nameRegions, f.summarise)
 }
 
 // fitting is a job that learns.
@@ -106,7 +112,7 @@ func (o FitOptions) inputs() features.Options {
 func (f *fitting) chooseInputs(context.Context) (err error) {
 	data := f.contents.Data
 	f.encoder, err = features.New(features.Choice{
-		Options: f.options.inputs(), Size: data.Size(), Data: data, Keywords: f.keywords, Seeds: f.teachers, Telltales: &f.leftOut,
+		Options: f.options.inputs(), Size: data.Size(), Data: data, Keywords: f.keywords, MeaningWidth: f.meaning.dimensions(), Seeds: f.teachers, Telltales: &f.leftOut,
 	})
 	return err
 }

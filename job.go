@@ -10,6 +10,7 @@ import (
 	"github.com/kith/kith/internal/base/scratch"
 	"github.com/kith/kith/internal/features"
 	"github.com/kith/kith/internal/learn"
+	"github.com/kith/kith/internal/meaning"
 	"github.com/kith/kith/internal/memory"
 	"github.com/kith/kith/internal/phrase"
 	"github.com/kith/kith/matrix"
@@ -22,6 +23,8 @@ type job struct {
 	Resources
 	fitting bool
 	plan    func(sizes) *memory.Plan
+
+	encoding meaning.Options // what readMeaning may reuse
 
 	// What the steps leave for those after them.
 	keywords *dataset.Keywords
@@ -60,7 +63,7 @@ func (j *job) countWords(ctx context.Context) (err error) {
 // reserve refuses a job that the memory limit has no room for, before any long step.
 func (j *job) reserve(context.Context) error {
 	plan := j.plan(j.measure())
-	if !plan.Fits(j.Memory) {
+	if j.planMeaning(plan); !plan.Fits(j.Memory) {
 		return &MemoryError{Need: plan.Least(j.Memory), Limit: j.Memory}
 	}
 	j.budget = plan.Budget(j.Memory, j.TempDir)
@@ -72,6 +75,7 @@ func (j *job) reserve(context.Context) error {
 func (j *job) encode(ctx context.Context) error {
 	data := j.contents.Data
 	in := &features.Input{Data: data, Keywords: j.keywords, Fitting: j.fitting, Budget: j.budget, Threads: j.Threads, Progress: j.Progress}
+	in.Meaning = j.meaning.vectors()
 	err := j.encoder.Encode(ctx, in)
 	j.task = &learn.Task{
 		Graph: data.Graph, Features: gnn.Features{Sparse: in.Sparse, Dense: in.Dense}, Seeds: j.teachers,

@@ -103,6 +103,7 @@ func (m *Model) bindAll(b *modelfile.Binder, d *description) {
 		m.phrases.Bind(b)
 	}
 	m.bindLearning(b, d)
+	m.bindMeaning(b)
 	modelfile.BindCover(b, "communities", &c.Communities)
 	modelfile.Bind(b, "confidence", &c.Confidence)
 	if d.Several != nil {

@@ -24,6 +24,7 @@ type Model struct {
 	contents Contents
 	encoder  *features.Encoder
 	recipe   *learn.Recipe
+	meaning  *textMeaning
 	// teachers are what the recipe's rules spread from: the seeds, or the anchors.
 	teachers *cover.Cover
 	// embeddings is contents.Embeddings, read so that it does not become resident.
@@ -83,7 +84,7 @@ func (m *Model) start() (err error) {
 	m.ids = sync.OnceValue(func() *dataset.Index { return dataset.NewIndex(c.Data.IDs) })
 	c.Describer = community.NewDescriber(c.Data, m.phrases)
 	corpus := search.Corpus{Describer: c.Describer, Data: c.Data, Index: c.Index, Embeddings: c.Embeddings, Communities: c.Communities}
-	if m.recipe != nil {
+	if corpus.Meaning = m.meaning.forSearch(); m.recipe != nil {
 		corpus.LastLayer = m.lastLayer
 	}
 	c.Engine, err = search.NewEngine(corpus)

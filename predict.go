@@ -41,7 +41,11 @@ func (m *Model) Predict(ctx context.Context, data *dataset.Dataset, resources Re
 		return nil, errors.New("the model learned from links alone, and this graph has not grown from its own; fit it instead")
 	}
 	j := &job{Model: next, Resources: resources, plan: next.planPrediction}
-	return j.run(ctx, j.countWords, j.reserve, j.encode, j.apply, j.index, j.nameRegions, j.summarise)
+	recall := func(ctx context.Context) error { return m.View(func(*Contents) error { return j.readMeaning(ctx) }) }
+	if err := j.inheritEncoder(m); err != nil {
+		return nil, err
+	}
+	return j.run(ctx, j.countWords, j.reserve, recall, j.encode, j.apply, j.index, j.nameRegions, j.summarise)
 }
 
 // withTextOf is data with each column that was text in old still text, even if

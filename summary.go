@@ -28,9 +28,14 @@ type Summary struct {
 	// History is the training of the network that gives the embeddings.
 	History []gnn.Epoch `json:"history"`
 
+	// Encoder is nil unless the fit had FitOptions.Meaning.
+	Encoder *TextEncoder `json:"encoder,omitempty"`
+
 	// Times are not saved, so that the same fit gives the same file.
 	PartitionSeconds float64 `json:"-"`
 	EpochSeconds     float64 `json:"-"` // the median
+	EncodeSeconds    float64 `json:"-"`
+	Encoded          int     `json:"-"` // distinct texts that the encoder read in that time
 
 	Communities int `json:"communities"`
 	Seeds       int `json:"seeds"`      // known members that were learned from
@@ -89,6 +94,7 @@ func (m *Model) expect(o *learn.Outcome) {
 
 func (j *job) summarise(context.Context) error {
 	c, s := &j.contents, j.contents.Summary
+	j.meaning.describe(s)
 	s.Communities, s.Seeds = len(c.Communities.Names), len(c.Seeds.Assigned())
 	s.Unassigned = c.Data.Nodes() - len(c.Communities.Communities)
 

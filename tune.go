@@ -45,7 +45,7 @@ func Tune(ctx context.Context, data *dataset.Dataset, choices []Settings, option
 		return nil, err
 	}
 	defer f.Close()
-	if err := f.follow(ctx, f.countWords, f.chooseInputs, f.reserve, f.encode); err != nil {
+	if err := f.follow(ctx, f.fetchEncoder, f.countWords, f.chooseInputs, f.reserve, f.readMeaning, f.encode); err != nil {
 		return nil, err
 	}
 	f.Progress = nil // one bar for all

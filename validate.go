@@ -33,6 +33,7 @@ func (m *Model) validate() error {
 		{"communities", validCover(c.Communities, nodes) && len(c.Confidence) == nodes},
 		{"seeds", validCover(m.teachers, nodes) && slices.Equal(m.teachers.Names, c.Communities.Names)},
 		{"memberships", c.Memberships == nil || validCover(c.Memberships, nodes) && len(c.Memberships.Names) == len(c.Communities.Names)},
+		{"vectors of text", m.meaning == nil || m.meaning.table.Valid(data)},
 		{"embeddings", hasRows(c.Embeddings, nodes)},
 	} {
 		if !part.valid {

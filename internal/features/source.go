@@ -34,6 +34,7 @@ var kinds = []kind{
 	{"words", true, func() Source { return &words{} }},
 	{"vectors", true, func() Source { return &vectors{} }},
 	{"numbers", true, func() Source { return &numbers{} }},
+	{"meaning", true, func() Source { return &meaning{} }},
 	{"topics", false, func() Source { return &topics{} }},
 	{"structure", false, func() Source { return &structure{} }},
 	{"profile", false, func() Source { return &profile{} }},
@@ -69,6 +70,8 @@ type Choice struct {
 	// Those are left out, and listed in Telltales.
 	Seeds     *cover.Cover
 	Telltales *[]string
+	// MeaningWidth is that of Input.Meaning.
+	MeaningWidth int
 	// Given is the width of the user's attributes.
 	Given Width
 }
@@ -94,6 +97,8 @@ type Shape struct {
 type Input struct {
 	Data     *dataset.Dataset
 	Keywords *dataset.Keywords
+	// Meaning has a pretrained encoder's vector of each node's text. It may be nil.
+	Meaning matrix.Rows
 	// Fitting says that Data is what the sources were chosen for, and that they may learn from it.
 	Fitting bool
 

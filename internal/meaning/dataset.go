@@ -80,10 +80,10 @@ func (e *Encoder) Encode(ctx context.Context, data *dataset.Dataset, o Options) 
 		return mapped.Copy(row.Bytes, fresh.rows(sources[i]-first, sources[i]-first+1))
 	})
 	if err != nil || texts.owners == nil {
-		return &Table{Nodes: own}, err
+		return &Table{Nodes: own, Encoded: len(unknown)}, err
 	}
 	nodes, err := e.means(&own, texts, data.Nodes(), o.Space)
-	return &Table{Nodes: nodes, Records: own}, err
+	return &Table{Nodes: nodes, Records: own, Encoded: len(unknown)}, err
 }
 
 type textKey [16]byte

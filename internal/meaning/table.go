@@ -10,6 +10,8 @@ type Table struct {
 	Nodes Vectors
 	// Records has rows if the text is that of papers or links. A node's vector is then the mean of its records'.
 	Records Vectors
+	// Encoded counts the texts that Encode had no earlier vector for. It is not stored.
+	Encoded int
 }
 
 // Bind ties a table of vectors of so many dimensions to a model file.
