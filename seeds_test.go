@@ -24,8 +24,7 @@ func labelled(links *graph.Builder, labels []int32) *dataset.Dataset {
 	for v := range labels {
 		d.IDs.Append(fmt.Sprint("n", v))
 	}
-	d.Arcs = links.Arcs(len(labels), 1)
-	d.Graph, _ = links.Build(len(labels), 1)
+	d.Graph, d.Arcs, _ = links.BuildDirected(len(labels), 1)
 	d.Train = generate.Seeds(d.Labels, 0.5, 1)
 	return d
 }

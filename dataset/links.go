@@ -138,12 +138,13 @@ func (b *Builder) buildGraph(d *Dataset, threads int) error {
 		debug.FreeOSMemory()
 	}
 	if directed {
-		d.Arcs = links.Arcs(d.Nodes(), threads)
+		d.Graph, d.Arcs, d.Report.Cleanup = links.BuildDirected(d.Nodes(), threads)
 		dropOnes(&d.Arcs.Weights)
+	} else {
+		d.Graph, d.Report.Cleanup = links.Build(d.Nodes(), threads)
 	}
-	g, cleanup := links.Build(d.Nodes(), threads)
+	g, cleanup := d.Graph, d.Report.Cleanup
 	dropOnes(&g.Weights)
-	d.Graph, d.Report.Cleanup = g, cleanup
 	if countRepeats && !links.CountRepeats && cleanup.Repeats > 0 && cleanup.Repeats != g.Links() {
 		return weighted.refusal(d.space.Limit())
 	}

@@ -70,7 +70,7 @@ func (b *Builder) parseTime(c *Column, rows string) (err error) {
 		}
 		years.Append(year)
 	}
-	name := english.Quote(c.Name)
+	name := english.Quote(c.Name) + " of the " + rows
 	if unread.Count > 0 && undated+unread.Count == c.Cells.Len() {
 		return fmt.Errorf("column %s, which --time names, has no years or dates such as 2020-01-31; its cells: %v", name, unread)
 	}
@@ -78,7 +78,7 @@ func (b *Builder) parseTime(c *Column, rows string) (err error) {
 		b.notes.addf("Column %s: cells that are not years or dates, read as missing: %v.", name, unread)
 	}
 	if undated > 0 {
-		b.notes.addf("Column %s: %s without a time: %d.", name, rows, undated)
+		b.notes.addf("Column %s: cells without a time: %d.", name, undated)
 	}
 	if parser.Doubt() != "" {
 		b.notes.addf("Column %s: %s.", name, parser.Doubt())

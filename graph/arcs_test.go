@@ -33,8 +33,7 @@ func randomArcs(seed uint64, nodes, links int) (arcs *graph.Arcs, g *graph.Graph
 		}
 	}
 	b.Renumber(numbers)
-	arcs = b.Arcs(nodes, 2)
-	g, _ = b.Build(nodes, 2)
+	g, arcs, _ = b.BuildDirected(nodes, 2)
 	return arcs, g, wantArcs, wantLinks
 }
 

@@ -29,6 +29,7 @@ type Builder struct {
 	last     block
 	numbers  []int32 // from Renumber
 	weighted bool
+	directed bool
 	loops    int
 	balance  uint64 // the sum of the tilts of the links without a weight
 	turns    []int  // the counts of ends at which SetMutual changed its setting
@@ -65,13 +66,6 @@ func (b *Builder) Add(u, v int32) {
 		b.makeRoom()
 		b.last.ends = append(b.last.ends, u, v)
 		b.balance += tilt(u, v)
-	}
-}
-
-// SetMutual says whether the links to come run both ways in [Builder.Arcs]. At first they do not.
-func (b *Builder) SetMutual(mutual bool) {
-	if mutual != (len(b.turns)%2 == 1) {
-		b.turns = append(b.turns, len(b.full)*blockEnds+len(b.last.ends))
 	}
 }
 
@@ -117,11 +111,15 @@ func (b *Builder) Renumber(numbers []int32) { b.numbers = numbers }
 // node added, and empties the builder.
 func (b *Builder) Build(nodes, threads int) (*Graph, Cleanup) {
 	g := b.scatter(nodes, threads)
+	return g, b.finish(g, threads)
+}
+
+func (b *Builder) finish(g *Graph, threads int) Cleanup {
 	given, loops := g.Links(), b.loops
 	count, mirrored := b.CountRepeats, b.balance == 0
 	*b = Builder{err: b.err, CountRepeats: count}
 	g.mergeRepeats(count, mirrored, threads)
-	return g, Cleanup{Loops: loops, Repeats: given - g.Links()}
+	return Cleanup{Loops: loops, Repeats: given - g.Links()}
 }
 
 // Err is the first failure of Scratch, after which Build gives a graph without links.
@@ -144,8 +142,8 @@ func (b *Builder) load(i int, buffer *block) (block, error) {
 	return *buffer, err
 }
 
-// eachBlock gives each worker its share of the blocks, in order.
-func (b *Builder) eachBlock(threads, share int, visit func(worker int, links block)) {
+// eachBlock gives each worker its share of the blocks, in order, with the position of their first end.
+func (b *Builder) eachBlock(threads, share int, visit func(worker, first int, links block)) {
 	if b.err != nil {
 		return
 	}
@@ -156,7 +154,7 @@ func (b *Builder) eachBlock(threads, share int, visit func(worker int, links blo
 			if err != nil {
 				return err
 			}
-			visit(lo/share, links)
+			visit(lo/share, i*blockEnds, links)
 		}
 		return nil
 	})
@@ -173,7 +171,7 @@ func (b *Builder) scatter(nodes, threads int) *Graph {
 	for worker := range next {
 		next[worker] = make([]int64, nodes+1)
 	}
-	b.eachBlock(threads, share, func(worker int, links block) {
+	b.eachBlock(threads, share, func(worker, _ int, links block) {
 		counts := next[worker][1:]
 		for _, v := range links.ends {
 			counts[v]++
@@ -199,22 +197,23 @@ func (b *Builder) scatter(nodes, threads int) *Graph {
 	if b.weighted {
 		g.Weights = make([]float32, ends)
 	}
-	b.eachBlock(threads, share, func(worker int, links block) { links.scatter(g, b.numbers, next[worker][1:]) })
+	b.eachBlock(threads, share, func(worker, first int, links block) { b.scatterBlock(g, links, first, next[worker][1:]) })
 	if b.err != nil {
 		return &Graph{Offsets: make([]int64, nodes+1)}
 	}
 	return g
 }
 
-// scatter takes places for a batch of ends before it writes any, since a write
+// scatterBlock takes places for a batch of ends before it writes any, since a write
 // whose address is still being fetched holds up the reads behind it.
-func (b block) scatter(g *Graph, numbers []int32, next []int64) {
+func (b *Builder) scatterBlock(g *Graph, links block, first int, next []int64) {
+	numbers := b.numbers
 	var (
 		batch  [512]int32
 		places [len(batch)]int64
 	)
-	for start := 0; start < len(b.ends); start += len(batch) {
-		ends := batch[:copy(batch[:], b.ends[start:])]
+	for start := 0; start < len(links.ends); start += len(batch) {
+		ends := batch[:copy(batch[:], links.ends[start:])]
 		for i := 0; numbers != nil && i < len(ends); i++ {
 			ends[i] = numbers[ends[i]]
 		}
@@ -222,12 +221,15 @@ func (b block) scatter(g *Graph, numbers []int32, next []int64) {
 			places[i] = next[v]
 			next[v]++
 		}
+		if b.directed {
+			b.markOutgoing(ends, first+start)
+		}
 		for i := range ends {
 			g.Targets[places[i]] = ends[i^1]
 		}
 		for i := 0; g.Weights != nil && i < len(ends); i++ {
-			if g.Weights[places[i]] = 1; b.weights != nil {
-				g.Weights[places[i]] = b.weights[(start+i)/2]
+			if g.Weights[places[i]] = 1; links.weights != nil {
+				g.Weights[places[i]] = links.weights[(start+i)/2]
 			}
 		}
 	}

@@ -1,47 +1,62 @@
 package graph
 
-// Arcs gives the links as running from their first node to their second. Call
-// it before Build, with the same number of nodes.
-func (b *Builder) Arcs(nodes, threads int) *Arcs {
-	next := make([]int64, nodes+2) // next[v+1] is the next free place in v's row
-	b.eachArc(func(_, v int32, _ float32) { next[v+2]++ })
-	for v := range nodes {
-		next[v+2] += next[v+1]
+import "slices"
+
+// SetMutual says whether the links to come run both ways in [Builder.BuildDirected].
+// At first they do not.
+func (b *Builder) SetMutual(mutual bool) {
+	if mutual != (len(b.turns)%2 == 1) {
+		b.turns = append(b.turns, len(b.full)*blockEnds+len(b.last.ends))
 	}
-	rows := &Graph{Offsets: next[:nodes+1], Targets: make([]int32, next[nodes+1])}
-	if b.weighted {
-		rows.Weights = make([]float32, len(rows.Targets))
-	}
-	b.eachArc(func(u, v int32, weight float32) {
-		if rows.Targets[next[v+1]] = u; b.weighted {
-			rows.Weights[next[v+1]] = weight
-		}
-		next[v+1]++
-	})
-	if b.err != nil {
-		return &Arcs{Offsets: make([]int64, nodes+1)}
-	}
-	rows.mergeRepeats(b.CountRepeats, false, threads)
-	return rows.Mutual()
 }
 
-func (b *Builder) eachArc(visit func(source, target int32, weight float32)) {
-	passed, turn := 0, 0 // ends, and positions in turns
-	b.eachBlock(1, len(b.full)+1, func(_ int, links block) {
-		for i := 0; i < len(links.ends); i, passed = i+2, passed+2 {
-			for turn < len(b.turns) && b.turns[turn] <= passed {
-				turn++
-			}
-			u, v, weight := links.ends[i], links.ends[i+1], float32(1)
-			if b.numbers != nil {
-				u, v = b.numbers[u], b.numbers[v]
-			}
-			if links.weights != nil {
-				weight = links.weights[i/2]
-			}
-			if visit(u, v, weight); turn%2 == 1 {
-				visit(v, u, weight)
-			}
+// BuildDirected is Build that also gives the links as arcs, from their first node to their second.
+func (b *Builder) BuildDirected(nodes, threads int) (*Graph, *Arcs, Cleanup) {
+	b.directed = true
+	g := b.scatter(nodes, threads)
+	incoming := g.takeIncoming()
+	incoming.mergeRepeats(b.CountRepeats, false, threads)
+	return g, incoming.Mutual(), b.finish(g, threads)
+}
+
+// markOutgoing complements the target of each link that runs one way, which is
+// what its source's row will hold. First is the position of ends among all.
+func (b *Builder) markOutgoing(ends []int32, first int) {
+	turn, _ := slices.BinarySearch(b.turns, first)
+	for i := 0; i < len(ends); i += 2 {
+		for turn < len(b.turns) && b.turns[turn] <= first+i {
+			turn++
 		}
-	})
+		if turn%2 == 0 {
+			ends[i+1] = ^ends[i+1]
+		}
+	}
+}
+
+// takeIncoming copies the ends that markOutgoing left alone, and restores the others.
+func (g *Graph) takeIncoming() *Graph {
+	count := 0
+	for _, u := range g.Targets {
+		count += int(^uint32(u) >> 31)
+	}
+	// Every end is written and only some are kept, since a branch could not be predicted.
+	in := &Graph{Offsets: make([]int64, len(g.Offsets)), Targets: make([]int32, count+1)}
+	if g.Weights != nil {
+		in.Weights = make([]float32, count+1)
+	}
+	var end int64
+	for v := range g.Nodes() {
+		for at := g.Offsets[v]; at < g.Offsets[v+1]; at++ {
+			u := g.Targets[at]
+			if in.Targets[end], g.Targets[at] = u, u^u>>31; in.Weights != nil {
+				in.Weights[end] = g.Weights[at]
+			}
+			end += int64(^uint32(u) >> 31)
+		}
+		in.Offsets[v+1] = end
+	}
+	if in.Targets = in.Targets[:count]; in.Weights != nil {
+		in.Weights = in.Weights[:count]
+	}
+	return in
 }

@@ -15,8 +15,8 @@ func TestMeasuresOfASmallDirectedGraph(t *testing.T) {
 	for _, arc := range [][2]int32{{0, 1}, {1, 2}, {0, 2}, {2, 3}} {
 		links.Add(arc[0], arc[1])
 	}
-	d := &dataset.Dataset{Arcs: links.Arcs(5, 1)}
-	d.Graph, _ = links.Build(5, 1)
+	d := &dataset.Dataset{}
+	d.Graph, d.Arcs, _ = links.BuildDirected(5, 1)
 	in := &Input{Data: d, numbers: &matrix.Dense{Rows: 5, Cols: 1, Data: []float32{1, 2, 4, 8, 16}}}
 	got, err := measure(t.Context(), in, true)
 	if err != nil || len(got) > mostMeasures(1, true) {

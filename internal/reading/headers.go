@@ -40,12 +40,17 @@ var (
 // FindEnds gives the columns of a link's ends, if their names say so.
 func FindEnds(keys []string) (source, target int, found bool) {
 	for _, pair := range endKeys {
-		for _, form := range []string{"%", "%id", "%node", "%nodeid", "node%", "id%", "%name", "%user", "%userid", "%paper", "%paperid", "%doi", "%pmid", "%address", "%email"} {
+		for _, form := range []string{"%", "%id", "%node", "%nodeid", "node%", "id%", "%name", "%user", "%userid", "%paper", "%paperid", "%address", "%email"} {
 			before, after, _ := strings.Cut(form, "%")
 			source, target = slices.Index(keys, before+pair[0]+after), slices.Index(keys, before+pair[1]+after)
 			if source >= 0 && target >= 0 {
 				return source, target, true
 			}
+		}
+	}
+	for source, key := range keys[:min(len(keys), 100)] {
+		if target := slices.Index(keys, strings.Replace(key, "citing", "cited", 1)); target >= 0 && strings.Contains(key, "citing") {
+			return source, target, true
 		}
 	}
 	return 0, 0, false

@@ -9,8 +9,9 @@ import (
 // kindKeys has a line for each kind of thing, with the words that name it.
 var kindKeys = []string{
 	"user person people customer client member reviewer buyer shopper student author actor employee reader listener player voter patient visitor rater developer",
-	"item product asin sku", "movie film show anime", "book isbn", "song track", "artist band", "album", "game", "app", "recipe", "joke",
-	"paper article publication document doc", "post tweet thread question", "video", "page", "tag hashtag keyword word term", "topic category genre",
+	"item product asin sku", "movie film show anime", "book isbn", "song track", "artist band", "album", "game", "app", "recipe dish", "joke",
+	"beer", "wine", "ad campaign", "image photo", "playlist", "channel", "job", "listing offer", "brand", "device", "episode", "problem exercise",
+	"paper article publication document doc news story", "post tweet thread question", "video", "page", "tag hashtag keyword word term", "topic category genre",
 	"business restaurant hotel shop store", "venue place location poi", "event meeting session", "order basket invoice transaction",
 	"group club team committee board subreddit forum", "course", "project repo repository", "company firm", "skill",
 	"gene", "disease", "drug compound", "plant", "pollinator",

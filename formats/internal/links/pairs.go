@@ -92,7 +92,7 @@ func (p *Pairs) Add(source, target, weightCell string, w Way) (detailed bool, er
 	return false, nil
 }
 
-// AddWith is add for a link that has attributes.
+// AddWith is Add for a link that has attributes.
 func (p *Pairs) AddWith(source, target string, attributes []reading.Attribute) error {
 	weight := p.TakeWeight(&attributes)
 	for _, a := range attributes {

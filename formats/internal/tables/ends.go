@@ -57,7 +57,11 @@ func endColumns(r *reading.Reader, t *table.Table) (source, target int, err erro
 	case t.Header != nil && r.Source == "" && r.Target == "" && !r.TwoMode && isDoubtful(t, source, target, free):
 		return 0, 0, fmt.Errorf("%s: cannot tell which columns are a link's ends; %s; name them with --source and --target, or a list of people with --members", t.Name, t.Describe())
 	case t.Header != nil || len(free) > 0 && !t.Numeric(free[0]) && !hasDictionaries(t):
-		t.Notef("links run from %s to %s; --source and --target choose others.", english.Quote(t.Title(source)), english.Quote(t.Title(target)))
+		hint := ""
+		if t.Numeric(source) && sharesValues(t, source, target) && kindsOf(r, t, source, target) == nil {
+			hint = ", and --two-mode makes them two kinds of node"
+		}
+		t.Notef("links run from %s to %s; --source and --target choose others%s.", english.Quote(t.Title(source)), english.Quote(t.Title(target)), hint)
 	}
 	return source, target, nil
 }

@@ -29,10 +29,13 @@ func tableWay(t *table.Table, source, target int) links.Way {
 	if strings.HasPrefix(t.Remark, "% asym") || strings.HasPrefix(t.Remark, "# Directed") {
 		return links.OneWay
 	}
-	for _, pair := range [][2]string{{"citing", "cited"}, {"follower", "followe"}} {
-		if t.Header != nil && strings.Contains(t.Keys[source], pair[0]) && strings.Contains(t.Keys[target], pair[1]) {
-			return links.OneWay
-		}
+	if t.Header == nil {
+		return links.Unstated
+	}
+	from, to := t.Keys[source], t.Keys[target]
+	if to == "cites" || strings.Contains(to, "cited") && !strings.Contains(to, "citedby") ||
+		strings.Contains(from, "follower") && strings.Contains(to, "followe") {
+		return links.OneWay
 	}
 	return links.Unstated
 }
