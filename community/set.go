@@ -1,8 +1,9 @@
 // Package community owns kith's sets of communities: it finds them, divides
 // them, numbers them and describes them.
 //
-// A [Tree] holds nested communities, and a [Set] is one level of it. [Divide]
-// splits any graph once, quickly. No other package chooses Leiden's resolution.
+// A [Tree] holds nested communities, and a [Set] is one level of it. [Find] finds
+// a tree from links and attributes. [Divide] splits any graph once, quickly.
+// No other package chooses Leiden's resolution.
 package community
 
 import "github.com/kith/kith/cover"

@@ -1,14 +1,18 @@
 package community
 
 import (
+	"cmp"
+	"fmt"
+	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/kith/kith/cover"
 )
 
 // Tree is nested communities. Level 1 is the coarsest, and each deeper level
-// divides some communities of the one above.
+// divides some communities of the one above. A community's parts hold all its nodes.
 type Tree struct {
 	// Communities lists level 1 first, then level 2 and so on. Within a level
 	// they are in the order of their parents, so siblings lie together.
@@ -18,6 +22,14 @@ type Tree struct {
 	Deepest []int32
 	// Confidence has [Set.Confidence] for each level, from level 1.
 	Confidence [][]float32
+
+	// Chance says that level 1 is no more than a random graph would show. Unless a
+	// count or a resolution was asked for, it is then one community, with no confidence.
+	Chance bool
+	// Shaped says that attributes helped to form level 1.
+	Shaped bool
+	// Guide is nil if the attributes say nothing about the links.
+	Guide *Guide
 }
 
 // FromCover makes a tree of one level, in which each node is in its strongest
@@ -65,6 +77,58 @@ func (t *Tree) Measure() {
 	for i, sum := range sums {
 		t.Communities[i].Stability = float32(sum / float64(max(t.Communities[i].Size, 1)))
 	}
+}
+
+// Rename gives communities new names, by id. It changes nothing if an id is
+// unknown, or if two communities that a level shows would be named alike.
+func (t *Tree) Rename(names map[string]string) error {
+	places := make(map[string]int, len(t.Communities))
+	for place, c := range t.Communities {
+		places[c.ID] = place
+	}
+	renamed := slices.Clone(t.Communities)
+	for _, id := range slices.Sorted(maps.Keys(names)) {
+		place, found := places[id]
+		if !found {
+			return fmt.Errorf("there is no community %q", id)
+		}
+		renamed[place].Name = cmp.Or(names[id], renamed[place].Name)
+	}
+	holders := map[string][]int32{}
+	for place, c := range renamed {
+		key := strings.ToLower(c.Name) // as labels are compared when they are read back
+		for _, other := range holders[key] {
+			o := renamed[other]
+			if (names[c.ID] != "" || names[o.ID] != "") && (o.Level == c.Level || len(t.Children(other)) == 0) {
+				return fmt.Errorf("communities %s and %s would both be named %q", o.ID, c.ID, c.Name)
+			}
+		}
+		holders[key] = append(holders[key], int32(place))
+	}
+	t.Communities = renamed
+	return nil
+}
+
+// Valid reports whether a stored tree is whole and has so many nodes, which
+// [Tree.Measure] and the other methods rely on.
+func (t *Tree) Valid(nodes int) bool {
+	levels, divided := make([]int, len(t.Communities)), make([]bool, len(t.Communities))
+	for place, c := range t.Communities {
+		if c.Parent < cover.None || int(c.Parent) >= place || place > 0 && c.Parent < t.Communities[place-1].Parent {
+			return false
+		}
+		if levels[place] = 1; c.Parent != cover.None {
+			levels[place], divided[c.Parent] = levels[c.Parent]+1, true
+		}
+		if levels[place] > t.Levels() || slices.ContainsFunc(c.Leaders, func(v int32) bool { return v < 0 || int(v) >= nodes }) {
+			return false
+		}
+	}
+	return t.Levels() > 0 && len(t.Deepest) == nodes &&
+		!slices.ContainsFunc(t.Confidence, func(confidence []float32) bool { return len(confidence) != nodes }) &&
+		!slices.ContainsFunc(t.Deepest, func(place int32) bool {
+			return place != cover.None && (place < 0 || int(place) >= len(divided) || divided[place])
+		})
 }
 
 // Levels is the number of levels, which is at least 1.

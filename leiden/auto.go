@@ -87,6 +87,13 @@ func Resolution(g *graph.Graph, labels []int32) (resolution float64, ok bool) {
 	return fitPlanted(g, labels).resolution()
 }
 
+// Densities gives the density of the links within the given communities and
+// between them, each relative to chance. Either may be NaN if there are no such pairs of nodes.
+func Densities(g *graph.Graph, labels []int32) (within, between float64) {
+	p := fitPlanted(g, labels)
+	return p.within, p.between
+}
+
 // planted is a model with one density of links inside communities and another
 // between them, each relative to chance.
 type planted struct {

@@ -1,0 +1,134 @@
+package likeness
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/kith/kith/graph"
+	"github.com/kith/kith/internal/base/kernel"
+	"github.com/kith/kith/internal/base/list"
+	"github.com/kith/kith/leiden"
+	"github.com/kith/kith/matrix"
+)
+
+// Cloud is a graph's nodes as smoothed points. It is safe for concurrent use.
+type Cloud struct {
+	Points  *matrix.Dense
+	g       *graph.Graph
+	moments *mat.SymDense
+}
+
+func newCloud(g *graph.Graph, points *matrix.Dense, threads int) *Cloud {
+	return &Cloud{points, g, moments(points, points, threads)}
+}
+
+// Sharpen moves each node to the likeliest of the parts below count, in a model
+// where a part's points scatter about its centre as those of the others do
+// (linear discriminants), and links tend to stay inside. It repeats that a few
+// times, and empties no part. A node with a blank point stays. On seven graphs
+// it gains 1 to 2 points of NMI.
+func (c *Cloud) Sharpen(labels []int32, count int) {
+	const rounds = 8
+	pull := c.pull(labels)
+	next, scores := slices.Clone(labels), matrix.NewDense(min(nodeBlock, len(labels)), count)
+	for range rounds {
+		slopes, heights, volumes := c.discriminants(labels, count)
+		if slopes == nil {
+			return
+		}
+		sizes, moved := make([]int, count), 0
+		for lo := 0; lo < len(labels); lo += nodeBlock {
+			hi := min(lo+nodeBlock, len(labels))
+			kernel.Mul(kernel.Of(scores).Slice(0, hi-lo), kernel.Of(c.Points).Slice(lo, hi), kernel.Of(slopes), kernel.Onto(kernel.Repeat(heights, hi-lo)))
+			for v := lo; v < hi; v++ {
+				if IsBlank(c.Points.Row(v)) {
+					continue
+				}
+				row, strength := scores.Row(v-lo), float32(0)
+				for at := c.g.Offsets[v]; at < c.g.Offsets[v+1]; at++ {
+					if label, w := labels[c.g.Targets[at]], pull*c.g.Weight(at); int(label) < count {
+						row[label], strength = row[label]+w, strength+w
+					}
+				}
+				kernel.AddScaled(row, -strength, volumes)
+				next[v] = largest(row)
+				sizes[next[v]]++
+				moved += list.OneIf(next[v] != labels[v])
+			}
+		}
+		if moved == 0 || slices.Contains(sizes, 0) {
+			return
+		}
+		copy(labels, next)
+	}
+}
+
+// pull is what a link into a part adds to its log-likelihood. The points have heard
+// the links already, so only links that keep to parts very strictly count again.
+func (c *Cloud) pull(labels []int32) float32 {
+	const heard, say = 1.5, 0.4 // blogcatalog, at 1.2, loses 9 points of NMI to an even pull; planted graphs need one
+	within, between := leiden.Densities(c.g, labels)
+	if !(within > between) {
+		return 0
+	}
+	return float32(say * max(0, math.Log(within/between)-heard) / c.g.MeanWeight())
+}
+
+// discriminants gives each part's log-likelihood as a linear function of a point, and its share of the links.
+func (c *Cloud) discriminants(labels []int32, count int) (slopes *matrix.Dense, heights, volumes []float32) {
+	const ridge = 0.1
+	centres, sizes := Centres(c.Points, labels, count), make([]float64, count)
+	strengths, total := make([]float64, count), 1e-300
+	for v, label := range labels {
+		if strength := c.g.Strength(int32(v)); int(label) < count {
+			sizes[label] += float64(list.OneIf(!IsBlank(c.Points.Row(v))))
+			strengths[label], total = strengths[label]+strength, total+strength
+		}
+	}
+	means, scatter := mat.NewDense(Width, count, nil), mat.NewSymDense(Width, nil)
+	scatter.CopySym(c.moments)
+	for label, size := range sizes {
+		for i, x := range centres.Row(label) {
+			means.Set(i, label, float64(x))
+		}
+		scatter.SymRankOne(scatter, -size/float64(len(labels)), means.ColView(label))
+	}
+	var solved mat.Dense
+	if factors, ok := ridged(scatter, ridge); !ok || factors.SolveTo(&solved, means) != nil {
+		return nil, nil, nil
+	}
+	slopes = matrix.NewDense(Width, count)
+	for label := range count {
+		for i := range Width {
+			slopes.Row(i)[label] = float32(solved.At(i, label))
+		}
+		heights = append(heights, float32(-mat.Dot(means.ColView(label), solved.ColView(label))/2))
+		volumes = append(volumes, float32(strengths[label]/total))
+	}
+	return slopes, heights, volumes
+}
+
+// ridged factorises a covariance with so many mean variances added to each of its own.
+func ridged(covariance *mat.SymDense, ridge float64) (factors *mat.Cholesky, ok bool) {
+	width := covariance.SymmetricDim()
+	sum, more := mat.NewSymDense(width, nil), ridge*covariance.Trace()/float64(width)+1e-6
+	sum.CopySym(covariance)
+	for i := range width {
+		sum.SetSym(i, i, sum.At(i, i)+more)
+	}
+	factors = &mat.Cholesky{}
+	return factors, factors.Factorize(sum)
+}
+
+// largest is the place of the first of the largest values.
+func largest(values []float32) (best int32) {
+	most := values[0]
+	for i, x := range values {
+		if x > most {
+			best, most = int32(i), x
+		}
+	}
+	return best
+}

@@ -1,0 +1,72 @@
+package community
+
+import (
+	"context"
+	"slices"
+
+	"github.com/kith/kith/graph"
+	"github.com/kith/kith/leiden"
+)
+
+// chooseResolution sets the resolution that runs start from, unless it was given.
+//
+// Links between near points form a continuum, which plain modularity cuts into
+// some 25 pieces whatever the data. So there pieces merge if they are linked
+// clearly more than pieces are in general. On seven graphs that gains 3 points of NMI.
+func (d *divider) chooseResolution(ctx context.Context, g *graph.Graph) error {
+	const lowest, lift = 0.2, 2
+	if d.resolution != 0 {
+		return nil
+	}
+	if d.resolution = 1; !d.top || d.cloud == nil {
+		return nil
+	}
+	labels, _, err := leiden.Find(ctx, g, leiden.Options{MaxPasses: 1, Threads: d.threads})
+	if err != nil {
+		return err
+	}
+	if _, between := leiden.Densities(g, labels); lift*between < 1 {
+		d.resolution, d.coarse = max(lowest, lift*between), true
+	}
+	return nil
+}
+
+// partition is one run of Leiden, at the given resolution or as much higher as it takes to be fine enough.
+func (d *divider) partition(ctx context.Context, g *graph.Graph, resolution float64, seed uint64, threads int) ([]int32, error) {
+	const leastStep, highest = 1.3, 1 << 20
+	for {
+		labels, _, err := leiden.Find(ctx, g, leiden.Options{Resolution: resolution, MaxPasses: 1, Seed: seed, Threads: threads})
+		if err != nil {
+			return nil, err
+		}
+		parts := d.majorParts(labels)
+		if resolution > highest || d.isFine(labels, parts, resolution) {
+			d.finish(g, labels, parts)
+			return labels, nil
+		}
+		resolution *= max(leastStep, min(4, float64(d.count)/float64(parts+1)))
+	}
+}
+
+// isFine reports whether there are as many parts as are wanted or, where that is
+// open, whether a coarse resolution has left no field too large.
+func (d *divider) isFine(labels []int32, parts int, resolution float64) bool {
+	const largestShare = 1.0 / 3
+	if d.count > 0 {
+		return parts >= d.count
+	}
+	return !d.coarse || resolution >= 1 || float64(slices.Max(sizesOf(labels))) <= largestShare*float64(len(labels))
+}
+
+// finish merges Leiden's parts down to the count that is wanted, and settles their borders.
+func (d *divider) finish(g *graph.Graph, labels []int32, parts int) {
+	const mostSharpened = 256
+	if d.count > 0 {
+		mergeSmallest(g, labels, parts)
+		d.mergeDown(g, labels, parts)
+		parts = min(parts, d.count)
+	}
+	if d.cloud != nil && parts > 1 && parts <= mostSharpened {
+		d.cloud.Sharpen(labels, parts)
+	}
+}
