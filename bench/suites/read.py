@@ -1,4 +1,4 @@
-"""Reading: a large edge list beside pandas, graph files beside igraph, and the real folders."""
+"""Reading: a large edge list beside Polars and pandas, graph files beside igraph, and the real folders."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -26,15 +26,15 @@ def edge_list(bench: Bench, nodes: int, links: int, id_format: str) -> Path:
     return path
 
 
-def beside_pandas(bench: Bench) -> Iterator[Sequence[object]]:
+def beside_frames(bench: Bench) -> Iterator[Sequence[object]]:
     for id_format in ("user{}", "person.{}@example.org"):
         path = edge_list(bench, 1_000_000, 10_000_000, id_format)
         kith = bench.kith("info", path)
         yield id_format.format(123456), "kith", kith.seconds, kith.peak_mb, "", ""
-        for engine in ("c", "pyarrow"):
-            peer = bench.peer("read_pandas", path, engine)
+        for library in ("polars", "pandas"):
+            peer = bench.peer("read_frames", path, library)
             assert (peer["nodes"], peer["edges"]) == (kith["nodes"], kith["edges"])
-            yield ("", f"pandas, {engine} engine", peer["seconds"], peer.peak_mb,
+            yield ("", library, peer["seconds"], peer.peak_mb,
                    peer["seconds"] / kith.seconds, peer.peak_mb / kith.peak_mb)
 
 
@@ -57,9 +57,9 @@ def folders(bench: Bench) -> Iterator[Sequence[object]]:
 def run(bench: Bench) -> None:
     table(
         "A CSV of 10 million random links among a million string ids, into CSR: "
-        "kith's whole process against read_csv, factorize and SciPy without their imports",
+        "kith's whole process against reading, numbering and SciPy without their imports",
         ["ids like", "reader", "seconds", "peak MB", "kith is faster by", "and smaller by"],
-        beside_pandas(bench),
+        beside_frames(bench),
     )
     table("100,000 named nodes and 600,000 weighted links: kith's whole process against igraph's reader, best of 3",
           ["format", "MB", "kith s", "igraph s", "kith is faster by"], beside_igraph(bench))
