@@ -75,7 +75,7 @@ func (r *mainReader) refuseGraph(name string) error {
 	if r.exports.need == "" {
 		return nil
 	}
-	return optionErrorf("%s is not an export or a table of papers, and %s is only for those; --members names a column of people", name, r.exports.need)
+	return optionErrorf("%s is not an export or a table of papers, and %s is only for those; --members names a column of people, and --nodes a table of nodes", name, r.exports.need)
 }
 
 // readExport reads text if it declares itself an export.

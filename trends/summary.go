@@ -3,7 +3,6 @@ package trends
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/kith/kith/internal/base/english"
 	"github.com/kith/kith/internal/base/list"
@@ -21,7 +20,7 @@ func (r *Trends) MostActive(n int) (places []int32, active int) {
 
 // Summary says in a sentence what was counted.
 func (r *Trends) Summary() string {
-	s := english.Count(r.Counted, strings.TrimSuffix(string(r.Unit), "s"))
+	s := english.Count(r.Counted, r.Noun)
 	if r.Query != "" {
 		s += " matching " + english.Quote(r.Query)
 	}

@@ -8,6 +8,7 @@ package trends
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/internal/base/list"
@@ -30,6 +31,7 @@ const lastYear = 9999
 type Timeline struct {
 	Unit Unit
 
+	noun    string // for one event
 	nodes   int
 	years   []int32 // of each event; 0 if unknown
 	nodesOf func(event int32, buffer []int32) []int32
@@ -58,6 +60,9 @@ func Of(d *dataset.Dataset) *Timeline {
 	}
 	if !slices.ContainsFunc(t.years, func(year int32) bool { return year != 0 }) {
 		return nil
+	}
+	if t.noun = strings.TrimSuffix(string(t.Unit), "s"); t.Unit == Nodes && (d.Column("authors") != nil || d.Column("abstract") != nil) {
+		t.noun = "paper"
 	}
 	return t
 }

@@ -28,6 +28,8 @@ type Trends struct {
 	Query string `json:"query,omitempty"` // set by kith.Model.Trends
 	Level int    `json:"level,omitempty"` // and so is this
 	Unit  Unit   `json:"unit"`
+	// Noun is what to call one event: the nodes of a citation network are papers.
+	Noun string `json:"noun"`
 
 	// The last period ends with the latest year, so only the first can be short.
 	Period  int      `json:"period"`  // in years
@@ -65,7 +67,7 @@ type Community struct {
 // A node or a link counts for each community that it touches.
 func (t *Timeline) Count(c *cover.Cover, o Options) *Trends {
 	events := t.events(o.Only)
-	r := &Trends{Unit: t.Unit, Communities: make([]Community, len(c.Names))}
+	r := &Trends{Unit: t.Unit, Noun: t.noun, Communities: make([]Community, len(c.Names))}
 	byYear := make([]int, lastYear+1)
 	for _, event := range events {
 		byYear[t.years[event]]++

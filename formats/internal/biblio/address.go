@@ -12,8 +12,7 @@ import (
 )
 
 var patterns = sync.OnceValue(func() (p struct{ people, mail, printedName *regexp.Regexp }) {
-	// Web of Science heads an address with its people: in square brackets or, in
-	// BibTeX, as "Lee, Ann; Yu, Bo, " or "Lee, A (Reprint Author), ".
+	// Web of Science heads an address with its people: in square brackets, or as "Lee, A (Reprint Author), ".
 	p.people = regexp.MustCompile(`\[[^\]]*\]|[^\n.]*\((?i:corresponding|reprint) author\),`)
 	p.mail = regexp.MustCompile(`(?i)(electronic address|e-?mail)?:?\s*\S+@\S+`)
 	p.printedName = regexp.MustCompile(`'display_name': (?:'([^']*)'|"([^"]*)")`)
@@ -95,14 +94,16 @@ func mainInstitution(parts []string) string {
 		case at < 0:
 		case at == 1 && rank > 1 && isCapitals(parts[0]): // "MIT, Media Lab"
 			return parts[0]
+		case strings.HasSuffix(folded[at], "university of california") && at+2 < len(parts) && !mentions(folded[at+1], unitWords):
+			return parts[at] + ", " + parts[at+1] // its campus
 		default:
-			return parts[at]
+			name, _, _ := strings.Cut(parts[at], " (") // an acronym that only some addresses give
+			return name
 		}
 	}
-	// With no such word it is the first that is no unit, unless that is a place,
-	// or the name of a person that Web of Science put before the address.
+	// With no such word it is the first that is no unit, unless that is a country.
 	at := slices.IndexFunc(folded, func(part string) bool { return !mentions(part, unitWords) })
-	if at < 0 || country(parts[at]) != "" || len(parts) == 2 && country(parts[1]) == "" && at == 0 {
+	if at < 0 || country(parts[at]) != "" {
 		return ""
 	}
 	return parts[at]

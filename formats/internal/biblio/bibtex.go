@@ -189,17 +189,16 @@ func (r *bibtexReader) store(fields map[string]string) {
 	}
 	tag, count := readNote(r.sheet, fields["note"])
 	r.add(tag, "", count)
+	authors := splitAuthors(fields["author"])
 	for name, value := range fields {
 		r.meet(name)
 		switch _, kept := r.columns[name]; {
 		case !kept:
 		case name == "author":
-			for _, author := range splitAuthors(value) {
-				r.add(name, "\n", plainText(author))
-			}
+			r.add(name, "", strings.Join(authors, "\n"))
 		case name == "citedreferences" || name == "affiliation":
 			for line := range strings.SplitSeq(value, ".\n") {
-				r.add(name, "\n", plainText(line))
+				r.add(name, "\n", withoutAuthors(plainText(line), authors))
 			}
 		case name == "doi":
 			r.add(name, "", strings.NewReplacer(`\`, "", "{", "", "}", "").Replace(value))
@@ -223,9 +222,19 @@ func splitAuthors(list string) (authors []string) {
 		case list[i] == '}':
 			depth--
 		case depth == 0 && strings.EqualFold(list[i:min(i+len(" and "), len(list))], " and "):
-			authors, start = append(authors, list[start:i]), i+len(" and ")
+			authors, start = append(authors, plainText(list[start:i])), i+len(" and ")
 			i = start - 1
 		}
 	}
-	return append(authors, list[start:])
+	return append(authors, plainText(list[start:]))
+}
+
+// withoutAuthors drops the names that Web of Science puts before an address, as in "Lee, Ann; Yu, Bo, Univ Kent".
+func withoutAuthors(address string, authors []string) string {
+	for _, author := range authors { // in the order of the paper
+		if rest, found := strings.CutPrefix(address, author); found && (strings.HasPrefix(rest, "; ") || strings.HasPrefix(rest, ", ")) {
+			address = rest[len("; "):]
+		}
+	}
+	return address
 }

@@ -78,7 +78,7 @@ func openOpenAlex(s *text.Scanner, o Options) (*File, error) {
 		var err error
 		for err == nil && decoder.More() {
 			var w work
-			if err = decoder.Decode(&w); errors.As(err, new(*json.UnmarshalTypeError)) && w.ID != "" {
+			if err = decoder.Decode(&w); errors.As(err, new(*json.UnmarshalTypeError)) && (w.ID != "" || w.Results != nil) {
 				err = nil // a field of an older or newer form is passed over
 			}
 			if w.Results == nil && err == nil {
@@ -97,8 +97,9 @@ func openOpenAlex(s *text.Scanner, o Options) (*File, error) {
 				return nil
 			}
 		}
-		switch {
-		case errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF):
+		switch rest, _ := s.Head(1); {
+		// The scanner ends the last line, even within a string.
+		case errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || err != nil && rest == "" && strings.Contains(err.Error(), `'\n'`):
 			return fmt.Errorf("%s: the file ends too soon, after %d whole works; %w", s.Name, works, errCutShort)
 		case err != nil && !errors.Is(err, s.Err()):
 			return fmt.Errorf("%s: in work %d: %w", s.Name, works+1, err)

@@ -29,14 +29,8 @@ func learnStyle(cells []string, separator string, authors bool) listStyle {
 		return s
 	}
 	cells = slices.DeleteFunc(cells, missing.Is)
-	marked := 0
-	for _, cell := range cells {
-		if len(items(strings.TrimSuffix(cell, ";"))) > 1 {
-			marked++
-		}
-	}
-	s.marked = marked > 0
-	s.learnCommas(cells, marked)
+	s.marked = slices.ContainsFunc(cells, func(cell string) bool { return len(items(strings.TrimSuffix(cell, ";"))) > 1 })
+	s.learnCommas(cells)
 	var inner, innerStops, lastStops, several int
 	for _, cell := range cells {
 		names := s.split(cell)
@@ -54,14 +48,14 @@ func learnStyle(cells []string, separator string, authors bool) listStyle {
 	return s
 }
 
-func (s *listStyle) learnCommas(cells []string, marked int) {
+func (s *listStyle) learnCommas(cells []string) {
 	var long, wordy, inverted, parts, words int // pieces of three parts or more, of two long ones, and others of two
 	for _, cell := range cells {
 		for _, piece := range s.pieces(cell) {
 			switch names := s.commaParts(piece); {
 			case len(names) > 2 || len(names) == 2 && (strings.Contains(cell, ", and ") || haveInitials(names)):
 				long, parts, words = long+1, parts+len(names), words+len(strings.Fields(piece))
-			case len(names) == 2 && haveSpaces(names):
+			case len(names) == 2 && haveSpaces(names) && len(items(cell)) == 1:
 				wordy++
 			case len(names) == 2:
 				inverted++
@@ -69,7 +63,7 @@ func (s *listStyle) learnCommas(cells []string, marked int) {
 		}
 	}
 	s.handles = 2*words < 3*parts
-	s.commas = 9*long > wordy+inverted && 20*(long+wordy+inverted) > len(cells) || wordy > 2*inverted && 2*marked < wordy && 20*wordy > len(cells)
+	s.commas = 9*long > wordy+inverted && 20*(long+wordy+inverted) > len(cells) || wordy > 2*inverted && 20*wordy > len(cells)
 }
 
 func haveSpaces(names []string) bool {
@@ -185,7 +179,7 @@ func (f *File) people(people []Person, names, ids string) []Person {
 	}
 	var idList []string
 	if ids != "" {
-		if idList = items(strings.ReplaceAll(ids, ",", ";")); len(idList) > len(people) && idList[len(idList)-1] == "" {
+		if idList = items(strings.ReplaceAll(ids, ", ", ";")); len(idList) > len(people) && idList[len(idList)-1] == "" {
 			idList = idList[:len(idList)-1]
 		}
 	}
@@ -218,8 +212,9 @@ func pairOff(people []Person, ids []string) bool {
 	}
 	for i, id := range ids {
 		const nobodyAtOpenAlex = "/A9999999999"
-		if !missing.Is(id) && !isPlaceholder(id) && !strings.HasSuffix(id, nobodyAtOpenAlex) {
-			people[i].ID = id
+		rounded := strings.Contains(id, "E+") || strings.Contains(id, "e+") // by a spreadsheet
+		if !missing.Is(id) && !isPlaceholder(id) && !strings.HasSuffix(id, nobodyAtOpenAlex) && !rounded {
+			people[i].ID = strings.TrimSuffix(id, ".0")
 		}
 	}
 	return true

@@ -8,6 +8,7 @@ package biblio
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/kith/kith/internal/base/english"
 	"github.com/kith/kith/internal/base/missing"
@@ -196,7 +197,11 @@ func printedList(cell string) ([]string, bool) {
 
 // Terms lists the keywords in a field. Those of a MeSH heading are its main words.
 func (r *Record) Terms(field Field) []string {
-	terms := items(r.Cells[field])
+	cell := r.Cells[field]
+	if field == IndexTerms && !strings.ContainsFunc(cell, unicode.IsLower) { // as Keywords Plus are
+		cell = strings.ToLower(cell)
+	}
+	terms := items(cell)
 	if len(terms) == 1 && field == Keywords {
 		terms = strings.Split(terms[0], ",")
 	}

@@ -41,7 +41,7 @@ func firstPage(pages string) string {
 // Label is short enough for a map.
 func (r *Reference) Label() string {
 	if r.Author == "" || r.Year == 0 {
-		return cmp.Or(r.DOI, r.Text)
+		return cmp.Or(r.DOI, r.ID, r.Text)
 	}
 	label := r.Author + ", " + strconv.Itoa(r.Year)
 	for _, part := range [][2]string{{", ", r.Title}, {", V", r.Volume}, {", P", r.Page}} {

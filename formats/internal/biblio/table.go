@@ -60,7 +60,8 @@ func column(t *table.Table, c int) []string {
 // FromTable reads a table with a row for each paper, a row for each person and
 // paper, or a row for each person and a column for each event.
 func FromTable(t *table.Table, o Options) (*File, error) {
-	f := &File{Name: t.Name, Options: o, DecimalHint: t.Numbers().Hint, rows: wholeRows(t)}
+	f := &File{Name: t.Name, Options: o, DecimalHint: t.Numbers().Hint}
+	f.rows = f.wholeRows(t)
 	names := make([]string, t.Width)
 	for c := range names {
 		names[c] = t.Title(c)
@@ -118,7 +119,7 @@ func reassign(byField *[Fields][]int, field Field, c int) {
 }
 
 // wholeRows fails if the last row stops short where all the others are whole.
-func wholeRows(t *table.Table) func(func([]string) error) error {
+func (f *File) wholeRows(t *table.Table) func(func([]string) error) error {
 	return func(visit func([]string) error) error {
 		rows, short, lastShort, line := 0, 0, false, 0
 		err := t.Each(func(row []string) error {
@@ -127,8 +128,8 @@ func wholeRows(t *table.Table) func(func([]string) error) error {
 			}
 			return visit(row)
 		})
-		const enoughRows, manyColumns = 2, 8 // people leave the end off a row of a small table that they type
-		if err == nil && lastShort && short == 1 && rows > enoughRows && t.Width >= manyColumns {
+		const enoughRows, manyColumns = 3, 8 // people leave the end off a row of a small table that they type
+		if err == nil && lastShort && short == 1 && (!f.Plain && rows > 1 || rows >= enoughRows && t.Width >= manyColumns) {
 			return fmt.Errorf("%s:%d: the last row lacks some of its cells; %w", t.Name, line, errCutShort)
 		}
 		return err

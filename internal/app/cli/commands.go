@@ -9,6 +9,7 @@ var commands = []func(*app) *cobra.Command{
 	fitCommand,
 	exportCommand,
 	trendsCommand,
+	thesaurusCommand,
 	predictCommand,
 	tuneCommand,
 	evalCommand,

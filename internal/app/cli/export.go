@@ -22,17 +22,21 @@ links, the attributes, each node's influence and a colour for each community.`,
 		Example: `  kith export model.kith -o communities.csv
   kith export model.kith --probabilities -o chances.csv
   kith export model.kith -o graph.gexf
+  kith export model.kith --vosviewer -o map.json
   kith export model.kith --embeddings -o vectors.npy`,
 		Args: cobra.ExactArgs(1),
 	}
 	embeddings := cmd.Flags().Bool("embeddings", false, "write the nodes' vectors instead; .npy has them in the order of the nodes")
 	probabilities := cmd.Flags().Bool("probabilities", false, "add a column for each of the seeds' communities: the chance that the node is in it")
-	cmd.MarkFlagsMutuallyExclusive("embeddings", "probabilities")
+	vosviewer := cmd.Flags().Bool("vosviewer", false, "write the network, its communities and a layout as VOSviewer's JSON")
+	cmd.MarkFlagsMutuallyExclusive("embeddings", "probabilities", "vosviewer")
 	out := addOutputFlag(cmd, "the result", append(reading.GraphExtensions(), ".npy")...)
 	a.addColumnFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if out.extensions = reading.GraphExtensions(); *embeddings {
 			out.extensions = reading.MatrixExtensions()
+		} else if *vosviewer {
+			out.extensions = []string{".json"}
 		}
 		if err := out.check(args[0]); err != nil {
 			return err
@@ -52,6 +56,8 @@ links, the attributes, each node's influence and a colour for each community.`,
 			switch {
 			case *embeddings:
 				err = a.writeMatrix(cmd.Context(), out, c.Embeddings, &c.Data.IDs)
+			case *vosviewer:
+				err = a.writeVOSviewer(cmd.Context(), out, c.Data, c.Tree.Level(1))
 			case *probabilities:
 				err = a.writeCommunities(cmd.Context(), out, c, probabilityFields(c, chances)...)
 			default:

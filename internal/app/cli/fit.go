@@ -17,7 +17,7 @@ import (
 
 func fitCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "fit DATA -o MODEL.kith",
+		Use:   "fit DATA... -o MODEL.kith",
 		Short: "Learn each node's community, and save a model to search",
 		Long: `Learn communities from links, attributes and any known members.
 
@@ -31,7 +31,6 @@ or a crash, the same command goes on from there.`,
 		Example: `  kith fit links.csv --nodes people.csv --seeds known.csv -o model.kith
   kith fit data/ --preset paper --layers 3 -o model.kith
   kith fit big/ --memory 2GiB -o model.kith`,
-		Args: cobra.ExactArgs(1),
 	}
 	a.makeFit(cmd, nil)
 	return cmd
@@ -106,7 +105,7 @@ type trainingFlags struct {
 func addTrainingFlags(cmd *cobra.Command) *trainingFlags {
 	f, flags := &trainingFlags{}, cmd.Flags()
 	flags.SortFlags = false
-	f.data = addDataFlags(cmd).withSeeds(cmd)
+	f.data = addDataFlags(cmd).several(cmd).withSeeds(cmd)
 	flags.Float64SliceVar(&f.split, "split", nil, "deal the labels at random into `TRAIN,VAL,TEST` shares, such as 0.6,0.2,0.2")
 	flags.Float64Var(&f.options.Resolution, "resolution", 1, "without seeds, a higher `NUMBER` gives smaller communities")
 	flags.Var(&f.memory, "memory", memoryUsage)

@@ -28,7 +28,7 @@ type overlapFlags struct {
 
 func overlapCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "overlap DATA",
+		Use:   "overlap DATA...",
 		Short: "Find who belongs to several communities, and how much",
 		Long: `Find overlapping communities from the links alone.
 
@@ -44,7 +44,6 @@ summary to stderr.`,
 		Example: `  kith overlap links.csv -o members.csv
   kith overlap links.csv --seeds known.csv -o members.csv --links links-labelled.csv
   kith overlap words.csv --show BRIGHT`,
-		Args: cobra.ExactArgs(1),
 	}
 	var f overlapFlags
 	o, flags := &f.options, cmd.Flags()
@@ -57,7 +56,7 @@ summary to stderr.`,
 	flags.StringArrayVar(&f.show, "show", nil, "show the communities of this `NODE` instead of printing all rows; repeatable")
 	flags.IntVar(&f.top, "top", 10, "how many communities and bridges the summary lists")
 	flags.Var(&f.memory, "memory", memoryUsage)
-	f.data = addDataFlags(cmd).withSeeds(cmd)
+	f.data = addDataFlags(cmd).several(cmd).withSeeds(cmd)
 	f.out = addOutputFlag(cmd, "the memberships", reading.GraphExtensions()...)
 	f.links = addFileFlag(cmd, "links", "", "each link's community", reading.GraphExtensions()...)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {

@@ -19,19 +19,18 @@ var coarsenings = map[string]partition.Coarsening{
 
 func partitionCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "partition DATA -k PARTS",
+		Use:   "partition DATA... -k PARTS",
 		Short: "Cut a graph into parts of equal size",
 		Long: `Cut a graph into k parts of near-equal size with as little link weight between
 them as it can find, and write a node,part row for each node. Parts are numbered
 from 0. None is empty, and none has more than 1.03 x ceil(nodes/k) nodes.`,
 		Example: `  kith partition links.csv -k 10 -o parts.csv
   kith partition mesh.graph -k 64 --json`,
-		Args: cobra.ExactArgs(1),
 	}
 	k := cmd.Flags().IntP("parts", "k", 0, "number of parts (required)")
 	method := cmd.Flags().String("coarsening", "propagation", "`METHOD` that shrinks the graph: propagation or matching")
 	out := addOutputFlag(cmd, "the parts", reading.GraphExtensions()...)
-	data := addDataFlags(cmd)
+	data := addDataFlags(cmd).several(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		coarsening, known := coarsenings[*method]
 		switch {

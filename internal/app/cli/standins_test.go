@@ -27,6 +27,7 @@ func standIns(t *testing.T) string {
 	rng, lines := rand.New(rand.NewPCG(1, 2)), map[string][]string{
 		"links.csv": {"source,target"}, "known.csv": {"node,label"}, "labels.csv": {"node,label"},
 		"people.csv": {"id,about,department,year,citations"}, "scopus.csv": {"Title,Authors"},
+		"savedrecs.txt": {"PT\tAU\tTI\tDE\tC1\tCR\tPY\tDI"}, "names.txt": {"label\treplace by", "n2\tn3"},
 		"topics.txt": topics, "mesh.graph": {fmt.Sprint(nodes, nodes)},
 	}
 	add := func(file, format string, args ...any) {
@@ -45,6 +46,9 @@ func standIns(t *testing.T) string {
 			links = append(links, []formats.Value{formats.Text(id(v)), formats.Text(id(u))})
 		}
 		add("people.csv", "%s,%s word%d,floor %d,%d,%d", id(v), topics[topic], rng.IntN(30), rng.IntN(3), 2005+rng.IntN(20), rng.IntN(100))
+		near := func() int { return topic + len(topics)*rng.IntN(nodes/len(topics)) }
+		add("savedrecs.txt", "J\t%s; %s\tOn %s, part %d\t%[3]s; word%[5]d\tUniv %d, Norway; Univ Kent, England\t10.1/%d; 10.1/%d; 10.1/%d\t%d\t10.1/%[4]d",
+			id(v), id(near()), topics[topic], v, near()%40, topic, near(), near(), near(), 2005+v%20)
 		add("labels.csv", "%s,%s", id(v), topics[topic])
 		add("mesh.graph", "%d %d", (v+nodes-1)%nodes+1, (v+1)%nodes+1)
 		if v < nodes/5 {

@@ -81,7 +81,7 @@ a query, count only those that match it.
 A community is rising or falling if its share of the latest third differs from
 its earlier share by a quarter or more, and by more than chance.`,
 		Example: `  kith trends model.kith
-  kith trends model.kith 'uncertainty' --level 2 --period 5
+  kith trends model.kith 'ham radio' --period 5
   kith trends model.kith --period 1 -o trends.csv`,
 		Args: cobra.MinimumNArgs(1),
 	}
@@ -175,7 +175,7 @@ func trendsPlotCommand(a *app) *cobra.Command {
 		Use:   "trends MODEL [QUERY] -o FILE",
 		Short: "Each community's activity by period",
 		Example: `  kith plot trends model.kith -o trends.svg
-  kith plot trends model.kith 'uncertainty' --share -o trends.pdf`,
+  kith plot trends model.kith 'ham radio' --share -o trends.pdf`,
 		Args: cobra.MinimumNArgs(1),
 	}
 	f := a.addTrendFlags(cmd, 12)

@@ -22,7 +22,7 @@ const mostTrials = 1000
 
 func tuneCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "tune DATA",
+		Use:   "tune DATA...",
 		Short: "Compare lists of training settings",
 		Long: `Train a network for every combination of the settings given, each a list with
 commas, and score it on a folder's val file or else on folds of the seeds. Test
@@ -31,7 +31,6 @@ labels are not used. The model is gcn unless --model lists others.
 fit chooses its own settings, so this is for studying them.`,
 		Example: `  kith tune data/ --lr 0.01,0.05,0.1 --dropout 0,0.2,0.5 --plot sweep.svg
   kith tune data/ --model gcn,gcnii --layers 2,4,8,12 -o depth.csv`,
-		Args: cobra.ExactArgs(1),
 	}
 	f := addTrainingFlags(cmd)
 	lists := make([][]string, len(settings))

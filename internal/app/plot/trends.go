@@ -52,7 +52,7 @@ func Trends(r *trends.Trends, most int, share bool) (*Figure, error) {
 	})
 	figure.Note = r.Summary()
 	if share {
-		figure.Note += " Bars are percentages of each period's " + string(r.Unit) + "."
+		figure.Note += " Bars are percentages of each period's " + r.Noun + "s."
 	}
 	if r.RecentFrom != 0 {
 		figure.Note += fmt.Sprintf(" Under each name is its share before %d, and since.", r.RecentFrom)

@@ -61,7 +61,7 @@ func (s *Scanner) ReadRow() ([]string, error) {
 			return s.cells, nil
 		}
 		if err := s.moreLines(); errors.Is(err, io.EOF) {
-			return nil, s.Errorf(`a quote (") opens here and is never closed`)
+			return nil, s.Errorf(`a quote (") opens here and is never closed; the file may have been cut short`)
 		} else if err != nil {
 			return nil, err
 		}

@@ -33,13 +33,13 @@ func (c *Collection) carryToPapers(b *dataset.Builder, nodes []int32) error {
 			setAside(b, column.name)
 		}
 	}
-	c.noteLeft("papers")
+	c.noteLeft()
 	return nil
 }
 
-func (c *Collection) noteLeft(of string) {
+func (c *Collection) noteLeft() {
 	if left := slices.Compact(c.columns.left); len(left) > 0 && !c.LinksOnly {
-		c.notef("%s: columns that say nothing about %s were left out: %s. --keep carries one.", c.name, of, strings.Join(left, ", "))
+		c.notef("%s: columns that say nothing about the nodes were left out: %s. --keep carries one.", c.name, strings.Join(left, ", "))
 	}
 }
 
@@ -130,7 +130,7 @@ func (c *Collection) carryToShared(b *dataset.Builder, rows, papers [][]int32, l
 			j.join(&column)
 		}
 	}
-	c.noteLeft("people")
+	c.noteLeft()
 	if !c.LinksOnly {
 		b.Papers = c.keepPapers(papers, ofPapers)
 	}

@@ -1,7 +1,6 @@
 package corpus
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -16,10 +15,12 @@ import (
 // reference, and half a million papers would have a billion.
 const linkBudget, leastLinks = 10_000_000, 5
 
-type neighbour struct {
-	node   int32
-	weight float32
-}
+// neighbour has a node above the bits of a weight, since plain numbers sort fastest.
+type neighbour uint64
+
+func (n neighbour) node() int32 { return int32(n >> 32) }
+
+func (n neighbour) weight() float32 { return math.Float32frombits(uint32(n)) }
 
 // link joins the nodes that share a list of at most limit. Counting is
 // fractional (Newman, 2001; Perianes-Rodriguez, Waltman and van Eck, 2016): a
@@ -51,21 +52,21 @@ func (c *Collection) link(ctx context.Context, b *dataset.Builder, lists [][]int
 	}
 	for u, row := range rows {
 		for _, n := range row {
-			if int(n.node) < u && (!trimmed || has(rows[n.node], int32(u))) {
-				continue
+			switch v := n.node(); {
+			case int(v) < u && (!trimmed || has(rows[v], int32(u))):
+			case c.Unweighted:
+				b.Connect(int32(u), v, 0)
+			default:
+				b.Connect(int32(u), v, n.weight())
 			}
-			if c.Unweighted {
-				n.weight = 0
-			}
-			b.Connect(int32(u), n.node, n.weight)
 		}
 	}
 	return ctx.Err()
 }
 
 func has(row []neighbour, v int32) bool {
-	_, found := slices.BinarySearchFunc(row, v, func(n neighbour, v int32) int { return cmp.Compare(n.node, v) })
-	return found
+	at, _ := slices.BinarySearch(row, neighbour(v)<<32)
+	return at < len(row) && row[at].node() == v
 }
 
 // neighbours gives each node's strongest, in ascending order, a row at a time
@@ -98,13 +99,8 @@ func neighbours(ctx context.Context, lists [][]int32, weights []float32, nodes, 
 type rowSums struct {
 	sums    []float64 // zero but for the touched
 	touched []int32
-	best    []ranked
+	best    []uint64
 	_       [64]byte
-}
-
-type ranked struct {
-	rank uint64
-	neighbour
 }
 
 func (s *rowSums) add(u int32, list []int32, weight float64) {
@@ -119,31 +115,30 @@ func (s *rowSums) add(u int32, list []int32, weight float64) {
 	}
 }
 
-// take empties the sums. Ties are broken by a hash of the pair, so that early nodes are not favoured.
+// take empties the sums. Ties are broken in an order that differs from node to node, so that early ones are not favoured.
 func (s *rowSums) take(u int32, most int) []neighbour {
-	best, floor := s.best[:0], uint64(0)
+	best, floor, salt := s.best[:0], uint64(0), uint32(parallel.Random(uint64(u)))
 	trim := func() {
-		slices.SortFunc(best, func(a, b ranked) int { return cmp.Compare(b.rank, a.rank) })
-		best, floor = best[:most], best[most-1].rank
+		slices.Sort(best)
+		best = best[:copy(best, best[len(best)-most:])]
+		floor = best[0]
 	}
 	for _, v := range s.touched {
-		weight := float32(s.sums[v])
-		s.sums[v] = 0
-		rank := uint64(math.Float32bits(weight))<<32 | parallel.Random(uint64(min(u, v))<<32|uint64(max(u, v)))>>32
-		if rank > floor {
-			if best = append(best, ranked{rank, neighbour{v, weight}}); len(best) == 2*most {
+		if rank := uint64(math.Float32bits(float32(s.sums[v])))<<32 | uint64(uint32(v)^salt); rank > floor {
+			if best = append(best, rank); len(best) == 2*most {
 				trim()
 			}
 		}
+		s.sums[v] = 0
 	}
 	if len(best) > most {
 		trim()
 	}
 	row := make([]neighbour, len(best))
-	for i := range best {
-		row[i] = best[i].neighbour
+	for i, rank := range best {
+		row[i] = neighbour(uint32(rank)^salt)<<32 | neighbour(rank>>32)
 	}
-	slices.SortFunc(row, func(a, b neighbour) int { return cmp.Compare(a.node, b.node) })
+	slices.Sort(row)
 	s.best = best
 	return row
 }

@@ -117,7 +117,7 @@ func (c *Collection) chooseShared() (s shared, err error) {
 	case Keywords:
 		s, err = shared{"keywords", c.chooseKeywords(), c.terms.len(), c.terms.name}, c.lacks("keywords", withAll)
 	case Institutions, Countries:
-		c.places.resolve(c.Thesaurus, placeKey, placeKey)
+		c.places.resolve(c.Thesaurus, institutionKey, institutionKey)
 		s, err = shared{string(c.Kind), c.places.apply(c.placeLists), c.places.len(), c.places.name}, c.lacks("addresses", withAll)
 	default:
 		s = shared{"people", c.members, c.people.len(), c.people.name}
@@ -163,7 +163,7 @@ func (c *Collection) buildShared(ctx context.Context, b *dataset.Builder) error 
 			nodes[entity], named = c.addNode(b, id), named || name != id
 		}
 	}
-	if err := c.noteCut(s.noun, "papers", least, counts); err != nil {
+	if err := c.noteCut(s.noun, least, counts); err != nil {
 		return err
 	}
 	if named {
@@ -189,11 +189,11 @@ func (c *Collection) buildShared(ctx context.Context, b *dataset.Builder) error 
 
 // buildPapers makes each paper a node.
 func (c *Collection) buildPapers(ctx context.Context, b *dataset.Builder) error {
-	counts, per := make([]int32, len(c.references)), "citations from the others"
+	counts, per := make([]int32, len(c.references)), "citation"
 	least := c.MinCount
 	citers := transpose(c.references, c.works.len())
 	if c.Kind == Coupling {
-		least, per = max(least, 1), "references that another has too"
+		least, per = max(least, 1), "shared reference"
 	}
 	for work, papers := range citers {
 		if cited := c.works.paper(int32(work)); c.Kind == Citations && cited >= 0 {
@@ -212,9 +212,9 @@ func (c *Collection) buildPapers(ctx context.Context, b *dataset.Builder) error 
 		}
 	}
 	if cut := len(counts) - b.Nodes(); b.Nodes() == 0 {
-		return fmt.Errorf("%s: no paper has %d or more %s, so there is no network", c.name, least, per)
+		return fmt.Errorf("%s: no paper has %s, so there is no network", c.name, english.Count(least, per))
 	} else if cut > 0 {
-		c.notef("Papers with fewer than %d %s, left out: %d of %d; --min-count chooses another bound.", least, per, cut, len(counts))
+		c.notef("Papers with fewer than %s within the export, left out: %d of %d; --min-count chooses another bound.", english.Count(least, per), cut, len(counts))
 	}
 	kept := renumber(citers, b.Nodes(), func(paper int32) int32 { return nodes[paper] })
 	if c.Kind == Citations {
@@ -272,7 +272,7 @@ func readableCount(counts []int32) int {
 	return least
 }
 
-func (c *Collection) noteCut(noun, per string, least int, counts []int32) error {
+func (c *Collection) noteCut(noun string, least int, counts []int32) error {
 	all, cut := 0, 0
 	for _, count := range counts {
 		if all += min(int(count), 1); count > 0 && int(count) < least {
@@ -280,10 +280,10 @@ func (c *Collection) noteCut(noun, per string, least int, counts []int32) error 
 		}
 	}
 	if cut == all {
-		return fmt.Errorf("%s: none of the %s has %d %s, so --min-count leaves nothing; the most is %d", c.name, noun, least, per, slices.Max(counts))
+		return fmt.Errorf("%s: none of the %s is in %d papers, so --min-count leaves nothing; the most is %d", c.name, noun, least, slices.Max(counts))
 	}
 	if cut > 0 {
-		c.notef("%s%s with fewer than %d %s, left out: %d of %d; --min-count chooses another bound.", strings.ToUpper(noun[:1]), noun[1:], least, per, cut, all)
+		c.notef("%s%s in fewer than %d papers, left out: %d of %d; --min-count chooses another bound.", strings.ToUpper(noun[:1]), noun[1:], least, cut, all)
 	}
 	return nil
 }

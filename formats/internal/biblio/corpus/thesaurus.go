@@ -55,7 +55,7 @@ type lookup struct {
 func (t *Thesaurus) keyed(key func(string) string) *lookup {
 	l := &lookup{entries: map[string]*entry{}, targets: map[string]string{}}
 	for i, e := range t.all() {
-		l.keys = []func(string) string{key, placeKey}
+		l.keys = []func(string) string{key, bareKey}
 		for _, key := range l.keys {
 			if e.label.ID != "" {
 				l.entries[beforeID+e.label.ID] = &t.entries[i]
@@ -83,7 +83,7 @@ func (l *lookup) replace(p *biblio.Person) (replaced bool) {
 		if e == nil || p.Name == "" {
 			break
 		}
-		if e.used = true; *p == e.by {
+		if e.used = true; *p == e.by || e.by.ID == "" && strings.EqualFold(p.Name, e.by.Name) {
 			break
 		}
 		*p, replaced = e.by, true

@@ -27,7 +27,7 @@ func (c *Collection) findVariants(papers [][]int32) {
 			for i, name := range names {
 				names[i] = lexicon.Fold(name)
 			}
-			all = append(all, candidate{int32(entity), placeKey(surname+biblio.Suffix(p.Name)) + "," + firstRune(names[0]), names})
+			all = append(all, candidate{int32(entity), bareKey(surname+biblio.Suffix(p.Name)) + "," + firstRune(names[0]), names})
 		}
 	}
 	papersOf := transpose(papers, c.people.len())

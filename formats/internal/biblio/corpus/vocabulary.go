@@ -125,11 +125,22 @@ func (c *Collection) personKey(name string) string {
 // looseKey is one for "Núñez J.", "NUNEZ, J" and "J. Nunez".
 func looseKey(name string) string {
 	surname, given := biblio.SplitName(name)
-	return placeKey(surname) + "," + placeKey(given) + "," + placeKey(biblio.Suffix(name))
+	return bareKey(surname) + "," + bareKey(given) + "," + bareKey(biblio.Suffix(name))
 }
 
-// placeKey has no case, accents, spaces or punctuation.
-func placeKey(name string) string { return strings.Join(words(name), "") }
+// institutionKey is one for "The University of Kent" and "Univ Kent".
+func institutionKey(name string) string {
+	var key strings.Builder
+	for _, word := range words(name) {
+		if word != "the" && word != "of" && word != "at" && word != "and" {
+			key.WriteString(strings.Replace(word, "university", "univ", 1))
+		}
+	}
+	return key.String()
+}
+
+// bareKey has no case, accents, spaces or punctuation.
+func bareKey(name string) string { return strings.Join(words(name), "") }
 
 // words keeps the signs that tell C++ and C# from C.
 func words(s string) []string {
