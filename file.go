@@ -31,7 +31,8 @@ func (m *Model) Save(ctx context.Context, path string) error {
 }
 
 // Open maps a saved model into memory, after checking every byte of it. While
-// it is open the file may be replaced, as Save does, but not written into.
+// it is open the file may be replaced, as Save does, but not written into. Windows
+// lets nobody replace it until Close.
 func Open(path string) (*Model, error) {
 	file, err := os.Open(path)
 	if err != nil {
@@ -92,6 +93,7 @@ func assemble(container *modelfile.File) (*Model, error) {
 	if err := m.validate(); err != nil {
 		return nil, err
 	}
+	m.contents.Data, _ = m.contents.Data.Choose(nil, nil) // format 1 has its ignored columns among the others
 	return m, m.start()
 }
 

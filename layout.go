@@ -21,6 +21,7 @@ import (
 type description struct {
 	Summary  Summary                `json:"summary"`
 	Columns  []columnDescription    `json:"columns"`
+	Withheld []columnDescription    `json:"ignored_columns,omitempty"` // which have no tensors
 	Papers   []columnDescription    `json:"paper_columns,omitempty"`
 	Links    []columnDescription    `json:"link_columns,omitempty"`
 	Networks []networkDescription   `json:"networks"`
@@ -65,7 +66,7 @@ func (m *Model) describe() (*description, error) {
 		Summary: *m.contents.Summary, Rules: m.recipe.Rules, Several: m.recipe.Several, Wary: m.recipe.Wary,
 		Inputs: inputs, Seeded: m.contents.Seeds != nil,
 	}
-	d.Columns = describeColumns(m.contents.Data.Columns)
+	d.Columns, d.Withheld = describeColumns(m.contents.Data.Columns), describeColumns(m.contents.Data.Withheld)
 	if papers := m.contents.Data.Papers; papers != nil {
 		d.Papers = describeColumns(papers.Columns)
 	}
@@ -82,7 +83,7 @@ func (m *Model) describe() (*description, error) {
 func (m *Model) adopt(d *description) (err error) {
 	m.contents = Contents{Data: &dataset.Dataset{Graph: &graph.Graph{}}, Summary: &d.Summary}
 	m.contents.Index, m.recipe = &search.Index{}, &learn.Recipe{Rules: d.Rules, Several: d.Several, Wary: d.Wary}
-	m.contents.Data.Columns = emptyColumns(d.Columns)
+	m.contents.Data.Columns, m.contents.Data.Withheld = emptyColumns(d.Columns), emptyColumns(d.Withheld)
 	for _, n := range d.Networks {
 		m.recipe.Networks = append(m.recipe.Networks, learn.Network{Network: gnn.Network{Config: n.Config, Classes: n.Classes}, View: n.View, Say: n.Say})
 	}

@@ -13,12 +13,13 @@ import (
 // Predict applies m, without training, to a graph that has grown or to a new
 // one with the same kinds of attributes. The result has m's communities under
 // their names, searches data's own nodes and words, and does not depend on m
-// staying open.
+// staying open. The columns that m ignores are left out of it.
 //
 // In a grown graph, m's seeds keep their labels. So do the nodes of data.Train
 // whose labels are communities of m.
 func (m *Model) Predict(ctx context.Context, data *dataset.Dataset, resources Resources) (*Model, error) {
 	var next *Model
+	var withheld map[string]bool
 	err := m.View(func(c *Contents) (err error) {
 		if m.recipe == nil {
 			return ErrUntrained
@@ -26,8 +27,10 @@ func (m *Model) Predict(ctx context.Context, data *dataset.Dataset, resources Re
 		if next, err = m.copyLearning(); err != nil {
 			return err
 		}
-		data = withTextOf(c.Data, data)
-		next.contents.Data = data
+		if data, err = withRolesOf(c.Data, data); err != nil {
+			return err
+		}
+		next.contents.Data, withheld = data, withheldTerms(c.Data, data)
 		next.teachers = m.teachersIn(data)
 		if c.Seeds != nil {
 			next.contents.Seeds = next.teachers
@@ -45,20 +48,8 @@ func (m *Model) Predict(ctx context.Context, data *dataset.Dataset, resources Re
 	if err := j.inheritEncoder(m); err != nil {
 		return nil, err
 	}
-	return j.run(ctx, j.countWords, j.reserve, recall, j.encode, j.apply, j.index, j.nameRegions, j.summarise)
-}
-
-// withTextOf is data with each column that was text in old still text, even if
-// all of its cells now read as numbers: the networks know them as words.
-func withTextOf(old, data *dataset.Dataset) *dataset.Dataset {
-	same := *data
-	same.Columns = slices.Clone(data.Columns)
-	for i, column := range same.Columns {
-		if was := old.Column(column.Name); was != nil && was.Role == dataset.Text && column.Role == dataset.Number {
-			same.Columns[i].Role = dataset.Text
-		}
-	}
-	return &same
+	forget := func(ctx context.Context) error { return j.forget(ctx, withheld, j.keywords, j.Threads) }
+	return j.run(ctx, j.countWords, j.reserve, recall, j.encode, j.apply, j.index, forget, j.nameRegions, j.summarise)
 }
 
 // teachersIn carries m's seeds or anchors over to data.

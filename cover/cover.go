@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // None stands for "no community" wherever a node has a single one.
@@ -184,12 +185,20 @@ func (c *Cover) Rename(names []string) *Cover {
 	}
 	places := make(map[string]int32, len(names))
 	for i, name := range names {
+		places[strings.ToLower(name)] = int32(i)
+	}
+	for i, name := range names { // where two differ only in case
 		places[name] = int32(i)
 	}
 	var memberships []Membership
 	for v := range int32(c.Nodes()) {
 		for at := c.Offsets[v]; at < c.Offsets[v+1]; at++ {
-			if place, found := places[c.Names[c.Communities[at]]]; found {
+			name := c.Names[c.Communities[at]]
+			place, found := places[name]
+			if !found {
+				place, found = places[strings.ToLower(name)]
+			}
+			if found {
 				memberships = append(memberships, Membership{v, place, c.Strength(at)})
 			}
 		}

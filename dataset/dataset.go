@@ -72,6 +72,8 @@ type Report struct {
 	graph.Cleanup
 	Files []string // the files that were read
 	Notes []string // anything else a user should know, a sentence each
+	// Unheeded names the flags for reading that this kind of input has no use for, with what each needs.
+	Unheeded map[string]string
 
 	// Of an export or a table of papers: its papers, and the pairs of a paper and a person.
 	Papers, Authorships int

@@ -16,11 +16,20 @@ func Names(names []string, column string) bool {
 // IsSetAside reports whether kith chose, unasked, not to learn from c.
 func (c *Column) IsSetAside() bool { return c.Role == Kept && c.Reason != "" }
 
+// AllColumns lists the columns of the nodes, of the papers and of the links.
+func (d *Dataset) AllColumns() []Column {
+	return slices.Concat(d.Columns, columnsBeside(d.Papers, d.LinkDetails))
+}
+
+// Withholds reports whether a column of that name is ignored.
+func (d *Dataset) Withholds(name string) bool {
+	return slices.ContainsFunc(d.Withheld, func(c Column) bool { return Names([]string{name}, c.Name) })
+}
+
 // Choose is d with the columns in ignore withheld, and those in keep carried
 // even if they were ignored or set aside. It shares d's memory.
 func (d *Dataset) Choose(ignore, keep []string) (*Dataset, error) {
-	beside := columnsBeside(d.Papers, d.LinkDetails)
-	known := slices.Concat(d.Columns, d.Withheld, beside)
+	known := slices.Concat(d.AllColumns(), d.Withheld)
 	for _, name := range slices.Concat(ignore, keep) {
 		if !slices.ContainsFunc(known, func(c Column) bool { return Names([]string{name}, c.Name) }) {
 			return nil, d.errNoColumn(name)
@@ -46,8 +55,8 @@ func (d *Dataset) Choose(ignore, keep []string) (*Dataset, error) {
 			chosen.Columns = append(chosen.Columns, c)
 		}
 	}
-	for _, c := range beside {
-		if Names(ignore, c.Name) && d.Column(c.Name) == nil {
+	for _, c := range columnsBeside(d.Papers, d.LinkDetails) {
+		if Names(ignore, c.Name) && !chosen.Withholds(c.Name) {
 			chosen.Withheld = append(chosen.Withheld, Column{Name: c.Name, Role: Ignored})
 		}
 	}

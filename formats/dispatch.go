@@ -66,7 +66,10 @@ func (r *mainReader) readGraph(files reading.Sources) error {
 		}
 		return read(r.Reader, files)
 	}
-	if _, needed, _ := codec.For(files.Format); needed {
+	if c, needed, _ := codec.For(files.Format); needed {
+		if c.OpenBook != nil {
+			r.Found.Meet(reading.Workbook | reading.MaybeHeaded)
+		}
 		return r.readGraphTable(r.OpenTable(files.Graph, files.Format, r.tableKind()))
 	}
 	s, err := r.Scan(files.Graph)
@@ -96,8 +99,10 @@ func (r *mainReader) readGraph(files reading.Sources) error {
 		if err := r.refuseGraph(s.Name); err != nil {
 			return err
 		}
+		r.Found.Meet(map[string]reading.Trait{"adjlist": reading.Separated, "json": reading.NamedEnds, "cyjs": reading.NamedEnds}[format])
 		return read(r.Reader, s)
 	}
+	r.Found.Meet(reading.Separated | reading.MaybeHeaded)
 	t, err := r.OpenText(s, r.tableKind())
 	if err == nil && slices.Contains(biblio.Extensions, format) && !r.isExport(t) {
 		return r.CloseTable(t, biblio.ErrMislabelled(s.Name, format))
@@ -120,7 +125,7 @@ func (r *mainReader) tableKind() reading.TableKind {
 
 // readGraphTable reads a table of links, of papers, or that is a matrix.
 func (r *mainReader) readGraphTable(t *table.Table, err error) error {
-	switch {
+	switch r.Found.Meet(reading.Tabular); {
 	case err != nil:
 		return err
 	case r.isExport(t):
@@ -130,6 +135,7 @@ func (r *mainReader) readGraphTable(t *table.Table, err error) error {
 	case r.Source == "" && r.Target == "" && tables.IsAdjacencyMatrix(t):
 		return r.CloseTable(t, tables.ReadAdjacencyMatrix(r.Reader, t))
 	}
+	r.Found.Meet(reading.LinkRows)
 	return r.CloseTable(t, tables.ReadLinks(r.Reader, t))
 }
 

@@ -119,7 +119,7 @@ func (r *mainReader) addExport(f *biblio.File) error {
 	if r.exports.probe {
 		return errIsExport
 	}
-	if r.exports.papers == nil {
+	if r.Found.Meet(reading.PaperRows); r.exports.papers == nil {
 		if err := r.checkExportOptions(f.Name); err != nil {
 			return err
 		}

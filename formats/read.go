@@ -63,7 +63,7 @@ func readFiles(ctx context.Context, files reading.Sources, o Options, found *rea
 		return nil, err
 	}
 	r.NoteRepeats(d)
-	d.Report.Files = files.All()
+	d.Report.Files, d.Report.Unheeded = files.All(), found.Unheeded()
 	d.Report.Papers, d.Report.Authorships, d.Report.Variants = held.papers.Papers, held.papers.Authorships, held.papers.Variants
 	d.Report.Notes = slices.Concat(r.Notes, d.Report.Notes)
 	return d, nil
@@ -190,6 +190,7 @@ func addNodes(r *reading.Reader, files reading.Sources, held *waiting) error {
 		return reading.ErrFull
 	}
 	if held.nodes != nil {
+		r.Found.Meet(reading.NodeTable)
 		if err := tables.AddNodeTable(r, held.nodes, r.ID); err != nil {
 			return err
 		}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"strings"
+	"sync/atomic"
 
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/formats/options"
@@ -20,6 +21,7 @@ type Findings struct {
 	Kinds         []string            // of nodes, if the ids start with them
 	Settle        func(*Reader) error // adds the links that had to wait for the node table
 	WeightRange
+	traits atomic.Uint32
 }
 
 // hasLinkColumn reports whether the links have a column that the user named.

@@ -34,6 +34,7 @@ func (r *Reader) Scan(path string) (*text.Scanner, error) {
 	if info, err := f.OS.Stat(); err == nil && path == r.Main && r.Progress != nil && info.Size() > 1<<20 {
 		f.Watch(func(read int64) { r.Progress.Report("reading", int(read>>10), int(info.Size()>>10)) })
 	}
+	r.Found.Meet(Text)
 	encoding := r.Encoding
 	if encoding == "" {
 		encoding = declaredEncoding(start)

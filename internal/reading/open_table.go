@@ -46,7 +46,7 @@ func (r *Reader) OpenTable(path, format string, kind TableKind) (*table.Table, e
 	if err != nil {
 		return nil, text.Plain(path, err)
 	}
-	if needed {
+	if r.Found.Meet(Cells); needed {
 		return r.openSheet(path, c, kind)
 	}
 	s, err := r.Scan(path)

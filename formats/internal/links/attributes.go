@@ -32,7 +32,7 @@ func (w *Weigher) TakeWeight(attributes *[]reading.Attribute) string {
 
 // CheckNamedWeight fails if --edge-weight names an attribute that takeWeight never met.
 func (w *Weigher) CheckNamedWeight() error {
-	if w.named || w.absent == 0 || w.EdgeWeight == "" {
+	if w.Found.Meet(reading.Attributed); w.named || w.absent == 0 || w.EdgeWeight == "" {
 		return nil
 	}
 	return fmt.Errorf("%s: no link has the attribute %s, which --edge-weight names", w.File, english.Quote(w.EdgeWeight))

@@ -54,7 +54,7 @@ func AddNumbered(r *reading.Reader, name string, n int, id func(int) string) err
 
 // AddAdjacency adds a square matrix's nodes and links.
 func AddAdjacency(r *reading.Reader, name string, m *Matrix, id func(int) string) error {
-	if r.TwoMode {
+	if r.Found.Meet(reading.TwoEnded); r.TwoMode {
 		return addIncidence(r, name, m, id)
 	}
 	if m.Rows != m.Cols {

@@ -54,7 +54,7 @@ const (
 // NewPairs is for the file that messages call name.
 func NewPairs(r *reading.Reader, name string) *Pairs {
 	p := &Pairs{Held: NewHeld(r, name), markers: map[string]*marker{}}
-	if r.TwoMode {
+	if r.Found.Meet(reading.TwoEnded); r.TwoMode {
 		p.Kinds = []string{"source", "target"}
 	}
 	return p

@@ -175,7 +175,14 @@ func (a *app) read(ctx context.Context, path string, f *dataFlags) (*dataset.Dat
 	if refusal := new(dataset.SizeError); errors.As(err, &refusal) && f.need != nil {
 		refusal.Need = max(refusal.Need, f.need(refusal.Size))
 	}
-	return d, err
+	if err != nil {
+		return nil, err
+	}
+	if err := a.refuseUnheeded(path, d); err != nil {
+		d.Close()
+		return nil, err
+	}
+	return d, nil
 }
 
 // load reads DATA and tells the user what was found, merged and dropped.

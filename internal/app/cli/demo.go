@@ -38,6 +38,9 @@ communities that lead on QUERY. The data is the work of Debian's maintainers.`,
 		if err != nil {
 			return err
 		}
+		if err := a.unused("needs --serve", "host", "port", "allow-host", "timeout"); err != nil && !*serve {
+			return err
+		}
 		data, err := readSample(ctx, *save)
 		if err != nil {
 			return err

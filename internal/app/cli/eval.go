@@ -50,6 +50,9 @@ communities is right if it gets any.`,
 		if len(args) == 1 && f.graph == "" {
 			return usagef("give TRUTH, --graph DATA or both to score %s against", args[0])
 		}
+		if err := a.checkEvalFlags(len(args) == 2, f.graph != ""); err != nil {
+			return err
+		}
 		report, err := a.evaluate(cmd.Context(), args, &f)
 		if err != nil {
 			return err
@@ -61,6 +64,16 @@ communities is right if it gets any.`,
 		return nil
 	}
 	return cmd
+}
+
+func (a *app) checkEvalFlags(hasTruth, hasGraph bool) error {
+	switch {
+	case !hasTruth:
+		return a.unused("is for scores against TRUTH, and there is none", "match", "seeds", "keep-seeds", "complete")
+	case !hasGraph:
+		return a.refuseWithoutData("says how to read the DATA of --graph, and there is none")
+	}
+	return nil
 }
 
 func (a *app) evaluate(ctx context.Context, args []string, f *evalFlags) (*evaluation, error) {

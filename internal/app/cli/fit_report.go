@@ -46,7 +46,7 @@ func (a *app) reportFit(s *kith.Summary, path string, took time.Duration, cluste
 	}
 	a.printOutcome(s)
 	a.noteDoubts(s)
-	a.notef("Wrote %s. Next: kith search %s QUERY, or kith export %s -o communities.csv", path, path, path)
+	a.statusf("Wrote %s. Next: kith search %s QUERY, or kith export %s -o communities.csv", path, shellWord(path), shellWord(path))
 	return nil
 }
 

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -54,6 +55,23 @@ func (a *app) refuseDataFlags(why string, d *dataset.Dataset) error {
 	return a.unused(why, names...)
 }
 
+// refuseWithoutData is refuseDataFlags where there is not even a model, and so no columns.
+func (a *app) refuseWithoutData(why string) error {
+	return cmp.Or(a.refuseDataFlags(why, nil), a.unused(why, "ignore", "keep"))
+}
+
+// refuseUnheeded is unused for the data flags that reading path into d had no use for.
+func (a *app) refuseUnheeded(path string, d *dataset.Dataset) error {
+	for _, f := range a.givenDataFlags() {
+		if need, unheeded := d.Report.Unheeded[f.Name]; unheeded && !holds(f, d) {
+			if err := a.unused("would do nothing with "+path+"; it is for "+need, f.Name); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
 // holds reports whether a data flag asks for what is so already.
 func holds(f *pflag.Flag, d *dataset.Dataset) bool {
 	value := f.Value.String()
@@ -62,6 +80,12 @@ func holds(f *pflag.Flag, d *dataset.Dataset) bool {
 		return value == formats.None
 	case "encoding":
 		return slices.Contains([]string{"utf-8", "utf8"}, strings.ToLower(value))
+	case "decimal":
+		return slices.Contains([]string{"point", "dot", "."}, value)
+	case "list-separator":
+		return value == formats.None
+	case "format":
+		return "."+strings.TrimPrefix(value, ".") == modelExtension
 	case "drop-nonpositive":
 		return true
 	}
@@ -71,6 +95,14 @@ func holds(f *pflag.Flag, d *dataset.Dataset) bool {
 	switch c := d.Column(value); f.Name {
 	case "edge-weight":
 		return value == formats.None && d.Graph.Weights == nil
+	case "directed":
+		return d.Arcs != nil
+	case "undirected":
+		return d.Arcs == nil
+	case "link-text":
+		return value == "["+formats.None+"]" && len(d.LinkDetails.Texts()) == 0
+	case "time":
+		return c != nil && c.Role == dataset.Time
 	case "name":
 		return c != nil && (c.Role == dataset.Name || c.Shown)
 	case "label":
@@ -94,18 +126,20 @@ func (a *app) chosenColumns() (ignore, keep []string) {
 // fitHint is the command that fits path as the running command reads it.
 func (a *app) fitHint(path string) string {
 	words := []string{"kith", "fit", shellWord(path)}
-	for _, f := range a.givenDataFlags() {
+	given := a.givenDataFlags()
+	for _, name := range []string{"ignore", "keep"} {
+		if f := a.cmd.Flags().Lookup(name); f != nil && f.Changed {
+			given = append(given, f)
+		}
+	}
+	for _, f := range given {
 		switch value := f.Value.String(); {
+		case f.Value.Type() == "stringSlice":
+			words = append(words, "--"+f.Name, shellWord(value[1:len(value)-1]))
 		case f.Value.Type() != "bool":
 			words = append(words, "--"+f.Name, shellWord(value))
 		case value == "true":
 			words = append(words, "--"+f.Name)
-		}
-	}
-	for _, name := range []string{"ignore", "keep"} {
-		if f := a.cmd.Flags().Lookup(name); f != nil && f.Changed {
-			list := f.Value.String()
-			words = append(words, "--"+name, shellWord(list[1:len(list)-1]))
 		}
 	}
 	return strings.Join(append(words, "-o", "model.kith"), " ")

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"path/filepath"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/kith/kith"
 	"github.com/kith/kith/dataset"
+	"github.com/kith/kith/formats"
 	"github.com/kith/kith/internal/base/english"
 )
 
@@ -41,14 +41,25 @@ func (*app) addColumnFlags(cmd *cobra.Command) { addColumnFlags(cmd.Flags()) }
 // openModel opens the MODEL that a command is about, with the columns that
 // --ignore and --keep choose. No DATA is read, so its flags are refused.
 func (a *app) openModel(ctx context.Context, path string) (heldModel, error) {
-	m, err := a.openModelAsSaved(path)
+	return a.openModelFrom(ctx, path, path)
+}
+
+// openModelFrom is openModel for a file that may be a copy of the one that the user named.
+func (a *app) openModelFrom(ctx context.Context, file, path string) (m heldModel, err error) {
+	if ignore, keep := a.chosenColumns(); len(ignore)+len(keep) == 0 {
+		m, err = a.openModelAsSaved(file)
+	} else if err = (&formats.Options{Ignore: ignore, Keep: keep}).CheckRoles(); err != nil {
+		return m, usageError{err}
+	} else {
+		m.Model, err = kith.OpenWith(ctx, file, kith.OpenOptions{Ignore: ignore, Keep: keep, Threads: a.threads})
+	}
 	if err != nil {
-		return m, err
+		return m, errors.New(strings.ReplaceAll(err.Error(), file, path))
 	}
 	err = m.View(func(c *kith.Contents) error {
 		return a.refuseDataFlags("says how to read DATA, and "+path+" is a model; give it to kith fit", c.Data)
 	})
-	if err = cmp.Or(err, ctx.Err()); err != nil {
+	if err != nil {
 		return m, errors.Join(err, m.Close())
 	}
 	return m, nil

@@ -81,7 +81,7 @@ func (a *app) plotting(cmd *cobra.Command, draw func(ctx context.Context, args [
 			if a.json {
 				return a.printJSON(map[string]string{"file": out.path, "kind": cmd.Name(), "note": note})
 			}
-			a.notef("%s", strings.TrimSpace("Wrote "+out.path+". "+note))
+			a.statusf("%s", strings.TrimSpace("Wrote "+out.path+". "+note))
 			return nil
 		})
 	}

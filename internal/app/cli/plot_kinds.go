@@ -62,6 +62,9 @@ func (a *app) distributionPlot(kind, short string, draw func(*cover.Cover) (*plo
 	f := addDrawnFlags(cmd, addDataFlags(cmd))
 	return a.plotting(cmd, func(ctx context.Context, args []string, write figureWriter) error {
 		if len(args) == 1 && reading.ListsCommunities(ctx, args[0]) {
+			if err := a.refuseWithoutData("says how to read DATA, and " + args[0] + " lists communities"); err != nil {
+				return err
+			}
 			found, err := a.readCommunities(ctx, args[0])
 			if err != nil {
 				return err

@@ -57,6 +57,9 @@ attributes of those drawn, except for ignored columns.`,
 		case len(rest) == 1:
 			source.found = rest[0]
 		}
+		if err := a.unused("is about what kith search prints", "show", "outliers"); err != nil {
+			return err
+		}
 		options, err := f.resolve(a)
 		if err != nil {
 			return err
@@ -90,7 +93,7 @@ attributes of those drawn, except for ignored columns.`,
 			return err
 		}
 		a.noteAll(summary.Notes)
-		a.notef("Wrote %s, with %s and %s. Open it in a browser.", out.path, english.Count(summary.Communities, "community"), english.Count(summary.Nodes, "node"))
+		a.statusf("Wrote %s, with %s and %s. Open it in a browser.", out.path, english.Count(summary.Communities, "community"), english.Count(summary.Nodes, "node"))
 		if a.json {
 			return a.printJSON(summary)
 		}

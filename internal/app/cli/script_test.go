@@ -1,8 +1,14 @@
 package cli
 
 import (
+	"compress/gzip"
+	"encoding/base64"
+	"html"
+	"io"
 	"os"
 	"path/filepath"
+	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -16,7 +22,7 @@ func TestMain(m *testing.M) {
 
 // TestScripts runs whole commands on the files inside each testdata/*.txtar.
 func TestScripts(t *testing.T) {
-	testscript.Run(t, testscript.Params{Dir: "testdata"})
+	testscript.Run(t, testscript.Params{Dir: "testdata", Cmds: map[string]func(*testscript.TestScript, bool, []string){"unpack": unpack}})
 }
 
 // TestScriptsOnRealData does the same with $DATA naming the real graphs.
@@ -29,4 +35,15 @@ func TestScriptsOnRealData(t *testing.T) {
 			return nil
 		},
 	})
+}
+
+// unpack puts a report's data after it as plain text, for grep.
+func unpack(ts *testscript.TestScript, _ bool, args []string) {
+	page := ts.ReadFile(args[0])
+	packed := regexp.MustCompile(`H4sI[\w+/=]+`).FindString(html.UnescapeString(page)) // gzip's first bytes, in base 64
+	zip, err := gzip.NewReader(base64.NewDecoder(base64.StdEncoding, strings.NewReader(packed)))
+	ts.Check(err)
+	data, err := io.ReadAll(zip)
+	ts.Check(err)
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), append([]byte(page), data...), 0o600))
 }

@@ -142,6 +142,9 @@ func (f *searchFlags) resolve(a *app) (search.Options, error) {
 	case f.show < 0:
 		return o, usagef("--show must not be negative")
 	}
+	if err := a.unused("weighs --rank kicq only", "beta"); err != nil && !strings.EqualFold(string(o.Rank), string(search.KICQ)) {
+		return o, err
+	}
 	if err := o.Validate(); err != nil {
 		return o, usageError{err}
 	}

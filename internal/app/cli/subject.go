@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -50,7 +49,7 @@ func (a *app) openSubject(ctx context.Context, s subjectSource) (*explorer.Subje
 	subject := &explorer.Subject{Title: titleOf(s.path), Names: names}
 	switch {
 	case isModel(s.path) && s.private:
-		if subject.Model, subject.Release, err = openCopy(s.path); err != nil {
+		if subject.Model, subject.Release, err = a.openCopy(ctx, s.path); err != nil {
 			return nil, err
 		}
 	default:
@@ -93,7 +92,7 @@ func titleOf(path string) string {
 
 // openCopy opens a model from a temporary copy. A mapped file that is written
 // into, as by cp, crashes its reader, and Windows lets nobody replace one.
-func openCopy(path string) (model *kith.Model, release func(), err error) {
+func (a *app) openCopy(ctx context.Context, path string) (_ *kith.Model, release func(), err error) {
 	original, err := os.Open(path)
 	if err != nil {
 		return nil, nil, err
@@ -108,10 +107,11 @@ func openCopy(path string) (model *kith.Model, release func(), err error) {
 	if err = errors.Join(err, copied.Close()); err != nil {
 		return nil, nil, fmt.Errorf("copying %s: %w", path, err)
 	}
-	if model, err = kith.Open(copied.Name()); err != nil {
-		return nil, nil, errors.New(strings.ReplaceAll(err.Error(), copied.Name(), path))
+	model, err := a.openModelFrom(ctx, copied.Name(), path)
+	if err != nil {
+		return nil, nil, err
 	}
-	return model, func() {
+	return model.Model, func() {
 		model.Close()
 		os.Remove(copied.Name())
 	}, nil
