@@ -60,12 +60,17 @@ func TestNames(t *testing.T) {
 		"tags in any order": {
 			dataset.Column{Name: "about", Role: dataset.Text},
 			[][]string{{"oboe harp a1 b1 c1", "a2 b2 c2 harp oboe", "a3 oboe harp b3 c3", "a4 b4 harp oboe c4", "oboe a5 b5 c5 d5"}, {"rook a6 b6 c6 d6", "a7 b7 c7 d7 rook", "rook a8 b8 c8 d8"}},
-			[]string{"Oboe", "Rook"},
+			[]string{"Oboe, harp", "Rook"},
 		},
 		"keywords": {
 			dataset.Column{Name: "Author Keywords", Role: dataset.Text},
 			[][]string{{"Level of Detail; x", "level of detail; y", "level of details"}, {"Tree-maps; z", "treemaps", "treemaps; w"}},
 			[]string{"Level of detail", "Treemaps"},
+		},
+		"keywords that never repeat": {
+			dataset.Column{Name: "skills", Role: dataset.Text},
+			[][]string{{"ham radio antennas", "ham radio repair", "welding antennas"}, {"rye bread", "rye bread ovens", "sourdough bread"}},
+			[]string{"Antennas, ham radio", "Rye bread"},
 		},
 		"a category stays whole": {
 			dataset.Column{Name: "country", Role: dataset.Text},

@@ -77,7 +77,7 @@ func (d *Describer) pick(p, said profile) profile {
 		for _, other := range said {
 			length, covered = length+len(", ")+utf8.RuneCountInString(d.text(other)), covered+other.share
 		}
-		if covered < 0.6 || len(said) == 1 && d.length(said[0]) == 1 && d.text(said[0]) == strings.ToLower(d.text(said[0])) {
+		if covered < 0.6 || len(said) == 1 && d.isMereWord(said[0]) {
 			least = besideWeak
 		}
 		if len(said) == mostInName || s.score < least*p[0].score {
@@ -110,12 +110,12 @@ func (d *Describer) abbreviates(a, b telling) bool {
 
 // complete puts a longer phrase in the place of one that mostly occurs within it.
 func (d *Describer) complete(p profile) profile {
-	const mostly, longest = 0.5, 3
+	const longest = 3
 	for i := range list.First(p, 2*keywordsShown) {
 		for j := i + 1; j < len(p); j++ {
 			short, long := p[i], p[j]
-			if long.share >= mostly*short.share && d.length(long) > d.length(short) && d.shared(short, long) == d.length(short) &&
-				d.length(long) <= longest && long.score >= short.score/4 {
+			holds := d.length(long) > d.length(short) && d.length(long) <= longest && d.shared(short, long) == d.length(short)
+			if holds && long.score >= short.score/4 && (long.share >= 0.5*short.share || long.share >= 0.3*short.share && d.isMereWord(short)) {
 				long.score, short.score = short.score, long.score
 				p[i], p[j] = long, short
 			}
@@ -147,6 +147,11 @@ func (d *Describer) keywords(p profile, n int) []string {
 func (d *Describer) text(s telling) string { return d.phrases().Texts.View(int(s.phrase)) }
 
 func (d *Describer) length(s telling) int { return len(d.phrases().TermsOf(s.phrase)) }
+
+// isMereWord is true of "software", and not of "Haskell".
+func (d *Describer) isMereWord(s telling) bool {
+	return d.length(s) == 1 && !strings.ContainsFunc(d.text(s), unicode.IsUpper)
+}
 
 // shared counts the stems of a that b has too.
 func (d *Describer) shared(a, b telling) (count int) {
