@@ -98,5 +98,6 @@ func (a *app) printCounts(c *kith.Contents) error {
 		Communities int `json:"communities"`
 		Unassigned  int `json:"unassigned"`
 		*kith.Score
-	}{c.Data.Nodes(), c.Summary.Communities, c.Summary.Unassigned, c.Summary.Score})
+		encodingReport
+	}{c.Data.Nodes(), c.Summary.Communities, c.Summary.Unassigned, c.Summary.Score, reportEncoding(c.Summary)})
 }

@@ -30,6 +30,7 @@ network and nothing else. A long fit saves its state every minute: after Ctrl-C
 or a crash, the same command goes on from there.`,
 		Example: `  kith fit links.csv --nodes people.csv --seeds known.csv -o model.kith
   kith fit data/ --preset paper --layers 3 -o model.kith
+  kith fit papers.csv --meaning -o model.kith
   kith fit big/ --memory 2GiB -o model.kith`,
 	}
 	a.makeFit(cmd, nil)
@@ -108,6 +109,7 @@ func addTrainingFlags(cmd *cobra.Command) *trainingFlags {
 	f.data = addDataFlags(cmd).several(cmd).withSeeds(cmd)
 	flags.Float64SliceVar(&f.split, "split", nil, "deal the labels at random into `TRAIN,VAL,TEST` shares, such as 0.6,0.2,0.2")
 	flags.Float64Var(&f.options.Resolution, "resolution", 1, "without seeds, a higher `NUMBER` gives smaller communities")
+	addMeaningFlags(cmd, false)
 	flags.Var(&f.memory, "memory", memoryUsage)
 	addPresetFlag(cmd, &f.options.Paper, "InfACom-GCN's pipeline, a 2-layer GCN on 10 parts for 50 epochs")
 	flags.Lookup("split").DefValue = ""
@@ -137,6 +139,7 @@ func (a *app) loadForTraining(ctx context.Context, path string, f *trainingFlags
 	options := f.options
 	options.Seed, options.Resources = a.seed, a.resources(f.memory)
 	options.TempDir = tempDir
+	options.Meaning, options.Encoder = a.meaning()
 	data, err := a.load(ctx, path, f.data.within(options.Resources, options.EstimateMemory))
 	if err != nil || f.split == nil {
 		return data, options, err

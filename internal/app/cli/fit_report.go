@@ -20,14 +20,15 @@ func (a *app) reportFit(s *kith.Summary, path string, took time.Duration, cluste
 	if cluster != nil {
 		stats, division = cluster.Describe()
 	}
-	if a.json {
+	if a.noteEncoding(s); a.json {
 		a.noteDoubts(s)
 		return a.printJSON(struct {
 			*kith.Summary
+			encodingReport
 			PartitionSeconds float64 `json:"partition_seconds"`
 			EpochSeconds     float64 `json:"epoch_seconds"`
 			Cluster          any     `json:"cluster,omitempty"`
-		}{s, s.PartitionSeconds, s.EpochSeconds, stats})
+		}{s, reportEncoding(s), s.PartitionSeconds, s.EpochSeconds, stats})
 	}
 	from := "with no seeds"
 	if s.Seeds > 0 {

@@ -59,6 +59,9 @@ func (a *app) openModelFrom(ctx context.Context, file, path string) (m heldModel
 	err = m.View(func(c *kith.Contents) error {
 		return a.refuseDataFlags("says how to read DATA, and "+path+" is a model; give it to kith fit", c.Data)
 	})
+	if err == nil {
+		err = a.fetchEncoder(ctx, m.Model)
+	}
 	if err != nil {
 		return m, errors.Join(err, m.Close())
 	}
@@ -96,8 +99,10 @@ func (a *app) openOrFit(ctx context.Context, path string, f *dataFlags, train bo
 	if m.data, err = a.load(ctx, path, f); err != nil {
 		return m, err
 	}
-	if train {
-		m.Model, err = kith.Fit(ctx, m.data, kith.FitOptions{Settings: settings, IgnoreSeeds: f.noSeeds(), Seed: a.seed, Resources: a.resources(0)})
+	options := kith.FitOptions{Settings: settings, IgnoreSeeds: f.noSeeds(), Seed: a.seed, Resources: a.resources(0)}
+	options.Meaning, options.Encoder = a.meaning()
+	if train = train || options.Meaning; train {
+		m.Model, err = kith.Fit(ctx, m.data, options)
 	} else {
 		m.Model, err = kith.Index(ctx, m.data, a.threads)
 	}

@@ -30,6 +30,7 @@ which the new nodes and words can be searched.`,
 	}
 	var memory byteSize
 	cmd.Flags().Var(&memory, "memory", memoryUsage)
+	addMeaningFlags(cmd, true)
 	out := addOutputFlag(cmd, "the result", append(reading.GraphExtensions(), modelExtension)...)
 	flags := addDataFlags(cmd).withSeeds(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -46,6 +47,9 @@ which the new nodes and words can be searched.`,
 			return err
 		}
 		defer model.Close()
+		if err := a.fetchEncoder(ctx, model.Model); err != nil {
+			return err
+		}
 		var data *dataset.Dataset
 		err = model.View(func(c *kith.Contents) error {
 			flags.options.Like = c.Data
@@ -63,6 +67,7 @@ which the new nodes and words can be searched.`,
 			return fmt.Errorf("%s: %w", args[1], err)
 		}
 		defer grown.Close()
+		a.noteEncoding(grown.Summary())
 		return grown.View(func(c *kith.Contents) error {
 			if a.noteUnseeded(c.Summary.Unseeded); isModel(out.path) {
 				err = grown.Save(ctx, out.path)

@@ -31,7 +31,8 @@ func searchCommand(a *app) *cobra.Command {
 A query is words, "phrases", prefix*, column:value, AND, OR, NOT and parentheses.
 Words side by side mean AND. If that finds nothing, some are dropped, and in the
 end they mean OR. Letter case and word endings do not matter. Nodes that are
-linked to the matches, or share their vocabulary, count as relevant too.
+linked to the matches, or share their vocabulary, count as relevant too. So do
+those that say it in other words, in a model from fit --meaning.
 
 Methods:
   density  the topic's fields, by a model's embeddings, and the communities in
@@ -125,6 +126,8 @@ func addSearchFlags(cmd *cobra.Command) *searchFlags {
 	flags.IntVar(&f.show, "show", 0, "also list each community's leading `N` members")
 	flags.BoolVar(&o.ListOutliers, "outliers", false, "also list the candidates that are in no community")
 	flags.BoolVar(&o.MatchesOnly, "matches-only", false, "leave out the nodes that do not match the query themselves")
+	flags.BoolVar(&o.WordsOnly, "words-only", false, "go by words and links alone, though the model was fitted with --meaning")
+	addMeaningFlags(cmd, true)
 	flags.Float64Var(&o.Radius, "radius", 0, "density: DBSCAN's radius `R` (default: chosen for each query)")
 	addPresetFlag(cmd, &o.Paper, "density on the unaltered last layer of all nodes, as in InfACom-GCN")
 	flags.Float64Var(&o.Resolution, "resolution", 0, "groups: a higher `NUMBER` gives smaller groups (default: estimated)")

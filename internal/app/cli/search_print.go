@@ -117,6 +117,8 @@ func searchSummary(r *search.Result) string {
 	}
 	if r.Query == "" {
 		summary = strings.ToUpper(summary[:1]) + summary[1:]
+	} else if r.Meaning {
+		summary = english.Sprintf("%s: %s (%d matched, %d by meaning, marked %s)", r.Query, summary, r.Matches, r.ByMeaning, meaningMark)
 	} else {
 		summary = english.Sprintf("%s: %s (%d matched)", r.Query, summary, r.Matches)
 	}
@@ -126,7 +128,10 @@ func searchSummary(r *search.Result) string {
 	return summary
 }
 
-const rowIndent = "     "
+const (
+	rowIndent   = "     "
+	meaningMark = "~" // before a member that came by meaning
+)
 
 // keywordLine has the keywords that c's name does not.
 func keywordLine(c search.Community, width int) []string {
@@ -160,7 +165,7 @@ func leaderLines(members []search.Member, width int) []string {
 	const apart, together, lead = 3, 8, rowIndent + "> "
 	var names []string
 	for _, m := range list.First(members, together) {
-		names = append(names, cmp.Or(m.Name, m.ID)+evidence(m))
+		names = append(names, strings.Repeat(meaningMark, list.OneIf(m.ByMeaning))+cmp.Or(m.Name, m.ID)+evidence(m))
 	}
 	first := list.First(names, apart)
 	if evidence(members[0]) == "" && runewidth.StringWidth(lead+strings.Join(first, ", ")) <= width {
@@ -213,6 +218,9 @@ func (a *app) printMembers(title string, members []search.Member, limit int) {
 	var rows []table.Row
 	for _, m := range members[:min(len(members), limit)] {
 		matched := map[bool]string{true: "yes", false: "no"}[m.Matched]
+		if m.ByMeaning {
+			matched = "by meaning"
+		}
 		rows = append(rows, table.Row{fmt.Sprintf("%.3g", m.Influence), fmt.Sprintf("%.2f", m.Relevance), matched, wrap(strings.TrimSpace(m.ID+"  "+m.Name)+evidence(m), width)})
 	}
 	if len(rows) < len(members) {

@@ -30,6 +30,7 @@ func memberColumns(d *dataset.Dataset, results []*search.Result, withQuery bool)
 		return formats.Int(c.Rank)
 	}
 	hasIDs := slices.ContainsFunc(results, func(r *search.Result) bool { return r.FromTree || r.Opened != nil })
+	byMeaning := slices.ContainsFunc(results, func(r *search.Result) bool { return r.Meaning })
 	hasPapers, hasLinks := d.Papers != nil, d.Papers == nil && d.LinkDetails.Texts() != nil
 	return slices.DeleteFunc([]memberColumn{
 		{true, formats.TextField("node"), func(m memberRow) formats.Value { return formats.Text(m.ID) }},
@@ -44,6 +45,7 @@ func memberColumns(d *dataset.Dataset, results []*search.Result, withQuery bool)
 		{hasPapers, formats.IntField("papers"), func(m memberRow) formats.Value { return formats.Int(int(m.Papers)) }},
 		{hasLinks, formats.IntField("links"), func(m memberRow) formats.Value { return formats.Int(int(m.Links)) }},
 		{hasPapers || hasLinks, formats.TextField("evidence"), func(m memberRow) formats.Value { return formats.Text(m.Evidence) }},
+		{byMeaning, formats.BoolField("by_meaning"), func(m memberRow) formats.Value { return formats.Bool(m.ByMeaning) }},
 	}, func(c memberColumn) bool { return !c.wanted })
 }
 

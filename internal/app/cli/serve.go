@@ -35,6 +35,7 @@ There is no login. Only this machine can connect, unless --host says otherwise.`
 		Args: cobra.RangeArgs(1, 2),
 	}
 	f, names, data := addServeFlags(cmd), addSubjectNames(cmd), addDataFlags(cmd).withSeeds(cmd)
+	addMeaningFlags(cmd, true)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		source := subjectSource{path: args[0], names: *names, data: data, private: true}
 		if len(args) > 1 {
