@@ -1,16 +1,19 @@
 package dbscan
 
-import "context"
+import (
+	"context"
+	"slices"
+
+	"github.com/kith/kith/internal/base/parallel"
+)
 
 // clustering is one run of DBSCAN. Its slices are by point.
 type clustering struct {
 	*Index
+	verdict
 	bound  float64 // the squared radius
-	core   []bool
-	lonely []bool  // known to have no neighbour
 	cores  []int32 // how many core points come before each point
-	sets   forest
-	anchor []int32 // the core point that a border point goes with, or Outlier
+	ledger *ledger // nil unless neighbours were counted and kept
 
 	anyCoreDoes bool // there is one cluster, so a border point need not find its nearest core
 }
@@ -19,7 +22,7 @@ func (ix *Index) newClustering(radius float64) *clustering {
 	n := ix.points.Rows
 	return &clustering{
 		Index: ix, bound: squaredBound(radius),
-		core: make([]bool, n), lonely: make([]bool, n), cores: make([]int32, n+1),
+		verdict: verdict{core: make([]bool, n), lonely: make([]bool, n)}, cores: make([]int32, n+1),
 	}
 }
 
@@ -43,51 +46,56 @@ func (c *clustering) markCores(isCore func(p int) bool) {
 	}
 }
 
-// countNeighbours stops counting for a point once it has K, so dense regions
-// are the quickest.
-func (c *clustering) countNeighbours(ctx context.Context) error {
-	return c.eachLeaf(ctx, newSweep("finding core points", &c.tree), func(s *scanner) func(int32) {
-		counts := make([]int, leafSize(c.points.Cols))
-		s.found = func(pairs []pair) {
-			for _, p := range pairs {
-				if counts[p.seeker] < c.k && s.within(p, c.bound) {
-					if counts[p.seeker] += int(c.copies[p.point]); counts[p.seeker] >= c.k {
-						s.seekers[p.seeker].bound = -1
-					}
+func (c *clustering) coreless(n *node) bool { return c.cores[n.lo] == c.cores[n.hi] }
+
+// attachBorders finds each border point's nearest core point, among the
+// neighbours that counting found if it kept them.
+func (c *clustering) attachBorders(ctx context.Context) (err error) {
+	if c.ledger == nil {
+		c.anchor, err = c.nearestCores(ctx, &c.tree, func(p int32) bool { return !c.core[p] && !c.lonely[p] })
+		return err
+	}
+	c.anchor = slices.Repeat([]int32{Outlier}, len(c.core))
+	return parallel.Try(ctx, c.threads, len(c.leaves), 16, func(_, lo, hi int) error {
+		for _, leaf := range c.leaves[lo:hi] {
+			for _, l := range c.ledger.links[leaf] {
+				if c.core[l.to] && c.isNearer(l.from, l.to, c.anchor[l.from]) {
+					c.anchor[l.from] = l.to
 				}
 			}
 		}
-		return func(leaf int32) {
-			clear(counts)
-			for p := s.leaf.lo; p < s.leaf.hi; p++ {
-				s.seekers = append(s.seekers, seeker{p, c.bound})
-			}
-			s.scan(leaf)
-			for i, seeker := range s.seekers {
-				c.core[seeker.point] = counts[i] >= c.k
-				c.lonely[seeker.point] = counts[i] == int(c.copies[seeker.point])
-			}
-		}
+		return nil
 	})
 }
 
-func (c *clustering) coreless(n *node) bool { return c.cores[n.lo] == c.cores[n.hi] }
-
-func (c *clustering) attachBorders(ctx context.Context) (err error) {
-	c.anchor, err = c.nearestCores(ctx, &c.tree, func(p int32) bool { return !c.core[p] && !c.lonely[p] })
-	return err
+// isNearer reports whether a is nearer to p than b, or as near and the earlier row.
+func (c *clustering) isNearer(p, a, b int32) bool {
+	if b == Outlier {
+		return true
+	}
+	toA, toB := squaredDistance(c.point(p), c.point(a)), squaredDistance(c.point(p), c.point(b))
+	return toA < toB || toA == toB && c.rowOf[a] < c.rowOf[b]
 }
 
-func (c *clustering) result() *Result {
-	r := &Result{Labels: make([]int32, len(c.pointOf)), Core: make([]bool, len(c.pointOf))}
-	number := make([]int32, c.points.Rows) // by root: 1 + its cluster
-	for row, p := range c.pointOf {
+// verdict is what DBSCAN has found of each point.
+type verdict struct {
+	core   []bool
+	lonely []bool // known to have no neighbour
+	sets   forest
+	anchor []int32 // the core point that a border point goes with, or Outlier
+}
+
+// result needs the point of each row.
+func (c *verdict) result(pointOf []int32, radius float64) *Result {
+	r := &Result{Labels: make([]int32, len(pointOf)), Core: make([]bool, len(pointOf)), Radius: radius}
+	number := make([]int32, len(c.core)) // by root: 1 + its cluster
+	for row, p := range pointOf {
 		if r.Core[row] = c.core[p]; c.core[p] && number[c.sets.find(p)] == 0 {
 			r.Clusters++
 			number[c.sets.find(p)] = int32(r.Clusters)
 		}
 	}
-	for row, p := range c.pointOf {
+	for row, p := range pointOf {
 		if !c.core[p] {
 			p = c.anchor[p]
 		}

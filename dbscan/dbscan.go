@@ -47,6 +47,13 @@ type Result struct {
 
 // Cluster runs DBSCAN on the rows of points.
 func Cluster(ctx context.Context, points *matrix.Dense, opts Options) (*Result, error) {
+	k, err := opts.check(points)
+	if err != nil {
+		return nil, err
+	}
+	if g := newGrid(points, opts.Radius, k); g != nil {
+		return g.cluster(ctx, k, opts)
+	}
 	ix, err := NewIndex(ctx, points, opts)
 	if err != nil {
 		return nil, err
@@ -142,9 +149,7 @@ func (ix *Index) Cluster(ctx context.Context, radius float64) (*Result, error) {
 			return nil, err
 		}
 	}
-	result := c.result()
-	result.Radius = radius
-	return result, nil
+	return c.result(ix.pointOf, radius), nil
 }
 
 // squaredBound is the largest number whose root is within radius, so that a

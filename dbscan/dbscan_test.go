@@ -128,9 +128,26 @@ func compare(t *testing.T, points *matrix.Dense, distances [][]float64, opts dbs
 				t.Fatalf("k %d, radius %v, error %v:\ngot  %v\nwant %v", opts.K, radius, err, got, want)
 			}
 		}
+		if given := opts; points.Cols <= 3 && radius > 0 { // which may go by a grid
+			given.Radius = radius
+			if got, err := dbscan.Cluster(t.Context(), points, given); !reflect.DeepEqual(got, want) {
+				t.Fatalf("k %d, radius %v given at once, error %v:\ngot  %v\nwant %v", opts.K, radius, err, got, want)
+			}
+		}
 	}
 	if got, err := dbscan.Cluster(t.Context(), points, opts); !reflect.DeepEqual(got, bruteForce(distances, kth, most)) {
 		t.Fatalf("k %d: wrong result at the default radius, error %v", opts.K, err)
+	}
+}
+
+func TestTheGridAndTheTreeAgreeOnManyPoints(t *testing.T) {
+	for width, radius := range map[int]float64{1: 0.001, 2: 0.05, 3: 0.25} {
+		points, opts := generate("blobs", rand.New(rand.NewPCG(9, 9)), 30000, width), dbscan.Options{Radius: radius, Threads: 4}
+		ix, _ := dbscan.NewIndex(t.Context(), points, opts)
+		want, _ := ix.Cluster(t.Context(), radius)
+		if got, err := dbscan.Cluster(t.Context(), points, opts); !reflect.DeepEqual(got, want) || want.Clusters < 5 || want.Outliers < 100 {
+			t.Errorf("width %d: %d clusters and %d outliers, want %d and %d; error %v", width, got.Clusters, got.Outliers, want.Clusters, want.Outliers, err)
+		}
 	}
 }
 
