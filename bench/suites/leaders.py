@@ -20,9 +20,9 @@ TOPICS = {
     "development": """evaluation treemap volume flow graph text uncertainty tensor isosurface topology color perception
         streamline terrain medical molecular clustering sensemaking animation compression texture geographic network
         mesh""",
-    "held out": """vortex glyph provenance collaboration scatterplot hierarchy illumination segmentation wavelet particle
-        ensemble diffusion document traffic weather cognitive navigation multivariate simplification sampling brain
-        immersive lens classification trajectory contour shadow social seismic genome""",
+    "held out": """vortex glyph provenance collaboration scatterplot hierarchy illumination segmentation wavelet
+        particle ensemble diffusion document traffic weather cognitive navigation multivariate simplification sampling
+        brain immersive lens classification trajectory contour shadow social seismic genome""",
 }
 
 

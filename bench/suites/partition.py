@@ -1,26 +1,27 @@
-"""The partitioner beside METIS."""
+"""The partitioner beside KaMinPar and Mt-KaHyPar."""
 
 from collections.abc import Iterator
 from pathlib import Path
 from statistics import geometric_mean, mean, median
 
 from harness import Bench, table
-from metis import gpmetis, metis_file
+from metis import metis_file
 
-SEEDS = range(3)
+
+def peer(bench: Bench, name: str, graph: Path, parts: int, *flags: object) -> tuple[float, float]:
+    runs = bench.peer("partitioners", name, graph, parts, *flags)["runs"]
+    return mean(run["cut"] for run in runs), median(run["seconds"] for run in runs)
 
 
 def rows(bench: Bench, graphs: dict[str, Path]) -> Iterator[list[object]]:
     ratios: list[list[float]] = []
     for name, graph in graphs.items():
         for parts in (10, 100):
-            theirs = [gpmetis(graph, parts, seed) for seed in SEEDS]
-            cut, seconds = mean(r.cut for r in theirs), median(r.seconds for r in theirs)
-            ratios.append([])
-            for coarsening in ("propagation", "matching"):
-                ours = [bench.kith("partition", graph, "-k", parts, "--coarsening", coarsening, "--seed", seed)
-                        for seed in SEEDS]
-                ratios[-1] += [mean(r["cut"] for r in ours) / cut, seconds / median(r["seconds"] for r in ours)]
+            ours = [bench.kith("partition", graph, "-k", parts, "--seed", seed) for seed in range(3)]
+            cut, seconds = mean(run["cut"] for run in ours), median(run["seconds"] for run in ours)
+            peers = [peer(bench, "kaminpar", graph, parts), peer(bench, "kaminpar", graph, parts, "--preset", "fast"),
+                     peer(bench, "mtkahypar", graph, parts, "--seeds", 1)]
+            ratios.append([ratio for theirs, time in peers for ratio in (cut / theirs, time / seconds)])
             yield [name, parts, round(cut), seconds, *ratios[-1]]
     yield ["geometric mean", "", "", "", *map(geometric_mean, zip(*ratios, strict=True))]
 
@@ -28,7 +29,9 @@ def rows(bench: Bench, graphs: dict[str, Path]) -> Iterator[list[object]]:
 def run(bench: Bench) -> None:
     folders = [bench.data / name for name in ("pubmed", "email-enron", "debian", "com-dblp")] + [bench.planted()]
     table(
-        "Partitioning beside gpmetis at 3% imbalance (mean cut and median seconds of 3 seeds, without reading)",
-        ["graph", "parts", "gpmetis cut", "gpmetis s", "cut ratio", "speed-up", "matching: cut ratio", "speed-up"],
+        "Partitioning at 3% imbalance on all cores (mean cut and median seconds of 3 seeds, or 1 of Mt-KaHyPar, "
+        "without reading; a cut ratio under 1 favours kith)",
+        ["graph", "parts", "kith cut", "kith s", "KaMinPar: cut ratio", "speed-up", "its fast preset: cut ratio",
+         "speed-up", "Mt-KaHyPar: cut ratio", "speed-up"],
         rows(bench, {folder.name: metis_file(bench, folder) for folder in folders}),
     )

@@ -1,12 +1,16 @@
-"""Run scikit-learn's DBSCAN on POINTS.npy, and compare a CSV that kith wrote with it."""
+"""Time the peers' DBSCAN on POINTS.npy, and compare a CSV that kith wrote with scikit-learn's result."""
 
 import argparse
 import json
 import time
+import timeit
 
+import dbscan
 import numpy as np
 import pandas as pd
 from sklearn.cluster import DBSCAN
+
+MOST_GRID_COLUMNS = 20  # that the package dbscan takes
 
 
 def main() -> None:
@@ -20,7 +24,10 @@ def main() -> None:
     points = np.load(args.points)
     started = time.perf_counter()
     fitted = DBSCAN(eps=args.radius, min_samples=args.k, n_jobs=-1).fit(points)
-    seconds = time.perf_counter() - started
+    seconds = {"scikit-learn": time.perf_counter() - started}
+    if points.shape[1] <= MOST_GRID_COLUMNS:
+        doubles = points.astype(np.float64)
+        seconds["dbscan"] = min(timeit.repeat(lambda: dbscan.DBSCAN(doubles, args.radius, args.k), number=1, repeat=3))
 
     found = pd.read_csv(args.found)
     labels, cores = found["community"].fillna(-1).to_numpy(), fitted.core_sample_indices_
