@@ -16,9 +16,6 @@ import (
 // formula gets a leading ', which kith's readers take off again.
 func WriteCSV(w io.Writer, t Table) error { return writeDelimited(w, t, ',') }
 
-// WriteTSV is WriteCSV with tabs.
-func WriteTSV(w io.Writer, t Table) error { return writeDelimited(w, t, '\t') }
-
 func writeDelimited(w io.Writer, t Table, separator byte) error {
 	var escaped english.Tally
 	line := func(b []byte, row []Value) []byte {

@@ -143,6 +143,13 @@ func TestVariantsAreListedAndAThesaurusMergesThem(t *testing.T) {
 	}
 }
 
+func TestASpreadsheetsFillerIsSkipped(t *testing.T) {
+	d := files{"a.csv": "My papers\n\nAuthors;Title;Cited by\n;;(times)\nOde K., Roe T.;Ferns;3\n;;\nTotal;;3\n"}.mustRead(t, formats.Options{})
+	if expectLinks(t, d, "Ode K.-Roe T."); d.Report.Papers != 1 {
+		t.Errorf("%d papers", d.Report.Papers)
+	}
+}
+
 func TestARowForEachAuthorAndPaper(t *testing.T) {
 	d := files{"a.csv": "doi,title,author,year\n10.1/a,Ferns,Ode K.,2001\n10.1/a,Ferns,Roe T.,2001\n10.1/b,Moss,Roe T.,2005\n"}.mustRead(t, formats.Options{})
 	if expectLinks(t, d, "Ode K.-Roe T."); d.Papers.Len() != 2 || d.Papers.Title(1) != "Moss" || d.Papers.Year(1) != 2005 {

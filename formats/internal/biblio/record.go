@@ -12,6 +12,7 @@ import (
 
 	"github.com/kith/kith/internal/base/english"
 	"github.com/kith/kith/internal/base/missing"
+	"github.com/kith/kith/internal/reading/table"
 )
 
 // Record is a paper, an event or the like. It and its strings are valid only
@@ -80,6 +81,7 @@ func (f *File) Has(field Field) bool { return len(f.byField[field]) > 0 }
 // Each visits the records.
 func (f *File) Each(visit func(*Record) error) error {
 	var r Record
+	fillers := 0
 	err := f.rows(func(row []string) error {
 		r.Row = row
 		for field, columns := range f.byField {
@@ -88,6 +90,10 @@ func (f *File) Each(visit func(*Record) error) error {
 				r.Cells[field] = row[columns[at]]
 			}
 		}
+		if r.isFiller() {
+			fillers++
+			return nil
+		}
 		if f.Grouped {
 			r.Group = row[f.group]
 		}
@@ -95,6 +101,9 @@ func (f *File) Each(visit func(*Record) error) error {
 		r.Authors = f.people(r.Authors[:0], r.Cells[Authors], r.Cells[AuthorIDs])
 		return visit(&r)
 	})
+	if fillers > 0 {
+		f.notef("rows that name no paper and nobody, or are a total, skipped: %d.", fillers)
+	}
 	if f.placeholders.Count > 0 {
 		f.notef("placeholders in lists of people, left out: %v.", f.placeholders)
 	}
@@ -105,6 +114,13 @@ func (f *File) Each(visit func(*Record) error) error {
 		f.notef("papers whose author ids do not pair off with the names, where the names were used: %d.", f.unpaired)
 	}
 	return err
+}
+
+// isFiller reports a spreadsheet's row of sums or of units.
+func (r *Record) isFiller() bool {
+	return !slices.ContainsFunc([]Field{Title, Authors, Abstract, Keywords, DOI, ServiceID, Addresses, Institutions, Countries, References}, func(field Field) bool {
+		return r.Cells[field] != "" && !table.IsTotal(r.Cells[field])
+	}) && (r.Cells[OwnID] == "" || table.IsTotal(r.Cells[OwnID]) || r.Cells[OwnID][0] == '(')
 }
 
 func (f *File) notef(format string, args ...any) {

@@ -210,7 +210,13 @@ func (r *taggedReader) read(s *text.Scanner) error {
 	}
 }
 
+// typeset undoes what a word processor or a web page does to the gap after a tag.
+var typeset = strings.NewReplacer("\u00a0", " ", " – ", " - ", " — ", " - ")
+
 func (r *taggedReader) readLine(line string, number int) (err error) {
+	if start := line[:min(len(line), len("TY  - "))]; strings.ContainsFunc(start, func(r rune) bool { return r > unicode.MaxASCII }) {
+		line = typeset.Replace(line)
+	}
 	tag, value := r.cut(line)
 	if value = strings.TrimSpace(value); tag == "" {
 		if slices.Contains(r.lineByLine, r.tag) || r.tag == "ad" && !r.endless {

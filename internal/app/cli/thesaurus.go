@@ -2,11 +2,10 @@ package cli
 
 import (
 	"io"
+	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/kith/kith/dataset"
-	"github.com/kith/kith/formats"
 	"github.com/kith/kith/internal/base/atomicfile"
 	"github.com/kith/kith/internal/base/english"
 )
@@ -42,9 +41,9 @@ The list is in VOSviewer's format, with a tab between "label" and "replace by".`
 		defer d.Close()
 		a.statusf("Found %s among %s.", english.Count(len(d.Report.Variants), "likely variant"), english.Count(d.Nodes(), "name"))
 		if out.isFile() {
-			err = atomicfile.Write(cmd.Context(), out.path, func(w io.Writer) error { return formats.WriteTSV(w, variantTable(d)) })
+			err = atomicfile.Write(cmd.Context(), out.path, func(w io.Writer) error { return writeThesaurus(w, d.Report.Variants) })
 		} else if !a.json {
-			err = formats.WriteTSV(a.stdout, variantTable(d))
+			err = writeThesaurus(a.stdout, d.Report.Variants)
 		}
 		if err != nil || !a.json {
 			return err
@@ -58,12 +57,12 @@ The list is in VOSviewer's format, with a tab between "label" and "replace by".`
 	return cmd
 }
 
-func variantTable(d *dataset.Dataset) formats.Table {
-	return formats.Table{Fields: []formats.Field{formats.TextField("label"), formats.TextField("replace by")}, Rows: func(yield func([]formats.Value) bool) {
-		for _, pair := range d.Report.Variants {
-			if !yield([]formats.Value{formats.Text(pair[0]), formats.Text(pair[1])}) {
-				return
-			}
-		}
-	}}
+// writeThesaurus needs no quotes: a variant starts with a letter, and has no tab.
+func writeThesaurus(w io.Writer, variants [][2]string) error {
+	var lines strings.Builder
+	for _, pair := range append([][2]string{{"label", "replace by"}}, variants...) {
+		lines.WriteString(printable(pair[0]) + "\t" + printable(pair[1]) + "\n")
+	}
+	_, err := io.WriteString(w, lines.String())
+	return err
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/kith/kith/formats/internal/biblio"
 	"github.com/kith/kith/internal/base/english"
@@ -23,7 +24,7 @@ func (c *Collection) findVariants(papers [][]int32) {
 	var all []candidate
 	for entity, p := range c.people.entities {
 		surname, given := biblio.SplitName(p.Name)
-		if names := biblio.GivenNames(given); len(names) > 0 && !strings.ContainsAny(p.Name, "0123456789@") {
+		if names := biblio.GivenNames(given); len(names) > 0 && isName(p.Name) {
 			for i, name := range names {
 				names[i] = lexicon.Fold(name)
 			}
@@ -54,6 +55,10 @@ func (c *Collection) findVariants(papers [][]int32) {
 		c.notef("Names that look like another but were kept apart: %d, such as %s and %s. --merge-ids joins those that differ only in case, accents or punctuation; 'kith thesaurus' lists them all, for --thesaurus.",
 			len(v), english.Quote(v[0][0]), english.Quote(v[0][1]))
 	}
+}
+
+func isName(s string) bool {
+	return strings.IndexFunc(s, unicode.IsLetter) == 0 && !strings.ContainsAny(s, "0123456789@\t\n")
 }
 
 func firstRune(s string) string {
