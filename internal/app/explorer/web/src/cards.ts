@@ -74,7 +74,7 @@ export function summaryOf({ outline, state }: Shown): string[] {
   const facts = [
     isTop && ranked,
     (!isTop || level > 1) && (levels > 1 && (!search || level > 1) ? `${here} at level ${level} of ${levels}` : here),
-    isTop && search.covered !== undefined && `${percent(search.covered)} of the influence`,
+    isTop && search.covered !== undefined && `${percent(search.covered)} of all influence`,
     map && map.overlapping > 0 && `${plural(map.overlapping, "node")} in several`,
     map && map.unassigned > 0 && `${plural(map.unassigned, "node")} in none`,
     search && search.matches > 0 && plural(search.matches, "direct match", "direct matches"),
@@ -93,10 +93,9 @@ export function cardsOf(shown: Shown): Child[] {
   const longer = Math.min(search?.found ?? 0, Math.max(20, 4 * listed), mostAskedFor);
   const leader = (member: Member): HTMLElement =>
     nodeRow(member, shown, null, member.papers !== undefined && h("small", {}, plural(member.papers, "paper")), h("small", { class: "share" }, percent(member.influence)));
-  const facts = summaryOf(shown).flatMap((fact, i) => [i > 0 && " · ", h("span", {}, fact)]);
   return [
     h("h2", { tabindex: -1 }, phrase([headingOf(state), state.open && `inside ${state.open}`], ", ")),
-    h("p", { class: "muted", id: "summary" }, ...facts),
+    h("p", { class: "muted", id: "summary" }, phrase(summaryOf(shown))),
     named && h("p", { id: "named" }, link(toMap({ community: named.community, node: named.id }), {}, `Go to the node ${nameOf(named)}`)),
     search?.query && search.query !== state.q && !hasRange(state) && h("p", { class: "muted" }, "Read as ", h("code", {}, search.query)),
     search && search.related.length > 0 && h("p", { class: "muted" }, `Related words: ${search.related.join(", ")}`),

@@ -1,7 +1,7 @@
 // Labels are placed one by one, the most important first, wherever they cover no other.
 
 import type { Glyph, Scene, View } from "./scene";
-import { numberOf, phrase, shorten } from "./text";
+import { numberOf, phrase, shorten, wrap } from "./text";
 import type { Circle } from "./types";
 
 export const fontFamily = "system-ui, -apple-system, 'Segoe UI', Roboto, 'Liberation Sans', sans-serif";
@@ -14,7 +14,7 @@ interface Box {
 }
 
 export interface Label extends Box {
-  text: string;
+  lines: string[];
   size: number;
   weight: number;
   glyph?: Glyph;
@@ -22,6 +22,8 @@ export interface Label extends Box {
 }
 
 const [plain, bold] = [450, 700];
+/** Letters in a line of a caption, however small its disc. */
+const leastRoom = 15;
 
 const ruler = document.createElement("canvas").getContext("2d");
 
@@ -30,8 +32,11 @@ export function textWidth(text: string, size: number, weight: number): number {
   return ruler?.measureText(text).width ?? text.length * size * 0.6;
 }
 
-function measure(text: string, size: number, weight: number, padding: number): Label {
-  return { text, size, weight, x: 0, y: 0, width: textWidth(text, size, weight) + 2 * padding, height: size + 3 + padding };
+export const leading = 1.15;
+
+function measure(lines: string[], size: number, weight: number, padding: number): Label {
+  const width = Math.max(...lines.map((line) => textWidth(line, size, weight))) + 2 * padding;
+  return { lines, size, weight, x: 0, y: 0, width, height: size * (1 + leading * (lines.length - 1)) + 3 + padding };
 }
 
 const overlap = (a: Box, b: Box): boolean =>
@@ -99,7 +104,7 @@ class Sheet {
   nameNode(glyph: Glyph, weight: number, limit: number): boolean {
     const at = this.view.placeNode(glyph);
     if (this.labels.some((label) => contains(label, at.x, at.y))) return false; // it is out of sight
-    const label = { ...measure(glyph.label, at.r > 12 ? 13 : 11.5, weight, 2), glyph };
+    const label = { ...measure([glyph.label], at.r > 12 ? 13 : 11.5, weight, 2), glyph };
     const reach = at.r + (weight === bold ? 4 : 1); // a bold name's node is ringed
     const [dx, dy] = [reach + label.width / 2, reach + label.height / 2];
     const [cx, cy] = [dx - 0.3 * at.r - 2, dy - 0.3 * at.r - 2];
@@ -114,8 +119,8 @@ class Sheet {
   nameDisc(group: Caption): void {
     const disc = this.view.place(group);
     const { x, y, r } = disc;
-    const size = r > 80 ? 14 : r > 40 ? 12 : 10.5;
-    const room = (2 * r) / (size * 0.6) - 3;
+    const size = r > 80 ? 13 : r > 40 ? 12 : 10.5;
+    const room = Math.max(leastRoom, (2 * r) / (size * 0.6) - 1);
     const spots = [-r, r, -r * 0.6, 0].map((step): Spot => [x, y + step]);
     for (const label of captions(group, size, room)) {
       if (this.place(label, spots, 12, (box, place) => this.trespass(box, disc) + 2.5 * place)) return;
@@ -126,23 +131,23 @@ class Sheet {
   nameCloud(group: Caption): void {
     const { x, y } = this.view.place(group);
     const spots = Array.from({ length: 240 }, (_, i): Spot => [x + 14 * Math.sqrt(i) * Math.cos(2.4 * i), y + 11 * Math.sqrt(i) * Math.sin(2.4 * i)]);
-    for (const label of captions(group, 12, 30)) {
+    for (const label of captions(group, 12, 24)) {
       if (this.place(label, spots, Infinity, (box, place) => this.hidden(box) + 2 * place)) return;
     }
   }
 }
 
-/** A group's captions, longest first. Only a lone word may have more letters than there is room for. */
+/** A group's captions, longest first: as many of its name's phrases as two lines hold, then the start of the first, then its number. */
 function captions(group: Caption, size: number, room: number): Label[] {
   // Beside the community's number, the numeric ids of leaders would only confuse.
   const number = numberOf(group.id);
-  const words = number && !/\p{L}/u.test(group.label) ? [""] : shorten(group.label, 80).split(", ");
-  const fitting = words.map((_, i) => words.slice(0, words.length - i).join(", ")).filter((text) => text.length <= room);
-  const texts = [...fitting, ...[Math.max(13, Math.floor(room)), 8].map((most) => shorten(words[0] ?? "", most)), ""];
-  return texts
-    .map((text) => phrase([number, text], "\u2002"))
-    .filter(Boolean)
-    .map((text) => ({ ...measure(text, size, 600, size > 11 ? 6 : 4), group }));
+  const phrases = number && !/\p{L}/u.test(group.label) ? [""] : shorten(group.label, 120).split(", ");
+  const numbered = (text: string): string => phrase([number, text], "\u2002");
+  const starts = phrases.map((_, i) => wrap(numbered(phrases.slice(0, phrases.length - i).join(", ")), room));
+  const whole = starts.filter((lines) => lines.length <= 2 && lines.every((line) => line.length <= room + 4));
+  const [first = "", ...rest] = starts.at(-1) ?? [];
+  const cut = [[first, rest.join(" ")].filter(Boolean).map((line) => shorten(line, Math.floor(room))), [numbered(shorten(phrases[0] ?? "", 8))], [number]];
+  return [...whole, ...cut].filter((lines) => lines[0]).map((lines) => ({ ...measure(lines, size, 600, size > 11 ? 6 : 4), group }));
 }
 
 /** Labels a scene. With a node selected, only it and its neighbours are named. */
@@ -169,8 +174,9 @@ export function placeLabels(scene: Scene, view: View, selected?: Glyph): Label[]
     if (left <= 0 || ++tried > mostTried) break;
     // The leaders are named even where that hides a little.
     if (sheet.nameNode(glyph, plain, 35 + 900 / (1 + tried / 2))) {
-      room.set(glyph.group, roomInDisc - 1);
-      left--;
+      const cost = Math.max(1, glyph.label.length / 14);
+      room.set(glyph.group, roomInDisc - cost);
+      left -= Math.sqrt(cost);
     }
   }
   return sheet.labels;

@@ -83,7 +83,7 @@ export function nodePanel(node: NodeDetail, recolour: Recolour, shown: Shown): C
     );
   const next = async (offset: number): Promise<Child[]> =>
     (await source.json<NodeDetail>("node", { id: node.id, offset: String(offset) })).neighbours.map(row);
-  const attributes = node.attributes.flatMap(({ name, value }) => [h("dt", {}, name), h("dd", {}, value)]);
+  const attributes = node.attributes.filter(({ value }) => value !== node.name).flatMap(({ name, value }) => [h("dt", {}, name), h("dd", {}, value)]);
   const panel = h(
     "div",
     {},

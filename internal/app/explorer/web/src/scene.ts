@@ -1,7 +1,7 @@
 // A scene is a network with its colours chosen: what WebGL and SVG both draw.
 
 import type { Names } from "./names";
-import { nameOf, shorten } from "./text";
+import { briefly, nameOf } from "./text";
 import { colourOf, faded, ink, type Recolour } from "./theme";
 import type { Circle, Dot, Group, Network, Share } from "./types";
 
@@ -86,7 +86,7 @@ export function sceneOf(network: Network, { colouring, recolour, names, isActive
     const faint = !isActive(node);
     const slices = slicesOf(sharesOf(node)).map(({ colour, end }) => ({ colour: faint ? faded(colour, paper) : colour, end }));
     const { id, x, y, r, group } = node;
-    const label = shorten(nameOf(node), 28);
+    const label = briefly(nameOf(node), 28);
     return { id, x, y, r, group, label, slices, colour: slices[0]?.colour ?? "", ring: anyMatch && !node.match, faint, neighbours: [], targets: [] };
   });
 

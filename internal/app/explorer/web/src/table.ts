@@ -5,7 +5,7 @@ import { link } from "./links";
 import { pageOf, pageStart } from "./outline";
 import { columnsOf, rowsOf, type Column } from "./rows";
 import type { Shown } from "./shown";
-import { count, plural } from "./text";
+import { count, phrase, plural } from "./text";
 import { tinted } from "./theme";
 import type { Community } from "./types";
 import { badge, pager, renamable, trendTag } from "./widgets";
@@ -32,10 +32,12 @@ export function tableOf(shown: Shown): Child[] {
   const rows = rowsOf(outline, columns, state);
   const offset = pageStart(Number(state.offset ?? 0), rows.length);
   const all = plural(state.level ? outline.level(Number(state.level)).length : outline.all.length, "community", "communities");
+  const unlisted = (outline.listing.search?.found ?? 0) - outline.level(1).length;
+  const more = unlisted > 0 && `the search found ${count(unlisted)} more, which rank lower`;
   const row = (community: Community): HTMLElement => h("tr", {}, ...columns.map((column) => cell(column, community, shown)));
   const head = h("thead", {}, h("tr", {}, ...columns.map((column) => heading(column, state.sort))));
   return [
-    h("header", {}, h("p", { class: "muted", role: "status" }, state.filter ? `${count(rows.length)} of ${all}` : all), pager(rows.length, offset, shown)),
+    h("header", {}, h("p", { class: "muted", role: "status" }, phrase([state.filter ? `${count(rows.length)} of ${all}` : all, more])), pager(rows.length, offset, shown)),
     h("div", { class: "scroller" }, h("table", {}, head, h("tbody", {}, ...pageOf(rows, offset).map(row)))),
   ];
 }

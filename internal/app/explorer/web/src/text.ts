@@ -28,7 +28,22 @@ export const capital = (text: string): string => text.charAt(0).toUpperCase() + 
 
 export const phrase = (parts: (string | false | undefined)[], gap = " · "): string => parts.filter(Boolean).join(gap);
 
+/** Breaks text between words, into lines of about equal length. Only a lone word may be longer than `most`. */
+export function wrap(text: string, most: number): string[] {
+  const fill = (limit: number): string[] =>
+    text.split(" ").reduce<string[]>((lines, word) => {
+      const last = lines.at(-1);
+      return last !== undefined && last.length + 1 + word.length <= limit ? lines.with(-1, `${last} ${word}`) : [...lines, word];
+    }, []);
+  let limit = Math.min(text.length, Math.floor(most));
+  while (limit > 1 && fill(limit - 1).length === fill(most).length) limit--;
+  return fill(limit);
+}
+
+/** A long title's start: up to its colon, where that is near. */
+export const briefly = (name: string, most: number): string => shorten(name.length > most ? name.replace(/^(.{4,}?): .*/s, "$1") : name, most);
+
 export function shorten(text: string, most: number): string {
-  const letters = Array.from(text.replace(/[\s\p{Cc}]+/gu, " "));
+  const letters = Array.from(text.replace(/[\p{Cc} ]+/gu, " "));
   return letters.length > most ? `${letters.slice(0, most - 1).join("").trimEnd()}…` : letters.join("");
 }

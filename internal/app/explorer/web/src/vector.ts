@@ -1,7 +1,7 @@
 // Draws the parts of a scene as SVG: around the WebGL canvas, in its place, and for download.
 
 import { svg } from "./dom";
-import { fontFamily, type Label } from "./labels";
+import { fontFamily, leading, type Label } from "./labels";
 import type { Glyph, Scene, Stroke, View } from "./scene";
 import { ink } from "./theme";
 import type { Circle } from "./types";
@@ -107,12 +107,10 @@ export function drawTies(disc: Circle, bands: Stroke[], view: View): SVGElement 
 
 export function drawLabels(labels: Label[]): SVGElement {
   const paper = ink("paper");
-  const shapes = labels.flatMap(({ x, y, width, height, text, size, weight, group }) => {
-    const words = svg(
-      "text",
-      { x: round(x + width / 2), y: round(y + height / 2 + size * 0.35), "font-size": size, "font-weight": weight, stroke: !group && paper },
-      text,
-    );
+  const shapes = labels.flatMap(({ x, y, width, height, lines, size, weight, group }) => {
+    const baseline = (i: number): number => round(y + height / 2 + size * (0.35 + leading * (i - (lines.length - 1) / 2)));
+    const spans = lines.map((text, i) => svg("tspan", { x: round(x + width / 2), y: baseline(i) }, i < lines.length - 1 ? `${text} ` : text));
+    const words = svg("text", { "font-size": size, "font-weight": weight, stroke: !group && paper }, ...spans);
     if (!group) return [words];
     const frame = { x: round(x), y: round(y + 1), width: round(width), height: height - 2, rx: 6 };
     return [svg("rect", { ...frame, fill: paper, stroke: group.paint, "stroke-width": 1.25 }), words];

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { membersFile, tableFile } from "../src/csv";
 import { asQuery, unfinished } from "../src/query";
-import { amount, percent } from "../src/text";
+import { amount, briefly, percent, wrap } from "../src/text";
 import { namesIn } from "./samples";
 
 void test("completion follows every operator", () => {
@@ -26,6 +26,11 @@ void test("completion follows every operator", () => {
 void test("small numbers do not read as zero", () => {
   assert.deepEqual([0.0003, 1e-9, 0, 2.5, 12345].map(amount), ["0.0003", "1.00e-9", "0", "2.5", "12,345"]);
   assert.deepEqual([1e-6, 0.256, 0.998, 1].map(percent), ["<0.01%", "26%", ">99%", "100%"]);
+});
+
+void test("captions break evenly, and titles at their colon", () => {
+  assert.deepEqual([wrap("a bb ccc dd", 9), wrap("visualization", 5), wrap("", 5)], [["a bb", "ccc dd"], ["visualization"], [""]]);
+  assert.deepEqual([briefly("Jigsaw: supporting analysis", 12), briefly("Alien: 3", 12)], ["Jigsaw", "Alien: 3"]);
 });
 
 void test("a name lasts, and stays with its own community", () => {
