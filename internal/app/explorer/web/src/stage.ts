@@ -49,6 +49,13 @@ export class Stage {
       [pressed, clicked] = [undefined, event];
     });
     narrow.addEventListener("change", () => this.shareGestures());
+    // Sigma would answer the page's gestures with a hint, whose style the security policy refuses.
+    const keepFromSigma = (event: Event, scrolls: boolean): void => {
+      if (scrolls && narrow.matches) event.stopPropagation();
+    };
+    const early = { capture: true, passive: true };
+    this.frame.addEventListener("touchmove", (event) => keepFromSigma(event, event.touches.length < 2), early);
+    this.frame.addEventListener("wheel", (event) => keepFromSigma(event, !event.ctrlKey && !event.metaKey), early);
     this.frame.addEventListener("pointermove", (event) => this.point(event.buttons ? {} : this.targetAt(event)));
     this.frame.addEventListener("pointerleave", () => this.point({}));
     this.frame.addEventListener("keydown", (event) => {

@@ -161,23 +161,7 @@ void test("a file's communities", async (t) => {
   });
 });
 
-void test("a person is shown with the papers on the topic", async () => {
-  writePapers();
-  kith("report", "papers.csv", "--members", "Authors", "--query", "layout", "--around", "Ada Ames", "-o", "papers.html");
-  await tab.open(pathToFileURL(join(folder, "papers.html")).href);
-  await tab.expect(`text("#cards h2") === "layout, around Ada Ames"`);
-  await tab.click("#leaders a");
-  await tab.expect(`text("#node h2") === "Ada Ames" && text("#why").includes("12 papers on the topic") && text("#why li").startsWith("Graph layout")`);
-});
-
 void test("the main path of a report", () => journey(tab, report));
-
-void test("the theme is remembered", async () => {
-  await go("#");
-  await tab.click("#theme");
-  await tab.page.reload();
-  await tab.expect(`document.documentElement.dataset.theme === "dark"`);
-});
 
 void test("on a phone", async () => {
   await tab.page.setViewport({ width: 390, height: 800, hasTouch: true });
@@ -201,4 +185,22 @@ void test("without WebGL", async () => {
   await tab.expect(`!$("#canvas canvas") && texts("#ground circle").length > 400`);
   await tab.clickLabel(markup);
   await tab.expect(`text("#node h2") === ${quote(markup)}`);
+});
+
+// These come after WebGL is switched off, since it is slow to start without a GPU.
+
+void test("a person is shown with the papers on the topic", async () => {
+  writePapers();
+  kith("report", "papers.csv", "--members", "Authors", "--query", "layout", "--around", "Ada Ames", "-o", "papers.html");
+  await tab.open(pathToFileURL(join(folder, "papers.html")).href);
+  await tab.expect(`text("#cards h2") === "layout, around Ada Ames"`);
+  await tab.click("#leaders a");
+  await tab.expect(`text("#node h2") === "Ada Ames" && text("#why").includes("12 papers on the topic") && text("#why li").startsWith("Graph layout")`);
+});
+
+void test("the theme is remembered", async () => {
+  await go("#");
+  await tab.click("#theme");
+  await tab.page.reload();
+  await tab.expect(`document.documentElement.dataset.theme === "dark"`);
 });

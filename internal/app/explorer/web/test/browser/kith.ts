@@ -50,7 +50,9 @@ export function writeGraph(): void {
   let seed = 1;
   const draw = (n: number): number => (seed = (seed * 48271) % 2147483647) % n;
   const links = new Map<string, (string | number)[]>();
-  const connect = (u: number, v: number): void => void (u !== v && links.set(`${u} ${v}`, [idOf(u), idOf(v), 0.0003]));
+  const connect = (u: number, v: number): void => {
+    if (u !== v) links.set(`${u} ${v}`, [idOf(u), idOf(v), 0.0003]);
+  };
   const table: (string | number)[][] = [["id", "about", "year"]];
   for (let v = 0; v < nodes; v++) {
     const [field, team] = [Math.floor(v / fieldSize), Math.floor(v / teamSize)];

@@ -40,8 +40,12 @@ export class Tab {
 
   private constructor(readonly page: Page) {
     page.on("pageerror", (error) => this.faults.push(String(error)));
-    page.on("console", (message) => void (message.type() === "error" && !message.text().startsWith("Failed to load") && this.faults.push(message.text())));
-    page.on("request", (request) => void (/^(data:|file:|about:|http:\/\/127\.0\.0\.1:)/.test(request.url()) || this.faults.push(request.url())));
+    page.on("console", (message) => {
+      if (message.type() === "error" && !message.text().startsWith("Failed to load")) this.faults.push(message.text());
+    });
+    page.on("request", (request) => {
+      if (!/^(data:|file:|about:|http:\/\/127\.0\.0\.1:)/.test(request.url())) this.faults.push(request.url());
+    });
   }
 
   static async launch(browser: keyof typeof launchers): Promise<Tab> {
@@ -62,7 +66,9 @@ export class Tab {
 
   /** Waits until a condition holds, with the page at rest unless told otherwise. */
   async expect(condition: string, busy = false): Promise<void> {
-    for (const deadline = Date.now() + 30_000; !(await this.value(`Boolean($("body[aria-busy=${String(busy)}]") && (${condition}))`)); await sleep(25)) {
+    const deadline = Date.now() + 20_000;
+    while (!(await this.value(`Boolean($("body[aria-busy=${String(busy)}]") && (${condition}))`))) {
+      await sleep(25);
       if (Date.now() > deadline) assert.fail(`never true: ${condition}\n${await this.value<string>(`location.hash + "\\n" + document.body.innerText.slice(0, 1500)`)}`);
     }
   }
