@@ -85,6 +85,7 @@ type memberRow struct {
 	nodeName
 	Influence   float32 `json:"influence"`
 	Match       bool    `json:"match,omitempty"`
+	ByMeaning   bool    `json:"by_meaning,omitempty"`
 	Communities int     `json:"communities,omitempty"` // on the map, if several
 	Papers      int32   `json:"papers,omitempty"`      // that match
 	Years       []int32 `json:"years,omitempty"`
@@ -92,7 +93,7 @@ type memberRow struct {
 }
 
 func (a *atlas) rowOf(m member, all *chart) memberRow {
-	row := memberRow{nodeName: nameOf(a.Data, m.node), Influence: m.influence, Match: m.match, Papers: m.papers, node: m.node}
+	row := memberRow{nodeName: nameOf(a.Data, m.node), Influence: m.influence, Match: m.match, ByMeaning: m.byMeaning, Papers: m.papers, node: m.node}
 	if all != nil && len(all.cover.Of(m.node)) > 1 {
 		row.Communities = len(all.cover.Of(m.node))
 	}

@@ -40,6 +40,7 @@ type member struct {
 	influence float32
 	papers    int32 // of its own that match
 	match     bool
+	byMeaning bool // words and links alone would not have found it
 }
 
 // card sums a community up.

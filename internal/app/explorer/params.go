@@ -97,6 +97,7 @@ func (p *params) question() question {
 		Weight:     p.text("weight"),
 		Open:       p.text("open"),
 		Fields:     p.whole("fields", 0, 0, 1) == 1,
+		WordsOnly:  p.whole("words_only", 0, 0, 1) == 1,
 		Around:     p.text("around"),
 	}}
 }

@@ -12,6 +12,7 @@ type reason struct {
 	Community string   `json:"community,omitempty"` // the id of the smallest that holds it
 	Influence float32  `json:"influence,omitempty"`
 	Match     bool     `json:"match,omitempty"`
+	ByMeaning bool     `json:"by_meaning,omitempty"`
 	Words     []string `json:"words,omitempty"`   // of the query, that it has
 	Related   []string `json:"related,omitempty"` // of the search's related words, that it has
 	Links     []string `json:"links,omitempty"`   // the text of the best of its links that match
@@ -31,11 +32,11 @@ func (a *atlas) reasons(ctx context.Context, l *listing, nodes []int32) ([]reaso
 	explain := func(m member, id, parent string) {
 		if i, wanted := places[m.node]; wanted && reasons[i].Community == parent {
 			why := explained[i]
-			reasons[i] = reason{id, m.influence, m.match, why.Words, why.Related, a.linkTexts(why.Links), a.listPapers(why.Papers)}
+			reasons[i] = reason{id, m.influence, m.match, m.byMeaning, why.Words, why.Related, a.linkTexts(why.Links), a.listPapers(why.Papers)}
 		}
 	}
 	for _, leader := range l.Search.Leaders { // who may be in no listed community
-		explain(member{node: leader.node, influence: leader.Influence, match: leader.Match}, "", "")
+		explain(member{node: leader.node, influence: leader.Influence, match: leader.Match, byMeaning: leader.ByMeaning}, "", "")
 	}
 	for _, e := range l.outline() {
 		for _, m := range e.members {

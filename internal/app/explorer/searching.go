@@ -18,6 +18,7 @@ type searchFacts struct {
 	Found       int           `json:"found,omitempty"`
 	Covered     float64       `json:"covered"`
 	Matches     int           `json:"matches"`
+	ByMeaning   int           `json:"by_meaning,omitempty"`
 	Candidates  int           `json:"candidates"`
 	Outliers    int           `json:"outliers"`
 	Seconds     float64       `json:"seconds"`
@@ -74,7 +75,7 @@ func (a *atlas) inYears(q question) (string, error) {
 func (a *atlas) factsOf(r *search.Result) *searchFacts {
 	f := &searchFacts{
 		Query: r.Query, Method: r.Method, Rank: r.Rank, Radius: r.Radius, Found: r.Found, Covered: r.Covered,
-		Matches: r.Matches, Candidates: r.Candidates, Outliers: r.Outliers, Seconds: r.Seconds,
+		Matches: r.Matches, ByMeaning: r.ByMeaning, Candidates: r.Candidates, Outliers: r.Outliers, Seconds: r.Seconds,
 		Fields: []field{}, Leaders: []memberRow{}, Related: orEmpty(r.Related), Suggestions: []string{},
 	}
 	for _, c := range r.Fields {
@@ -91,7 +92,7 @@ func (a *atlas) factsOf(r *search.Result) *searchFacts {
 
 // memberOf drops the id and name, which make a result too large to cache.
 func memberOf(m search.Member) member {
-	return member{m.Node, float32(m.Influence), m.Papers, m.Matched}
+	return member{m.Node, float32(m.Influence), m.Papers, m.Matched, m.ByMeaning}
 }
 
 func (a *atlas) entryOf(f search.Community, fromTree bool) *entry {

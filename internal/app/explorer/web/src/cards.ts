@@ -78,6 +78,7 @@ export function summaryOf({ outline, state }: Shown): string[] {
     map && map.overlapping > 0 && `${plural(map.overlapping, "node")} in several`,
     map && map.unassigned > 0 && `${plural(map.unassigned, "node")} in none`,
     search && search.matches > 0 && plural(search.matches, "direct match", "direct matches"),
+    search?.by_meaning !== undefined && `${count(search.by_meaning)} found by meaning`,
     search && search.outliers > 0 && plural(search.outliers, "outlier"),
     state.radius !== undefined && search?.radius !== undefined && `radius ${amount(search.radius)}`,
   ];

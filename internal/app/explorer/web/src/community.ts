@@ -23,7 +23,7 @@ function memberList(community: Community, { members }: Members, shown: Shown): H
     nodeRow(
       member,
       shown,
-      h("span", community.matches > 0 && !member.match ? { class: "swatch ring", title: "Related, but no direct match" } : { class: "swatch" }),
+      h("span", community.matches > 0 && !member.match ? { class: "swatch ring", title: member.by_meaning ? "Found by meaning" : "Related, but no direct match" } : { class: "swatch" }),
       member.communities !== undefined && h("small", { title: "Communities that it is in" }, `in ${member.communities}`),
       member.papers === undefined ? meter(member.influence / greatest) : h("small", { title: "Its papers on the topic" }, plural(member.papers, "paper")),
       h("small", { class: "share" }, percent(member.influence)),

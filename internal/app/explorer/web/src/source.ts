@@ -22,7 +22,7 @@ export class Problem extends Error {
   }
 }
 
-export const switched = "The server has switched to new data, which is what you now see.";
+export const switched = "The server has read its files anew, and the page now shows those.";
 
 const given = (params: Params): [string, string][] =>
   Object.entries(params).filter((entry): entry is [string, string] => entry[1] !== undefined);

@@ -22,6 +22,7 @@ export interface NodeName {
 export interface Member extends NodeName {
   influence: number;
   match?: boolean;
+  by_meaning?: boolean;
   communities?: number;
   papers?: number;
   years?: number[];
@@ -66,6 +67,7 @@ export interface Listing {
     found?: number;
     covered?: number;
     matches: number;
+    by_meaning?: number;
     candidates: number;
     outliers: number;
     fields: { label: string; influence: number }[];
@@ -114,6 +116,7 @@ export interface Reason {
   community?: string;
   influence?: number;
   match?: boolean;
+  by_meaning?: boolean;
   words?: string[];
   related?: string[];
   links?: string[];
