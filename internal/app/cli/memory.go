@@ -11,7 +11,7 @@ import (
 	"github.com/kith/kith/internal/base/machine"
 )
 
-const memoryUsage = "hold at most `SIZE` in memory, such as 2GiB (default: 90% of the machine's or container's)"
+const memoryUsage = "hold at most `SIZE` in memory, such as 2GiB (default: 90% of the least of the machine's, the container's and ulimit -v)"
 
 // byteSize is a flag such as 2GiB or 500MB.
 type byteSize int64
@@ -35,7 +35,7 @@ func (s *byteSize) String() string {
 func (*byteSize) Type() string { return "SIZE" }
 
 // resources is what the global flags allow. Without a memory limit of the
-// user's, it takes most of the container's or the machine's, and holds the
+// user's, it takes most of what there is, and holds the
 // collector to it.
 func (a *app) resources(memory byteSize) kith.Resources {
 	if memory == 0 {

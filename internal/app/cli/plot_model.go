@@ -25,6 +25,7 @@ the points that DBSCAN leaves in no cluster.`,
   kith plot embedding model.kith labels.csv --linear -o embedding.svg`,
 		Args: cobra.RangeArgs(1, 2),
 	}
+	a.addColumnFlags(cmd)
 	var o plot.EmbeddingOptions
 	var density dbscan.Options
 	flags, f := cmd.Flags(), addDrawnFlags(cmd, nil)

@@ -7,8 +7,9 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// addressSpace is what the process may still map. Go's runtime reserves about a
-// gigabyte before main starts, which counts against the limit.
+// addressSpace is the memory that fits in what the process may still map. Go's
+// runtime reserves about a gigabyte before main starts. Of the rest, half is
+// left for what is mapped but not resident: freed heap, threads' stacks and files.
 func addressSpace() (uint64, error) {
 	var limit unix.Rlimit
 	if err := unix.Getrlimit(unix.RLIMIT_AS, &limit); err != nil || limit.Cur == unix.RLIM_INFINITY {
@@ -17,7 +18,7 @@ func addressSpace() (uint64, error) {
 	var pages uint64
 	statm, _ := os.ReadFile("/proc/self/statm")
 	_, _ = fmt.Sscan(string(statm), &pages) // without /proc, the whole limit
-	const arena = 64 << 20                  // in which the heap grows; one is reserved already
 	used := pages * uint64(os.Getpagesize())
-	return (limit.Cur-min(used, limit.Cur))/arena*arena + arena/2, nil
+	const spare = 32 << 20 // of the heap's first arena, which is reserved already
+	return (limit.Cur-min(used, limit.Cur))/2 + spare, nil
 }
