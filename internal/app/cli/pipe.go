@@ -41,7 +41,10 @@ func pipeCommand(a *app) *cobra.Command {
 			signal.Ignore(syscall.SIGPIPE) // there is still a folder to remove
 			requests := os.Stdin
 			os.Stdin, _ = os.Open(os.DevNull) // for a file named -
-			p := &pipe{folder: args[0], out: a.stdout, models: map[string]*kith.Model{}}
+			p := &pipe{folder: args[0], out: a.stdout, models: map[string]*kith.Model{}, commands: map[string]func(*app) *cobra.Command{}}
+			for _, command := range append(slices.Clip(commands), copyCommand) {
+				p.commands[command(newApp()).Name()] = command
+			}
 			return p.serve(cmd.Context(), requests)
 		},
 	}
@@ -68,8 +71,9 @@ type event struct {
 }
 
 type pipe struct {
-	folder string
-	models map[string]*kith.Model // those in folder, which never change
+	folder   string
+	models   map[string]*kith.Model // those in folder, which never change
+	commands map[string]func(*app) *cobra.Command
 
 	mu      sync.Mutex
 	out     io.Writer
@@ -118,9 +122,8 @@ func (p *pipe) answer(ctx context.Context, r request) {
 	a := &app{stdout: &stdout, stderr: io.Discard, pipe: p}
 	root := &cobra.Command{Use: "kith"}
 	root.CompletionOptions.DisableDefaultCmd = true
-	root.AddCommand(copyCommand())
-	for _, command := range commands {
-		root.AddCommand(command(a))
+	if len(r.Command) > 0 && p.commands[r.Command[0]] != nil { // making them all would take as long as a search
+		root.AddCommand(p.commands[r.Command[0]](a))
 	}
 	root.SetArgs(r.commandLine(root))
 	done, err := event{Kind: "done", Status: failed}, os.Chdir(r.Dir)
@@ -194,7 +197,7 @@ func (p *pipe) open(path string) (m heldModel, err error) {
 }
 
 // copyCommand moves a model into and out of a pipe's folder.
-func copyCommand() *cobra.Command {
+func copyCommand(*app) *cobra.Command {
 	cmd := &cobra.Command{Use: "copy MODEL", Args: cobra.ExactArgs(1)}
 	out := addOutputFlag(cmd, "the copy", modelExtension)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {

@@ -48,12 +48,12 @@ class Types:
                 table = table.set_column(table.column_names.index(name), name, numbers)
         if self.labels.values and "community" in table.column_names and is_text(table["community"].type):
             restored["community"] = self.labels.restore(table["community"])
-        frame = table.to_pandas(use_threads=False)
-        for name, column in zip(table.column_names, table.columns, strict=True):
-            if name in restored:
-                frame[name] = restored[name]
-            elif column.null_count and pa.types.is_integer(column.type):  # which pandas would make floats
-                frame[name] = pd.Int64Dtype().__from_arrow__(column)
+        for place, field in enumerate(table.schema):
+            if field.type == pa.int64() and table[place].null_count:  # int32 marks those that pandas would make floats
+                table = table.set_column(place, field.name, table[place].cast(pa.int32()))
+        frame = table.to_pandas(use_threads=False, types_mapper={pa.int32(): pd.Int64Dtype()}.get)
+        for name, column in restored.items():
+            frame[name] = column
         return frame
 
 
