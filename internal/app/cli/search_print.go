@@ -164,7 +164,10 @@ func placeLine(c search.Community, withField bool, width int) []string {
 func leaderLines(members []search.Member, width int) []string {
 	const apart, together, lead = 3, 8, rowIndent + "> "
 	var names []string
-	for _, m := range list.First(members, together) {
+	for i, m := range list.First(members, together) {
+		if i > 0 && m.Evidence != "" && m.Evidence == members[i-1].Evidence {
+			m.Evidence = "as above"
+		}
 		names = append(names, strings.Repeat(meaningMark, list.OneIf(m.ByMeaning))+cmp.Or(m.Name, m.ID)+evidence(m))
 	}
 	first := list.First(names, apart)
