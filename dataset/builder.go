@@ -37,6 +37,9 @@ type Builder struct {
 	// A list that has every link once each way has no repeats to count.
 	CountRepeats bool
 
+	// WatchEnds is for [Builder.SharesEnds]. Set it before adding links.
+	WatchEnds bool
+
 	// MergeIDs makes one node of ids that differ only in case or Unicode form.
 	// Set it before adding anything.
 	MergeIDs bool
@@ -55,6 +58,7 @@ type Builder struct {
 
 	links   graph.Builder
 	room    room
+	ends    []uint8  // under WatchEnds, whether each node has been a source (1), and a target (2)
 	_       [64]byte // and so for what follows
 	mutual  bool
 	filling *linkQueue // links whose ids are yet to be numbered

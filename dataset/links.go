@@ -38,7 +38,18 @@ func (b *Builder) SetMutual(mutual bool) {
 	}
 }
 
+// SharesEnds reports whether, under WatchEnds, a node has been both a source and a target.
+func (b *Builder) SharesEnds() bool {
+	b.flush()
+	return slices.Contains(b.ends, 1|2)
+}
+
 func (b *Builder) connect(u, v int32, weight float32) {
+	if b.WatchEnds && !b.room.full {
+		b.ends = append(b.ends, make([]uint8, max(int(max(u, v))+1-len(b.ends), 0))...)
+		b.ends[u] |= 1
+		b.ends[v] |= 2
+	}
 	if b.room.links++; b.room.links%checkEvery == 0 {
 		b.checkRoom()
 	}

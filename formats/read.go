@@ -29,17 +29,26 @@ func Read(ctx context.Context, path string, o Options) (*dataset.Dataset, error)
 	if err := o.CheckRoles(); err != nil {
 		return nil, err
 	}
-	found := &reading.Findings{}
-	d, err := readFiles(ctx, files, o, found)
-	if scale := found.BetterScale(); scale != 0 && err == nil {
-		d.Close()
-		if info, err := os.Stat(files.Graph); err != nil || !info.Mode().IsRegular() {
+	// The end of a file can show that its start was misread. Only a file can be read again.
+	info, err := os.Stat(files.Graph)
+	isStream := err != nil || !info.Mode().IsRegular() && !info.IsDir()
+	for apart, scale := isStream, 0.0; ; {
+		found := &reading.Findings{Apart: apart, WeightRange: reading.WeightRange{Scale: scale}}
+		d, err := readFiles(ctx, files, o, found)
+		if errors.Is(err, errSharedID) {
+			apart = true
+			continue
+		}
+		if scale = found.BetterScale(); scale == 0 || err != nil {
+			return d, err
+		}
+		if d.Close(); isStream {
 			return nil, fmt.Errorf("%s: the weights are too small to hold; multiply them by %v, or save them in a file", text.Name(files.Graph), scale)
 		}
-		return readFiles(ctx, files, o, &reading.Findings{WeightRange: reading.WeightRange{Scale: scale}})
 	}
-	return d, err
 }
+
+var errSharedID = errors.New("two kinds of node share an id")
 
 func readFiles(ctx context.Context, files reading.Sources, o Options, found *reading.Findings) (*dataset.Dataset, error) {
 	o.Progress.Report("reading", 0, 0)
@@ -199,6 +208,9 @@ func addNodes(r *reading.Reader, files reading.Sources, held *waiting) error {
 		if err := r.Found.Settle(r); err != nil {
 			return err
 		}
+	}
+	if r.Builder.SharesEnds() {
+		return errSharedID
 	}
 	if files.Vectors != "" {
 		if err := arrays.MatchRows(r, files, held.nodes, held.byRow); err != nil {

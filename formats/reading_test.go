@@ -139,6 +139,7 @@ func TestTwoKindsOfNode(t *testing.T) {
 	runCases(t, []readCase{
 		{name: "by their names", files: edges(ratings), want: apart, note: "--one-mode"},
 		{name: "with a table of one kind", files: files{"edges.csv": ratings, "nodes.csv": "movieId,name\n1,Up\n2,Jaws\n"}, want: apart + " | name/name movie:1=Up movie:2=Jaws", note: "kept apart"},
+		{name: "an id that is shared late", files: edges("user,item\n" + strings.Repeat("1,2\n", 1500) + "2,NULL\n2,3\n"), want: "item:2-user:1:1500 item:3-user:2", note: "kept apart"},
 		{name: "no shared id", files: edges("user,item\nann,1\nbo,1\n"), want: "1-ann 1-bo", note: "*"},
 		{name: "--one-mode", files: edges("user,item\n1,2\n2,3\n"), options: options{OneMode: true}, want: "1-2 2-3", note: "*"},
 		{name: "unknown kinds", files: edges("ship_id,port_id\n1,2\n2,3\n"), want: "1-2 2-3", note: "--two-mode"},

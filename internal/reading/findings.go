@@ -18,6 +18,7 @@ type Findings struct {
 	Timed         bool // whether the links have the column that --time names
 	Weighed       bool // whether any link was given a weight
 	countsRepeats bool
+	Apart         bool                // whether two kinds of node are to be taken to share ids
 	Kinds         []string            // of nodes, if the ids start with them
 	Settle        func(*Reader) error // adds the links that had to wait for the node table
 	WeightRange

@@ -28,7 +28,7 @@ func ReadNPY(r *reading.Reader, files reading.Sources) error {
 			return links.AddAdjacency(r, f.Name, m, links.CountFrom(0))
 		}
 	}
-	p := links.NewPairs(r, f.Name)
+	p := links.NewPairs(r, f.Name, nil, false)
 	r.CountRepeats()
 	defer p.Finish()
 	if err := eachPair(a, func(_, source, target, weight int) error {

@@ -32,7 +32,7 @@ func ReadNPZ(r *reading.Reader, files reading.Sources) error {
 		return a.lacks("sparse matrix, edge_index or adj")
 	}
 	id := links.CountFrom(0)
-	if names := a.strings("node_names", "ids"); len(names) == m.Rows {
+	if names := a.strings("node_names", "ids"); len(names) == m.Rows && m.Cols == m.Rows {
 		id = func(v int) string { return names[v] }
 	} else if names != nil {
 		return fmt.Errorf("%s has %d ids for %d nodes", a.name, len(names), m.Rows)

@@ -35,7 +35,7 @@ func IsMultiline(head string) bool {
 
 // ReadAdjacencyList reads lines of a node and its neighbours.
 func ReadAdjacencyList(r *reading.Reader, s *text.Scanner) error {
-	p := links.NewPairs(r, s.Name)
+	p := links.NewPairs(r, s.Name, nil, false)
 	read := readNeighbours
 	if head, _ := s.Head(1 << 16); IsMultiline(head) {
 		read = readMultiline

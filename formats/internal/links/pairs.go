@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unsafe"
 
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/internal/base/missing"
@@ -14,11 +15,12 @@ import (
 
 // Pairs takes links as two ids each, from a file that does not declare its
 // nodes. Plain links go straight to the builder. It holds those with details,
-// those between two kinds of node, and those with an end such as NA, which may
-// be a node or stand for none.
+// and those with an end such as NA, which may be a node or stand for none.
 type Pairs struct {
 	*Held
-	Kinds []string // of the sources and of the targets, if they differ
+	twoKinds bool
+	prefixes []string // of the ids of sources and of targets, if they need any
+	ids      [2][]byte
 
 	// certainty, if set, says what the form of the current row tells of a marker at one end.
 	Certainty func(end int) Evidence
@@ -45,19 +47,34 @@ type marker struct {
 	quoted bool    // somewhere, which shows that it is missing where it is not
 }
 
-// The first byte of a key has these bits.
+// The first byte of a key is one of these.
 const (
-	secondKind = 1 << iota
-	doubtful
+	certain  = "="
+	doubtful = "?"
 )
 
-// NewPairs is for the file that messages call name.
-func NewPairs(r *reading.Reader, name string) *Pairs {
-	p := &Pairs{Held: NewHeld(r, name), markers: map[string]*marker{}}
-	if r.Found.Meet(reading.TwoEnded); r.TwoMode {
-		p.Kinds = []string{"source", "target"}
+// NewPairs is for the file that messages call name. Kinds, if not nil, are those
+// of the sources and the targets, and shared says that they are known to share an id.
+func NewPairs(r *reading.Reader, name string, kinds []string, shared bool) *Pairs {
+	if r.Found.Meet(reading.TwoEnded); kinds == nil && r.TwoMode {
+		kinds = []string{"source", "target"}
 	}
+	p := &Pairs{Held: NewHeld(r, name), twoKinds: kinds != nil, markers: map[string]*marker{}}
+	if p.twoKinds && (shared || r.Found.Apart) {
+		p.prefixes, r.Found.Kinds = []string{kinds[0] + ":", kinds[1] + ":"}, kinds
+		r.Notef("%s: two kinds of node are kept apart by ids that start with %q and %q; --one-mode makes them one kind.", name, p.prefixes[0], p.prefixes[1])
+	}
+	r.Builder.WatchEnds = p.twoKinds && p.prefixes == nil
 	return p
+}
+
+// id gives the id for a cell at one end of a link. It is valid until the next for that end.
+func (p *Pairs) id(end int, cell string) string {
+	if p.prefixes == nil {
+		return cell
+	}
+	p.ids[end] = append(append(p.ids[end][:0], p.prefixes[end]...), cell...)
+	return unsafe.String(unsafe.SliceData(p.ids[end]), len(p.ids[end]))
 }
 
 // Add adds a link whose weight is still text. It reports whether the link has a
@@ -70,11 +87,11 @@ func (p *Pairs) Add(source, target, weightCell string, w Way) (detailed bool, er
 			return false, err
 		}
 	}
-	if plain && keep && p.Kinds == nil && len(p.Details.columns) == 0 {
+	if plain && keep && len(p.Details.columns) == 0 {
 		if w != Unstated {
 			SetWay(p.Reader, w)
 		}
-		if weight == 0 {
+		if source, target = p.id(0, source), p.id(1, target); weight == 0 {
 			p.Builder.AddLink(source, target)
 		} else {
 			p.Builder.AddWeightedLink(source, target, weight)
@@ -109,29 +126,22 @@ func (p *Pairs) AddWith(source, target string, attributes []reading.Attribute) e
 
 // Declare adds a source that the file lists, whatever it is called.
 func (p *Pairs) Declare(id string) {
-	if p.Kinds == nil {
-		p.Builder.Mention(id)
-	} else {
-		p.Number("\x00" + id)
-	}
+	p.Builder.Mention(p.id(0, id))
 }
 
 // end gives the key of an end of a link, or -1 if it is surely missing.
-func (p *Pairs) end(end int, id, other string) int32 {
-	var tag byte
-	if p.Kinds != nil && end == 1 {
-		tag = secondKind
-	}
-	if p.Missing.Has(id) {
-		switch p.judge(end, id, other) {
+func (p *Pairs) end(end int, cell, other string) int32 {
+	tag := certain
+	if p.Missing.Has(cell) {
+		switch p.judge(end, cell, other) {
 		case IsNone:
 			return -1
 		case InDoubt:
-			tag |= doubtful
+			tag = doubtful
 		}
 	}
-	p.key = append(append(p.key[:0], tag), id...)
-	return p.Number(string(p.key))
+	p.key = append(append(p.key[:0], tag...), p.id(end, cell)...)
+	return p.Number(unsafe.String(unsafe.SliceData(p.key), len(p.key)))
 }
 
 func (p *Pairs) judge(end int, id, other string) Evidence {
@@ -169,24 +179,23 @@ func (p *Pairs) Finish() {
 	if p.halves > 0 {
 		p.Notef("%s: rows with only one end, which add a node and no link: %d.", p.File, p.halves)
 	}
-	prefixes := p.prefixes()
 	keys := p.Keys.Strings()
-	id := func(key string) string { return prefixes[key[0]&secondKind] + key[1:] }
 	p.Keys = dataset.Index{}
 	var nodes []int32
 	if p.Builder.Reserve(keys.Len()) {
 		nodes = slices.Repeat([]int32{-1}, keys.Len())
 		for k, key := range keys.All() {
-			if key[0]&doubtful == 0 {
-				nodes[k] = p.Builder.Mention(id(key))
+			if id, ok := strings.CutPrefix(key, certain); ok {
+				nodes[k] = p.Builder.Mention(id)
 			}
 		}
 	}
 	p.Found.Settle = func(r *reading.Reader) error {
 		for k := range nodes {
-			if key := keys.View(k); key[0]&doubtful != 0 && p.isNode(key[1:], id(key)) {
-				nodes[k] = p.Builder.Mention(id(key))
-				p.markers[key[1:]].cells = 0
+			id, ok := strings.CutPrefix(keys.View(k), doubtful)
+			if cell := id[strings.LastIndexByte(id, ':')+1:]; ok && p.isNode(cell, id) {
+				nodes[k] = p.Builder.Mention(id)
+				p.markers[cell].cells = 0
 			}
 		}
 		for _, cell := range slices.Sorted(maps.Keys(p.markers)) {
@@ -209,32 +218,12 @@ func (p *Pairs) isNode(cell, id string) bool {
 	if m.quoted {
 		return false
 	}
-	if p.Knows(id) || p.Kinds == nil && m.isAtBothEnds() {
+	if p.Knows(id) || !p.twoKinds && m.isAtBothEnds() {
 		return true
 	}
 	// Where NONE is a node the ids are words, and so is a NULL that has one link.
-	return p.Kinds == nil && m.cells == 1 && !strings.ContainsAny(cell, `\/#<([`) &&
+	return !p.twoKinds && m.cells == 1 && !strings.ContainsAny(cell, `\/#<([`) &&
 		slices.ContainsFunc(slices.Collect(maps.Values(p.markers)), (*marker).isAtBothEnds)
 }
 
 func (m *marker) isAtBothEnds() bool { return m.at[0] && m.at[1] }
-
-// prefixes gives what to put before the ids of each kind of node: nothing,
-// unless the kinds share an id.
-func (p *Pairs) prefixes() [2]string {
-	if p.Kinds == nil {
-		return [2]string{}
-	}
-	for _, key := range new(p.Keys.Strings()).All() {
-		if key[0] != 0 {
-			continue
-		}
-		if _, shared := p.Keys.Find(string(rune(secondKind)) + key[1:]); shared {
-			p.Found.Kinds = p.Kinds
-			p.Notef("%s: two kinds of node share ids, and are kept apart as %s:%s and %s:%s; --one-mode makes them one kind.",
-				p.File, p.Kinds[0], key[1:], p.Kinds[1], key[1:])
-			return [2]string{p.Kinds[0] + ":", p.Kinds[1] + ":"}
-		}
-	}
-	return [2]string{}
-}

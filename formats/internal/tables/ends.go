@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/kith/kith/internal/base/english"
+	"github.com/kith/kith/internal/base/missing"
 	"github.com/kith/kith/internal/reading"
 	"github.com/kith/kith/internal/reading/table"
 )
@@ -87,7 +88,7 @@ func sharesValues(t *table.Table, a, b int) bool {
 	for _, row := range t.Sample {
 		seen[row[a]] = true
 	}
-	return slices.ContainsFunc(t.Sample, func(row []string) bool { return row[b] != "" && seen[row[b]] })
+	return slices.ContainsFunc(t.Sample, func(row []string) bool { return !missing.Is(row[b]) && seen[row[b]] })
 }
 
 // isDoubtful reports whether two columns, taken for a link's ends only because

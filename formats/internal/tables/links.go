@@ -87,8 +87,9 @@ func newLinkRows(r *reading.Reader, t *table.Table) (*linkRows, error) {
 	if r.Source == "" && t.Header == nil && isRagged(t) {
 		return nil, fmt.Errorf("%s: rows of up to %d cells, under no header, do not look like links; if each is a node and its neighbours, use --format adjlist, else name the ends with --source 1 --target 2", t.Name, t.Width)
 	}
-	l := &linkRows{Pairs: links.NewPairs(r, t.Name), t: t, ends: [2]int{source, target}, wayAt: wayColumn(t), listEnd: 1}
-	l.Kinds, l.Usual, l.Certainty = kindsOf(r, t, source, target), tableWay(t, source, target), l.weighQuotes
+	pairs := links.NewPairs(r, t.Name, kindsOf(r, t, source, target), sharesValues(t, source, target))
+	l := &linkRows{Pairs: pairs, t: t, ends: [2]int{source, target}, wayAt: wayColumn(t), listEnd: 1}
+	l.Usual, l.Certainty = tableWay(t, source, target), l.weighQuotes
 	if l.lists = findLists(r, t, target, source); l.lists == nil && r.ListSeparator == "" {
 		l.lists, l.listEnd = findLists(r, t, source, target), 0
 	}
