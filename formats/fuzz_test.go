@@ -69,6 +69,9 @@ func checkSound(t *testing.T, d *dataset.Dataset) {
 	if finite("weights", d.Graph.Weights); slices.ContainsFunc(d.Graph.Weights, func(w float32) bool { return w <= 0 }) {
 		t.Fatal("a weight is not positive")
 	}
+	if !d.Graph.Valid() || d.Arcs != nil && (d.Arcs.Nodes() != d.Nodes() || !d.Arcs.Valid()) || !d.LinkDetails.Valid(d.Nodes()) {
+		t.Fatal("the links, their arcs or their details are not whole")
+	}
 	for _, c := range d.Columns {
 		if c.Cells.Len() != d.Nodes() {
 			t.Fatalf("column %q has %d rows for %d nodes", c.Name, c.Cells.Len(), d.Nodes())
@@ -92,6 +95,11 @@ func fuzzGraph(f *testing.F, name string, seeds ...string) {
 
 func FuzzLinks(f *testing.F) {
 	fuzzGraph(f, "g.csv", "Title\nSource;Target;Weight\r\n\"a\"\"\";b;1,5\n", "# c\n1 2 {'weight': 2}\n", ",a,b\na,0,1\nb,1,0\n", "sep=|\n1.0|2.0\n", "0 1 0\n1 0 1\n0 1 0\n")
+}
+
+func FuzzLogs(f *testing.F) {
+	fuzzFile(f, "g.log", nil, formats.Options{Time: "t", Directed: true}, nil, "from,to,cc,t,description\na@x,\"B <b@x>; c@x\",NA,1/2/2020,hi\n",
+		"user,item,Type,t\n1,1,Directed,2020\nNULL,\"NA\",Undirected,\n", "a 1\nb {'t': 1.5e9, 'summary': 'x'}\nb 0\n")
 }
 
 func FuzzNodes(f *testing.F) {

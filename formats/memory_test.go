@@ -65,6 +65,9 @@ func TestALimitChangesNothingThatIsRead(t *testing.T) {
 		"a node table with gaps and repeats": {"edges.csv": ring, "nodes.csv": "id,about,age,class\n" + lines(n, func(int) string {
 			return fmt.Sprintf("%d,%s,%d,c%d\n", node(), strings.Repeat("some words ", node()%20), node()%70, node()%3)
 		})},
+		"citations with text": {"edges.csv": "citing,cited,description\n" + lines(9*n, func(i int) string {
+			return fmt.Sprintf("%d,%s,as shown in %d\n", node(), map[bool]string{true: "NULL", false: fmt.Sprint(node())}[i%50 == 0], node())
+		})},
 		"features by name": {"edges.csv": ring, "features.csv": "node,feature,value\n" + lines(9*n, func(i int) string { return fmt.Sprintf("%d,f%d,1\n", node(), i/500) })},
 		"wide features":    {"edges.csv": ring, "features.csv": "node" + strings.Repeat(",x", 40) + "\n" + lines(n, wide)},
 		"packed vectors":   {"edges.csv": ring, "features.npy.gz": gzipped(floats("(1500, 3)", numbers(3*n, 99)...))},
@@ -87,7 +90,7 @@ func TestALimitChangesNothingThatIsRead(t *testing.T) {
 					t.Fatal(err)
 				}
 				defer d.Close()
-				read[limit] = []any{d.IDs, d.Graph, d.Sparse, d.Labels, d.Train, d.Report}
+				read[limit] = []any{d.IDs, d.Graph, d.Arcs, d.LinkDetails, d.Sparse, d.Labels, d.Train, d.Report}
 				for _, c := range d.Columns {
 					read[limit] = append(read[limit], c.Name, c.Role, c.Cells, fmt.Sprint(c.Numbers))
 				}

@@ -41,7 +41,7 @@ type Options struct {
 	Source, Target string
 	EdgeWeight     string // or None
 	// LinkText names the links' columns to keep for searching, or is None alone.
-	// Nil means those called description, summary, keywords or text.
+	// Nil means those called description, summary or keywords.
 	LinkText []string
 	// Time names a column of the links, of the nodes or of both, with years or dates.
 	Time string

@@ -10,9 +10,9 @@ import (
 	"github.com/kith/kith/internal/reading/table"
 )
 
-// linkTextKeys name the text of links that is kept unasked. The subject or body
-// of a mail is not, since a model may be passed on.
-var linkTextKeys = []string{"description", "summary", "keywords", "text"}
+// linkTextKeys name the text of links that is kept unasked. The subject or text
+// of a message is not, since a model may be passed on.
+var linkTextKeys = []string{"description", "summary", "keywords"}
 
 // mostDetails bounds the columns, each of which has a cell for every link.
 const mostDetails = 32
@@ -146,11 +146,14 @@ func (d *linkDetails) commit(nodes []int32) error {
 	if len(d.sources) == 0 {
 		return nil
 	}
-	lost := func(row int) bool { return min(nodes[d.sources[row]], nodes[d.targets[row]]) < 0 }
-	details := &dataset.LinkDetails{}
-	for row := range d.sources {
-		if !lost(row) {
-			details.Sources, details.Targets = append(details.Sources, nodes[d.sources[row]]), append(details.Targets, nodes[d.targets[row]])
+	if err := d.Afford(8 * int64(cap(d.sources))); err != nil {
+		return err
+	}
+	details, lost := &dataset.LinkDetails{Sources: d.sources[:0], Targets: d.targets[:0]}, make([]bool, len(d.sources))
+	for row := range lost {
+		u, v := nodes[d.sources[row]], nodes[d.targets[row]]
+		if lost[row] = min(u, v) < 0; !lost[row] {
+			details.Sources, details.Targets = append(details.Sources, u), append(details.Targets, v)
 		}
 	}
 	for i := range d.columns {
@@ -160,7 +163,7 @@ func (d *linkDetails) commit(nodes []int32) error {
 		if err == nil && details.Len() < len(d.sources) {
 			kept := scratch.NewStrings(d.Space, 2)
 			for row, cell := range cells.All() {
-				if !lost(row) {
+				if !lost[row] {
 					kept.Append(cell)
 				}
 			}

@@ -43,7 +43,7 @@ func addDataFlags(cmd *cobra.Command) *dataFlags {
 	flags.BoolVar(&o.Directed, "directed", false, "links run from source to target, whatever the file says")
 	flags.BoolVar(&o.Undirected, "undirected", false, "links have no direction, whatever the file says")
 	flags.StringVar(&o.Time, "time", "", "`COLUMN` of the nodes or links that has their years or dates")
-	flags.StringSliceVar(&o.LinkText, "link-text", nil, "`COLUMNS` of the links to keep for searching, or none (default description, summary, keywords, text)")
+	flags.StringSliceVar(&o.LinkText, "link-text", nil, "`COLUMNS` of the links to keep for searching, or none (default description, summary, keywords)")
 	flags.BoolVar(&o.TwoMode, "two-mode", false, "sources and targets are two kinds of node, even where they share an id")
 	flags.BoolVar(&o.OneMode, "one-mode", false, "sources and targets are one kind of node")
 	flags.StringVar(&o.ListSeparator, "list-separator", "", "`TEXT` between several targets in a cell, or none")
