@@ -73,7 +73,8 @@ def test_trends(links, nodes):
 
 def test_a_model_and_its_figures_show_in_a_notebook(model):
     cell = model._repr_html_()
-    assert cell.count("<") == 2 and "chess openings" in html.unescape(cell)
+    assert cell.count("<") == 2 and "<script" in html.unescape(cell)
+    assert repr(model) == "<kith.Model of 3 communities>"
     figure = model.plot("sizes")
     assert figure._repr_png_().startswith(b"\x89PNG")
     figure.save("sizes.svg")

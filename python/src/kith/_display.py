@@ -41,10 +41,11 @@ class Explorer:
     height: int
 
     def _repr_html_(self) -> str:
+        page = self.html.replace("<head>", '<head><base href="about:srcdoc">', 1)  # or its links lead to the notebook
         # The sandbox keeps the page, and the text in it, away from the notebook.
         return (
-            f'<iframe title="kith explorer" sandbox="allow-scripts allow-downloads" allow="fullscreen" '
-            f'style="width:100%;height:{self.height:d}px;border:0" srcdoc="{html.escape(self.html)}"></iframe>'
+            f'<iframe title="kith explorer" sandbox="allow-scripts allow-forms allow-downloads" '
+            f'style="width:100%;height:{self.height:d}px;border:0" srcdoc="{html.escape(page)}"></iframe>'
         )
 
     def save(self, path: StrPath) -> None:

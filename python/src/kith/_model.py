@@ -121,7 +121,7 @@ class Model(contextlib.AbstractContextManager["Model"]):
         self.close()
 
     def __repr__(self) -> str:
-        return f"<kith.Model of {self.summary['nodes']:,} nodes in {self.summary['communities']:,} communities>"
+        return f"<kith.Model of {self.summary['communities']:,} communities>"
 
     def _repr_html_(self) -> str:
         return self.explore(quiet=True)._repr_html_()
