@@ -106,7 +106,7 @@ func seedsOf(data *dataset.Dataset) *cover.Cover {
 }
 
 func (o FitOptions) inputs() features.Options {
-	return features.Options{Plain: o.Paper, Bare: o.named() != "", Profile: o.named() == "" && !o.isDeep() && !o.IgnoreSeeds && o.Remote == nil}
+	return features.Options{Plain: o.Paper, Bare: o.named() != "", Profile: o.named() == "" && !o.IgnoreSeeds}
 }
 
 func (f *fitting) chooseInputs(context.Context) (err error) {

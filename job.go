@@ -81,12 +81,9 @@ func (j *job) encode(ctx context.Context) error {
 		Graph: data.Graph, Features: gnn.Features{Sparse: in.Sparse, Dense: in.Dense}, Seeds: j.teachers,
 		Anchored: j.contents.Seeds == nil, Derived: j.encoder.Given().Dense == 0,
 	}
-	j.task.Views = map[learn.View]gnn.Features{}
-	if in.Structured && j.encoder.Given().Total() > 0 {
-		j.task.Views[learn.Attributes] = gnn.Features{Sparse: in.Sparse, Dense: in.Unstructured}
-	}
-	if in.Profile != nil {
-		j.task.Views[learn.Profile] = gnn.Features{Dense: in.Profile}
+	j.task.Views = map[learn.View]gnn.Features{
+		learn.Own:     {Sparse: in.Sparse, Dense: matrix.Beside(in.Unplaced(), in.OwnProfile)},
+		learn.Profile: {Dense: in.Profile},
 	}
 	if j.fitting && !j.task.Anchored {
 		j.task.Val = data.Val.Rename(j.teachers.Names)

@@ -15,6 +15,8 @@ func (p *plan) residual(c Config, in input, classes int) {
 		p.dense.dropout = false // a number that is dropped reads as another number
 	}
 	x := p.layer(c, in, tensor{width: c.Hidden, normalised: true}, 0)
+	// A row of zeros has no direction, and each layer would multiply its gradient a thousandfold.
+	x.bias.fan = in.width() + c.Hidden
 	beta := float32(1 / math.Sqrt(float64(c.Layers)))
 	for range c.Layers {
 		first := len(p.params)

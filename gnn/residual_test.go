@@ -75,6 +75,7 @@ func TestHintsTeachFromNeighboursLabels(t *testing.T) {
 
 func TestResidualIsAsAccurateWhenDeep(t *testing.T) {
 	p := recipe{nodes: 600, degree: 6, classes: 3, denseCols: 5, seedEvery: 2}.make()
+	clear(p.features.Dense.(*matrix.Dense).Data[:20]) // some nodes have no features
 	p.features.Seeds = p.seeds
 	accuracy := func(layers int) float64 {
 		c := small(Residual, layers)

@@ -26,7 +26,7 @@ func mostMeasures(numbers int, directed bool) int {
 // measure lists what a profile is made of, each with a value for every node: its
 // own measures, their means over its neighbours, and the means of those. Where
 // links have direction, the means over in-links and over out-links follow.
-func measure(ctx context.Context, in *Input, directed bool) (measures [][]float32, err error) {
+func measure(ctx context.Context, in *Input, directed bool) (measures [][]float32, own int, err error) {
 	g, arcs := in.Data.Graph, in.Data.Arcs
 	add := func(of func(v int32) float64) {
 		values := make([]float32, g.Nodes())
@@ -50,7 +50,7 @@ func measure(ctx context.Context, in *Input, directed bool) (measures [][]float3
 	if in.numbers != nil {
 		numbers, err := matrix.Load(in.numbers)
 		if err != nil {
-			return nil, err
+			return nil, 0, err
 		}
 		for col := range numbers.Cols {
 			add(func(v int32) float64 { return float64(numbers.Row(int(v))[col]) })
@@ -66,7 +66,7 @@ func measure(ctx context.Context, in *Input, directed bool) (measures [][]float3
 		add(func(v int32) float64 { return logOf(int(outDegrees[v])) })
 	}
 
-	own := len(measures)
+	own = len(measures)
 	for i := range 2 * own {
 		add(func(v int32) float64 { return meanOver(g.Neighbours(v), measures[i]) })
 	}
@@ -78,7 +78,7 @@ func measure(ctx context.Context, in *Input, directed bool) (measures [][]float3
 		}
 		add(func(v int32) float64 { return sums[v] / float64(max(1, outDegrees[v])) })
 	}
-	return measures, err
+	return measures, own, err
 }
 
 func meanOver(nodes []int32, values []float32) (mean float64) {

@@ -15,17 +15,18 @@ const (
 	profileBins = 8
 	// The bins' edges are the quantiles of about so many nodes.
 	quantileNodes = 4096
-	// A graph whose profile could be larger than this has none.
-	mostProfileFloats = 24 << 20
+	// A larger graph has no profile.
+	mostProfileNodes, mostProfileFloats = 250_000, 64 << 20
 )
 
 // profile sees a node as a decision tree would: by where its measures fall among
 // the other nodes'. Each measure has a column for each bin, which rises from 0 to
 // 1 across it (Gorishniy et al., 2022), so a linear model can give it any curve.
 //
-// It goes to Input.Profile, for networks of its own. Beside the attributes it
-// lets a network tell the seeds apart and learn them by heart: on minesweeper
-// that costs 3 points of AUC.
+// It goes to Input.Profile, for networks of its own. Beside the attributes, its
+// means over neighbours let a deep network tell the seeds apart and learn them by
+// heart, which costs minesweeper 3 points of AUC. A node's own measures do not, and
+// gain 8 points of accuracy on a graph of words and their syntax.
 type profile struct {
 	Directed bool `json:"directed,omitempty"`
 	Measures int  `json:"measures"` // at most, until they have been taken
@@ -40,7 +41,8 @@ func (p *profile) Choose(c *Choice) (bool, error) {
 	}
 	p.Directed = c.Data != nil && c.Data.Arcs != nil
 	p.Measures = mostMeasures(numbers, p.Directed)
-	return c.Profile && (c.Size.Links > 0 || numbers > 0) && c.Size.Nodes*p.Width().Profile <= mostProfileFloats, nil
+	fits := c.Size.Nodes <= min(mostProfileNodes, mostProfileFloats/p.Width().Profile)
+	return c.Profile && fits && (c.Size.Links > 0 || numbers > 0), nil
 }
 
 func (p *profile) Width() Width { return Width{Profile: p.Measures * profileBins} }
@@ -50,7 +52,7 @@ func (p *profile) Plan(before Shape, _ bool, plan *memory.Plan) {
 }
 
 func (p *profile) Add(ctx context.Context, in *Input) error {
-	measures, err := measure(ctx, in, p.Directed)
+	measures, own, err := measure(ctx, in, p.Directed)
 	if err != nil {
 		return err
 	}
@@ -60,7 +62,7 @@ func (p *profile) Add(ctx context.Context, in *Input) error {
 			p.edges = append(p.edges, quantiles(values)...)
 		}
 	}
-	in.Profile = p.rows(measures, in.Data.Nodes())
+	in.Profile, in.OwnProfile = p.rows(measures, in.Data.Nodes()), p.rows(measures[:own], in.Data.Nodes())
 	return nil
 }
 
@@ -108,7 +110,7 @@ func (p *profile) rows(measures [][]float32, nodes int) matrix.Rows {
 			}
 		}
 		for b := first; b < len(rows.bins); b++ {
-			rows.bins[b].weight = float32(1 / math.Sqrt(variance*float64((len(rows.bins)-first)*p.Measures)))
+			rows.bins[b].weight = float32(1 / math.Sqrt(variance*float64((len(rows.bins)-first)*len(measures))))
 		}
 	}
 	if len(rows.bins) == 0 { // all nodes are alike

@@ -18,7 +18,7 @@ func TestMeasuresOfASmallDirectedGraph(t *testing.T) {
 	d := &dataset.Dataset{}
 	d.Graph, d.Arcs, _ = links.BuildDirected(5, 1)
 	in := &Input{Data: d, numbers: &matrix.Dense{Rows: 5, Cols: 1, Data: []float32{1, 2, 4, 8, 16}}}
-	got, err := measure(t.Context(), in, true)
+	got, _, err := measure(t.Context(), in, true)
 	if err != nil || len(got) > mostMeasures(1, true) {
 		t.Fatal(len(got), err)
 	}

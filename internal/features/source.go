@@ -110,13 +110,22 @@ type Input struct {
 	Sparse *matrix.Sparse
 	Dense  matrix.Rows
 
-	// Structured says that Dense ends in the structure, and Unstructured is what comes before that.
-	Structured   bool
-	Unstructured matrix.Rows
-	// Profile, if not nil, is the whole input of some networks.
-	Profile matrix.Rows
+	// Profile is the whole input of some networks, and OwnProfile the part of it that
+	// says nothing of a node's neighbours. Either may be nil.
+	Profile, OwnProfile matrix.Rows
 
-	numbers matrix.Rows // the columns of Dense that each mean something alone
+	structured   bool        // Dense ends in the structure
+	unstructured matrix.Rows // and this comes before it
+	numbers      matrix.Rows // the columns of Dense that each mean something alone
+}
+
+// Unplaced is Dense without the structure, which says only where in the graph a
+// node is, unless that is all there is.
+func (in *Input) Unplaced() matrix.Rows {
+	if in.structured && (in.Sparse != nil || in.unstructured != nil) {
+		return in.unstructured
+	}
+	return in.Dense
 }
 
 func (in *Input) addDense(columns matrix.Rows) {

@@ -45,7 +45,7 @@ func (*structure) Plan(before Shape, _ bool, p *memory.Plan) {
 
 func (*structure) Add(ctx context.Context, in *Input) error {
 	sum, spare := in.Budget.Matrix(in.Data.Nodes(), structureWidth), in.Budget.Matrix(in.Data.Nodes(), structureWidth)
-	in.Structured, in.Unstructured = true, in.Dense
+	in.structured, in.unstructured = true, in.Dense
 	in.addDense(sum)
 	return errors.Join(sumWalks(ctx, in.Data.Graph, &in.Data.IDs, sum, spare, in.Threads), matrix.Close(spare))
 }

@@ -55,7 +55,7 @@ func candidates(size Size, pins Pins) []candidate {
 		c.Layers, c.Steps, c.Dropout, c.LR, c.Decay = 1, 0, 0, 0.05, 3*decay
 	})
 	// With seeds enough, anything about a node's surroundings can be learned.
-	deep := network("residual", gnn.Residual, Attributes, func(c *gnn.Config) { *c = residual(size) })
+	deep := network("residual", gnn.Residual, Own, func(c *gnn.Config) { *c = residual(size) })
 
 	favourite, twins, rivals := near, []candidate(nil), []candidate{sage, alone, profile}
 	switch work := epochWork(smooth.config, size) * float64(smooth.config.Epochs); {
@@ -103,14 +103,11 @@ func residual(size Size) gnn.Config {
 	// on minesweeper 12 layers gain a point of AUC on 6, and tolokers needs 2.
 	const linksRead = 80
 	c.Layers, c.Hidden, c.Epochs = min(10, max(2, linksRead*size.Nodes/max(1, 2*size.Links))), 32, 80
-	if size.Classes > 8 || size.Seeds > 10_000 && size.SparseCols+size.DenseCols > 128 {
+	if size.Classes > 8 || size.Seeds > 10_000 && size.DenseCols > 128 {
 		c.Hidden = 64
 	}
 	if size.SparseCols > 0 { // words are many, and easily learned by heart
 		c.Dropout = 0.5
-	}
-	if size.Remote { // a shard does not know the labels in its halo
-		c.Hints = 0
 	}
 	return c
 }

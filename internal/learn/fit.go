@@ -3,6 +3,8 @@ package learn
 import (
 	"context"
 	"errors"
+	"io"
+	"math"
 	"runtime"
 	"slices"
 	"time"
@@ -54,7 +56,9 @@ func newSession(ctx context.Context, task *Task, options Options) (*session, err
 	s.Memory = max(0, s.Memory-s.plan.trainingBytes(size))
 	s.clock = &checkpointClock{started: time.Now(), saved: time.Now()}
 	if task.Remote != nil {
-		return s, s.distribute(ctx)
+		if err := s.distribute(ctx); err != nil || s.plan.localViews(size) == nil {
+			return s, err
+		}
 	}
 	part, err := s.split(ctx, s.plan.parts)
 	if err != nil {
@@ -65,16 +69,24 @@ func newSession(ctx context.Context, task *Task, options Options) (*session, err
 	return s, s.prepare(ctx, part, s.Options.Options)
 }
 
-// prepare arranges each view that a network reads. Only the first may be so large as to need scratch storage.
+// prepare arranges the views. The first has all the memory that options allow.
 func (s *session) prepare(ctx context.Context, part []int32, options gnn.Options) (err error) {
 	s.data = map[View]*gnn.Data{}
-	s.data[Everything], err = gnn.Prepare(ctx, s.task.Graph, s.task.Features, part, options)
-	for _, network := range s.plan.networks {
-		if features, apart := s.task.Views[network.view]; apart && err == nil && s.data[network.view] == nil {
-			s.data[network.view], err = gnn.Prepare(ctx, s.task.Graph, features, part, gnn.Options{})
+	for _, view := range s.plan.localViews(s.size) {
+		features := s.task.Input(view)
+		if s.data[view], err = gnn.Prepare(ctx, s.task.Graph, features, part, options); err != nil {
+			return err
+		}
+		if file := options.Scratch; file != nil && features.Dense != nil {
+			rows, cols := features.Dense.Shape()
+			used := 4 * int64(rows) * int64(cols)
+			options.Memory, options.Scratch = 0, struct {
+				io.ReaderAt
+				io.WriterAt
+			}{io.NewSectionReader(file, used, math.MaxInt64-used), io.NewOffsetWriter(file, used)}
 		}
 	}
-	return err
+	return nil
 }
 
 func (s *session) free() {

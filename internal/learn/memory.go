@@ -13,7 +13,7 @@ type Size struct {
 	// LinksOnly says that there are no attributes, Anchored that there are no given seeds.
 	LinksOnly, Anchored bool
 	HasVal              bool
-	Remote              bool // the networks take no memory here
+	Remote              bool // see isRemote
 }
 
 // Size describes t.
@@ -44,7 +44,7 @@ func (pins Pins) LeastMemory(size Size) int64 {
 		least = max(least, partitionBytes(size))
 	}
 	for _, network := range p.networks {
-		least = max(least, applyBytes(network.config, size.seenBy(network.view)))
+		least = max(least, applyBytes(network.config, network.view, size))
 	}
 	if p.adapts {
 		least = max(least, waryBytes(size))
@@ -56,7 +56,7 @@ func (pins Pins) LeastMemory(size Size) int64 {
 // run, given scratch storage.
 func (r *Recipe) LeastMemory(size Size) (least int64) {
 	for _, network := range r.Networks {
-		least = max(least, applyBytes(network.Config, size.seenBy(network.View)))
+		least = max(least, applyBytes(network.Config, network.View, size))
 	}
 	if r.Wary {
 		least = max(least, waryBytes(size))
@@ -84,16 +84,21 @@ func waryBytes(size Size) int64 {
 	return int64(size.Nodes*(sumBytes+3*4*min(pointWidth, size.SparseCols+size.DenseCols)) + 8*size.Links)
 }
 
-func applyBytes(c gnn.Config, size Size) int64 {
-	if size.Remote {
+func applyBytes(c gnn.Config, view View, size Size) int64 {
+	if size.isRemote(view) {
 		return (sumBytes + rulesBytes) * int64(size.Nodes)
 	}
-	return sumBytes*int64(size.Nodes) + max(c.InferenceBytes(size.Size), rulesBytes*int64(size.Nodes))
+	return sumBytes*int64(size.Nodes) + max(c.InferenceBytes(size.seenBy(view).Size), rulesBytes*int64(size.Nodes))
 }
 
 func (p *plan) trainingBytes(size Size) int64 {
 	size.Parts = p.parts
-	bytes := (foldBytes + rulesBytes + 4*int64(size.ProfileCols)) * int64(size.Nodes)
+	bytes := (foldBytes + rulesBytes) * int64(size.Nodes)
+	for _, view := range p.localViews(size) { // the order of the nodes, and a copy of the links and words
+		if view != Everything {
+			bytes += 24*int64(size.Nodes) + 8*int64(size.Links+size.seenBy(view).SparseEntries)
+		}
+	}
 	folds := max(1, p.folds)
 	if p.miniature > 0 {
 		small := miniatureSize(size, p.miniature)
@@ -105,9 +110,6 @@ func (p *plan) trainingBytes(size Size) int64 {
 		}
 		bytes, folds = bytes+most, 1
 	}
-	if size.Remote {
-		return bytes
-	}
 	return bytes + p.runsBytes(size, p.sideBySide, folds) - rulesBytes*int64(size.Nodes)
 }
 
@@ -116,6 +118,9 @@ func (p *plan) trainingBytes(size Size) int64 {
 func (p *plan) runsBytes(size Size, atOnce, waiting int) int64 {
 	most, states := rulesBytes*int64(size.Nodes), int64(0)
 	for _, network := range p.networks {
+		if size.isRemote(network.view) {
+			continue
+		}
 		c, size := network.config, size.seenBy(network.view)
 		most = max(most, c.TrainingBytes(size.Size))
 		firstLayer := int64(size.SparseCols+size.DenseCols+size.Classes) * int64(c.Hidden)

@@ -16,14 +16,14 @@ import (
 // they could learn nothing from.
 func (s *session) shrink(ctx context.Context, count int, folds []fold, allWords bool) (*session, []fold, error) {
 	nodes := surroundings(s.task.Graph, s.task.Seeds.Assigned(), count, rand.New(rand.NewPCG(s.Seed, 0x5a11)))
-	task, err := s.task.miniature(nodes)
+	task, err := s.task.miniature(nodes, slices.DeleteFunc(s.plan.localViews(Size{}), func(view View) bool { return view == Everything })...)
 	if err != nil {
 		return nil, nil, err
 	}
 	if words := task.Features.Sparse; words != nil && !allWords {
 		keepSharedColumns(words)
 	}
-	small := &session{Options: s.Options, task: task, plan: s.plan, truth: task.Seeds, clock: s.clock}
+	small := &session{Options: s.Options, task: task, size: task.Size(s.Threads), plan: s.plan, truth: task.Seeds, clock: s.clock}
 	small.plan.sideBySide = sideBySide(s.Threads)
 	renumbered := make([]fold, len(folds))
 	for i, f := range folds {
@@ -38,10 +38,10 @@ func (s *session) shrink(ctx context.Context, count int, folds []fold, allWords 
 
 // miniature is t cut down to some nodes, in ascending order. It is always
 // trained on this machine.
-func (t *Task) miniature(nodes []int32) (m *Task, err error) {
+func (t *Task) miniature(nodes []int32, views ...View) (m *Task, err error) {
 	m = &Task{Graph: t.Graph.Induced(nodes), Views: map[View]gnn.Features{}, Seeds: t.Seeds.Pick(nodes), Derived: t.Derived, Anchored: t.Anchored}
-	for view, features := range t.Views {
-		if m.Views[view], err = pick(features, nodes); err != nil {
+	for _, view := range views {
+		if m.Views[view], err = pick(t.Input(view), nodes); err != nil {
 			return nil, err
 		}
 	}

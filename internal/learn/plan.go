@@ -74,6 +74,11 @@ func newPlan(size Size, pins Pins, memory int64) plan {
 			p.networks[i].config = pins.Override(p.networks[i].config)
 		}
 	}
+	for i, network := range p.networks {
+		if size.isRemote(network.view) { // a shard does not know the labels in its halo
+			p.networks[i].config.Hints = 0
+		}
+	}
 	p.parts = min(p.parts, size.Nodes)
 
 	for memory > 0 && p.trainingBytes(size) > memory {
@@ -89,6 +94,17 @@ func newPlan(size Size, pins Pins, memory int64) plan {
 		}
 	}
 	return p
+}
+
+// localViews lists those of the networks that train on this machine, Everything first.
+func (p *plan) localViews(size Size) (views []View) {
+	for _, network := range p.networks {
+		if !size.isRemote(network.view) {
+			views = append(views, network.view)
+		}
+	}
+	slices.Sort(views)
+	return slices.Compact(views)
 }
 
 // recut sets the parts, and a limit on how many make a batch.

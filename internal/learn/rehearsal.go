@@ -84,7 +84,7 @@ func (p *plan) rehearsal(c gnn.Config) gnn.Config {
 // twice the average links and words.
 func miniatureSize(size Size, nodes int) Size {
 	share := 2 * float64(nodes) / float64(size.Nodes)
-	size.Nodes, size.Parts, size.SparseOnDisk = nodes, 1, false
+	size.Nodes, size.Parts, size.SparseOnDisk, size.Remote = nodes, 1, false, false
 	size.Links, size.SparseEntries = int(share*float64(size.Links)), int(share*float64(size.SparseEntries))
 	return size
 }

@@ -50,7 +50,7 @@ func (s *session) advanceRemotely(ctx context.Context, runs []*run, until func(*
 	var due []*run
 	var lessons []Lesson
 	for _, r := range runs {
-		if len(r.History) < until(r) {
+		if s.size.isRemote(r.view) && len(r.History) < until(r) {
 			due, lessons = append(due, r), append(lessons, Lesson{r.config, r.planned, r.seed, r.fold.held, len(r.History), until(r)})
 		}
 	}
@@ -68,7 +68,7 @@ func (s *session) advanceRemotely(ctx context.Context, runs []*run, until func(*
 }
 
 func (t *Task) infer(ctx context.Context, network Network, out gnn.Output, options gnn.Options) error {
-	if t.Remote != nil {
+	if (Size{Remote: t.Remote != nil}).isRemote(network.View) {
 		return t.Remote.Infer(ctx, network.Network, out)
 	}
 	return network.Infer(ctx, t.Graph, t.Input(network.View), out, options)

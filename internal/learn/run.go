@@ -1,7 +1,6 @@
 package learn
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -54,7 +53,10 @@ func (s *session) advance(ctx context.Context, stage string, runs []*run, share 
 	var done atomic.Int64
 	tick := func(epochs int) { s.Progress.Report(stage, int(done.Add(int64(epochs))), total) }
 	if s.task.Remote != nil {
-		return s.advanceRemotely(ctx, runs, until, tick)
+		if err := s.advanceRemotely(ctx, runs, until, tick); err != nil {
+			return err
+		}
+		runs = slices.DeleteFunc(slices.Clone(runs), func(r *run) bool { return s.size.isRemote(r.view) })
 	}
 
 	side := max(1, min(s.plan.sideBySide, len(runs)))
@@ -69,7 +71,7 @@ func (s *session) advance(ctx context.Context, stage string, runs []*run, share 
 func (s *session) train(ctx context.Context, r *run, until, threads int, tick func(epochs int)) error {
 	options := s.network()
 	options.Seed, options.Threads = r.seed, threads
-	trainer, err := gnn.NewTrainer(cmp.Or(s.data[r.view], s.data[Everything]), r.fold.train, r.config, options)
+	trainer, err := gnn.NewTrainer(s.data[r.view], r.fold.train, r.config, options)
 	if err != nil {
 		return err
 	}

@@ -17,7 +17,7 @@ import (
 type Task struct {
 	Graph    *graph.Graph
 	Features gnn.Features
-	Views    map[View]gnn.Features // those that differ from Features
+	Views    map[View]gnn.Features // all but Everything; one that is left out is Features
 	Seeds    *cover.Cover
 	Val      *cover.Cover // chooses settings and is never trained on; may be nil
 

@@ -9,11 +9,16 @@ type View string
 const (
 	// Everything is the attributes, and all that is derived from them and from the links.
 	Everything View = ""
-	// Attributes leaves out what says only where in the graph a node is.
-	Attributes View = "attributes"
+	// Own is what a node has by itself: its attributes and its own part of the profile.
+	Own View = "own"
 	// Profile is where a node's degree, numbers and the like fall among the other nodes'.
 	Profile View = "profile"
 )
+
+// isRemote reports whether networks with the given view run on other machines.
+// Only those that read everything do: the others are tried only on graphs that
+// one machine can hold, and most need the labels of nodes in other shards.
+func (s Size) isRemote(view View) bool { return s.Remote && view == Everything }
 
 // Input is what a network with the given view reads of t.
 func (t *Task) Input(view View) gnn.Features {
@@ -29,6 +34,9 @@ func (t *Task) Input(view View) gnn.Features {
 func (s Size) seenBy(view View) Size {
 	if view == Profile {
 		s.SparseCols, s.SparseEntries, s.DenseCols = 0, 0, s.ProfileCols
+	}
+	if view == Own {
+		s.DenseCols += s.ProfileCols / 3
 	}
 	return s
 }

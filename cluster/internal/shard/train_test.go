@@ -38,7 +38,7 @@ func lossGap(t *testing.T, model gnn.Model, epochs int) (gap float64) {
 	task, c := islands(t, 5)
 	config := gnn.Default(model)
 	config.Hidden, config.Epochs, config.Dropout, config.NodeDropout, config.Consistency, config.Decay = 16, epochs, 0, 0, 0, 0.01
-	config.Hints = 0
+	config.Hints, config.LR = 0, 0.01
 	data, err := gnn.Prepare(t.Context(), task.Graph, task.Features, nil, gnn.Options{})
 	check(t, err)
 	trainer, err := gnn.NewTrainer(data, task.Seeds, config, gnn.Options{Seed: 4, Threads: 1})
