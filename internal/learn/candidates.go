@@ -39,10 +39,11 @@ func candidates(size Size, pins Pins) []candidate {
 	})
 	// The same with more trust in its own answers.
 	bold := smooth
-	bold.name, bold.prior, bold.config.Consistency, bold.config.Decay = "appnp-bold", 0.2, 2, 1.4*decay
+	bold.name, bold.prior, bold.twin = "appnp-bold", 0.2, true
+	bold.config.Consistency, bold.config.Decay = 2, 1.4*decay
 	// Where seeds are scarce, their labels must travel further.
 	far := smooth
-	far.name, far.prior = "appnp-far", 0.5
+	far.name, far.prior, far.twin = "appnp-far", 0.5, true
 	far.config.Steps, far.config.Teleport, far.config.NodeDropout, far.config.Hidden = 14, 0.1, 0.6, min(hidden, max(16, 4*size.Classes))
 	// Near neighbours only, which costs far less with many communities.
 	near := network("appnp-near", gnn.APPNP, Everything, func(c *gnn.Config) { c.Steps, c.Dropout, c.Epochs = 2, 0.3, 200 })
@@ -57,38 +58,42 @@ func candidates(size Size, pins Pins) []candidate {
 	// With seeds enough, anything about a node's surroundings can be learned.
 	deep := network("residual", gnn.Residual, Own, func(c *gnn.Config) { *c = residual(size) })
 
-	favourite, twins, rivals := near, []candidate(nil), []candidate{sage, alone, profile}
+	favourite, others := near, []candidate{sage, alone, profile}
 	switch work := epochWork(smooth.config, size) * float64(smooth.config.Epochs); {
 	case pins.Deep:
-		favourite, rivals = network("gcnii", gnn.GCNII, Everything, func(c *gnn.Config) { *c = gnn.Default(gnn.GCNII) }), []candidate{deep}
+		favourite, others = network("gcnii", gnn.GCNII, Everything, func(c *gnn.Config) { *c = gnn.Default(gnn.GCNII) }), []candidate{deep}
 		if size.Anchored {
-			rivals = nil
+			others = nil
 		}
 	case size.Anchored:
-		rivals = nil
+		others = nil
 	case size.hasManySeeds():
-		favourite.config.Teleport, favourite.config.LR, favourite.config.Epochs = 0.5, 0.02, deep.config.Epochs
-		rivals = []candidate{deep, profile,
+		// Hints and this teleport take a tenth off its loss on amazon-photo's val.
+		c := &favourite.config
+		c.Hints, c.Teleport, c.Decay, c.LR, c.Epochs = 0.7, 0.3, decay, deep.config.LR, deep.config.Epochs
+		deep.prior = 0.5
+		others = []candidate{deep, profile,
 			network("profile-mlp", gnn.APPNP, Profile, func(c *gnn.Config) { c.Hidden, c.Steps, c.Dropout, c.LR, c.Decay = 32, 0, 0, 0.03, 2*decay }),
 			network("profile-residual", gnn.Residual, Profile, func(c *gnn.Config) { *c = residual(size); c.Layers, c.Hidden = 2, 32 }),
 		}
 	case size.LinksOnly: // the features are propagated already
-		favourite, rivals = alone, []candidate{profile}
+		favourite, others = alone, []candidate{profile}
 		favourite.name = "structure"
 	case work < runWork:
-		favourite, twins = smooth, []candidate{bold}
+		favourite, others = smooth, slices.Insert(others, 0, bold)
 	case work < 8*runWork && size.Nodes > 100*size.Seeds && size.Links > 0:
-		favourite, twins = smooth, []candidate{far}
+		favourite, others = smooth, slices.Insert(others, 0, far)
 	case work < 16*runWork || size.Seeds < 10*size.Classes+500:
 		favourite = smooth
 	}
-	favourite.prior = 1
-	for i := range twins {
-		favourite.prior, twins[i].twin = favourite.prior-twins[i].prior, true
-	}
-	return slices.Concat([]candidate{favourite}, twins, slices.DeleteFunc(rivals, func(c candidate) bool {
+	others = slices.DeleteFunc(others, func(c candidate) bool {
 		return c.view == Profile && size.ProfileCols == 0 || c.config.Model != gnn.APPNP && size.Links == 0
-	}))
+	})
+	favourite.prior = 1
+	for _, other := range others {
+		favourite.prior -= other.prior
+	}
+	return slices.Insert(others, 0, favourite)
 }
 
 // hasManySeeds reports whether a deep network has enough to learn from, and is affordable.
