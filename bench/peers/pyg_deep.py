@@ -57,7 +57,7 @@ def main() -> None:
     warnings.filterwarnings("ignore")  # sparse CSR is in beta
     torch.manual_seed(0)
     graph = read_graph(args.folder)
-    batch = make_batch(graph, args.model)._replace(x=graph.x)
+    batch = make_batch(graph, args.model)
     network = Network(args, graph.x.shape[1], int(graph.y.max()) + 1)
     adam = torch.optim.Adam(network.parameters(), args.lr, weight_decay=args.decay, fused=True)
 

@@ -1,8 +1,8 @@
 """Train a graph network with PyTorch Geometric, tuned for speed, and print its figures as JSON.
 
 The settings default to those of `kith fit --preset paper`. Everything that makes PyG faster is done, even
-where kith does more: batches are drawn and normalised once, features and links are CSR where the layer
-allows it, and Adam is fused. An epoch's time leaves out evaluation.
+where kith does more: batches are drawn and normalised once, sparse features are CSR, links are CSR where the
+layer allows it, and Adam is fused. An epoch's time leaves out evaluation, and the whole time leaves out imports.
 """
 
 import argparse
@@ -20,7 +20,7 @@ from torch import Tensor
 from torch.nn.functional import cross_entropy, dropout
 from torch_geometric.data import Data
 from torch_geometric.loader import ClusterData, ClusterLoader
-from torch_geometric.nn import GATConv, GCNConv, SAGEConv
+from torch_geometric.nn import GATConv, GCNConv, SimpleConv
 from torch_geometric.nn.conv.gcn_conv import gcn_norm
 from torch_geometric.utils import to_torch_csr_tensor, to_undirected
 
@@ -33,7 +33,7 @@ def read_table(folder: Path, stem: str) -> pd.DataFrame | None:
     return pd.read_csv(paths[0], dtype=str, keep_default_na=False) if paths else None
 
 
-def read_graph(folder: Path) -> Data:
+def read_graph(folder: Path, seeds_stem: str = "train") -> Data:
     def need(stem: str) -> pd.DataFrame:
         table = read_table(folder, stem)
         if table is None:
@@ -52,7 +52,7 @@ def read_graph(folder: Path) -> Data:
     ends = np.stack([ids.get_indexer(links.source), ids.get_indexer(links.target)])
     y = np.zeros(len(ids), dtype="int64")
     y[ids.get_indexer(labels.node)] = pd.factorize(labels.label)[0]
-    seeds, tested = ids.isin(need("train").node), read_table(folder, "test")
+    seeds, tested = ids.isin(need(seeds_stem).node), read_table(folder, "test")
     return Data(
         x=torch.from_numpy(x), edge_index=to_undirected(torch.from_numpy(ends)), y=torch.from_numpy(y),
         seeds=torch.from_numpy(seeds), scored=torch.from_numpy(~seeds if tested is None else ids.isin(tested.node)),
@@ -71,11 +71,23 @@ def make_batch(graph: Data, model: str) -> Batch:
     x, links, nodes = graph.x, graph.edge_index, len(graph.y)
     if model == "gcn":
         links = to_torch_csr_tensor(*gcn_norm(links, num_nodes=nodes), size=nodes)
-        if x.count_nonzero() < SPARSE_BELOW * x.numel():
-            x = x.to_sparse_csr()
     elif model == "sage":
         links = to_torch_csr_tensor(links, size=nodes)
+    if x.count_nonzero() < SPARSE_BELOW * x.numel():
+        x = x.to_sparse_csr()
     return Batch(x, links, graph.seeds, graph.y[graph.seeds])
+
+
+class Sage(torch.nn.Module):
+    """SAGEConv, but projecting before it averages, which takes sparse features and spreads narrower rows."""
+
+    def __init__(self, inputs: int, outputs: int) -> None:
+        super().__init__()
+        self.own, self.others = torch.nn.Linear(inputs, outputs), torch.nn.Linear(inputs, outputs, bias=False)
+        self.mean = SimpleConv(aggr="mean")
+
+    def forward(self, x: Tensor, links: Tensor) -> Tensor:
+        return self.own(x) + self.mean(self.others(x), links)
 
 
 class Network(torch.nn.Module):
@@ -85,7 +97,7 @@ class Network(torch.nn.Module):
         def layer(inputs: int, outputs: int, heads: int) -> torch.nn.Module:
             if args.model == "gat":
                 return GATConv(inputs, outputs // heads, heads)
-            return SAGEConv(inputs, outputs) if args.model == "sage" else GCNConv(inputs, outputs, normalize=False)
+            return Sage(inputs, outputs) if args.model == "sage" else GCNConv(inputs, outputs, normalize=False)
 
         widths = [features] + [args.hidden] * (args.layers - 1)
         self.hidden = torch.nn.ModuleList(layer(width, args.hidden, args.heads) for width in widths[:-1])
@@ -113,10 +125,13 @@ def main() -> None:
     counts = {"layers": 2, "hidden": 128, "heads": 1, "epochs": 50, "parts": 10, "batch": 2, "seed": 0}
     for name, default in (counts | {"dropout": 0.5, "lr": 0.01, "decay": 5e-4}).items():
         parser.add_argument(f"--{name}", type=type(default), default=default)
+    parser.add_argument("--seeds", default="train", help="the table of seeds, without its extension")
+    parser.add_argument("--compile", action="store_true", help="use torch.compile; the first epoch pays for it")
     args = parser.parse_args()
     warnings.filterwarnings("ignore")  # sparse CSR is in beta
     torch.manual_seed(args.seed)
-    graph = read_graph(args.folder)
+    opened = time.perf_counter()
+    graph = read_graph(args.folder, args.seeds)
 
     started = time.perf_counter()
     subgraphs = [graph]
@@ -127,18 +142,20 @@ def main() -> None:
 
     network = Network(args, graph.x.shape[1], int(graph.y.max()) + 1)
     adam = torch.optim.Adam(network.parameters(), args.lr, weight_decay=args.decay, fused=True)
+    step = torch.compile(network, dynamic=True) if args.compile else network
     epochs = []
     for _ in range(args.epochs):
         started = time.perf_counter()
         for batch in batches:
             adam.zero_grad()
-            cross_entropy(network(batch)[batch.seeds], batch.labels).backward()
+            cross_entropy(step(batch)[batch.seeds], batch.labels).backward()
             adam.step()
         epochs.append(time.perf_counter() - started)
 
     with torch.no_grad():
         right = network.eval()(make_batch(graph, args.model)).argmax(dim=1) == graph.y
     print(json.dumps({
+        "seconds": time.perf_counter() - opened,
         "partition_seconds": partition_seconds,
         "epoch_seconds": statistics.median(epochs),
         "accuracy": float(right[graph.scored].float().mean()),

@@ -1,4 +1,4 @@
-"""The default fit: accuracy, calibration, and its whole process beside one of tuned PyG."""
+"""The default fit: accuracy, calibration, and its time beside one GCN in tuned PyG."""
 
 import csv
 import statistics
@@ -43,7 +43,7 @@ def row(bench: Bench, name: str) -> Sequence[object]:
     if name not in WITH_PEER:
         return [*cells, "", ""]
     peer = bench.peer("pyg_train", bench.data / name)
-    return [*cells, 100 * peer["accuracy"], peer.seconds]
+    return [*cells, 100 * peer["accuracy"], peer["seconds"]]
 
 
 def redrawn(bench: Bench, name: str, share: float) -> Sequence[object]:
@@ -55,7 +55,8 @@ def redrawn(bench: Bench, name: str, share: float) -> Sequence[object]:
 
 
 def run(bench: Bench) -> None:
-    table("The default fit, mean of 5 seeds; seconds for the whole process; one run of tuned PyG's GCN at 50 epochs",
+    table("The default fit, mean of 5 seeds; kith's whole process, an ensemble weighed on val or on folds, "
+          "beside one run of tuned PyG's GCN at 50 epochs, less its imports",
           ["graph", "accuracy %", "SD", "expected %", "calibration error %", "kith s", "PyG accuracy %", "PyG s"],
           (row(bench, name) for name in WITH_PEER + OTHERS))
     table(f"Expected accuracy from folds, over {len(DRAWS)} random choices of seeds and no val",

@@ -3,32 +3,38 @@
 import os
 import re
 import statistics
+import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from harness import Bench, Run, measure, table
+from harness import ROOT, Bench, Run, measure, table
 
 CITATIONS = ["cora", "citeseer", "pubmed"]
-HEADER = ["graph", "settings", "kith ms", "PyG ms", "speed-up", "speed-up, AVX2 only", "kith MB", "PyG MB", "memory"]
-METHOD = "the paper's settings, median epoch, peak memory of the whole process"
+HEADER = ["graph", "settings", "kith ms", "PyG ms", "speed-up", "kith MB", "PyG MB", "memory"]
+METHOD = "the paper's settings, AVX2 on both sides, median epoch, peak memory of the whole process"
+AVX2 = ["env", "GODEBUG=cpu.avx512f=off", "ATEN_CPU_CAPABILITY=avx2", "MKL_ENABLE_INSTRUCTIONS=AVX2",
+        "ONEDNN_MAX_CPU_ISA=AVX2"]
 
 
 def fit(bench: Bench, folder: Path, *flags: object) -> Run:
     return bench.kith("fit", folder, "--preset", "paper", "-o", bench.work / "epoch.kith", *flags)
 
 
-def compare(bench: Bench, folder: Path, epochs: int, settings: str = "", kith_only: str = "") -> Sequence[object]:
-    """A row under HEADER. Both programs get the flags in settings."""
-    flags = ["--epochs", epochs, *settings.split()]
-    ours = fit(bench, folder, *flags, *kith_only.split())
-    narrow = measure("env", "GODEBUG=cpu.avx512f=off", bench.binary, "fit", folder, "--preset", "paper",
-                     "--json", "--quiet", *flags, *kith_only.split())
-    theirs = bench.peer("pyg_train", folder, *flags)
-    seconds = theirs["epoch_seconds"]
+def compare(bench: Bench, folder: Path, epochs: int, settings: str = "", kith_only: str = "",
+            compiled: bool = False) -> Sequence[object]:
+    """A row under HEADER. Both programs get the flags in settings. With compiled, the peer's better time counts.
+
+    kith computes only what reaches a seed and PyG every node, so on the citation graphs every node is a seed.
+    """
+    flags, seeds = ["--epochs", epochs, *settings.split()], "labels" if folder.name in CITATIONS else "train"
+    ours = measure(*AVX2, bench.binary, "fit", folder, "--preset", "paper", "--seeds", folder / f"{seeds}.csv",
+                   "--json", "--quiet", *flags, *kith_only.split())
+    peer = [*AVX2, sys.executable, ROOT / "bench" / "peers" / "pyg_train.py", folder, "--seeds", seeds, *flags]
+    theirs = [measure(*peer), *([measure(*peer, "--compile")] if compiled else [])]
+    seconds = min(run["epoch_seconds"] for run in theirs)
     return [
-        folder.name, settings, 1000 * ours["epoch_seconds"], 1000 * seconds,
-        seconds / ours["epoch_seconds"], seconds / narrow["epoch_seconds"],
-        ours.peak_mb, theirs.peak_mb, f"{ours.peak_mb / theirs.peak_mb:.0%}",
+        folder.name, settings, 1000 * ours["epoch_seconds"], 1000 * seconds, seconds / ours["epoch_seconds"],
+        ours.peak_mb, theirs[0].peak_mb, f"{ours.peak_mb / theirs[0].peak_mb:.0%}",
     ]
 
 
@@ -58,8 +64,8 @@ def accuracy(bench: Bench, name: str, seeds: int, *flags: object) -> float:
 
 
 def run(bench: Bench) -> None:
-    cases = [(bench.data / name, 50, "") for name in CITATIONS]
-    cases += [(bench.planted(), 7, ""), (bench.planted(), 7, "--dropout 0")]
+    graphs = [(bench.data / name, 50) for name in CITATIONS] + [(bench.planted(), 7)]
+    cases = [(*graph, settings) for graph in graphs for settings in ["", "--dropout 0"]]
     table(f"A GCN epoch beside tuned PyG: {METHOD}", HEADER, (compare(bench, *case) for case in cases))
     table("Kernels on one core, against a loop of nothing but multiply-adds", ["work", "GFLOP/s", "of peak"],
           shares_of_peak(bench))

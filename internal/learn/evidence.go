@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/kith/kith/cover"
+	"github.com/kith/kith/internal/base/kernel"
 	"github.com/kith/kith/internal/base/tally"
 )
 
@@ -34,20 +35,16 @@ func sharesToEvidence(row []tally.Share, classes int) {
 	}
 }
 
-// logitsToEvidence fills row from a network's output for one node.
+// logitsToEvidence fills row from a network's output for one node, which it overwrites.
 func logitsToEvidence(row []tally.Share, logits []float32) {
+	const negligible = 1e-6 // far below the doubt
 	clear(row)
-	top := slices.Max(logits)
-	var total float32
-	for c, logit := range logits {
-		// The rest add less than the doubt does, and exp is most of the cost.
-		if gap := logit - top; gap > -14 {
-			odds := float32(math.Exp(float64(gap)))
-			total += odds
-			tally.Offer(row, tally.Share{Label: int32(c), Amount: odds})
+	kernel.Softmax(kernel.View(logits, 1, len(logits)))
+	for c, share := range logits {
+		if share > max(negligible, row[len(row)-1].Amount) {
+			tally.Offer(row, tally.Share{Label: int32(c), Amount: share})
 		}
 	}
-	scale(row, 1/total)
 	sharesToEvidence(row, len(logits))
 }
 
