@@ -86,7 +86,7 @@ func (s *searcher) relevantNodes(query *expression) (*candidates, error) {
 	if err != nil {
 		return nil, err
 	}
-	chosen := r.all.filter(func(i int) bool { return r.all.values[i] >= threshold }).union(r.matched, larger)
+	chosen := r.chosen().union(r.all.intersection(s.meant.found, smaller), larger)
 	s.result.Matches, s.result.Candidates = len(r.matched.nodes), len(chosen.nodes)
 	s.noteRelated(chosen.nodes)
 
@@ -105,6 +105,11 @@ func (s *searcher) relevantNodes(query *expression) (*candidates, error) {
 	found, err := s.findings(query)
 	pool.findings = findingsAt(found, pool.nodes)
 	return pool, err
+}
+
+// chosen is the matches, and the nodes that are relevant enough without.
+func (r relevance) chosen() scores {
+	return r.all.filter(func(i int) bool { return r.all.values[i] >= threshold }).union(r.matched, larger)
 }
 
 // mostRelevant keeps up to limit of the nodes; of equals, the more central.

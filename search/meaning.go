@@ -126,7 +126,7 @@ func (s *searcher) evaluateByMeaning(e *expression, excluded scores, floor float
 	if s.alternatives = alternatives; err != nil || near == nil {
 		return r, true, err
 	}
-	worded := r.all.filter(func(i int) bool { return r.all.values[i] >= threshold }).union(r.matched, larger)
+	worded := r.chosen()
 	r.all, err = s.regrade(worded, r.matched, near, allowed)
 	s.meant.found, s.meant.worded = s.meant.found.union(r.all, larger), s.meant.worded.union(worded, larger)
 	return r, true, err
