@@ -33,9 +33,9 @@ func (g *Graph) mergeRepeats(count, mirrored bool, threads int) {
 	case g.Weights != nil:
 		g.closeGaps(kept)
 	case !count || mirrored && 2*total == len(g.Targets):
-		g.compactRuns(nil)
+		g.compactRuns(kept, nil)
 	default:
-		g.compactRuns(make([]float32, total))
+		g.compactRuns(kept, slices.Repeat([]float32{1}, total))
 	}
 }
 
@@ -51,12 +51,15 @@ func countRuns(sorted []int32) (runs int32) {
 }
 
 // compactRuns keeps one of each run of equal targets, and the run's length as
-// its weight if there are weights to fill.
-func (g *Graph) compactRuns(weights []float32) {
+// its weight if there are weights, which start as ones.
+func (g *Graph) compactRuns(kept []int32, weights []float32) {
 	var end int64
 	for v := range g.Nodes() {
 		row := g.Neighbours(int32(v))
-		g.Offsets[v] = end
+		if g.Offsets[v] = end; int(kept[v]) == len(row) {
+			end += int64(copy(g.Targets[end:], row))
+			continue
+		}
 		for i := 0; i < len(row); end++ {
 			first, u := i, row[i]
 			for i++; i < len(row) && row[i] == u; {

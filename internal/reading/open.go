@@ -42,28 +42,28 @@ func (r *Reader) Scan(path string) (*text.Scanner, error) {
 	return f.Scan(r.Ctx, encoding)
 }
 
-// randomAccess is a file, or what it unpacks to.
-type randomAccess struct {
+// RandomAccess is a file, or what it unpacks to.
+type RandomAccess struct {
 	io.ReaderAt
 	io.Closer
 	Size int64
 }
 
 // OpenRandom opens a file to be read at any place, and unpacks it if need be.
-func (r *Reader) OpenRandom(path string) (randomAccess, error) {
+func (r *Reader) OpenRandom(path string) (RandomAccess, error) {
 	f, err := text.Open(path)
 	if err != nil {
-		return randomAccess{}, err
+		return RandomAccess{}, err
 	}
 	if info, err := f.OS.Stat(); err == nil && info.Mode().IsRegular() && !f.Packed {
-		return randomAccess{f.OS, f, info.Size()}, nil
+		return RandomAccess{f.OS, f, info.Size()}, nil
 	}
 	defer f.Close()
 	data, err := scratch.ReadAll(r.Space, f)
 	if err != nil {
-		return randomAccess{}, text.Plain(f.Name, err)
+		return RandomAccess{}, text.Plain(f.Name, err)
 	}
-	return randomAccess{scratch.Reader(data), io.NopCloser(nil), int64(len(data))}, nil
+	return RandomAccess{scratch.Reader(data), io.NopCloser(nil), int64(len(data))}, nil
 }
 
 // declaredEncoding gives the encoding that an XML declaration names, if any.
