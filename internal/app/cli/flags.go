@@ -123,8 +123,8 @@ func (a *app) chosenColumns() (ignore, keep []string) {
 	return ignore, keep
 }
 
-// fitHint is the command that fits path as the running command reads it.
-func (a *app) fitHint(path string) string {
+// fitHint is the command that fits path as the running command reads it, with more flags.
+func (a *app) fitHint(path string, more ...string) string {
 	words := []string{"kith", "fit", shellWord(path)}
 	given := a.givenDataFlags()
 	for _, name := range []string{"ignore", "keep"} {
@@ -142,7 +142,7 @@ func (a *app) fitHint(path string) string {
 			words = append(words, "--"+f.Name)
 		}
 	}
-	return strings.Join(append(words, "-o", "model.kith"), " ")
+	return strings.Join(append(append(words, more...), "-o", "model.kith"), " ")
 }
 
 // shellWord quotes a word, if it needs that, for a hint that is to be pasted into a shell.

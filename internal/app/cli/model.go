@@ -110,7 +110,11 @@ func (a *app) openOrFit(ctx context.Context, path string, f *dataFlags, train bo
 		return m, errors.Join(err, m.data.Close())
 	}
 	if train {
-		a.statusf("Fitted %s. To fit once for many searches: %s", english.Count(m.Summary().Communities, "community"), a.fitHint(path))
+		var preset []string
+		if settings.Paper {
+			preset = []string{"--preset", "paper"}
+		}
+		a.statusf("Fitted %s. To fit once for many searches: %s", english.Count(m.Summary().Communities, "community"), a.fitHint(path, preset...))
 	}
 	return m, nil
 }
