@@ -86,7 +86,7 @@ func (s *searcher) relevantNodes(query *expression) (*candidates, error) {
 	if err != nil {
 		return nil, err
 	}
-	chosen := r.chosen().union(r.all.intersection(s.meant.found, smaller), larger)
+	chosen := r.chosen()
 	s.result.Matches, s.result.Candidates = len(r.matched.nodes), len(chosen.nodes)
 	s.noteRelated(chosen.nodes)
 

@@ -28,9 +28,8 @@ const (
 	// nearFavour is the log of how much more a near node says of the topic than a usual one.
 	nearFavour = 2.0
 	// A candidate's relevance is that by words, for at most wordSay, and else its nearness to the power nearPower.
-	wordSay        = 0.6
-	nearPower      = 3.0
-	leastRelevance = 0.05
+	wordSay   = 0.6
+	nearPower = 3.0
 )
 
 // cosines compares x with every row.
@@ -176,7 +175,7 @@ func (s *searcher) regrade(worded, matched scores, near []float32, allowed []boo
 	words, matches := min(1-say, wordSay), matched.at(all.nodes)
 	for i, value := range worded.at(all.nodes) {
 		fit := float32(math.Pow(float64(max(0, min(1, near[all.nodes[i]]))), float64(nearPower)))
-		if all.values[i] = max(leastRelevance, words*value+(1-words)*fit); matches[i] == 0 {
+		if all.values[i] = max(threshold, words*value+(1-words)*fit); matches[i] == 0 {
 			all.values[i] = min(all.values[i], spreadDecay)
 		}
 	}

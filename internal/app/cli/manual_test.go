@@ -16,6 +16,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/kith/kith/internal/base/fixture"
+	"github.com/kith/kith/internal/meaning"
 )
 
 // blocks gives the fenced blocks of one language in a page of the manual.
@@ -102,6 +103,7 @@ func TestEveryCommandInTheManualAndHelpRuns(t *testing.T) {
 	for name, block := range all {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
+			needEncoders(t, block)
 			dir := t.TempDir()
 			if err := os.CopyFS(dir, os.DirFS(files)); err != nil {
 				t.Fatal(err)
@@ -121,6 +123,17 @@ func TestEveryCommandInTheManualAndHelpRuns(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+// needEncoders skips examples that would download an encoder, which only CI does.
+func needEncoders(t *testing.T, block string) {
+	for name, sign := range map[string]string{"english": "--meaning", "multilingual": "multilingual"} {
+		if id, _ := meaning.Named(name); strings.Contains(block, sign) && os.Getenv("CI") != "true" {
+			if _, err := id.Open(); err != nil {
+				t.Skip(err)
+			}
+		}
 	}
 }
 
