@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 
+	"github.com/kith/kith/community"
 	"github.com/kith/kith/internal/base/atomicfile"
 	"github.com/kith/kith/internal/modelfile"
 )
@@ -94,6 +95,10 @@ func assemble(container *modelfile.File) (*Model, error) {
 		return nil, err
 	}
 	m.contents.Data, _ = m.contents.Data.Choose(nil, nil) // format 1 has its ignored columns among the others
+	if c := &m.contents; c.Tree == nil {                  // format 1 has one level
+		c.Tree, c.Summary.Levels = community.FromCover(c.Communities, c.Confidence), 1
+	}
+	m.contents.Tree.Measure()
 	return m, m.start()
 }
 

@@ -1,6 +1,7 @@
 package kith
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,7 +13,6 @@ import (
 	"github.com/kith/kith/internal/features"
 	"github.com/kith/kith/internal/learn"
 	"github.com/kith/kith/internal/memory"
-	"github.com/kith/kith/leiden"
 )
 
 // Remote is a set of machines to train on. Package cluster's Session gives one,
@@ -24,8 +24,12 @@ type FitOptions struct {
 	Settings
 	// IgnoreSeeds has Fit choose the communities even though some members are known.
 	IgnoreSeeds bool
-	// Resolution applies without seeds: the higher it is, the smaller the communities. 0 means 1.
+	// Communities is how many level 1 has, without seeds; 0 is as many as the data supports.
+	Communities int
+	// Resolution steers level 1 without seeds: the higher it is, the smaller the communities. 0 estimates it.
 	Resolution float64
+	// LinksOnly keeps attributes from shaping the communities that Fit finds. They still name them.
+	LinksOnly bool
 	// Meaning has a pretrained encoder read the text, for search and for the
 	// communities. It is downloaded if it is not in the Hugging Face cache.
 	Meaning bool
@@ -45,14 +49,16 @@ type FitOptions struct {
 
 // Fit learns each node's community from data's links and attributes. Its seeds
 // are data.Train or, failing that, data.Labels; with neither it finds
-// communities itself and names them by their keywords. Data.Val only chooses
+// communities itself. It divides them into deeper levels, and names them.
+// Data.Val only chooses
 // settings, and data.Test only scores.
 func Fit(ctx context.Context, data *dataset.Dataset, options FitOptions) (*Model, error) {
 	f, err := newFitting(data, options, options.pins().LeastMemory)
 	if err != nil {
 		return nil, err
 	}
-	return f.run(ctx, f.fetchEncoder, f.countWords, f.chooseInputs, f.reserve, f.readMeaning, f.encode, f.anchor, f.train, f.apply, f.index, f.judge, f.nameRegions, f.summarise)
+	return f.run(ctx, f.fetchEncoder, f.countWords, f.chooseInputs, f.reserve, f.readMeaning, f.encode, f.findTree,
+		f.train, f.apply, f.deepenTree, f.index, f.describeTree, f.judge, f.nameRegions, f.summarise)
 }
 
 // fitting is a job that learns.
@@ -65,7 +71,7 @@ type fitting struct {
 
 // newFitting is given the memory that training takes.
 func newFitting(data *dataset.Dataset, options FitOptions, training func(learn.Size) int64) (*fitting, error) {
-	if err := options.Validate(); err != nil {
+	if err := cmp.Or(options.Validate(), options.tree().Validate()); err != nil {
 		return nil, err
 	}
 	if data.Nodes() == 0 {
@@ -77,6 +83,9 @@ func newFitting(data *dataset.Dataset, options FitOptions, training func(learn.S
 	}
 	if m.teachers = m.contents.Seeds; m.teachers != nil && len(m.teachers.Names) > gnn.MaxClasses {
 		return nil, fmt.Errorf("the seeds name %d communities, and fit takes at most %d; overlap has no such limit", len(m.teachers.Names), gnn.MaxClasses)
+	}
+	if m.teachers != nil && options.Communities > 0 {
+		return nil, errors.New("with seeds, level 1 is their labels; a number of communities applies only without them")
 	}
 	var leftOut []string
 	if options.IgnoreSeeds = m.teachers == nil; !options.IgnoreSeeds {
@@ -117,15 +126,6 @@ func (f *fitting) chooseInputs(context.Context) (err error) {
 	return err
 }
 
-// anchor finds members to stand in for seeds, where there are none.
-func (f *fitting) anchor(ctx context.Context) (err error) {
-	if o := f.options; o.IgnoreSeeds {
-		f.teachers, err = learn.Anchors(ctx, f.task.Graph, leiden.Options{Resolution: o.Resolution, Seed: o.Seed, Threads: o.Threads, Progress: o.Progress})
-		f.task.Seeds = f.teachers
-	}
-	return err
-}
-
 func (f *fitting) train(ctx context.Context) error {
 	o := f.options
 	options := learn.Options{Pins: o.pins(), CheckpointEvery: time.Minute}
@@ -143,9 +143,7 @@ func (f *fitting) train(ctx context.Context) error {
 func (f *fitting) judge(context.Context) error {
 	f.contents.Summary = newSummary(f.options, f.outcome)
 	f.contents.Summary.LeftOut = f.leftOut
-	if f.task.Anchored { // agreeing with Leiden is no measure of being right
-		f.nameCommunities()
-	} else if f.outcome.HeldBack > 0 {
+	if !f.found && f.outcome.HeldBack > 0 { // agreeing with the tree is no measure of being right
 		f.expect(f.outcome)
 	}
 	return nil

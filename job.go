@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/kith/kith/community"
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/gnn"
@@ -27,10 +28,11 @@ type job struct {
 	encoding meaning.Options // what readMeaning may reuse
 
 	// What the steps leave for those after them.
-	keywords *dataset.Keywords
-	budget   *memory.Budget
-	task     *learn.Task
-	regions  [][]int32 // that resemble no seed
+	keywords   *dataset.Keywords
+	budget     *memory.Budget
+	task       *learn.Task
+	attributes community.Attributes // the user's own, as the networks take them
+	regions    [][]int32            // that resemble no seed
 }
 
 type step func(context.Context) error
@@ -77,6 +79,7 @@ func (j *job) encode(ctx context.Context) error {
 	in := &features.Input{Data: data, Keywords: j.keywords, Fitting: j.fitting, Budget: j.budget, Threads: j.Threads, Progress: j.Progress}
 	in.Meaning = j.meaning.vectors()
 	err := j.encoder.Encode(ctx, in)
+	j.attributes = community.Attributes{Sparse: in.Sparse, Dense: in.Given}
 	j.task = &learn.Task{
 		Graph: data.Graph, Features: gnn.Features{Sparse: in.Sparse, Dense: in.Dense}, Seeds: j.teachers,
 		Anchored: j.contents.Seeds == nil, Derived: j.encoder.Given().Dense == 0,

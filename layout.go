@@ -30,6 +30,7 @@ type description struct {
 	Wary     bool                   `json:"wary,omitempty"`
 	Inputs   []features.Stored      `json:"inputs"`
 	Seeded   bool                   `json:"seeded"`
+	Tree     *treeDescription       `json:"tree,omitempty"`
 }
 
 type columnDescription struct {
@@ -64,7 +65,7 @@ func (m *Model) describe() (*description, error) {
 	inputs, err := m.encoder.Describe()
 	d := &description{
 		Summary: *m.contents.Summary, Rules: m.recipe.Rules, Several: m.recipe.Several, Wary: m.recipe.Wary,
-		Inputs: inputs, Seeded: m.contents.Seeds != nil,
+		Inputs: inputs, Seeded: m.contents.Seeds != nil, Tree: m.describeLevels(),
 	}
 	d.Columns, d.Withheld = describeColumns(m.contents.Data.Columns), describeColumns(m.contents.Data.Withheld)
 	if papers := m.contents.Data.Papers; papers != nil {
@@ -107,6 +108,7 @@ func (m *Model) bindAll(b *modelfile.Binder, d *description) {
 	m.bindMeaning(b)
 	modelfile.BindCover(b, "communities", &c.Communities)
 	modelfile.Bind(b, "confidence", &c.Confidence)
+	m.bindTree(b, d.Tree)
 	if d.Several != nil {
 		modelfile.BindCover(b, "memberships", &c.Memberships)
 	}

@@ -27,6 +27,8 @@ type Model struct {
 	meaning  *textMeaning
 	// teachers are what the recipe's rules spread from: the seeds, or the anchors.
 	teachers *cover.Cover
+	// found says that level 1 is community.Find's, and not the recipe's.
+	found bool
 	// embeddings is contents.Embeddings, read so that it does not become resident.
 	embeddings matrix.Rows
 	// phrases, if nil, are found when a community is first described.
@@ -78,12 +80,9 @@ func Index(ctx context.Context, data *dataset.Dataset, threads int) (*Model, err
 // start makes a model searchable once its contents are in place.
 func (m *Model) start() (err error) {
 	c := &m.contents
-	if c.Tree == nil && c.Communities != nil {
-		c.Tree = community.FromCover(c.Communities, c.Confidence)
-	}
 	m.ids = sync.OnceValue(func() *dataset.Index { return dataset.NewIndex(c.Data.IDs) })
 	c.Describer = community.NewDescriber(c.Data, m.phrases)
-	corpus := search.Corpus{Describer: c.Describer, Data: c.Data, Index: c.Index, Embeddings: c.Embeddings, Communities: c.Communities}
+	corpus := search.Corpus{Describer: c.Describer, Data: c.Data, Index: c.Index, Embeddings: c.Embeddings, Tree: c.Tree}
 	if corpus.Meaning = m.meaning.forSearch(); m.recipe != nil {
 		corpus.LastLayer = m.lastLayer
 	}

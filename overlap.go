@@ -3,6 +3,7 @@ package kith
 import (
 	"context"
 
+	"github.com/kith/kith/community"
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/internal/base/machine"
 	"github.com/kith/kith/overlap"
@@ -16,13 +17,27 @@ type (
 	OverlapResult = overlap.Result
 )
 
-// Overlap finds who belongs to several communities, and how much, from the
-// links alone. It grows the communities of data.Train; if that is empty or
-// options.IgnoreSeeds is set, it chooses communities itself. It needs no model.
-// If options.Memory is 0, the limit is that of the container or the machine.
-func Overlap(ctx context.Context, data *dataset.Dataset, options OverlapOptions) (*OverlapResult, error) {
+// Overlap finds who belongs to several communities, and how much. It grows the
+// communities of data.Train along the links. If that is empty or
+// options.IgnoreSeeds is set, it takes a level of the tree that [Fit] finds, from
+// links and attributes. It needs no model. If options.Memory is 0, the limit is
+// that of the container or the machine.
+func Overlap(ctx context.Context, data *dataset.Dataset, options OverlapOptions) (r *OverlapResult, err error) {
 	if options.Memory == 0 {
 		options.Memory = machine.Memory()
 	}
-	return overlap.Find(ctx, data.Graph, data.Train, options)
+	seeded := !options.IgnoreSeeds && len(data.Train.Assigned()) > 0
+	reading := FitOptions{
+		LinksOnly: options.LinksOnly || options.Paper || seeded,
+		Resources: Resources{Threads: options.Threads, Memory: options.Memory, Progress: options.Progress},
+	}
+	err = withAttributes(ctx, data, reading, func(a community.Attributes) (err error) {
+		options.Attributes = a
+		r, err = overlap.Find(ctx, data.Graph, data.Train, options)
+		return err
+	})
+	if err != nil || r.Tree == nil {
+		return r, err
+	}
+	return r, community.NewDescriber(data, nil).Describe(ctx, r.Tree, 1, options.Threads)
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/kith/kith/community"
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/gnn"
 	"github.com/kith/kith/internal/base/scratch"
@@ -11,34 +12,41 @@ import (
 	"github.com/kith/kith/internal/learn"
 	"github.com/kith/kith/internal/memory"
 	"github.com/kith/kith/internal/phrase"
-	"github.com/kith/kith/leiden"
 )
 
 // This file lists the memory that a job takes, step by step. The bytes for each
 // node, link and word were measured on generated graphs.
 
-// plan lists a fit. Without an encoder it guesses the inputs.
+// plan lists a fit.
 func (o FitOptions) plan(s sizes, encoder *features.Encoder, training func(learn.Size) int64) *memory.Plan {
-	if encoder == nil {
-		encoder, _ = features.New(features.Choice{Options: o.inputs(), Size: s.Size, Given: s.likelyWidth()}) // only reading data can fail
-	}
-	p, task := s.planInputs(encoder, true)
+	p, task := o.planTree(s, encoder)
 	if task.Remote, task.Anchored = o.Remote != nil, o.IgnoreSeeds; task.Anchored {
-		p.Step(memory.Bytes(leiden.Options{Threads: o.Threads}.Bytes(s.Nodes, s.Links, s.Weighted)))
 		// Few communities can take more than many: the graph is then evaluated whole.
 		task.Seeds, task.Classes = s.Nodes/2, 2
 		p.Step(memory.Bytes(training(task)))
-		task.Classes = learn.MostAnchored
+		task.Classes = mostTaught
 	}
 	p.Step(memory.Bytes(training(task)))
 	s.planIndex(p)
 	return p
 }
 
+// planTree lists the inputs, and the search for a tree. Without an encoder it guesses the inputs.
+func (o FitOptions) planTree(s sizes, encoder *features.Encoder) (*memory.Plan, learn.Size) {
+	if encoder == nil {
+		encoder, _ = features.New(features.Choice{Options: o.inputs(), Size: s.Size, Given: s.likelyWidth()}) // only reading data can fail
+	}
+	p, task := s.planInputs(encoder, true)
+	p.Keep(memory.Bytes(community.TreeBytes(s.Nodes)))
+	p.Step(memory.Bytes(o.tree().Bytes(community.Size{Nodes: s.Nodes, Links: s.Links, Weighted: s.Weighted, Attributes: !task.LinksOnly, Seeded: !o.IgnoreSeeds})))
+	return p, task
+}
+
 func (m *Model) planPrediction(s sizes) *memory.Plan {
 	p, task := s.planInputs(m.encoder, false)
 	task.Classes = len(m.teachers.Names)
-	p.Keep(memory.Of(m.recipe))
+	p.Keep(memory.Of(m.recipe), memory.Bytes(community.TreeBytes(s.Nodes)))
+	p.Step(memory.Bytes(m.contents.Tree.ExtendBytes(s.Nodes, s.Links)))
 	p.Step(memory.Bytes(m.recipe.LeastMemory(task)))
 	s.planIndex(p)
 	return p

@@ -15,7 +15,8 @@ import (
 // their names, searches data's own nodes and words, and does not depend on m
 // staying open. The columns that m ignores are left out of it.
 //
-// In a grown graph, m's seeds keep their labels. So do the nodes of data.Train
+// New nodes are placed at every level. In a grown graph, m's seeds keep their labels
+// or, if it had none, all its nodes keep their communities. So do the nodes of data.Train
 // whose labels are communities of m.
 func (m *Model) Predict(ctx context.Context, data *dataset.Dataset, resources Resources) (*Model, error) {
 	var next *Model
@@ -31,7 +32,8 @@ func (m *Model) Predict(ctx context.Context, data *dataset.Dataset, resources Re
 			return err
 		}
 		next.contents.Data, withheld = data, withheldTerms(c.Data, data)
-		next.teachers = m.teachersIn(data)
+		places := placesIn(data, c.Data)
+		next.teachers, next.found, next.contents.Tree = m.teachersIn(data, places), m.found, c.Tree.Carry(places, data.Nodes())
 		if c.Seeds != nil {
 			next.contents.Seeds = next.teachers
 		}
@@ -40,7 +42,7 @@ func (m *Model) Predict(ctx context.Context, data *dataset.Dataset, resources Re
 	if mapped.Release(); err != nil { // m's pages are not needed again
 		return nil, err
 	}
-	if next.encoder.Given().Total() == 0 && len(next.teachers.Communities) == 0 {
+	if (next.encoder.Given().Total() == 0 || next.found && next.contents.Tree.Guide == nil) && len(next.teachers.Communities) == 0 {
 		return nil, errors.New("the model learned from links alone, and this graph has not grown from its own; fit it instead")
 	}
 	j := &job{Model: next, Resources: resources, plan: next.planPrediction}
@@ -49,11 +51,11 @@ func (m *Model) Predict(ctx context.Context, data *dataset.Dataset, resources Re
 		return nil, err
 	}
 	forget := func(ctx context.Context) error { return j.forget(ctx, withheld, j.keywords, j.Threads) }
-	return j.run(ctx, j.countWords, j.reserve, recall, j.encode, j.apply, j.index, forget, j.nameRegions, j.summarise)
+	return j.run(ctx, j.countWords, j.reserve, recall, j.encode, j.apply, j.extendTree, j.index, j.describeTree, forget, j.nameRegions, j.summarise)
 }
 
 // teachersIn carries m's seeds or anchors over to data.
-func (m *Model) teachersIn(data *dataset.Dataset) *cover.Cover {
+func (m *Model) teachersIn(data *dataset.Dataset, places []int32) *cover.Cover {
 	var given *cover.Cover
 	if m.contents.Seeds != nil {
 		given = data.Train.Rename(m.teachers.Names)
@@ -67,7 +69,7 @@ func (m *Model) teachersIn(data *dataset.Dataset) *cover.Cover {
 	for _, v := range given.Assigned() {
 		add(v, given.Of(v))
 	}
-	for old, v := range placesIn(data, m.contents.Data) {
+	for old, v := range places {
 		if v >= 0 && !given.Has(v) {
 			add(v, m.teachers.Of(int32(old)))
 		}

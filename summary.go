@@ -37,9 +37,12 @@ type Summary struct {
 	EncodeSeconds    float64 `json:"-"`
 	Encoded          int     `json:"-"` // distinct texts that the encoder read in that time
 
-	Communities int `json:"communities"`
-	Seeds       int `json:"seeds"`      // known members that were learned from
-	Unassigned  int `json:"unassigned"` // nodes that nothing is known about
+	Communities int `json:"communities"` // at level 1
+	Levels      int `json:"levels"`
+	// Chance says that level 1 is no more than a random graph would show.
+	Chance     bool `json:"chance,omitempty"`
+	Seeds      int  `json:"seeds"`      // known members that were learned from
+	Unassigned int  `json:"unassigned"` // nodes that nothing is known about
 	// Score is nil unless the dataset has labels that were not learned from.
 	*Score
 }
@@ -96,6 +99,7 @@ func (j *job) summarise(context.Context) error {
 	c, s := &j.contents, j.contents.Summary
 	j.meaning.describe(s)
 	s.Communities, s.Seeds = len(c.Communities.Names), len(c.Seeds.Assigned())
+	s.Levels, s.Chance = c.Tree.Levels(), c.Tree.Chance
 	s.Unassigned = c.Data.Nodes() - len(c.Communities.Communities)
 
 	truth := c.Data.Test

@@ -7,6 +7,7 @@ import (
 
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/dataset"
+	"github.com/kith/kith/internal/base/list"
 	"github.com/kith/kith/internal/base/mapped"
 	"github.com/kith/kith/matrix"
 )
@@ -31,7 +32,9 @@ func (m *Model) validate() error {
 		{"vectors", data.Dense == nil || hasRows(data.Dense, nodes)},
 		{"labels", data.Labels == nil || validCover(data.Labels, nodes)},
 		{"communities", validCover(c.Communities, nodes) && len(c.Confidence) == nodes},
-		{"seeds", validCover(m.teachers, nodes) && slices.Equal(m.teachers.Names, c.Communities.Names)},
+		{"seeds", validCover(m.teachers, nodes) && slices.Equal(m.teachers.Names, list.First(c.Communities.Names, len(m.teachers.Names))) &&
+			(m.found || len(m.teachers.Names) == len(c.Communities.Names))},
+		{"levels", m.validTree()},
 		{"memberships", c.Memberships == nil || validCover(c.Memberships, nodes) && len(c.Memberships.Names) == len(c.Communities.Names)},
 		{"vectors of text", m.meaning == nil || m.meaning.table.Valid(data)},
 		{"embeddings", hasRows(c.Embeddings, nodes)},
@@ -40,7 +43,7 @@ func (m *Model) validate() error {
 			return fmt.Errorf("its %s do not fit its %d nodes", part.name, nodes)
 		}
 	}
-	return errors.Join(m.encoder.Validate(), m.recipe.Validate(len(c.Communities.Names)), c.Index.Validate(nodes))
+	return errors.Join(m.encoder.Validate(), m.recipe.Validate(len(m.teachers.Names)), c.Index.Validate(nodes))
 }
 
 func validColumn(c *dataset.Column, nodes int) bool {

@@ -22,7 +22,8 @@ const (
 
 // deepen divides t's communities, level by level, until none has real parts.
 func (s *finder) deepen(ctx context.Context, t *Tree) error {
-	for first := 0; t.Levels() < cmp.Or(s.Levels, mostLevels) && !t.Chance; {
+	first := slices.IndexFunc(t.Communities, func(c Community) bool { return c.Level == t.Levels() })
+	for t.Levels() < cmp.Or(s.Levels, mostLevels) && !t.Chance {
 		s.Progress.Report("dividing communities", t.Levels()-1, 0)
 		families := t.membersFrom(first)
 		divisions, err := s.divideEach(ctx, families, t.Levels())
@@ -92,9 +93,6 @@ func (s *finder) divideOne(ctx context.Context, d *divider, nodes, place []int32
 	if err != nil || !v.isReal(false) || 2*v.strays() > len(nodes) {
 		return nil, err
 	}
-	for u, label := range v.labels {
-		v.labels[u] = max(label, 0) // parts hold all the nodes, so one that nothing places is in the largest, with no confidence
-	}
 	v.ties = nil
 	return v, nil
 }
@@ -113,7 +111,8 @@ func (t *Tree) addLevel(first int, families [][]int32, divisions []*division) {
 			continue
 		}
 		for j, u := range families[i] {
-			t.Deepest[u] = int32(len(t.Communities)) + v.labels[j]
+			// Parts hold all the nodes, so one that nothing places is in the largest, with no confidence.
+			t.Deepest[u] = int32(len(t.Communities)) + max(v.labels[j], 0)
 			confidence[u] *= v.confidence[j]
 		}
 		for range v.count {

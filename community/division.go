@@ -22,8 +22,9 @@ type divider struct {
 	seed       uint64
 	threads    int
 
-	coarse bool            // whether the resolution was estimated for fields
-	cloud  *likeness.Cloud // nil unless attributes settle the borders
+	coarse  bool            // whether the resolution was estimated for fields
+	natural float64         // the resolution that explains the links best, if a count needs it
+	cloud   *likeness.Cloud // nil unless attributes settle the borders
 }
 
 // division is the parts of a graph, numbered by falling size.
@@ -41,10 +42,14 @@ type division struct {
 // divide finds the parts of g. The points may be nil, and shape the parts only if told to.
 func (d *divider) divide(ctx context.Context, g *graph.Graph, points *matrix.Dense, shape bool) (*division, error) {
 	ties, err := d.tie(ctx, g, points, shape)
-	if err == nil {
-		err = d.chooseResolution(ctx, ties)
-	}
 	if err != nil {
+		return nil, err
+	}
+	return d.divideTies(ctx, g, ties, points, shape)
+}
+
+func (d *divider) divideTies(ctx context.Context, g, ties *graph.Graph, points *matrix.Dense, shape bool) (*division, error) {
+	if err := d.chooseResolution(ctx, ties); err != nil {
 		return nil, err
 	}
 	runs, err := d.resample(ctx, ties)
@@ -128,11 +133,12 @@ func (d *divider) agree(ctx context.Context, v *division, runs ensemble) (err er
 	return nil
 }
 
+// Parts that foretell links must be fairly stable. A tree or a few small teams
+// have too few links to foretell any, and must be stable, which random graphs are not.
+const stable, fairlyStable = 0.8, 0.5
+
 // isReal reports whether the parts are more than chance.
 func (v *division) isReal(top bool) bool {
-	// A tree or a few small teams have too few links to foretell any, but come
-	// back. Random graphs of mean degree 2.5 or more stay under 0.6.
-	const stable, fairlyStable = 0.8, 0.5
 	if v.count < 2 {
 		return false
 	}

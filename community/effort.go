@@ -31,26 +31,44 @@ func effortFor(nodes, links int, attributes bool) effort {
 	return e
 }
 
-// isLarge reports whether a graph is one on which attributes shape level 1 alone,
-// and on which threads share each run of Leiden instead of making one each.
-func isLarge(nodes int) bool { return effortFor(nodes, 0, true).neighbours == 0 }
+// isLarge reports whether a graph is one on which attributes shape level 1 alone.
+func isLarge(nodes int) bool { return effortFor(max(nodes, 1), 0, true).neighbours == 0 }
 
-// Bytes is the most memory that finding a tree takes, beside the graph and the attributes.
-func (o Options) Bytes(nodes, links int, weighted, attributes bool) int64 {
-	attributes = attributes && !o.LinksOnly
-	e := effortFor(max(nodes, 1), links, attributes)
-	links = min(links, int(e.linksPerNode*float64(nodes))) + e.neighbours*nodes
-	perLink := int64(8)
-	if weighted = weighted || attributes; weighted {
+// Size is what the memory for a tree follows from.
+type Size struct {
+	Nodes, Links         int
+	Weighted, Attributes bool
+	Seeded               bool // whether only [Tree.Deepen] is called
+}
+
+// TreeBytes is about the memory that a tree of so many nodes holds.
+func TreeBytes(nodes int) int64 { return 40 * int64(nodes) }
+
+// Bytes is about the most memory that finding a tree takes, beside the graph, the attributes and the tree.
+func (o Options) Bytes(s Size) int64 {
+	attributes := s.Attributes && !o.LinksOnly && !(s.Seeded && isLarge(s.Nodes))
+	e, nodes := effortFor(max(s.Nodes, 1), s.Links, attributes), int64(s.Nodes)
+	links := min(s.Links, int(e.linksPerNode*float64(s.Nodes))) + e.neighbours*s.Nodes
+	weighted, perLink := s.Weighted || attributes, int64(8)
+	if weighted {
 		perLink = 16
 	}
-	// The tree and the runs' labels, the graph that is resampled, and for each run that is under way its sample and Leiden.
-	held := int64(nodes)*int64(64+4*e.runs) + perLink*int64(links)
-	run := 16*int64(links) + leiden.Options{Threads: 1}.Bytes(nodes, links, true)*2/3
-	if attributes {
-		const learning = 96 << 20
-		points := 4 * likeness.Width * int64(nodes)
-		return held + points + max(min(learning, 16*points), 2*points+8*int64(links), run*int64(together(links, o.Threads)))
+	// The runs' labels and the graph that is resampled; for each run that is under way, its links and Leiden.
+	held := nodes*int64(32+8*e.runs) + perLink*int64(links)
+	runs := (perLink*int64(links) + leiden.Options{Threads: 1}.Bytes(s.Nodes, links, weighted)/2) * int64(together(links, o.Threads))
+	if !attributes {
+		return held + runs
 	}
-	return held + run*int64(together(links, o.Threads))
+	const learning = 96 << 20
+	points := 4 * likeness.Width * nodes
+	return max(min(learning, 24*points), held+2*points+max(points, runs))
+}
+
+// ExtendBytes is about the most memory that [Tree.Extend] takes on a graph of this size.
+func (t *Tree) ExtendBytes(nodes, links int) int64 {
+	bytes := 48*int64(nodes) + 8*int64(links)
+	if t.Guide != nil {
+		bytes += 2 * 4 * likeness.Width * int64(nodes)
+	}
+	return bytes
 }

@@ -7,7 +7,6 @@ import (
 	"math"
 
 	"github.com/kith/kith/community/internal/likeness"
-	"github.com/kith/kith/cover"
 	"github.com/kith/kith/graph"
 	"github.com/kith/kith/matrix"
 	"github.com/kith/kith/progress"
@@ -136,29 +135,4 @@ func (s *finder) shapes(ctx context.Context, a likeness.Agreement) (bool, error)
 	}
 	modularity, _ := d.foresight(g, runs) // twice what sharing a community adds to the AUC
 	return a.AUC-0.5 > modularity/4, nil
-}
-
-// findTop gives a tree of one level.
-func (s *finder) findTop(ctx context.Context) (*Tree, error) {
-	d := &divider{effort: s.effort, top: true, count: s.Communities, resolution: s.Resolution, seed: s.Seed, threads: s.Threads}
-	v, err := d.divide(ctx, s.g, s.points, s.shape)
-	if err != nil {
-		return nil, err
-	}
-	if v.count < s.Communities {
-		return nil, fmt.Errorf("the graph divides into no more than %d communities", v.count)
-	}
-	chance := !v.isReal(true) && s.Communities != 1
-	if chance && s.Communities == 0 && s.Resolution == 0 {
-		v = d.ofComponents(s.g, s.points)
-		if chance = v.count < 2; chance {
-			clear(v.confidence)
-		}
-	}
-	t := &Tree{Deepest: v.labels, Confidence: [][]float32{v.confidence}, Chance: chance, Shaped: s.shape}
-	for range v.count {
-		t.Communities = append(t.Communities, Community{Parent: cover.None})
-	}
-	t.Measure()
-	return t, nil
 }

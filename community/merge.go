@@ -14,7 +14,7 @@ import (
 // merger joins parts, two at a time.
 type merger struct {
 	sizes, volumes []float64 // a size of 0 is a part that has joined another
-	volume         float64
+	volume, price  float64
 	links          []map[int32]float64
 	centres        *matrix.Dense // may be nil
 	into           []int32
@@ -22,11 +22,12 @@ type merger struct {
 
 // mergeDown joins the parts below the given number until the count that is
 // wanted is left, and numbers those from 0. It takes the pair whose joining loses
-// least, of their points' spread or else of modularity.
-func (d *divider) mergeDown(g *graph.Graph, labels []int32, parts int) {
+// least, of their points' spread or else of modularity at the resolution price.
+func (d *divider) mergeDown(g *graph.Graph, labels []int32, parts int, price float64) {
 	// Among more parts than this, only the smallest looks for a partner, which keeps the time quadratic in them.
 	const everyPair = 64
 	m := newMerger(g, labels, parts)
+	m.price = price
 	if d.cloud != nil {
 		m.centres = likeness.Centres(d.cloud.Points, labels, parts)
 	}
@@ -85,7 +86,7 @@ func newMerger(g *graph.Graph, labels []int32, parts int) *merger {
 
 func (m *merger) loss(a, b int32) float64 {
 	if m.centres == nil {
-		return m.volumes[a]*m.volumes[b]/max(m.volume, math.SmallestNonzeroFloat64) - m.links[a][b]
+		return m.price*m.volumes[a]*m.volumes[b]/max(m.volume, math.SmallestNonzeroFloat64) - m.links[a][b]
 	}
 	x, y := m.centres.Row(int(a)), m.centres.Row(int(b))
 	return m.sizes[a] * m.sizes[b] / (m.sizes[a] + m.sizes[b]) * float64(kernel.Dot(x, x)+kernel.Dot(y, y)-2*kernel.Dot(x, y)) // Ward, 1963

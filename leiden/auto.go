@@ -94,6 +94,10 @@ func Densities(g *graph.Graph, labels []int32) (within, between float64) {
 	return p.within, p.between
 }
 
+// Merit says how well the given communities explain the links, for their number.
+// FindAuto keeps those with the most.
+func Merit(g *graph.Graph, labels []int32) float64 { return fitPlanted(g, labels).merit(g.Links()) }
+
 // planted is a model with one density of links inside communities and another
 // between them, each relative to chance.
 type planted struct {

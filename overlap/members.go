@@ -2,6 +2,7 @@ package overlap
 
 import (
 	"math"
+	"slices"
 
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/internal/base/list"
@@ -19,7 +20,7 @@ func (m *model) members() *cover.Cover {
 		}
 	}
 	tallies := tally.ForWorkers(m.Threads, len(m.size))
-	return m.collect(m.seeds.Names, m.Threads, func(worker int, v int32, members []share) []share {
+	return m.linkedOnly(m.collect(m.seeds.Names, m.Threads, func(worker int, v int32, members []share) []share {
 		t := &tallies[worker]
 		t.Warm(m.state, m.Neighbours(v))
 		if own := m.seeds.Of(v); len(own) >= m.MaxCommunities {
@@ -33,6 +34,24 @@ func (m *model) members() *cover.Cover {
 		}
 		if len(members) > 1 {
 			m.lean(v, members, t)
+		}
+		return members
+	}))
+}
+
+// linkedOnly takes from a node each further community that none of its neighbours
+// is in. The model gives it those that its neighbours only lean towards.
+func (m *model) linkedOnly(c *cover.Cover) *cover.Cover {
+	return m.collect(c.Names, m.Threads, func(_ int, v int32, members []share) []share {
+		for at := c.Offsets[v]; at < c.Offsets[v+1]; at++ {
+			label := c.Communities[at]
+			isIn := func(u int32) bool { return slices.Contains(c.Of(u), label) }
+			if slices.Contains(m.seeds.Of(v), label) || slices.ContainsFunc(m.Neighbours(v), isIn) {
+				members = append(members, share{Label: label, Amount: c.Strength(at)})
+			}
+		}
+		if len(members) == 0 && c.Has(v) {
+			members = append(members, share{Label: c.Of(v)[0], Amount: 1})
 		}
 		return members
 	})

@@ -3,6 +3,7 @@ package overlap
 import (
 	"errors"
 
+	"github.com/kith/kith/community"
 	"github.com/kith/kith/graph"
 	"github.com/kith/kith/internal/base/english"
 	"github.com/kith/kith/leiden"
@@ -17,8 +18,9 @@ func (o Options) Bytes(nodes, links int, weighted bool) int64 {
 	n, m := int64(nodes), int64(links)
 	// Leiden runs with seeds too, to look for missing communities.
 	partition := leiden.Options{Threads: s.Threads}.Bytes(nodes, links, weighted)
-	refinement := (20*int64(max(s.MaxCommunities, exhaustive)) + 120) * n
-	return withHeld(n, m, weighted, max(partition, refinement))
+	tree := community.TreeBytes(nodes) + s.tree().Bytes(community.Size{Nodes: nodes, Links: links, Weighted: weighted})
+	refinement := community.TreeBytes(nodes) + (20*int64(max(s.MaxCommunities, exhaustive))+120)*n
+	return withHeld(n, m, weighted, max(partition, tree, refinement))
 }
 
 // withHeld adds to what a stage needs the graph, the nodes' ids and labels, the

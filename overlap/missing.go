@@ -5,11 +5,11 @@ import (
 	"context"
 	"slices"
 
+	"github.com/kith/kith/community"
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/graph"
 	"github.com/kith/kith/internal/base/list"
 	"github.com/kith/kith/internal/base/tally"
-	"github.com/kith/kith/leiden"
 )
 
 // Region is a cohesive set of nodes that holds no seed.
@@ -29,8 +29,7 @@ type Region struct {
 func missingRegions(ctx context.Context, g *graph.Graph, seeds, found *cover.Cover, s settings) ([]Region, error) {
 	s.Progress.Report("looking for missing communities", 0, 0)
 	joined := found.Labels()
-	resolution, _ := leiden.Resolution(g, joined)
-	labels, count, err := leiden.Find(ctx, g, leiden.Options{Resolution: resolution, Quick: true, Seed: s.Seed, Threads: s.Threads})
+	labels, count, err := community.PartitionLike(ctx, g, joined, community.DivideOptions{Seed: s.Seed, Threads: s.Threads})
 	if err != nil {
 		return nil, err
 	}

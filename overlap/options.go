@@ -2,9 +2,10 @@ package overlap
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
-	"math"
 
+	"github.com/kith/kith/community"
 	"github.com/kith/kith/internal/base/parallel"
 	"github.com/kith/kith/progress"
 )
@@ -27,9 +28,21 @@ type Options struct {
 	// seed keeps all its own. 0 means 4, or no limit without refinement.
 	MaxCommunities int
 
+	// Level is the level of the tree to take, without seeds. 0 is the one that
+	// explains the links best or, with Communities or Resolution, level 1.
+	Level int
+
+	// Communities is how many level 1 has, without seeds; 0 leaves that open.
+	Communities int
+
 	// Resolution is for runs without seeds: higher gives smaller communities.
 	// 0 estimates it from the graph.
 	Resolution float64
+
+	// Attributes shape the tree where they help, unless LinksOnly is set. Package
+	// kith fills them from its dataset.
+	Attributes community.Attributes
+	LinksOnly  bool
 
 	// IgnoreSeeds runs as if there were no seeds.
 	IgnoreSeeds bool
@@ -56,10 +69,21 @@ func (o Options) Validate() error {
 		return fmt.Errorf("alpha must be between 0 and 1, not %v", o.Alpha)
 	case o.MaxCommunities < 0 || o.MaxCommunities > MaxCap:
 		return fmt.Errorf("the most communities for a node must be from 1 to %d, not %d", MaxCap, o.MaxCommunities)
-	case !(o.Resolution >= 0) || math.IsInf(o.Resolution, 0):
-		return fmt.Errorf("resolution must be a positive number, not %v", o.Resolution)
+	case o.Paper && o.Level+o.Communities != 0:
+		return errors.New("the paper's method has no tree, and so takes no level or number of communities")
 	}
-	return nil
+	return o.tree().Validate()
+}
+
+func (o Options) tree() community.Options {
+	levels := o.Level
+	if o.Communities != 0 || o.Resolution != 0 {
+		levels = cmp.Or(levels, 1)
+	}
+	return community.Options{
+		Communities: o.Communities, Resolution: o.Resolution, LinksOnly: o.LinksOnly, Levels: levels,
+		Seed: o.Seed, Threads: o.Threads, Progress: o.Progress,
+	}
 }
 
 // settings is Options with the defaults filled in.

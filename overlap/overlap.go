@@ -8,7 +8,7 @@
 // node to node, along links whose ends share neighbours, which takes a fraction
 // of the memory. It then refines the memberships under a model in which a node
 // divides its links between its communities. Without seeds, refinement starts
-// from the Leiden algorithm's communities.
+// from a level of [community.Find]'s tree.
 package overlap
 
 import (
@@ -17,6 +17,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/kith/kith/community"
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/graph"
 	"github.com/kith/kith/internal/base/list"
@@ -26,9 +27,13 @@ import (
 type Result struct {
 	// Cover has each node's communities, with strengths that sum to 1. A node
 	// that no seed reaches, or that has no links and is no seed, has none.
-	// Communities have the seeds' names or, without seeds, are numbered from 0
-	// by falling size.
+	// Communities have the seeds' names or, without seeds, their ids in Tree. A
+	// component that is too small for the tree takes the next free number. With
+	// the paper's method they are numbered from 0 by falling size.
 	Cover *cover.Cover
+
+	// Tree holds the communities that were chosen without seeds, or is nil.
+	Tree *community.Tree
 
 	// Seeds are the known members that were used, or nil.
 	Seeds *cover.Cover
@@ -56,7 +61,8 @@ type Summary struct {
 	Steps     int  // of label propagation, which refinement without seeds does not need
 	Converged bool // false if propagation stopped at its limit of steps
 
-	Resolution    float64 // that Leiden used; 0 with seeds
+	Level         int     // of the tree; 0 without one
+	Resolution    float64 // at which Leiden finds such communities; 0 with seeds
 	SketchedHubs  int     // nodes whose links' similarities the paper's method estimated
 	LabelsPerLink int     // how many each link kept, where the paper's method could not keep all
 	Cap           int     // most communities for a node; 0 if there was no limit
@@ -86,10 +92,13 @@ func Find(ctx context.Context, g *graph.Graph, seeds *cover.Cover, options Optio
 	}
 	net := newNetwork(g)
 	r := &Result{graph: net.Graph}
-	if s.IgnoreSeeds || seeds == nil || len(seeds.Communities) == 0 {
-		err = r.findUnseeded(ctx, net, s)
-	} else {
+	switch {
+	case !s.IgnoreSeeds && len(seeds.Assigned()) > 0:
 		err = r.findSeeded(ctx, net, seeds, s)
+	case s.Paper || g.Links() == 0:
+		err = r.findFlat(ctx, net, s)
+	default:
+		err = r.findInTree(ctx, g, net, s)
 	}
 	if err = cmp.Or(err, ctx.Err()); err != nil {
 		return nil, err
@@ -103,8 +112,8 @@ func Find(ctx context.Context, g *graph.Graph, seeds *cover.Cover, options Optio
 }
 
 func (r *Result) findSeeded(ctx context.Context, net network, seeds *cover.Cover, s settings) error {
-	if s.Resolution != 0 {
-		return errors.New("a resolution applies only without seeds")
+	if s.Resolution != 0 || s.Level != 0 || s.Communities != 0 {
+		return errors.New("a resolution, a level or a number of communities applies only without seeds")
 	}
 	r.Seeds = seeds
 	if err := r.grow(ctx, net, seeds, s); err != nil {

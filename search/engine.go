@@ -23,7 +23,6 @@ import (
 	"time"
 
 	"github.com/kith/kith/community"
-	"github.com/kith/kith/cover"
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/internal/base/english"
 	"github.com/kith/kith/matrix"
@@ -37,11 +36,10 @@ type Corpus struct {
 	Describer *community.Describer
 
 	// From a fitted model. Each may be nil.
-	Embeddings  *matrix.Dense                                // the hidden layer, for Density
-	Tree        *community.Tree                              // to list, to place results in, and for community:NAME
-	Communities *cover.Cover                                 // stands for a Tree of one level
-	LastLayer   func(context.Context) (*matrix.Dense, error) // for Options.Paper
-	Meaning     *Meaning                                     // to find text in other words
+	Embeddings *matrix.Dense                                // the hidden layer, for Density
+	Tree       *community.Tree                              // to list, to place results in, and for community:NAME
+	LastLayer  func(context.Context) (*matrix.Dense, error) // for Options.Paper
+	Meaning    *Meaning                                     // to find text in other words
 }
 
 // Engine searches a corpus. It is safe for concurrent use.
@@ -133,9 +131,6 @@ type searcher struct {
 
 func (e *Engine) newSearcher(ctx context.Context, query string, options Options) *searcher {
 	corpus := e.corpus
-	if corpus.Tree == nil && corpus.Communities != nil {
-		corpus.Tree = community.FromCover(corpus.Communities, nil)
-	}
 	return &searcher{
 		Engine: e, Corpus: corpus, ctx: ctx, options: options, query: query,
 		scratch: e.scratch.Get().(*scratch), result: &Result{}, leafHits: map[*expression]hits{},

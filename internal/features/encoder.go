@@ -74,6 +74,9 @@ func (e *Encoder) Encode(ctx context.Context, in *Input) error {
 		if err := s.Add(ctx, in); err != nil {
 			return err
 		}
+		if s.given {
+			in.Given = in.Dense
+		}
 	}
 	return nil
 }

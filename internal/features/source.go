@@ -110,6 +110,8 @@ type Input struct {
 	Sparse *matrix.Sparse
 	Dense  matrix.Rows
 
+	// Given is the first columns of Dense, which are the user's own attributes.
+	Given matrix.Rows
 	// Profile is the whole input of some networks, and OwnProfile the part of it that
 	// says nothing of a node's neighbours. Either may be nil.
 	Profile, OwnProfile matrix.Rows

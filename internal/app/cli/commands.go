@@ -7,6 +7,7 @@ var commands = []func(*app) *cobra.Command{
 	demoCommand,
 	infoCommand,
 	fitCommand,
+	communitiesCommand,
 	exportCommand,
 	trendsCommand,
 	thesaurusCommand,

@@ -1,10 +1,10 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"path/filepath"
 	"time"
 
@@ -22,13 +22,16 @@ func fitCommand(a *app) *cobra.Command {
 		Long: `Learn communities from links, attributes and any known members.
 
 Known members (seeds) come from --seeds, else a folder's train file, else its
-labels. Without any, kith finds communities itself and names them by keywords.
+labels. Without any, kith finds communities itself, from the links and from the
+attributes that agree with them. Either way it divides them into deeper levels,
+as far as those come back when the links are resampled, and names them.
 
 By default kith tries several networks and link rules, weighs them on seeds that
 it holds back, and says what accuracy to expect. --model or --preset trains one
 network and nothing else. A long fit saves its state every minute: after Ctrl-C
 or a crash, the same command goes on from there.`,
 		Example: `  kith fit links.csv --nodes people.csv --seeds known.csv -o model.kith
+  kith fit links.csv --nodes people.csv --communities 12 -o model.kith
   kith fit data/ --preset paper --layers 3 -o model.kith
   kith fit papers.csv --meaning -o model.kith
   kith fit big/ --memory 2GiB -o model.kith`,
@@ -41,6 +44,7 @@ or a crash, the same command goes on from there.`,
 // run on the cluster that it gives.
 func (a *app) makeFit(cmd *cobra.Command, connect Connect) {
 	f := addTrainingFlags(cmd)
+	addTreeFlags(cmd, &f.options.Communities, &f.options.Resolution, &f.options.LinksOnly)
 	addSettingFlags(cmd.Flags(), &f.options.Settings)
 	out := addOutputFlag(cmd, "the model", modelExtension)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -48,7 +52,7 @@ func (a *app) makeFit(cmd *cobra.Command, connect Connect) {
 		if out.path == "" && !a.json {
 			return usagef("name the model to write, as in -o model.kith")
 		}
-		if err := f.check(); err != nil {
+		if err := cmp.Or(f.check(), a.checkTreeFlags(f.options.Communities, f.options.Resolution)); err != nil {
 			return err
 		}
 		if err := out.check(f.data.inputs(args[0])...); err != nil {
@@ -72,6 +76,11 @@ func (a *app) makeFit(cmd *cobra.Command, connect Connect) {
 			return err
 		}
 		defer data.Close()
+		if !options.IgnoreSeeds && len(data.Train.Assigned())+len(data.Labels.Assigned()) > 0 {
+			if err := a.unused(onlyWithoutSeeds, "communities", "resolution"); err != nil {
+				return err
+			}
+		}
 		if cluster != nil {
 			options.Remote = cluster.Remote
 		} else if out.isFile() {
@@ -91,7 +100,7 @@ func (a *app) makeFit(cmd *cobra.Command, connect Connect) {
 			kith.RemoveCheckpoints(options.Checkpoints)
 			saved = true
 		}
-		return a.reportFit(model.Summary(), out.path, seconds, cluster)
+		return model.View(func(c *kith.Contents) error { return a.reportFit(c, out.path, seconds, cluster) })
 	}
 }
 
@@ -108,7 +117,6 @@ func addTrainingFlags(cmd *cobra.Command) *trainingFlags {
 	flags.SortFlags = false
 	f.data = addDataFlags(cmd).several(cmd).withSeeds(cmd)
 	flags.Float64SliceVar(&f.split, "split", nil, "deal the labels at random into `TRAIN,VAL,TEST` shares, such as 0.6,0.2,0.2")
-	flags.Float64Var(&f.options.Resolution, "resolution", 1, "without seeds, a higher `NUMBER` gives smaller communities")
 	addMeaningFlags(cmd, false)
 	flags.Var(&f.memory, "memory", memoryUsage)
 	addPresetFlag(cmd, &f.options.Paper, "InfACom-GCN's pipeline, a 2-layer GCN on 10 parts for 50 epochs")
@@ -126,8 +134,6 @@ func (f *trainingFlags) check() error {
 		return usagef("--split chooses the seeds, so it cannot go with --seeds")
 	case f.split != nil && !(f.split[0] > 0 && min(f.split[1], f.split[2]) >= 0 && f.split[0]+f.split[1]+f.split[2] <= 1+1e-9):
 		return usagef("--split's shares must add up to at most 1, with the first above 0")
-	case !(o.Resolution > 0) || math.IsInf(o.Resolution, 0):
-		return usagef("--resolution must be above 0")
 	}
 	if err := o.Validate(); err != nil {
 		return usageError{err}

@@ -14,14 +14,17 @@ import (
 	"github.com/kith/kith/internal/base/english"
 )
 
-func (a *app) reportFit(s *kith.Summary, path string, took time.Duration, cluster *Cluster) error {
+func (a *app) reportFit(c *kith.Contents, path string, took time.Duration, cluster *Cluster) error {
+	s := c.Summary
 	var stats any
 	division := english.Count(s.Parts, "part")
 	if cluster != nil {
 		stats, division = cluster.Describe()
 	}
 	if a.noteEncoding(s); a.json {
-		a.noteDoubts(s)
+		if a.noteDoubts(s); s.Chance {
+			a.notef(noStructure)
+		}
 		return a.printJSON(struct {
 			*kith.Summary
 			encodingReport
@@ -30,13 +33,17 @@ func (a *app) reportFit(s *kith.Summary, path string, took time.Duration, cluste
 			Cluster          any     `json:"cluster,omitempty"`
 		}{s, reportEncoding(s), s.PartitionSeconds, s.EpochSeconds, stats})
 	}
-	from := "with no seeds"
+	from := "with no seeds, from links alone,"
 	if s.Seeds > 0 {
 		from = "from " + english.Count(s.Seeds, "seed")
+	} else if c.Tree.Shaped {
+		from = "with no seeds, from links and attributes,"
 	}
-	a.printf("Fitted %s %s in %.1f s (%s).", english.Count(s.Communities, "community"), from, took.Seconds(), division)
+	a.printf("Fitted %s %s in %.1f s (%s).%s", english.Count(s.Communities, "community"), from, took.Seconds(), division, describeLevels(c.Tree))
 	if s.Seeds > 0 {
 		a.printSources(s.Sources)
+	} else {
+		a.printTop(c)
 	}
 	if s.ExpectedAccuracy != nil {
 		low, high := wilson(*s.ExpectedAccuracy, float64(s.HeldBack))
@@ -81,7 +88,7 @@ func (a *app) printOutcome(s *kith.Summary) {
 	switch {
 	case s.Unassigned == 0:
 	case s.Seeds == 0:
-		a.printf("Unassigned: %s, with no path to these communities; 'kith overlap' also finds the small ones.", english.Count(s.Unassigned, "node"))
+		a.printf("Unassigned: %s, alone or in tiny components, with no attributes that place them; 'kith overlap' also lists those components.", english.Count(s.Unassigned, "node"))
 	default:
 		a.printf("Unassigned: %s, with no attributes and no path to a seed.", english.Count(s.Unassigned, "node"))
 	}

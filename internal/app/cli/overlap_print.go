@@ -33,10 +33,18 @@ func joinMentions(named []mention, total int) string {
 
 func (a *app) printOverlap(s *overlapSummary) {
 	origin := "from " + english.Count(s.Seeds, "seed")
-	if s.Seeds == 0 {
+	if s.Level > 0 {
+		origin = fmt.Sprintf("without seeds, at level %d,", s.Level)
+	} else if s.Seeds == 0 {
 		origin = fmt.Sprintf("without seeds, at resolution %.3g,", s.Resolution)
 	}
 	a.printf("Found %s %s in %.2f s. In more than one: %d of %s.", english.Count(s.Communities, "community"), origin, s.Seconds, s.Overlapping, english.Count(s.Nodes, "node"))
+	if s.Chance {
+		a.printf(noStructure)
+	}
+	if s.Levels > 1 {
+		a.printf("That level explains the links best. There are %d, from the broadest at 1; --level takes another.", s.Levels)
+	}
 	a.printOverlapCaveats(s)
 	for _, node := range s.Shown {
 		a.printShownNode(node)
@@ -82,7 +90,7 @@ func (a *app) printLargest(s *overlapSummary) {
 	}
 	var rows []table.Row
 	for _, c := range s.Largest {
-		rows = append(rows, table.Row{c.Community, c.Size, c.Shared, joinMentions(c.Central, c.Size)})
+		rows = append(rows, table.Row{strings.TrimSpace(c.Community + " " + c.Name), c.Size, c.Shared, joinMentions(c.Central, c.Size)})
 	}
 	a.printf("")
 	a.printTable(table.Row{"community", "members", "shared", "best linked"}, rows)
@@ -119,7 +127,7 @@ func (a *app) printBridges(bridges []overlapNode) {
 
 // sideName sets a numbered community apart from the count before it.
 func sideName(community string) string {
-	if strings.Trim(community, "0123456789") == "" {
+	if strings.Trim(community, "0123456789.") == "" {
 		return "#" + community
 	}
 	return community

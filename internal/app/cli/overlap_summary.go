@@ -20,6 +20,9 @@ type overlapSummary struct {
 	Isolated      int     `json:"isolated"`
 	Steps         int     `json:"steps"`
 	Converged     bool    `json:"converged"`
+	Level         int     `json:"level,omitempty"`
+	Levels        int     `json:"levels,omitempty"`
+	Chance        bool    `json:"chance,omitempty"`
 	Resolution    float64 `json:"resolution,omitempty"`
 	SketchedHubs  int     `json:"sketched_hubs"`
 	LabelsPerLink int     `json:"labels_per_link,omitempty"`
@@ -42,6 +45,7 @@ type mention struct {
 
 type overlapCommunity struct {
 	Community string    `json:"community"`
+	Name      string    `json:"name,omitempty"`
 	Size      int       `json:"size"`
 	Shared    int       `json:"shared"`
 	Central   []mention `json:"central"`
@@ -75,12 +79,13 @@ func summariseOverlap(d *dataset.Dataset, r *overlap.Result, top int, shown []in
 	s := &overlapSummary{
 		Communities: run.Communities, Overlapping: run.Overlapping, Seconds: took.Seconds(),
 		Nodes: d.Nodes(), Seeds: len(r.Seeds.Assigned()), Unassigned: run.Unassigned, Isolated: run.Isolated,
-		Steps: run.Steps, Converged: run.Converged, Resolution: run.Resolution,
+		Steps: run.Steps, Converged: run.Converged, Resolution: run.Resolution, Level: run.Level, Chance: r.Tree != nil && r.Tree.Chance,
 		SketchedHubs: run.SketchedHubs, LabelsPerLink: run.LabelsPerLink, Cap: run.Cap, AtCap: run.AtCap,
 		Largest: []overlapCommunity{}, Bridges: []overlapNode{}, Missing: []overlapRegion{}, top: top,
 	}
+	names := namesByID(r.Tree)
 	for _, c := range r.Largest(top) {
-		s.Largest = append(s.Largest, overlapCommunity{c.Name, len(c.Members), c.Shared, mentions(d, c.Members, examples)})
+		s.Largest = append(s.Largest, overlapCommunity{c.Name, names[c.Name], len(c.Members), c.Shared, mentions(d, c.Members, examples)})
 	}
 	for _, v := range r.TopBridges(top) {
 		s.Bridges = append(s.Bridges, describeSides(d, r, v, 0))

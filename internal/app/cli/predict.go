@@ -21,6 +21,7 @@ func predictCommand(a *app) *cobra.Command {
 		Short: "Place the nodes of a grown or new graph, without training",
 		Long: `Apply a model to DATA: the whole of a graph that has grown, or a new graph with
 the same kinds of attributes. Communities keep their names, and seeds their labels.
+New nodes are placed at every level.
 
 The result is the table that export writes or, with -o NAME.kith, a new model in
 which the new nodes and words can be searched.`,
@@ -28,6 +29,7 @@ which the new nodes and words can be searched.`,
   kith predict model.kith links.csv --nodes people.csv -o grown.kith`,
 		Args: cobra.ExactArgs(2),
 	}
+	level := addLevelFlag(cmd)
 	var memory byteSize
 	cmd.Flags().Var(&memory, "memory", memoryUsage)
 	addMeaningFlags(cmd, true)
@@ -52,6 +54,9 @@ which the new nodes and words can be searched.`,
 		}
 		var data *dataset.Dataset
 		err = model.View(func(c *kith.Contents) error {
+			if err := checkLevel(*level, c.Tree); err != nil {
+				return err
+			}
 			flags.options.Like = c.Data
 			if data, err = a.load(ctx, args[1], flags.within(resources, model.EstimateMemory)); err == nil {
 				a.noteUnusedSeeds(data.Train, c.Seeds)
@@ -69,18 +74,19 @@ which the new nodes and words can be searched.`,
 		defer grown.Close()
 		a.noteEncoding(grown.Summary())
 		return grown.View(func(c *kith.Contents) error {
+			set := c.Tree.Level(*level)
 			if a.noteUnseeded(c.Summary.Unseeded); isModel(out.path) {
 				err = grown.Save(ctx, out.path)
 			} else {
-				err = a.writeCommunities(ctx, out, c)
+				err = a.writeCommunities(ctx, out, c, set)
 			}
 			switch {
 			case err != nil:
 				return err
 			case a.json:
-				return a.printCounts(c)
+				return a.printCounts(c, set)
 			case out.isFile():
-				a.printf("Placed %s in %s.", english.Count(len(c.Communities.Communities), "node"), english.Count(c.Summary.Communities, "community"))
+				a.printf("Placed %s in %s.", english.Count(len(c.Communities.Communities), "node"), english.Count(len(set.Communities), "community"))
 				a.printOutcome(c.Summary)
 			}
 			return nil

@@ -1,16 +1,18 @@
-// Package anchor picks the nodes that stand in for seeds where a user has none.
-package anchor
+package community
 
 import (
+	"slices"
+
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/graph"
 	"github.com/kith/kith/internal/base/list"
 )
 
-// Cores takes a community, or cover.None, for each node, and keeps it for the
-// half of each community whose links stay inside it most. A node without links
-// is never kept.
-func Cores(g *graph.Graph, labels []int32) []int32 {
+// Cores stands in for seeds where a user has none: of each of the first most
+// communities of a partition, the half whose links stay inside it most. A node
+// without links is never kept.
+func Cores(g *graph.Graph, partition *cover.Cover, most int) *cover.Cover {
+	labels := partition.Labels()
 	inside := make([]float64, len(labels))
 	cores := make([]int32, len(labels))
 	for v := range int32(len(labels)) {
@@ -19,7 +21,7 @@ func Cores(g *graph.Graph, labels []int32) []int32 {
 			inside[v] = insideShare(g, labels, v)
 		}
 	}
-	for c, members := range cover.FromLabels(labels, nil).Members() {
+	for c, members := range list.First(partition.Members(), most) {
 		list.SortDown(members, func(v int32) float64 { return inside[v] })
 		for _, v := range members[:(len(members)+1)/2] {
 			if g.Degree(v) > 0 {
@@ -27,7 +29,7 @@ func Cores(g *graph.Graph, labels []int32) []int32 {
 			}
 		}
 	}
-	return cores
+	return cover.FromLabels(cores, slices.Clone(list.First(partition.Names, most)))
 }
 
 // insideShare counts one link more as leaving, so that leaves do not lead.

@@ -1,12 +1,12 @@
-package anchor_test
+package community_test
 
 import (
 	"slices"
 	"testing"
 
+	"github.com/kith/kith/community"
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/graph"
-	"github.com/kith/kith/internal/anchor"
 )
 
 func TestCoresLeaveOutLeavesBordersAndLoneNodes(t *testing.T) {
@@ -17,7 +17,7 @@ func TestCoresLeaveOutLeavesBordersAndLoneNodes(t *testing.T) {
 	}
 	g, _ := b.Build(7, 1)
 	const none = cover.None
-	if got := anchor.Cores(g, []int32{0, 0, 0, 0, 1, 1, 2}); !slices.Equal(got, []int32{none, 0, 0, none, none, 1, none}) {
+	if got := community.Cores(g, cover.FromLabels([]int32{0, 0, 0, 0, 1, 1, 2}, nil), 3).Labels(); !slices.Equal(got, []int32{none, 0, 0, none, none, 1, none}) {
 		t.Errorf("got %v", got)
 	}
 }
