@@ -42,6 +42,9 @@ func newCheckpointFolder(dir string, task *learn.Task) *checkpointFolder {
 		if task.Features.Dense != nil {
 			modelfile.BindMatrix(&b, "dense", &task.Features.Dense)
 		}
+		if profile := task.Views[learn.Profile].Dense; profile != nil {
+			modelfile.BindMatrix(&b, "profile", &profile)
+		}
 		hash := sha256.New()
 		err := modelfile.Write(hash, kernel.Path(), b.Tensors())
 		return hash.Sum(nil), err

@@ -57,6 +57,8 @@ def main() -> None:
     warnings.filterwarnings("ignore")  # sparse CSR is in beta
     torch.manual_seed(0)
     graph = read_graph(args.folder)
+    if graph.x.min() >= 0 and torch.allclose(graph.x.sum(dim=1).max(), torch.ones(())):
+        graph.x /= graph.x.amax(dim=1, keepdim=True).clamp(min=1e-9)  # words are 0 or 1, as these networks were tuned
     batch = make_batch(graph, args.model)
     network = Network(args, graph.x.shape[1], int(graph.y.max()) + 1)
     adam = torch.optim.Adam(network.parameters(), args.lr, weight_decay=args.decay, fused=True)

@@ -96,9 +96,12 @@ func candidates(size Size, pins Pins) []candidate {
 	return slices.Insert(others, 0, favourite)
 }
 
+// hasUnknowns reports whether enough nodes are left to place for accuracy to be worth much time.
+func (s Size) hasUnknowns() bool { return !s.Anchored && s.Nodes-s.Seeds >= s.Nodes/20 }
+
 // hasManySeeds reports whether a deep network has enough to learn from, and is affordable.
 func (s Size) hasManySeeds() bool {
-	return !s.Anchored && s.Seeds >= max(200, 40*s.Classes, s.Nodes/10) && leastDeepEpochs*epochWork(residual(s), s) < mostWork/2
+	return s.hasUnknowns() && s.Seeds >= max(200, 40*s.Classes, s.Nodes/10) && leastDeepEpochs*epochWork(residual(s), s) < mostWork/2
 }
 
 // residual is the deep network for a task.

@@ -136,7 +136,7 @@ func (c *contest) goingOn(training []*Entrant, finished bool) (next []*Entrant) 
 func (c *contest) lengthen(e *Entrant) bool {
 	epochs := 2 * e.runs[0].config.Epochs
 	work := float64(epochs) * epochWork(*e.Config, c.size.seenBy(e.View))
-	if c.FixedEpochs || e.gain < c.notable(e) || work > mostWork || epochs > mostGrowth*e.runs[0].planned {
+	if c.FixedEpochs || !c.size.hasUnknowns() || e.gain < c.notable(e) || work > mostWork || epochs > mostGrowth*e.runs[0].planned {
 		return false
 	}
 	for _, r := range e.runs {
