@@ -285,3 +285,17 @@ func TestRealCitations(t *testing.T) {
 		t.Errorf("the %d links are not the %d of edges.csv", got.Graph.Links(), want.Graph.Links())
 	}
 }
+
+func FuzzExports(f *testing.F) {
+	for i, name := range slices.Sorted(maps.Keys(twoPapers)) {
+		f.Add(twoPapers[name], uint8(i))
+	}
+	f.Add(medline, uint8(4))
+	f.Fuzz(func(t *testing.T, content string, network uint8) {
+		networks := formats.Networks()
+		d, err := files{"export.txt": content}.read(t, formats.Options{Network: networks[int(network)%len(networks)], Threads: 1})
+		if err == nil && (!d.Graph.Valid() || !d.Papers.Valid(d.Nodes())) {
+			t.Error("the dataset does not fit together")
+		}
+	})
+}

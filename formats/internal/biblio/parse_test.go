@@ -109,3 +109,24 @@ func TestPlainText(t *testing.T) {
 		}
 	}
 }
+
+func TestClean(t *testing.T) {
+	var r Record
+	r.Cells[Title], r.Cells[Keywords] = "<i>E. coli</i>&amp;#8212;p<0.05 in H<inf>2</inf>O", "R&amp;D; AT&T; x"
+	r.Cells[Abstract] = "We test (c) and (d). (C) 2010 Fern Press Inc. All rights reserved."
+	r.clean()
+	if got := strings.Join(r.Cells[Title:IndexTerms], " | "); got != "E. coli—p<0.05 in H2O | We test (c) and (d). | R&D; AT&T; x" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestFindYear(t *testing.T) {
+	for _, cell := range []string{"2019", "2019.0", "2,019", "2019 Mar-Apr", "25/03/2019", "20190325", "2019///", "MAR 2019", "1553500000"} {
+		if got := findYear(cell); got != 2019 {
+			t.Errorf("%s: got %d", cell, got)
+		}
+	}
+	if got := findYear("in press") + findYear("") + findYear("12"); got != 0 {
+		t.Errorf("got %d", got)
+	}
+}

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/kith/kith/internal/base/dates"
 	"github.com/kith/kith/internal/base/english"
 	"github.com/kith/kith/internal/base/missing"
 	"github.com/kith/kith/internal/reading/table"
@@ -94,6 +95,9 @@ func (f *File) Each(visit func(*Record) error) error {
 			fillers++
 			return nil
 		}
+		if f.Authored {
+			r.clean()
+		}
 		if f.Grouped {
 			r.Group = row[f.group]
 		}
@@ -165,6 +169,9 @@ func findYear(cell string) int {
 	}
 	if len(cell) == len("2,019") { // a spreadsheet took it for an amount
 		return yearOf(cell[:1] + cell[2:])
+	}
+	if year, ok := new(dates.Parser).Parse(cell); ok && year >= 1 && year < 3000 { // such as a Unix time
+		return int(year)
 	}
 	return 0
 }

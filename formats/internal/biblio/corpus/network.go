@@ -191,12 +191,12 @@ func (c *Collection) buildShared(ctx context.Context, b *dataset.Builder) error 
 func (c *Collection) buildPapers(ctx context.Context, b *dataset.Builder) error {
 	counts, per := make([]int32, len(c.references)), "citation"
 	least := c.MinCount
-	citers := transpose(c.references, c.works.len())
+	citers, papersCited := c.linkingWorks()
 	if c.Kind == Coupling {
 		least, per = max(least, 1), "shared reference"
 	}
 	for work, papers := range citers {
-		if cited := c.works.paper(int32(work)); c.Kind == Citations && cited >= 0 {
+		if cited := papersCited[work]; c.Kind == Citations && cited >= 0 {
 			counts[cited] = int32(len(papers))
 		}
 		for _, paper := range papers {
@@ -218,7 +218,7 @@ func (c *Collection) buildPapers(ctx context.Context, b *dataset.Builder) error 
 	}
 	kept := renumber(citers, b.Nodes(), func(paper int32) int32 { return nodes[paper] })
 	if c.Kind == Citations {
-		c.cite(b, kept, nodes)
+		c.cite(b, kept, papersCited, nodes)
 	} else {
 		limit := cmp.Or(c.MaxMembers, MaxOthers)
 		if capped, longest := over(kept, limit); capped > 0 {
@@ -231,10 +231,24 @@ func (c *Collection) buildPapers(ctx context.Context, b *dataset.Builder) error 
 	return c.carryToPapers(b, nodes)
 }
 
-func (c *Collection) cite(b *dataset.Builder, citers [][]int32, nodes []int32) {
+// linkingWorks lists the papers that cite each work that can make a link, and
+// the work's own row or -1. Most are cited once, and would only take memory.
+func (c *Collection) linkingWorks() (citers [][]int32, rows []int32) {
+	numbers := tally(c.references, c.works.len())
+	for work, count := range numbers {
+		numbers[work] = -1
+		if row := c.works.paper(int32(work)); row >= 0 || c.Kind == Coupling && count > 1 {
+			numbers[work], rows = int32(len(rows)), append(rows, row)
+		}
+	}
+	c.references = renumber(c.references, len(rows), func(work int32) int32 { return numbers[work] })
+	return transpose(c.references, len(rows)), rows
+}
+
+func (c *Collection) cite(b *dataset.Builder, citers [][]int32, papersCited, nodes []int32) {
 	b.Directed = !c.Undirected
 	for work, papers := range citers {
-		if cited := c.works.paper(int32(work)); cited >= 0 && nodes[cited] >= 0 {
+		if cited := papersCited[work]; cited >= 0 && nodes[cited] >= 0 {
 			for _, citing := range papers {
 				b.Connect(citing, nodes[cited], 0)
 			}
