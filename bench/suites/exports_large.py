@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
+
 from harness import Bench, table
 
 NETWORKS = ("authors", "citations", "coupling", "cocitation", "keywords", "institutions", "countries")
@@ -38,9 +39,10 @@ def export(bench: Bench, records: int) -> Path:
         out.write("PT\tAU\tTI\tDE\tAB\tC1\tCR\tTC\tPY\tVL\tBP\tDI\n")
         for n in range(records):
             cited = skewed(6, records) + [records + m for m in skewed(24, 20 * records)]
+            others = [f"{word(m).title()}, B" for m in skewed(3, 2 * records)]
             out.write("\t".join([
                 "J",
-                "; ".join([f"{words[n % 50_000].title()}, A", *(f"{word(m).title()}, B" for m in skewed(3, 2 * records))]),
+                "; ".join([f"{words[n % 50_000].title()}, A", *others]),
                 " ".join(words[m] for m in skewed(10, 50_000)),
                 "; ".join(word(m) for m in skewed(5, records)),
                 " ".join(words[m] for m in skewed(110, 50_000)),

@@ -170,7 +170,9 @@ func findYear(cell string) int {
 	if len(cell) == len("2,019") { // a spreadsheet took it for an amount
 		return yearOf(cell[:1] + cell[2:])
 	}
-	if year, ok := new(dates.Parser).Parse(cell); ok && year >= 1 && year < 3000 { // such as a Unix time
+	var other dates.Parser
+	other.Learn(cell)
+	if year, ok := other.Parse(cell); ok && year >= 1000 && year < 3000 { // such as a Unix time
 		return int(year)
 	}
 	return 0

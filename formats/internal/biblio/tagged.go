@@ -141,7 +141,7 @@ func readNote(s *sheet, note string) (tag, value string) {
 	s.add("cr", "; ", references)
 	for _, mark := range []string{"cited by", "times cited in web of science core collection"} {
 		if _, rest, found := strings.Cut(strings.ToLower(note), mark); found {
-			rest = strings.TrimLeft(rest, ":  ")
+			rest = strings.TrimLeft(rest, ": \u00a0")
 			return "tc", rest[:len(rest)-len(strings.TrimLeft(rest, digits))]
 		}
 	}
