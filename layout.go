@@ -21,6 +21,7 @@ import (
 type description struct {
 	Summary  Summary                `json:"summary"`
 	Columns  []columnDescription    `json:"columns"`
+	TextIDs  bool                   `json:"text_ids,omitempty"`
 	Withheld []columnDescription    `json:"ignored_columns,omitempty"` // which have no tensors
 	Papers   []columnDescription    `json:"paper_columns,omitempty"`
 	Links    []columnDescription    `json:"link_columns,omitempty"`
@@ -67,6 +68,7 @@ func (m *Model) describe() (*description, error) {
 		Summary: *m.contents.Summary, Rules: m.recipe.Rules, Several: m.recipe.Several, Wary: m.recipe.Wary,
 		Inputs: inputs, Seeded: m.contents.Seeds != nil, Tree: m.describeLevels(),
 	}
+	d.TextIDs = m.contents.Data.TextIDs
 	d.Columns, d.Withheld = describeColumns(m.contents.Data.Columns), describeColumns(m.contents.Data.Withheld)
 	if papers := m.contents.Data.Papers; papers != nil {
 		d.Papers = describeColumns(papers.Columns)
@@ -82,7 +84,7 @@ func (m *Model) describe() (*description, error) {
 
 // adopt readies an empty model for the tensors that d announces.
 func (m *Model) adopt(d *description) (err error) {
-	m.contents = Contents{Data: &dataset.Dataset{Graph: &graph.Graph{}}, Summary: &d.Summary}
+	m.contents = Contents{Data: &dataset.Dataset{Graph: &graph.Graph{}, TextIDs: d.TextIDs}, Summary: &d.Summary}
 	m.contents.Index, m.recipe = &search.Index{}, &learn.Recipe{Rules: d.Rules, Several: d.Several, Wary: d.Wary}
 	m.contents.Data.Columns, m.contents.Data.Withheld = emptyColumns(d.Columns), emptyColumns(d.Withheld)
 	for _, n := range d.Networks {

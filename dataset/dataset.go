@@ -38,6 +38,10 @@ type Dataset struct {
 
 	Papers *Papers // what a graph of people was made from; may be nil
 
+	// TextIDs says that the ids are text at their source, even if all look like
+	// integers. A model keeps it, for a caller whose ids have types.
+	TextIDs bool
+
 	Report Report
 
 	space *scratch.Space // has the columns and features that are too large for memory

@@ -44,14 +44,21 @@ def test_embeddings_follow_the_members(model):
 
 def test_a_saved_model_opens_and_its_file_may_be_replaced(model):
     model.save("m.kith")
-    with kith.open(Path("m.kith")) as opened, kith.open("m.kith", ids=str) as as_text:
+    with kith.open(Path("m.kith")) as opened:
         Path("m.kith").write_text("gone")
         pd.testing.assert_frame_equal(opened.members(), model.members())
-        assert as_text.members()["node"].tolist() == model.members()["node"].astype(str).tolist()
     with pytest.raises(kith.KithError, match="^m.kith: not a kith model$"):
         kith.open("m.kith")
 
 
+def test_a_saved_model_knows_that_its_ids_were_text(links, nodes):
+    with kith.fit(links.astype(str), nodes.astype(str), epochs=5) as model:
+        model.save("m.kith")
+    with kith.open("m.kith") as opened:
+        assert opened.members()["node"].tolist() == nodes["id"].astype(str).tolist()
+
+
+@pytest.mark.filterwarnings("ignore:To find text")
 def test_predict_and_extend_place_a_new_node(model, links, nodes):
     links = pd.concat([links, pd.DataFrame({"source": 99, "target": [1, 2, 3]})])
     nodes = pd.concat([nodes, pd.DataFrame({"id": [99], "bio": ["chess endgames"]})])

@@ -23,6 +23,7 @@ import (
 type dataFlags struct {
 	options            formats.Options
 	separator, decimal string
+	textIDs            bool
 	need               func(dataset.Size) int64 // if set, estimates the memory of the whole command
 }
 
@@ -64,6 +65,8 @@ func addDataFlags(cmd *cobra.Command) *dataFlags {
 	flags.StringVar(&f.decimal, "decimal", "", "decimal `MARK`: point or comma")
 	flags.StringSliceVar((*[]string)(&o.Missing), "missing", nil, "`CELLS` that stand for no value, or none (default NA, NULL and the like, unless they are ids)")
 	flags.StringVar(&o.Encoding, "encoding", "", "`NAME` of the files' text encoding, such as windows-1252 (default UTF-8)")
+	flags.BoolVar(&f.textIDs, "text-ids", false, "have Python give the ids back as text")
+	flags.Lookup("text-ids").Hidden = true
 	flags.VisitAll(func(f *pflag.Flag) { markDataFlag(f) })
 	cmd.Flags().AddFlagSet(flags)
 	cmd.MarkFlagsMutuallyExclusive("header", "no-header")
@@ -182,6 +185,7 @@ func (a *app) read(ctx context.Context, path string, f *dataFlags) (*dataset.Dat
 		d.Close()
 		return nil, err
 	}
+	d.TextIDs = f.textIDs
 	return d, nil
 }
 

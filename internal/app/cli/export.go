@@ -116,14 +116,15 @@ func (a *app) writeCommunities(ctx context.Context, out *outputFlag, c *kith.Con
 
 func (a *app) printCounts(c *kith.Contents, set *community.Set) error {
 	return a.printJSON(struct {
-		Nodes       int `json:"nodes"`
-		Communities int `json:"communities"`
-		Level       int `json:"level"`
-		Levels      int `json:"levels"`
-		Unassigned  int `json:"unassigned"`
+		Nodes       int  `json:"nodes"`
+		Communities int  `json:"communities"`
+		Level       int  `json:"level"`
+		Levels      int  `json:"levels"`
+		Unassigned  int  `json:"unassigned"`
+		TextIDs     bool `json:"text_ids,omitempty"`
 		*kith.Score
 		encodingReport
-	}{c.Data.Nodes(), len(set.Communities), set.Level, c.Tree.Levels(), c.Summary.Unassigned, c.Summary.Score, reportEncoding(c.Summary)})
+	}{c.Data.Nodes(), len(set.Communities), set.Level, c.Tree.Levels(), c.Summary.Unassigned, c.Data.TextIDs, c.Summary.Score, reportEncoding(c.Summary)})
 }
 
 func addLevelFlag(cmd *cobra.Command) *int {

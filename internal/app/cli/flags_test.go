@@ -12,7 +12,7 @@ import (
 
 // A new data flag must say what input it needs, or be listed here.
 func TestNoDataFlagCanBeSilentlyIgnored(t *testing.T) {
-	everyInput := strings.Fields("nodes features seeds format directed undirected one-mode drop-nonpositive merge-ids")
+	everyInput := strings.Fields("nodes features seeds format directed undirected one-mode drop-nonpositive merge-ids text-ids")
 	failsByItself := strings.Fields("label name time link-text network min-count thesaurus")
 	needs := new(reading.Findings).Unheeded()
 	infoCommand(newApp()).Flags().VisitAll(func(f *pflag.Flag) {

@@ -30,19 +30,15 @@ def fit(links: Any, nodes: Any = None, seeds: Any = None, **options: Any) -> Mod
         return Model(session, path, data.types, session.run_for_json("fit", data.args, data.options | {"output": path}))
 
 
-def open(path: StrPath, ids: type[str] | None = None) -> Model:
-    """Opens a copy of a saved model, so the file may be replaced meanwhile.
-
-    Its ids are integers if all are spelt so, as pandas would read them, unless ids is str.
-    """
-    types = Types()
-    types.integers = False if ids is str else None
+def open(path: StrPath) -> Model:
+    """Opens a copy of a saved model, so the file may be replaced meanwhile."""
     with making() as (session, copy):
         session.run("copy", [path], {"output": copy})
         try:
-            return Model(session, copy, types, session.run_for_json("export", [copy], {}))
+            summary = session.run_for_json("export", [copy], {})
         except KithError as error:
             raise KithError(str(error).replace("model", str(path), 1)) from None  # which named the copy
+        return Model(session, copy, Types(text=summary.pop("text_ids", False)), summary)
 
 
 def overlap(links: Any, nodes: Any = None, seeds: Any = None, **options: Any) -> pd.DataFrame:

@@ -31,9 +31,9 @@ class Spellings:
 class Types:
     """What is known of the types of one graph's ids and labels."""
 
-    def __init__(self) -> None:
+    def __init__(self, text: bool = False) -> None:
         self.ids, self.labels = Spellings(), Spellings()
-        self.integers: bool | None = None  # whether all ids are; None leaves it to their look
+        self.integers: bool | None = False if text else None  # whether all ids are; None leaves it to their look
 
     def spell_id(self, node: Any) -> Any:
         return self.ids.texts.get(node, node) if isinstance(node, Hashable) else node

@@ -46,6 +46,9 @@ class Inputs(contextlib.AbstractContextManager["Inputs"]):
             self.args = self._links(links)
             if nodes is not None:
                 self.options["nodes"] = self._nodes(nodes, options)
+        if options.get("text_ids") or any(isinstance(node, str) for node in self.types.ids.texts):
+            self.types.integers = False
+        self.options["text_ids"] = self.types.integers is False or None
         if seeds is not None:
             self.options["seeds"] = self._seeds(seeds)
         self.add_options({name: value for name, value in options.items() if name not in self.options.keys() & {"id"}})
