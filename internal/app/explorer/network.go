@@ -170,28 +170,17 @@ func (a *atlas) placeFreely(ctx context.Context, d *drawing, groups []group, ent
 		return err
 	}
 	layout.Tuck(d.graph, d.points, d.radii, 7)
-	inside, nodes := d.byGroup(len(groups)), nodesOf(d.members)
-	for g, places := range inside {
-		if len(places) == 0 { // all its members belong more strongly to other groups
-			for _, m := range entries[g].members {
-				at, _ := slices.BinarySearch(nodes, m.node)
-				places = append(places, int32(at))
+	nodes := nodesOf(d.members)
+	for g, e := range entries {
+		var points []layout.Point // also of members that belong more strongly elsewhere
+		for _, m := range list.First(e.members, mostDrawn) {
+			if at, isDrawn := slices.BinarySearch(nodes, m.node); isDrawn {
+				points = append(points, d.points[at])
 			}
 		}
-		groups[g].circle = circleAt(median(list.Pick(d.points, places)), 0)
+		groups[g].circle = circleAt(median(points), 0)
 	}
 	return nil
-}
-
-// byGroup lists the places of each group's nodes.
-func (d *drawing) byGroup(groups int) [][]int32 {
-	inside := make([][]int32, groups)
-	for i, g := range d.groups {
-		if g >= 0 {
-			inside[g] = append(inside[g], int32(i))
-		}
-	}
-	return inside
 }
 
 // median reorders points.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/kith/kith"
@@ -121,6 +122,8 @@ func TestNestedLabelsOfARealGraphAreDrawn(t *testing.T) {
 		total := get[cardPage](t, s, "/api/communities").Total
 		if n := checkPicture(t, s, "/api/communities/network", overviewBudget); total != len(data.Labels.Names) || len(n.Groups) != min(total, cardsPerPage) {
 			t.Errorf("%s: %d communities, %d drawn", name, total, len(n.Groups))
+		} else if slices.ContainsFunc(n.Groups, func(g group) bool { return g.circle == circle{} }) {
+			t.Errorf("%s: a caption has no place: %+v", name, n.Groups)
 		}
 	}
 }

@@ -118,7 +118,10 @@ func weightsBetween(g *graph.Graph, residents [][]member, homes []int32) [][]flo
 func (a *atlas) placeInDiscs(ctx context.Context, d *drawing, groups []group, ties *graph.Graph) error {
 	const rim, leastRadius = 2, 6
 	fill := min(0.24, 0.09+float64(len(d.members))/5000) // few nodes leave room for their names
-	inside := d.byGroup(len(groups))
+	inside := make([][]int32, len(groups))
+	for i, g := range d.groups {
+		inside[g] = append(inside[g], int32(i))
+	}
 	d.points = make([]layout.Point, len(d.members))
 	discRadii := make([]float64, len(groups))
 	for g, nodes := range inside {

@@ -202,7 +202,11 @@ func (r *recording) recordEntries(ctx context.Context, a *atlas, l recorded, ent
 // recordNodes describes every node that is drawn, and its part in each search that has it.
 func (r *recording) recordNodes(ctx context.Context, a *atlas, searches []recorded, all *chart) error {
 	// What kith set aside itself, such as addresses, is not sent to others unasked.
-	published := func(c *dataset.Column) bool { return !c.IsSetAside() }
+	// A person's papers are listed, and their joined text would be most of the file.
+	published := func(c *dataset.Column) bool {
+		isJoined := func(own dataset.Column) bool { return own.Name == c.Name && own.Role == dataset.Text }
+		return !c.IsSetAside() && (a.Data.Papers == nil || !slices.ContainsFunc(a.Data.Papers.Columns, isJoined))
+	}
 	nodes := slices.Sorted(maps.Keys(r.nodes))
 	for _, v := range nodes {
 		detail := a.node(v, all, page{0, neighboursReported}, published)

@@ -43,7 +43,7 @@ function card(community: Community, greatest: number, shown: Shown): HTMLElement
     plural(size, "member"),
     matches > 0 && `${count(matches)} match`,
     shared > 0 && `${count(shared)} shared`,
-    parts > 0 && plural(parts, "part"),
+    parts > 0 && !listing.search && plural(parts, "part"),
   ];
   const line = (...children: Child[]): HTMLElement => h("span", { class: "line muted" }, ...children);
   const body = opener(
@@ -55,9 +55,9 @@ function card(community: Community, greatest: number, shown: Shown): HTMLElement
     h("span", { class: "influence", title: listing.search ? "Its influence in this search" : "Its share of all PageRank" }, influenceText(influence, listing)),
     meter(influence / greatest),
     keywords.length > 0 && h("span", { class: "line" }, keywords.join(" · ")),
-    leaders.length > 0 && line(untold(nameOf(community.leaders[0] ?? community)) ? "Led by " : "With ", h("b", {}, leaders.join(", "))),
+    leaders.length > 0 && line(untold(nameOf(community.leaders[0] ?? community)) ? "Led by " : "With ", h("b", {}, leaders.join(leaders.some((leader) => leader.includes(",")) ? "; " : ", "))),
     within && line("Mostly in ", h("b", {}, titleOf(within, names))),
-    line(phrase(facts), trendTag(community)),
+    h("span", { class: "line muted facts" }, phrase(facts), " ", trendTag(community)),
     hasRange(state) && listing.unit && line(h("b", {}, `${plural(activityOf(community, listing, state), listing.unit)} ${during(state)}`)),
   );
   return h("li", {}, tinted(body, outline.colour(community.id)), branch(community, shown));
@@ -96,7 +96,7 @@ export function cardsOf(shown: Shown): Child[] {
     nodeRow(member, shown, null, member.papers !== undefined && h("small", {}, plural(member.papers, "paper")), h("small", { class: "share" }, percent(member.influence)));
   return [
     h("h2", { tabindex: -1 }, phrase([headingOf(state), state.open && `inside ${state.open}`], ", ")),
-    h("p", { class: "muted", id: "summary" }, phrase(summaryOf(shown))),
+    h("p", { class: "muted", id: "summary" }, phrase(summaryOf(shown).map((fact) => fact.replace(/^([\d,]+) /, "$1\u00a0")))),
     named && h("p", { id: "named" }, link(toMap({ community: named.community, node: named.id }), {}, `Go to the node ${nameOf(named)}`)),
     search?.query && search.query !== state.q && !hasRange(state) && h("p", { class: "muted" }, "Read as ", h("code", {}, search.query)),
     search && search.related.length > 0 && h("p", { class: "muted" }, `Related words: ${search.related.join(", ")}`),

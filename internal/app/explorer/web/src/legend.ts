@@ -2,7 +2,7 @@
 
 import { h, svg, type Child } from "./dom";
 import { link } from "./links";
-import type { Colouring } from "./scene";
+import { maxSlices, type Colouring } from "./scene";
 import { titleOf, type Shown } from "./shown";
 import { count, plural } from "./text";
 import { colourOf, ink, setApart, type Recolour } from "./theme";
@@ -58,6 +58,8 @@ export function coloursOf(shown: Shown, all: boolean): Entry[] {
   const grey = network.legend.length - coloured.length;
   const isMap = !community && !outline.listing.search;
   const more: Entry[] = grey > 0 ? [{ mark: "dot", colour: 0, text: `and ${count(grey)} more${isMap ? ", on other pages" : ""}` }] : [];
+  if (network.nodes.some(({ memberships }) => memberships.length > maxSlices)) more.push({ mark: "dot", colour: 0, text: "A node's further communities" });
+  if (network.nodes.some(({ memberships }) => memberships.length === 0)) more.push({ mark: "dot", colour: 0, text: "In none" });
   return [...(isMap ? groups : coloured.map((named) => entry(named, recolour(named.rank)))), ...more];
 }
 
@@ -66,7 +68,7 @@ export function signsOf(shown: Shown): Entry[] {
   const { network, outline, state } = shown;
   const { unit, search } = outline.listing;
   if (state.view === "trends") {
-    const told = outline.all.some(({ trend }) => trend) ? [{ text: "Rising and falling are by its share of each year, over all the years" }] : [];
+    const told = outline.all.some(({ trend }) => trend) ? [{ text: "Rising and falling compare its recent share with its earlier one, over all years" }] : [];
     return [{ text: `Bars count ${unit ?? ""}s by year, each chart on its own scale` }, ...told];
   }
   if (!network) return [];

@@ -59,7 +59,7 @@ function why(reason: Reason, shown: Shown): HTMLElement {
 }
 
 /** The node's branch of the tree with its confidence at each level, or else its shares of the communities. */
-function homeList(node: NodeDetail, recolour: Recolour, { names }: Shown): Child {
+function homeList(node: NodeDetail, recolour: Recolour, { names, outline }: Shown): Child {
   const row = (community: Required<Named>, share: number | undefined, rank: number): HTMLElement => {
     const name = h("span", { class: "name", title: names.of(community) }, names.of(community));
     const measure = share === undefined ? [] : [meter(share), h("small", { class: "share" }, percent(share))];
@@ -69,7 +69,7 @@ function homeList(node: NodeDetail, recolour: Recolour, { names }: Shown): Child
     node.path.length > 0
       ? node.path.map((step) => row(step, step.confidence, node.memberships[0]?.rank ?? 0))
       : node.memberships.map((share) => row(share, share.strength < 1 ? share.strength : undefined, share.rank));
-  const title = (node.seed ? "Known member of" : "Member of") + (node.path.some((step) => step.confidence !== undefined) ? ", with its confidence" : "");
+  const title = (outline.listing.search ? "On the map" : node.seed ? "Known member of" : "Member of") + (node.path.some((step) => step.confidence !== undefined) ? ", with its confidence" : "");
   return rows.length > 0 && section(title, h("ul", { class: "rows", id: "memberships" }, ...rows));
 }
 

@@ -5,7 +5,7 @@ import { fontFamily, textWidth } from "./labels";
 import { linked } from "./links";
 import { levelOf, pageOf } from "./outline";
 import { titleOf, type Shown } from "./shown";
-import { count, phrase, plural, shorten } from "./text";
+import { count, phrase, plural, shorten, wrap } from "./text";
 import { colourOf, ink } from "./theme";
 import type { Community } from "./types";
 import { activityOf, during, inRange } from "./years";
@@ -47,22 +47,25 @@ export function trending({ outline, state, community }: Shown): Community[] {
 
 export function trendsOf(shown: Shown, width: number): SVGSVGElement {
   const { outline, state, names } = shown;
-  const [leastWidth, rowHeight, gap] = [230, 148, 28];
+  const [leastWidth, rowHeight, gap] = [230, 162, 28];
   const communities = trending(shown);
   const columns = Math.max(1, Math.min(Math.floor(width / leastWidth), Math.max(2, communities.length)));
   const room = width / columns - gap;
   const chart = (community: Community, i: number): SVGElement => {
     const title = titleOf(community, names);
-    const fitting = shorten(title, Math.floor(title.length * Math.min(1, room / textWidth(title, 13, 600))));
+    const letters = Math.floor((title.length * (room - 10)) / textWidth(title, 13, 600));
+    const [first = "", ...rest] = wrap(title, letters);
+    const lines = [first, rest.join(" ")].filter(Boolean);
+    const spans = lines.map((line, row) => svg("tspan", { x: 0, y: 28 - 15 * (lines.length - 1 - row) }, `${shorten(line, letters)} `));
     const total = phrase([plural(activityOf(community, outline.listing, state), outline.listing.unit ?? ""), during(state)], " ");
     const trend = community.trend && svg("tspan", { fill: ink(community.trend), "font-weight": 600 }, ` ${community.trend === "rising" ? "▲" : "▼"} ${community.trend}`);
     const content = svg(
       "g",
       { transform: `translate(${(i % columns) * (room + gap) + gap / 2} ${Math.floor(i / columns) * rowHeight + 8})` },
       svg("rect", { width: room, height: rowHeight - 20, fill: ink("paper") }),
-      svg("text", { y: 13, "font-size": 13, "font-weight": 600, fill: ink("text") }, svg("title", {}, title), fitting),
-      svg("text", { y: 30, "font-size": 12, fill: ink("muted") }, total, trend),
-      svg("g", { transform: "translate(0 38)" }, bars(community, room, rowHeight - 58, colourOf(outline.colour(community.id)), shown)),
+      svg("text", { "font-size": 13, "font-weight": 600, fill: ink("text") }, svg("title", {}, title), ...spans),
+      svg("text", { y: 44, "font-size": 12, fill: ink("muted") }, total, trend),
+      svg("g", { transform: "translate(0 52)" }, bars(community, room, rowHeight - 68, colourOf(outline.colour(community.id)), shown)),
     );
     return linked(svg("a", { "data-key": community.id }, content), { community: community.id });
   };

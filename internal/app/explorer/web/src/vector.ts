@@ -45,8 +45,9 @@ export function drawArrows(links: Scene["links"], view: View, opacity: number): 
     for (const [source, target] of [[link.from, link.to], [link.to, link.from]] as const) {
       if (!source.targets.includes(target)) continue;
       const [a, b] = [view.placeNode(source), view.placeNode(target)];
-      const [distance, length] = [Math.hypot(b.x - a.x, b.y - a.y), Math.min(9, 4.5 + b.r / 3)];
-      if (distance < a.r + b.r + 1.5 * length) continue;
+      const mutual = target.targets.includes(source); // such heads say less, and would crowd a hub
+      const [distance, length] = [Math.hypot(b.x - a.x, b.y - a.y), Math.min(9, 4.5 + b.r / 3) * (mutual ? 0.65 : 1)];
+      if (distance < a.r + b.r + (mutual ? 36 : 1.5 * length)) continue;
       const [dx, dy] = [(b.x - a.x) / distance, (b.y - a.y) / distance];
       const corner = (back: number, side: number): string => `${round(b.x - (b.r + back) * dx - side * dy)} ${round(b.y - (b.r + back) * dy + side * dx)}`;
       const heads = paths.get(link.colour) ?? [];

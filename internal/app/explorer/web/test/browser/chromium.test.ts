@@ -157,7 +157,7 @@ void test("a file's communities", async (t) => {
   });
   await t.test("a legend counts the colours that it leaves out", async () => {
     await tab.open(`${found.url}#community=0`);
-    await tab.expect(`texts("#colours .entry").length === 13 && texts("#colours .entry").at(-1) === "and 9 more"`);
+    await tab.expect(`texts("#colours .entry")[12] === "and 9 more"`);
   });
 });
 
