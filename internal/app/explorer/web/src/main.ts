@@ -9,7 +9,8 @@ import { startTheme } from "./theme";
 
 async function main(): Promise<void> {
   const source = await openSource(() => app.reload());
-  const store = new Store(history, location.hash);
+  // A whole address, since in a notebook's frame a bare fragment would be taken for the notebook's.
+  const store = new Store((how, hash) => history[how](null, "", new URL(hash, location.href)), location.hash);
   const firstSearch = source.searches?.[0];
   if (firstSearch && !location.href.includes("#")) store.replace(firstSearch);
   const app = new App(source, store);

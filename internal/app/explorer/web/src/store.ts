@@ -10,7 +10,7 @@ export class Store {
   private readonly listeners: ((cause: Cause) => void)[] = [];
 
   constructor(
-    private readonly history: Pick<History, "pushState" | "replaceState">,
+    private readonly record: (how: "pushState" | "replaceState", hash: string) => void,
     hash: string,
   ) {
     this.state = parse(hash);
@@ -23,13 +23,13 @@ export class Store {
   /** Only a change adds a Back step, but listeners always hear of it, so that what failed is tried again. */
   go(changes: State, cause: Cause = "move"): void {
     const next = change(this.state, changes);
-    if (format(next) !== format(this.state)) this.history.pushState(null, "", format(next));
+    if (format(next) !== format(this.state)) this.record("pushState", format(next));
     this.set(next, cause);
   }
 
   /** Takes the place of the present state, so that Back does not return to it. */
   replace(state: State, cause: Cause = "mend"): void {
-    this.history.replaceState(null, "", format(state));
+    this.record("replaceState", format(state));
     this.set(parse(format(state)), cause);
   }
 

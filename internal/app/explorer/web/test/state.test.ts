@@ -52,11 +52,7 @@ void test("headings name the node that a search is around", () => {
 
 void test("only a change adds a Back step, but every request is heard", () => {
   const entries = ["#q=radio"];
-  const history = {
-    pushState: (_: unknown, __: string, url: string) => void entries.push(url),
-    replaceState: (_: unknown, __: string, url: string) => void entries.splice(-1, 1, url),
-  };
-  const store = new Store(history, "#q=radio");
+  const store = new Store((how, hash) => entries.splice(entries.length - Number(how === "replaceState"), 1, hash), "#q=radio");
   const causes: string[] = [];
   store.listen((cause) => causes.push(cause));
   store.go(toSearch({ q: "radio" }));

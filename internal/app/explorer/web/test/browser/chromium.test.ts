@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -196,6 +197,16 @@ void test("a person is shown with the papers on the topic", async () => {
   await tab.expect(`text("#cards h2") === "layout, around Ada Ames"`);
   await tab.click("#leaders a");
   await tab.expect(`text("#node h2") === "Ada Ames" && text("#why").includes("12 papers on the topic") && text("#why li").startsWith("Graph layout")`);
+});
+
+void test("a report works in a notebook's sandboxed frame", async () => {
+  const page = readFileSync(new URL(report), "utf8").replaceAll("&", "&amp;").replaceAll('"', "&quot;");
+  writeFileSync(join(folder, "notebook.html"), `<iframe sandbox="allow-scripts" width="1200" height="700" srcdoc="${page}"></iframe>`);
+  await tab.page.goto(pathToFileURL(join(folder, "notebook.html")).href);
+  const frame = await (await tab.page.waitForSelector("iframe"))?.contentFrame();
+  await frame?.locator("#home").click();
+  await frame?.locator(".card[data-community='3']").click();
+  assert.ok(await frame?.waitForSelector("#community .pencil"));
 });
 
 void test("the theme is remembered", async () => {
