@@ -49,7 +49,8 @@ attributes of those drawn, except for ignored columns.`,
 		switch rest := args[1:]; {
 		case isModel(source.path):
 			if at := slices.IndexFunc(rest, namesFile); at >= 0 {
-				source.found, rest = rest[at], slices.Delete(rest, at, at+1)
+				source.found = rest[at]
+				rest = slices.Delete(rest, at, at+1)
 			}
 			words = append(rest, words...)
 		case len(rest) > 1:

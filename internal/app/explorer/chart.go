@@ -114,6 +114,9 @@ func (a *atlas) newChart(ctx context.Context) (c *chart, err error) {
 
 // chartTree lists a tree's communities in the order of their ids.
 func (a *atlas) chartTree(ctx context.Context, c *chart) error {
+	if c.tree.Chance {
+		c.Notes = append(c.Notes, "This graph has no communities beyond chance: its links divide no better than random ones would.")
+	}
 	c.entries = make([]*entry, len(c.tree.Communities))
 	for level := 1; level <= c.tree.Levels(); level++ {
 		set := c.tree.Level(level)

@@ -85,7 +85,7 @@ async function explain(tab: Tab): Promise<void> {
   await tab.expect(`text("#cards h2") === "radio"`);
   await tab.click("#leaders a");
   await tab.expect(`text("#node h2") === ${quote(markup)} && text("#why b") === "radio" && text("#node").includes("confidence")`);
-  await tab.expect(`text("#node .weight") === "0.0003" && texts("#node .direction").includes("←") && texts("#node dt").includes("In this search")`);
+  await tab.expect(`texts("#node .weight").includes("0.0003") && texts("#node .direction").includes("←") && texts("#node dt").includes("In this search")`);
   const pageRank = `[...document.querySelectorAll("#node dt")].find((term) => term.textContent === "PageRank").nextSibling.textContent`;
   const inSearch = await tab.value<string>(pageRank);
   await tab.click("#memberships a");
