@@ -17,7 +17,7 @@ const (
 	// leastNear is the nearness from which a text begins to count as a match.
 	leastNear = 0.6
 	// fewFound is the sum of squared relevance by words at which the nearest texts count half.
-	fewFound = 10
+	fewFound = 4
 
 	// A node is a candidate if these add up to 1: its own grade, its likeness to
 	// the graded nodes, and the mean grade of its neighbours.

@@ -28,16 +28,19 @@ func (v *Vectors) Shape() (rows, cols int) { return len(v.Bytes) / v.stride(), v
 
 func (v *Vectors) rows(lo, hi int) []byte { return v.Bytes[lo*v.stride() : hi*v.stride()] }
 
-func (v *Vectors) row(i int) (levels []int8, scale float32) {
-	row := v.rows(i, i+1)
-	return unsafe.Slice((*int8)(unsafe.Pointer(&row[0])), v.Dimensions), math.Float32frombits(binary.LittleEndian.Uint32(row[v.Dimensions:]))
+func (v *Vectors) levels(i int) []int8 {
+	return unsafe.Slice((*int8)(unsafe.Pointer(&v.rows(i, i+1)[0])), v.Dimensions)
+}
+
+func (v *Vectors) scale(i int) float32 {
+	return math.Float32frombits(binary.LittleEndian.Uint32(v.rows(i, i+1)[v.Dimensions:]))
 }
 
 // set stores the direction of x as row i.
 func (v *Vectors) set(i int, x []float32) {
 	clear(v.rows(i, i+1))
 	if largest := f32.MaxAbs(x); largest > 1e-30 && largest <= math.MaxFloat32 {
-		levels, _ := v.row(i)
+		levels := v.levels(i)
 		i8.Quantize(levels, x, largest/127, 0)
 		scale := float32(1 / math.Sqrt(float64(i8.DotProduct(levels, levels))))
 		binary.LittleEndian.PutUint32(v.rows(i, i+1)[v.Dimensions:], math.Float32bits(scale))
@@ -47,8 +50,7 @@ func (v *Vectors) set(i int, x []float32) {
 // ReadRows implements matrix.Rows.
 func (v *Vectors) ReadRows(dst []float32, lo, hi int) error {
 	for i := lo; i < hi; i++ {
-		levels, scale := v.row(i)
-		i8.Dequantize(dst[(i-lo)*v.Dimensions:], levels, scale, 0)
+		i8.Dequantize(dst[(i-lo)*v.Dimensions:], v.levels(i), v.scale(i), 0)
 	}
 	mapped.Done(v.rows(lo, hi))
 	return nil
@@ -58,10 +60,10 @@ func (v *Vectors) ReadRows(dst []float32, lo, hi int) error {
 func (v *Vectors) Cosines(dst, x []float32, first int) {
 	query := Vectors{v.Dimensions, make([]byte, v.stride())}
 	query.set(0, x)
-	wanted, unit := query.row(0)
+	wanted, unit := query.levels(0), query.scale(0)
 	for i := range dst {
-		levels, scale := v.row(first + i)
-		dst[i] = float32(i8.DotProduct(levels, wanted)) * scale * unit
+		product := i8.DotProduct(v.levels(first+i), wanted) // before the scale, so that memory is read in order
+		dst[i] = float32(product) * v.scale(first+i) * unit
 	}
 	mapped.Done(v.rows(first, first+len(dst)))
 }
@@ -73,7 +75,7 @@ func (v *Vectors) valid(rows int) bool {
 		return false
 	}
 	for i := range rows {
-		if _, scale := v.row(i); !(scale >= 0 && scale <= 1) {
+		if scale := v.scale(i); !(scale >= 0 && scale <= 1) {
 			return false
 		}
 		mapped.Done(v.rows(i, i+1))
