@@ -156,14 +156,19 @@ func (f *fitting) fetchEncoder(ctx context.Context) error {
 		return err
 	}
 	f.meaning = &textMeaning{TextEncoder: TextEncoder{encoder.Identity, encoder.Dimensions()}, encoder: encoder}
-	if o.Checkpoints != "" {
-		f.encoding.Checkpoints = blockFolder(o.Checkpoints)
-	}
+	f.encoding.Checkpoints = blocksIn(o.Checkpoints)
 	return nil
 }
 
+func blocksIn(dir string) meaning.Checkpoints {
+	if dir == "" {
+		return nil
+	}
+	return blockFolder(dir)
+}
+
 // inheritEncoder readies a prediction to encode the text that old does not have.
-func (j *job) inheritEncoder(old *Model) error {
+func (j *job) inheritEncoder(old *Model, checkpoints string) error {
 	if old.meaning == nil {
 		return nil
 	}
@@ -172,7 +177,7 @@ func (j *job) inheritEncoder(old *Model) error {
 		return err
 	}
 	j.meaning = &textMeaning{TextEncoder: old.meaning.TextEncoder, encoder: encoder}
-	j.encoding = meaning.Options{Earlier: old.meaning.table, EarlierData: old.contents.Data}
+	j.encoding = meaning.Options{Earlier: old.meaning.table, EarlierData: old.contents.Data, Checkpoints: blocksIn(checkpoints)}
 	return nil
 }
 

@@ -19,6 +19,18 @@ import (
 // or, if it had none, all its nodes keep their communities. So do the nodes of data.Train
 // whose labels are communities of m.
 func (m *Model) Predict(ctx context.Context, data *dataset.Dataset, resources Resources) (*Model, error) {
+	return m.PredictWith(ctx, data, PredictOptions{Resources: resources})
+}
+
+// PredictOptions steers [Model.PredictWith]. The zero value is the default.
+type PredictOptions struct {
+	// Checkpoints is as in [FitOptions], for the encoding of new text.
+	Checkpoints string
+	Resources
+}
+
+// PredictWith is [Model.Predict] with options.
+func (m *Model) PredictWith(ctx context.Context, data *dataset.Dataset, options PredictOptions) (*Model, error) {
 	var next *Model
 	var withheld map[string]bool
 	err := m.View(func(c *Contents) (err error) {
@@ -45,9 +57,9 @@ func (m *Model) Predict(ctx context.Context, data *dataset.Dataset, resources Re
 	if (next.encoder.Given().Total() == 0 || next.found && next.contents.Tree.Guide == nil) && len(next.teachers.Communities) == 0 {
 		return nil, errors.New("the model learned from links alone, and this graph has not grown from its own; fit it instead")
 	}
-	j := &job{Model: next, Resources: resources, plan: next.planPrediction}
+	j := &job{Model: next, Resources: options.Resources, plan: next.planPrediction}
 	recall := func(ctx context.Context) error { return m.View(func(*Contents) error { return j.readMeaning(ctx) }) }
-	if err := j.inheritEncoder(m); err != nil {
+	if err := j.inheritEncoder(m, options.Checkpoints); err != nil {
 		return nil, err
 	}
 	forget := func(ctx context.Context) error { return j.forget(ctx, withheld, j.keywords, j.Threads) }

@@ -34,7 +34,9 @@ func (s *searcher) densityLabels(pool *candidates) ([]int32, error) {
 	if !s.hasTopic {
 		rule.bonus = surveyBonus
 	} else if points.Cols == s.Embeddings.Cols { // one subject; the fee earns 0.7 points for several words
-		rule.fee = 1 / float64(points.Rows)
+		if rule.fee = 1 / float64(points.Rows); s.result.Meaning {
+			rule.bonus = vettedBonus
+		}
 	}
 	if points.Rows <= mostWhole {
 		clusters, err := dbscan.ClusterChosen(s.ctx, points, options, rule.choose)

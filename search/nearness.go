@@ -30,6 +30,10 @@ const (
 	// A candidate's relevance is that by words, for at most wordSay, and else its nearness to the power nearPower.
 	wordSay   = 0.6
 	nearPower = 3.0
+
+	// vettedBonus stands for topicBonus, since meaning has left out much of a word's
+	// other senses. It earns 2 points for several words.
+	vettedBonus = 0.05
 )
 
 // cosines compares x with every row.

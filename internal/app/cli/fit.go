@@ -33,7 +33,7 @@ or a crash, the same command goes on from there.`,
 		Example: `  kith fit links.csv --nodes people.csv --seeds known.csv -o model.kith
   kith fit links.csv --nodes people.csv --communities 12 -o model.kith
   kith fit data/ --preset paper --layers 3 -o model.kith
-  kith fit papers.csv --meaning -o model.kith
+  kith fit data/ --meaning -o model.kith
   kith fit big/ --memory 2GiB -o model.kith`,
 	}
 	a.makeFit(cmd, nil)
@@ -83,8 +83,8 @@ func (a *app) makeFit(cmd *cobra.Command, connect Connect) {
 		}
 		if cluster != nil {
 			options.Remote = cluster.Remote
-		} else if out.isFile() {
-			options.Checkpoints = out.path + ".checkpoints"
+		} else {
+			options.Checkpoints = out.checkpoints()
 		}
 		model, err := kith.Fit(ctx, data, options)
 		if err != nil {

@@ -39,6 +39,14 @@ func (a *app) fetchEncoder(ctx context.Context, m *kith.Model) error {
 	return nil
 }
 
+// checkpoints is the folder in which the work for an output file is kept until it is whole.
+func (o *outputFlag) checkpoints() string {
+	if !o.isFile() {
+		return ""
+	}
+	return o.path + ".checkpoints"
+}
+
 // encodingReport is what --json adds for a fit or a prediction with meaning.
 type encodingReport struct {
 	Encoded       *int    `json:"encoded,omitempty"`

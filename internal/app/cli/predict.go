@@ -67,7 +67,8 @@ which the new nodes and words can be searched.`,
 			return err
 		}
 		defer data.Close()
-		grown, err := model.Predict(ctx, data, resources)
+		options := kith.PredictOptions{Checkpoints: out.checkpoints(), Resources: resources}
+		grown, err := model.PredictWith(ctx, data, options)
 		if err != nil {
 			return fmt.Errorf("%s: %w", args[1], err)
 		}
@@ -80,9 +81,11 @@ which the new nodes and words can be searched.`,
 			} else {
 				err = a.writeCommunities(ctx, out, c, set)
 			}
-			switch {
-			case err != nil:
+			if err != nil {
 				return err
+			}
+			kith.RemoveCheckpoints(options.Checkpoints)
+			switch {
 			case a.json:
 				return a.printCounts(c, set)
 			case out.isFile():
