@@ -19,35 +19,45 @@ import (
 
 const leadersKept = 10
 
-// setLeaders ranks members by the weight that their community points at them,
-// times its share of all that they get: a hub of the whole graph leads none.
-func setLeaders(t *Tree, data *dataset.Dataset, threads int) {
-	arcs := data.Arcs
-	if arcs == nil {
-		arcs = data.Graph.Mutual()
+// Standing scores each node by the weight that its community at a level points
+// at it, times its share of all that it gets: a hub of the whole graph leads none.
+func (t *Tree) Standing(data *dataset.Dataset, level, threads int) []float32 {
+	arcs := cmp.Or(data.Arcs, data.Graph.Mutual())
+	places, scores := t.placesAt(level), make([]float32, len(t.Deepest))
+	parallel.For(threads, len(places), 4096, func(_, lo, hi int) {
+		for v := lo; v < hi; v++ {
+			var inside, total float64
+			for at := arcs.Offsets[v]; at < arcs.Offsets[v+1] && places[v] != cover.None; at++ {
+				if total += float64(arcs.Weight(at)); places[arcs.Sources[at]] == places[v] {
+					inside += float64(arcs.Weight(at))
+				}
+			}
+			if inside > 0 {
+				scores[v] = float32(inside * inside / total)
+			}
+		}
+	})
+	return scores
+}
+
+// placesAt has each node's community of exactly the given level, or cover.None.
+func (t *Tree) placesAt(level int) []int32 {
+	places := make([]int32, len(t.Deepest))
+	for v := range places {
+		if places[v] = t.Of(int32(v), level); places[v] != cover.None && t.Communities[places[v]].Level < level {
+			places[v] = cover.None
+		}
 	}
+	return places
+}
+
+// setLeaders ranks members by their Standing.
+func setLeaders(t *Tree, data *dataset.Dataset, threads int) {
 	for i := range t.Communities {
 		t.Communities[i].Leaders = nil
 	}
-	places, scores := make([]int32, len(t.Deepest)), make([]float32, len(t.Deepest))
 	for level := 1; level <= t.Levels(); level++ {
-		for v := range places {
-			places[v] = t.Of(int32(v), level)
-		}
-		isRanked := func(v int) bool { return places[v] != cover.None && t.Communities[places[v]].Level == level }
-		parallel.For(threads, len(places), 4096, func(_, lo, hi int) {
-			for v := lo; v < hi; v++ {
-				var inside, total float64
-				for at := arcs.Offsets[v]; at < arcs.Offsets[v+1] && isRanked(v); at++ {
-					if total += float64(arcs.Weight(at)); places[arcs.Sources[at]] == places[v] {
-						inside += float64(arcs.Weight(at))
-					}
-				}
-				if scores[v] = 0; inside > 0 {
-					scores[v] = float32(inside * inside / total)
-				}
-			}
-		})
+		places, scores := t.placesAt(level), t.Standing(data, level, threads)
 		// Equals go by id, so that the order of a file's rows does not matter.
 		order := func(a, b int32) int {
 			if scores[a] != scores[b] {
@@ -56,7 +66,7 @@ func setLeaders(t *Tree, data *dataset.Dataset, threads int) {
 			return strings.Compare(data.IDs.View(int(a)), data.IDs.View(int(b)))
 		}
 		for v, place := range places {
-			if !isRanked(v) {
+			if place == cover.None {
 				continue
 			}
 			leaders := &t.Communities[place].Leaders

@@ -72,6 +72,8 @@ func (s *searcher) candidates(query *expression) (*candidates, error) {
 	case pool.size() == 0:
 	case weights != nil:
 		err = s.weigh(pool, weights)
+	case s.result.FromTree:
+		pool.influence = s.standing()
 	case pool.nodes == nil:
 	case s.options.isPublished() || query == nil && s.options.Around == "":
 		pool.influence, err = pageRank(s.ctx, pool.graph, s.arcsAmong(pool), pool.relevance, s.options.Threads)

@@ -35,7 +35,7 @@ func (s *searcher) topicalInfluence(pool *candidates) []float64 {
 		}
 	}
 	arcs := cmp.Or(s.arcsAmong(pool), pool.graph.Mutual())
-	influence, meanWeight, total := make([]float64, pool.size()), pool.graph.MeanWeight(), 0.0
+	influence, meanWeight := make([]float64, pool.size()), pool.graph.MeanWeight()
 	for v := range influence {
 		var support float64
 		for at := arcs.Offsets[v]; at < arcs.Offsets[v+1]; at++ {
@@ -45,12 +45,20 @@ func (s *searcher) topicalInfluence(pool *candidates) []float64 {
 			support = math.Pow(support, sharedSupport)
 		}
 		influence[v] = about[v] * support
-		total += influence[v]
 	}
-	for v := range influence {
-		influence[v] /= total
+	return asShares(influence)
+}
+
+// asShares scales positive values to a sum of 1, and returns them.
+func asShares(values []float64) []float64 {
+	var total float64
+	for _, value := range values {
+		total += value
 	}
-	return influence
+	for i := range values {
+		values[i] /= total
+	}
+	return values
 }
 
 // arcsAmong gives the directions of the candidates' links, or nil if they have none.

@@ -128,7 +128,11 @@ func TestWithNoQueryTheModelsOwnCommunitiesAreRanked(t *testing.T) {
 	if got := outline(r.Communities); !r.FromTree || r.Outliers != 1 || !slices.Equal(got, []string{"2 code: a b c d", "1 far east: e f"}) {
 		t.Errorf("the communities are %q", got)
 	}
-	inside := []string{"2.2 web: c d", "2.1 print: a b"}
+	// c has three links inside its community; d has as many, but two lead out.
+	if got := r.Communities[0].Members; got[0].ID != "c" || got[3].ID != "d" {
+		t.Errorf("the members are %+v", got)
+	}
+	inside := []string{"2.1 print: a b", "2.2 web: c d"}
 	if got := outline(must(e.Search(t.Context(), "", Options{Open: "2"})).Communities); !slices.Equal(got, inside) || !slices.Equal(outline(r.Communities[0].Groups), inside) {
 		t.Errorf("2 opens into %q", got)
 	}

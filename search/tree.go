@@ -15,6 +15,17 @@ func (s *searcher) listsTree(query *expression) bool {
 	return s.Tree != nil && query == nil && o.Around == "" && o.Method == Density && !o.Paper && !o.Fields && o.Radius == 0
 }
 
+// standing is influence within the model's communities of level 1, so that they
+// have the leaders that the model gives them. By PageRank, the oldest papers
+// would lead a field, and libc6 whichever one it is in.
+func (s *searcher) standing() []float64 {
+	influence, meanWeight := make([]float64, s.Data.Nodes()), s.Data.Graph.MeanWeight()
+	for v, score := range s.Tree.Standing(s.Data, 1, s.options.Threads) {
+		influence[v] = 1 + float64(score)/meanWeight
+	}
+	return asShares(influence)
+}
+
 // treeGroups ranks the model's communities that divide one of them. Those of
 // the zero group, which stands for every node, are level 1.
 func (s *searcher) treeGroups(pool *candidates, whole group, top int) (parts []group, found int) {
