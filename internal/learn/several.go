@@ -13,14 +13,15 @@ import (
 // chance.
 
 // severalPrior takes a node to be in each community that has two thirds of the first one's share.
-var severalPrior = []float64{0.5, 1, 0.7, 0}
+var severalPrior = []float64{0.5, 1, 0.7, 0, 1}
 
 // severalTerms is what the regression weighs of one share in a ranked row. Its
-// weights are never negative, so its constant comes with both signs.
+// weights are never negative, so its constant comes with both signs. The last term
+// marks the first share, which is seldom wrong however many others there are.
 func severalTerms(row []tally.Share, i int) []float64 {
 	const least = 1e-4
 	share := float64(row[i].Amount)
-	return []float64{math.Log((share + least) / (1 - share + least)), math.Log((share + least) / (float64(row[0].Amount) + least)), 1, -1}
+	return []float64{math.Log((share + least) / (1 - share + least)), math.Log((share + least) / (float64(row[0].Amount) + least)), 1, -1, float64(1 - min(i, 1))}
 }
 
 // fitSeveral gives Recipe.Several.
