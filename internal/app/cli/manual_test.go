@@ -48,8 +48,9 @@ func TestTheTutorialRunsAndNumPyReadsItsModel(t *testing.T) {
 		}
 		return string(out)
 	}
-	run("sh", "-ec", blocks(t, "docs/tutorial.md", "sh"))
-	for _, name := range []string{"communities.csv", "memberships.csv", "report.html", "sizes.svg"} {
+	t.Setenv("EXPORT", fixture.Data(t, "vis/papers.csv.gz"))
+	run("sh", "-ec", append([]string{`gunzip -c "$EXPORT" > papers.csv; `}, blocks(t, "docs/tutorial.md", "sh")...))
+	for _, name := range []string{"trends.png", "names.txt", "map.json", "communities.csv", "memberships.csv", "report.html", "sizes.svg"} {
 		if info, err := os.Stat(filepath.Join(dir, name)); err != nil || info.Size() < 1000 {
 			t.Errorf("%s is missing or nearly empty: %v", name, err)
 		}
