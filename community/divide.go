@@ -3,6 +3,7 @@ package community
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/graph"
@@ -86,15 +87,13 @@ func isArbitrary(g *graph.Graph, labels []int32) bool {
 // order, and counts them. Nodes whose label fewer than least share get cover.None.
 func NumberBySize(labels []int32, least int) (count int) {
 	sizes := sizesOf(labels)
-	numbers := make([]int32, len(sizes))
-	for _, label := range list.Ranked(sizes) {
-		if numbers[label] = cover.None; sizes[label] >= max(least, 1) {
-			numbers[label] = int32(count)
-			count++
-		}
+	kept := slices.DeleteFunc(list.Indices[int32](len(sizes)), func(label int32) bool { return sizes[label] < max(least, 1) })
+	numbers := slices.Repeat([]int32{cover.None}, len(sizes))
+	for number, label := range list.SortDown(kept, func(label int32) int { return sizes[label] }) {
+		numbers[label] = int32(number)
 	}
 	relabel(labels, numbers)
-	return count
+	return len(kept)
 }
 
 // sizesOf counts the nodes with each label, up to the highest.
