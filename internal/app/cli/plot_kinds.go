@@ -73,8 +73,7 @@ func (a *app) distributionPlot(kind, short string, draw func(*cover.Cover) (*plo
 			if d.names, err = a.readNames(ctx, f.names); err != nil {
 				return err
 			}
-			d.setFound(found)
-			if err := a.refuseLevel(args[0]); err != nil {
+			if err := a.drawFile(ctx, d, args[0], found); err != nil {
 				return err
 			}
 			return write(draw(d.cover))

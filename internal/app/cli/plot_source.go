@@ -101,8 +101,7 @@ func (a *app) chooseCommunities(ctx context.Context, d *drawn, args []string, f 
 		if err != nil {
 			return err
 		}
-		d.setFound(found)
-		return a.refuseLevel(args[1])
+		return a.drawFile(ctx, d, args[1], found)
 	case d.tree != nil:
 	case d.data.Labels != nil && f.level == 0:
 		a.notef("Drawing the labels of %s; name a node,community file after it to draw others.", args[0])
@@ -121,8 +120,13 @@ func (a *app) chooseCommunities(ctx context.Context, d *drawn, args []string, f 
 	return nil
 }
 
-func (a *app) refuseLevel(found string) error {
-	return a.unused("applies to a model's tree, and "+found+" has one level", "level")
+// drawFile gives d the communities that were read from path.
+func (a *app) drawFile(ctx context.Context, d *drawn, path string, found *dataset.Dataset) error {
+	if err := takeNames(ctx, path, found, d.names); err != nil {
+		return err
+	}
+	d.setFound(found)
+	return a.unused("applies to a model's tree, and "+path+" has one level", "level")
 }
 
 func (d *drawn) setFound(found *dataset.Dataset) {

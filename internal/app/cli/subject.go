@@ -67,10 +67,11 @@ func (a *app) openSubject(ctx context.Context, s subjectSource) (*explorer.Subje
 	}
 	err = subject.Model.View(func(c *kith.Contents) error {
 		found, err := a.readCommunitiesOf(ctx, s.found, c.Data, s.path)
-		if err == nil {
-			subject.Communities, subject.Seeds = found.Labels, found.Train
+		if err != nil {
+			return err
 		}
-		return err
+		subject.Communities, subject.Seeds = found.Labels, found.Train
+		return takeNames(ctx, s.found, found, names)
 	})
 	if err != nil {
 		subject.Release()

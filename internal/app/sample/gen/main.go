@@ -99,7 +99,7 @@ func tables(apps []application) map[string][][]string {
 	nodes, edges := [][]string{{"id", "keywords"}}, [][]string{{"source", "target"}}
 	labels, train := [][]string{{"node", "label"}}, [][]string{{"node", "label"}}
 	for _, app := range apps {
-		nodes = append(nodes, []string{app.name, strings.Join(app.keywords, " ")})
+		nodes = append(nodes, []string{app.name, strings.Join(app.keywords, "; ")})
 		labels = append(labels, []string{app.name, app.section})
 	}
 	for l := range link(apps).All() {
