@@ -9,8 +9,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-
-	"github.com/kith/kith/internal/base/kernel"
 )
 
 // The files of a model's folder, as sentence-transformers lays it out.
@@ -102,8 +100,6 @@ func (c *config) check() error {
 	switch {
 	case min(c.Width, c.Inner, c.Layers, c.Heads, c.Words) < 1 || c.Width%c.Heads != 0 || c.Length < leastLength || c.firstPlace < 0:
 		return fmt.Errorf("the sizes in %s make no network", networkFile)
-	case c.Width%kernel.LinearStep != 0 || c.Inner%kernel.LinearStep != 0:
-		return fmt.Errorf("its layers are %d and %d wide, and kith needs multiples of %d", c.Width, c.Inner, kernel.LinearStep)
 	case c.Activation != "gelu" || cmp.Or(c.Placing, "absolute") != "absolute":
 		return fmt.Errorf("it uses %s with %s positions, and kith runs gelu with absolute ones", c.Activation, cmp.Or(c.Placing, "absolute"))
 	case c.PoolsMean == c.PoolsFirst:

@@ -1,7 +1,7 @@
 // Package meaning turns text into vectors with a pretrained encoder, so that
 // texts of like meaning lie close whatever their words.
 //
-// It runs the models of sentence-transformers on kith's own kernels, in 8 bits.
+// It runs the models of sentence-transformers on kith's own kernels.
 // A text's vector depends on that text alone, not on its batch or the threads.
 package meaning
 

@@ -69,8 +69,8 @@ func loadNetwork(c *config, f *tensorFile, b *batch) (*network, error) {
 					kernel.Scale(w.Data[:c.Width*c.Width], scale, w.Data)
 					kernel.Scale(bias[:c.Width], scale, bias)
 				}
-				l.linears[s] = kernel.NewLinear(w, bias, x)
-				l.linears[s].Apply(dst, x, &b.levels)
+				l.linears[s] = newDense(c, w, bias, x)
+				l.linears[s].apply(dst, x, &b.levels)
 			}
 		})
 		n.layers = append(n.layers, l)

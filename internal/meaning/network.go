@@ -29,7 +29,7 @@ const (
 )
 
 type layer struct {
-	linears [steps]*kernel.Linear
+	linears [steps]dense
 	norms   [2]kernel.LayerNorm
 }
 
@@ -66,7 +66,7 @@ func (n *network) run(dst kernel.Mat, b *batch) error {
 	}
 	for i := range n.layers {
 		l := &n.layers[i]
-		n.pass(l, b, cachedRows, func(s step, dst, x kernel.Mat) { l.linears[s].Apply(dst, x, &b.levels) })
+		n.pass(l, b, cachedRows, func(s step, dst, x kernel.Mat) { l.linears[s].apply(dst, x, &b.levels) })
 	}
 	b.eachText(func(text, lo, hi int) {
 		for i := lo + 1; i < hi && n.PoolsMean; i++ {

@@ -36,3 +36,25 @@ func TestVectorsKeepDirections(t *testing.T) {
 		t.Error("valid does not tell whole rows from damaged ones")
 	}
 }
+
+func TestWideNetworksAreNotRounded(t *testing.T) {
+	const in, out = kernel.LinearStep, 2 * kernel.LinearStep
+	rng := rand.New(rand.NewPCG(1, 2))
+	random := func(rows, cols int) kernel.Mat {
+		m := kernel.Of(matrix.NewDense(rows, cols))
+		for i := range m.Data {
+			m.Data[i] = rng.Float32() - 0.5
+		}
+		return m
+	}
+	weights, bias, x, got := random(out, in), random(1, out).Data, random(7, in), random(7, out)
+	for width, tolerance := range map[int]float64{384: 0.05, 768: 1e-5} {
+		d := newDense(&config{Width: width, Inner: 4 * width}, weights, bias, x)
+		d.apply(got, x, &kernel.Levels{})
+		for at, value := range got.Data {
+			if want := bias[at%out] + kernel.Dot(x.Row(at/out), weights.Row(at%out)); math.Abs(float64(value-want)) > tolerance {
+				t.Fatalf("at width %d got %g, want %g", width, value, want)
+			}
+		}
+	}
+}
