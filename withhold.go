@@ -107,11 +107,9 @@ func (m *Model) forget(ctx context.Context, withheld map[string]bool, keywords *
 		if !tells && !taken[strings.ToLower(was.Name)] { // the user may have chosen it
 			c.Tree.Communities[i].Name = was.Name
 		}
-		if was.Level == 1 {
-			c.Communities.Names[i], m.teachers.Names[i] = c.Tree.Communities[i].Name, c.Tree.Communities[i].Name
-		}
 	}
-	return nil
+	m.shareNames()
+	return m.start()
 }
 
 // withRolesOf is data as the model of old takes it. It withholds what old does,

@@ -187,7 +187,7 @@ func (a *app) blame(q query, err error) error {
 		return err
 	}
 	if before := runewidth.StringWidth(printable(fault.Query[:fault.Offset])); fault.Query != "" && before < a.pageWidth()-3 {
-		a.notef("  %s\n  %s^", shorten(fault.Query, a.pageWidth()-2), strings.Repeat(" ", before))
+		a.statusf("  %s\n  %s^", shorten(fault.Query, a.pageWidth()-2), strings.Repeat(" ", before))
 	}
 	if q.place != "" && (fault.Query != "" || len(q.text) > search.MaxQueryBytes) {
 		return fmt.Errorf("%s: %w", q.place, err)

@@ -32,6 +32,7 @@ with -o NEW.kith. Only the columns id and name are read.`,
 	level := cmd.Flags().Int("level", 0, "list only level `N`, with the branches that end above it (default: every level)")
 	namesPath := cmd.Flags().String("names", "", "`FILE` of id,name rows that renames communities")
 	out := addOutputFlag(cmd, "the table or, with --names, the renamed model", append(reading.TableExtensions(), modelExtension)...)
+	a.addColumnFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		ctx := cmd.Context()
 		if err := out.check(args[0], *namesPath); err != nil {
@@ -113,7 +114,8 @@ func (a *app) rename(ctx context.Context, path, namesPath string, names map[stri
 	if err := a.unused("applies only to the table, and -o names a model", "level"); err != nil {
 		return err
 	}
-	model, err := kith.Open(path) // not a shared one, since it changes
+	ignore, keep := a.chosenColumns()
+	model, err := kith.OpenWith(ctx, path, kith.OpenOptions{Ignore: ignore, Keep: keep, Threads: a.threads}) // not a shared one, since it changes
 	if err != nil {
 		return err
 	}
