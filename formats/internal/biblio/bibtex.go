@@ -74,7 +74,7 @@ func eachEntry(s *text.Scanner, visit func(kind, body string, line int) error) e
 					break
 				}
 				start, depth, body = s.Line(), 0, body[:0]
-			} else if other, _, _, opened := cutOpening(line); opened && line[0] == '@' && kind != "comment" {
+			} else if other, brace, _, opened := cutOpening(line); opened && brace == '}' && line[0] == '@' && kind != "comment" {
 				return fmt.Errorf("%s:%d: an @%s starts before the entry on line %d has ended; that one lacks a closing brace", s.Name, s.Line(), other, start)
 			}
 			end := closing(line, closer, &depth)

@@ -134,7 +134,8 @@ func (f *File) setColumns(names []string, byField [Fields][]int, coded bool) {
 		f.byField[field] = slices.DeleteFunc(slices.Clone(columns), func(c int) bool { return f.Ignores(names[c]) || hidden })
 	}
 	f.hidesIDs = len(byField[AuthorIDs]) > 0 && !f.Has(AuthorIDs)
-	f.Plain = f.Kind == "" && len(byField[ServiceID])+len(byField[PMID]) == 0
+	const manyColumns = 20 // a reference manager writes more
+	f.Plain = f.Kind == "" && len(byField[ServiceID])+len(byField[PMID]) == 0 && (len(names) <= manyColumns || f.Members != "")
 	for c := range f.Columns {
 		column := &f.Columns[c]
 		column.Carried = !f.Ignores(column.Name) && f.Plain && column.Field == Other && !isCatalogued(key(column.Name))

@@ -239,6 +239,11 @@ func TestOptionsThatDoNotApply(t *testing.T) {
 	}
 }
 
+func TestAGraphOfWorksStaysAGraph(t *testing.T) {
+	graph := `{"nodes":[{"id":"a","referenced_works":["b"]},{"id":"b"}],"links":[{"source":"a","target":"b"}]}`
+	expectLinks(t, files{"g.json": graph}.mustRead(t, formats.Options{}), "a-b")
+}
+
 func TestAnIgnoredColumnGivesNothing(t *testing.T) {
 	for name, content := range twoPapers {
 		for _, network := range []string{"authors", "citations"} {

@@ -120,21 +120,27 @@ func isPlaceholder(name string) bool {
 	return false
 }
 
-var groupWords = strings.Fields(`group groups grp consortium collaboration collaborative collaborators investigators committee team network
-	society association initiative project study trial program programme council university institute organization organisation
-	foundation agency administration department center centre force alliance panel board commission`)
+var (
+	groupWords = strings.Fields(`group groups grp consortium collaboration collaborative collaborators investigators committee team network
+		society association initiative university institute organization organisation foundation agency administration department alliance commission`)
+	// These are surnames too, so they count only in a longer name.
+	longGroupWords = slices.Concat(groupWords, strings.Fields("project study trial program programme council center centre force panel board"))
+)
 
-// isGroup reports a name such as "MOSS Study Group". Someone may be called Force or Board, but has initials or a comma.
+// isGroup reports a name such as "MOSS Study Group". One word beside initials or before a comma is a surname.
 func isGroup(name string) bool {
-	if strings.Count(name, " ") == 0 {
+	words := longGroupWords
+	if spaces := strings.Count(name, " "); spaces == 0 {
 		return false
+	} else if spaces == 1 || strings.Contains(name, ". ") {
+		words = groupWords
 	}
 	surname, given := cutInitials(name)
 	if before, _, inverted := strings.Cut(name, ","); inverted && !strings.Contains(before, " ") || given != "" && !strings.Contains(surname, " ") {
 		return false
 	}
 	for word := range strings.FieldsFuncSeq(name, func(r rune) bool { return !unicode.IsLetter(r) }) {
-		if slices.ContainsFunc(groupWords, func(known string) bool { return len(known) == len(word) && strings.EqualFold(known, word) }) {
+		if slices.ContainsFunc(words, func(known string) bool { return len(known) == len(word) && strings.EqualFold(known, word) }) {
 			return true
 		}
 	}

@@ -38,7 +38,8 @@ var formats = sync.OnceValue(func() []format {
 		known(`\A\s*PMID- ?\d`, medline.open),
 		known(lines+`TY {1,2}- `, ris.open),
 		known(`(?m)^[ \t]*@(?i:article|book|inbook|incollection|inproceedings|conference|proceedings|misc|online|string|comment|preamble|techreport|report|unpublished|\w*thesis)\s*[{(]`, openBibTeX),
-		known(`(?s)\A\s*[\[{](?:.*?"(authorships|referenced_works|abstract_inverted_index)"\s*:\s*[\[{]|.*?"id"\s*:\s*"https:\\?/\\?/openalex\.org\\?/W\d+",\s*"doi")`, openOpenAlex),
+		known(`(?s)\A\s*\{.*?"nodes"\s*:\s*\[\s*\{`, func(*text.Scanner, Options) (*File, error) { return nil, nil }), // a graph, perhaps of works
+		known(`(?s)\A\s*[\[{].*?"(authorships|referenced_works|abstract_inverted_index)"\s*:\s*[\[{]`, openOpenAlex),
 		foreign(`(?i)\A\s*(<\?xml[^>]*>\s*)?<(!doctype html|html)`, "a web page, not GraphML or GEXF or an export; a service sends one when a login has run out, so download the file again"),
 		foreign(`<!DOCTYPE PubmedArticleSet|\A\s*(<\?xml[^>]*>\s*)?<PubmedArticleSet`, `PubMed's XML, which kith does not read; save the results in the format "PubMed" or "CSV"`),
 		foreign(`(?s)\A\s*1[.:] .*\bPMID: \d`, `PubMed's summary or abstract text, which has no fields; save the results in the format "PubMed" or "CSV"`),

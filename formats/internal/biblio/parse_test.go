@@ -19,7 +19,7 @@ func TestListsOfPeople(t *testing.T) {
 		{"Ode K.; Pym L. / Ode K., Roe T. / Ode K.|Roe T. / Ode K.\nPym L.", "Ode K. + Pym L. / Ode K. + Roe T. / Ode K. + Roe T. / Ode K. + Pym L."},
 		{"Kim Ode, Lu Pym, Ty Roe / Ode, Kim; Roe, Ty", "Kim Ode + Lu Pym + Ty Roe / Ode, Kim + Roe, Ty"},
 		{"Ode, Kim / Roe, Ty / Force, Al", "Ode, Kim / Roe, Ty / Force, Al"},
-		{"[Anonymous] / NA / Ode K.; et al.; Unknown / Na Li; Li Nan / Food and Drug Administration; Board J.", " /  / Ode K. / Na Li + Li Nan / Board J."},
+		{"[Anonymous] / NA / Ode K.; et al.; Unknown / Na Li; Li Nan / Food and Drug Administration; Board J.; Al Force", " /  / Ode K. / Na Li + Li Nan / Board J. + Al Force"},
 		{`['Ode, Kim', "O'Roe, Ty"] / ["Ode, Kim","Pym, Lu"] / []`, "Ode, Kim + O'Roe, Ty / Ode, Kim + Pym, Lu / "},
 		{"王伟，李娜，张敏 / 王伟；张敏", "王伟 + 李娜 + 张敏 / 王伟 + 张敏"},
 	} {
@@ -66,6 +66,7 @@ func TestReferences(t *testing.T) {
 		"Ode K.; Roe T.; On ferns, J. Fern, 4, pp. 12-19, (2001); Pym L., Moss, (1990)":                     "Ode K., 2001, On ferns, V4, P12 + Pym L., 1990, Moss",
 		"[Ode, Kim; Roe, Ty]|[ur.1; ur.2]|J Fern|2001|4|2|12-19|10.1/a|pub.1|7;[]|[]|Moss|1990|||||pub.2|0": "Ode, Kim, 2001, J Fern, V4, P12 <10.1/a> + pub.2",
 		"10.1002/(SICI)1<7::AID>3.0.CO;2-K;https://doi.org/10.1/b":                                          "10.1002/(SICI)1<7::AID>3.0.CO;2-K <10.1002/(SICI)1<7::AID>3.0.CO;2-K> + 10.1/b <10.1/b>",
+		"Ode, Kim Lu, On ferns, J. Fern, 4, 2, pp. 12-19, (2001); UNESCO, Ferns, (1990)":                    "Ode, Kim Lu, 2001, On ferns, V4, P12 + UNESCO, 1990, Ferns",
 		"W1|W2": "W1 + W2", "p1, p2": "p1 + p2", "['W1', 'W2']": "W1 + W2",
 	} {
 		var r Record

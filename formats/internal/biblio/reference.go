@@ -3,8 +3,10 @@ package biblio
 import (
 	"cmp"
 	"iter"
+	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/kith/kith/internal/base/missing"
 )
@@ -173,6 +175,8 @@ func (r *Reference) readScopus(text string) {
 			if _, given := cutInitials(r.Author); given == "" && !strings.Contains(r.Author, ",") {
 				r.Author += ", " + part
 			}
+		case inAuthors && !strings.ContainsAny(r.Author, " ,") && strings.HasPrefix(text, r.Author+", "+part+", ") && isGivenName(part, text):
+			r.Author += ", " + part
 		case inAuthors && (isAuthor(part) || isSurname(part, text)):
 		case inAuthors:
 			r.Title, inAuthors = part, false
@@ -189,6 +193,14 @@ func (r *Reference) readScopus(text string) {
 func isAuthor(part string) bool {
 	_, initials := cutInitials(trimSuffix(part))
 	return initials != "" && strings.Count(part, " ") < 5 || isSuffix(part) || isInitials(part) || strings.EqualFold(part, "et al.")
+}
+
+// isGivenName tells "Lee, Ann, Title, (1996)" from "UNESCO, Title, (1996)".
+func isGivenName(part, text string) bool {
+	_, after, _ := strings.Cut(text, part+", ")
+	words := strings.Fields(part)
+	return len(words) <= 3 && strings.IndexFunc(after, unicode.IsLetter) == 0 && !strings.HasPrefix(after, "pp. ") &&
+		!slices.ContainsFunc(words, func(word string) bool { return strings.IndexFunc(word, unicode.IsUpper) != 0 })
 }
 
 // isSurname reports whether initials follow the part in text, as they do "Yu" in "Lee, A., Yu, B., Title".
