@@ -234,6 +234,11 @@ func TestOptionsThatDoNotApply(t *testing.T) {
 			t.Errorf("%+v: error %v", o, err)
 		}
 	}
+	for _, o := range []formats.Options{{Keep: []string{"XY"}}, {Time: "XY"}, {Ignore: []string{"XY"}}} {
+		if _, err := (files{"a.nbib": medline}).read(t, o); err == nil || !strings.Contains(err.Error(), `"XY"`) {
+			t.Errorf("%+v: error %v", o, err)
+		}
+	}
 	if _, err := (files{"a.nbib": medline}).read(t, formats.Options{Network: "coupling"}); err == nil || !strings.Contains(err.Error(), "no cited references") {
 		t.Errorf("error %v", err)
 	}

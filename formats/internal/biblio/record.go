@@ -6,6 +6,7 @@
 package biblio
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"unicode"
@@ -82,7 +83,7 @@ func (f *File) Has(field Field) bool { return len(f.byField[field]) > 0 }
 // Each visits the records.
 func (f *File) Each(visit func(*Record) error) error {
 	var r Record
-	fillers := 0
+	fillers, dated := 0, false
 	err := f.rows(func(row []string) error {
 		r.Row = row
 		for field, columns := range f.byField {
@@ -103,8 +104,12 @@ func (f *File) Each(visit func(*Record) error) error {
 		}
 		r.DOI, r.Year = findDOI(r.Cells[DOI]), findYear(r.Cells[Year])
 		r.Authors = f.people(r.Authors[:0], r.Cells[Authors], r.Cells[AuthorIDs])
+		dated = dated || r.Year != 0
 		return visit(&r)
 	})
+	if err == nil && f.Time != "" && !dated {
+		return fmt.Errorf("%s: no record has a year or a date in %s, which --time names", f.Name, english.Quote(f.Time))
+	}
 	if fillers > 0 {
 		f.notef("rows that name no paper and nobody, or are a total, skipped: %d.", fillers)
 	}

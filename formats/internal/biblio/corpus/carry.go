@@ -148,7 +148,9 @@ const (
 func (c *Collection) joins(field biblio.Field, column *dataset.Column) bool {
 	key := strings.ToLower(column.Name)
 	switch {
-	case field == biblio.Cited || field == biblio.Keywords:
+	case field == biblio.Cited:
+		return c.Kind != Cocitation // where it would be taken for the work's own
+	case field == biblio.Keywords:
 		return true
 	case field == biblio.IndexTerms:
 		return c.Kind == Authors || 2*filled(c.keywords) < len(c.keywords)

@@ -25,6 +25,7 @@ type column struct {
 	name  string
 	field biblio.Field
 	asked bool
+	sure  bool // whether a header has it; any tag may be asked for
 	added scratch.Strings
 	late  map[int32]string // from repeats, for cells that may be empty
 	cells dataset.Strings  // once it is finished
@@ -79,7 +80,8 @@ func (c *Collection) chooseColumns(f *biblio.File) (sources []source) {
 	add := func(name string, field biblio.Field) *column {
 		const usualColumns = 4
 		all.list = append(all.list, &column{
-			name: name, field: field, asked: dataset.Names(c.Asked, name), added: scratch.NewStrings(c.Space, usualColumns), late: map[int32]string{},
+			name: name, field: field, asked: dataset.Names(c.Asked, name), sure: f.Kind == "" || field != biblio.Other,
+			added: scratch.NewStrings(c.Space, usualColumns), late: map[int32]string{},
 		})
 		all.byName[strings.ToLower(name)] = all.list[len(all.list)-1]
 		return all.list[len(all.list)-1]
@@ -145,7 +147,7 @@ func (c *Collection) finishColumns() (err error) {
 		}
 		column.cells, column.added, column.late = cells, scratch.Strings{}, nil
 	}
-	c.columns.list = slices.DeleteFunc(c.columns.list, func(column *column) bool { return len(column.cells.Bytes) == 0 && !column.asked })
+	c.columns.list = slices.DeleteFunc(c.columns.list, func(column *column) bool { return len(column.cells.Bytes) == 0 && (!column.asked || !column.sure) })
 	return nil
 }
 
