@@ -110,6 +110,28 @@ Publication ID,DOI,Title,Abstract,Keywords,PubYear,Authors,Authors Affiliations 
 pub.1,10.1/a,On ferns,Ferns are green.,ferns; spores,2001,"Ode, Kim; Roe, Ty",Univ Kent; Univ Oslo,United Kingdom; Norway,7,
 pub.2,10.1/b,On moss,,moss; Spore,2005,"Roe, Ty; Pym, Lu",,,0,"[Ode, Kim; Roe, Ty]|[ur.1; ur.2]|J Fern|2001|4||12-19||pub.1|7"
 `,
+	"scopus.bib": `Scopus
+EXPORT DATE: 1 May 2024
+
+@ARTICLE{O'de 2001,
+	author = {Ode, Kim and Roe, Ty},
+	title = {On ferns},
+	year = {2001},
+	doi = {10.1/a},
+	affiliations = {Botany, Univ Kent, Canterbury, United Kingdom; Univ Oslo, Oslo, Norway},
+	abstract = {Ferns are green. © 2001 Fern Press.},
+	author_keywords = {ferns; spores},
+	keywords = {article; nonhuman},
+	source = {Scopus},
+	note = {Cited by: 7; All Open Access}
+}
+@CONFERENCE{Roe2005, author = {Roe, Ty and Pym, Lu}, title = {On moss}, year = {2005}, doi = {10.1/b},
+	author_keywords = {moss; Spore}, references = {Ode K., Roe T., On ferns, J. Fern, 4, (2001)}, source = {Scopus}}
+`,
+	"sheet.csv": `Authors,Author Full Names,Article Title,Author Keywords,Abstract,Addresses,Affiliations,Cited References,"Times Cited, WoS Core",Publication Year,DOI,UT (Unique WOS ID)
+"Ode, K; Roe, T","Ode, Kim; Roe, Ty",On ferns,ferns; spores,Ferns are green.,"[Ode, Kim] Kent Bot, England; [Roe, Ty] Oslo Bot, Norway",Univ Kent; Univ Oslo,,7,2001,10.1/a,WOS:1
+"Roe, T; Pym, L","Roe, Ty; Pym, Lu",On moss,moss; Spore,,,,"Ode K, 2001, J FERN, DOI 10.1/a",0,2005,10.1/b,WOS:2
+`,
 	"own.json": `[{"title":"On ferns","authors":["Ode, Kim","Roe, Ty"],"year":2001,"abstract":"Ferns are green.","keywords":["ferns","spores"],"citations":7,
 "doi":"10.1/a","institutions":["Univ Kent","Univ Oslo"],"countries":["UK","Norway"]},
 {"title":"On moss","authors":["Roe, Ty","Pym, Lu"],"year":2005,"keywords":["moss","Spore"],"doi":"10.1/b","references":["10.1/a"]}]`,
@@ -167,7 +189,7 @@ func TestFilesMerge(t *testing.T) {
 	all["pubmed.nbib"], all["README.txt"] = medline, "Searched in May.\n"
 	d := all.mustRead(t, formats.Options{Network: "citations"})
 	expectLinks(t, d, "10.1/b>10.1/a | 2") // with no year, nothing shows that it is the second paper
-	expectNote(t, d, "Merged 9 files: 18 records, 3 papers")
+	expectNote(t, d, "Merged 11 files: 22 records, 3 papers")
 	expectNote(t, d, "skipped: README.txt")
 	if got := d.Column("abstract").Cells.At(1); got != "Moss too." {
 		t.Errorf("a repeat should have brought the abstract, not %q", got)
