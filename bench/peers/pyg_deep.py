@@ -11,12 +11,11 @@ import warnings
 from pathlib import Path
 
 import torch
+from pyg_train import Batch, make_batch, read_graph
 from sklearn.metrics import roc_auc_score
 from torch import Tensor
 from torch.nn.functional import cross_entropy, dropout
 from torch_geometric.nn import GCNConv, SAGEConv
-
-from pyg_train import Batch, make_batch, read_graph
 
 
 class Network(torch.nn.Module):

@@ -40,7 +40,8 @@ def compare(bench: Bench, folder: Path, epochs: int, settings: str = "", kith_on
 
 def kernel_rates() -> dict[str, float]:
     """GFLOP/s on one core, by the name of the Go benchmark."""
-    done = measure("go", "test", "-run=^$", "-bench=./(avx|neon)", "-benchtime=200ms", "-cpu=1", "./internal/base/kernel")
+    done = measure("go", "test", "-run=^$", "-bench=./(avx|neon)", "-benchtime=200ms", "-cpu=1",
+                   "./internal/base/kernel")
     return {name: float(rate) for name, rate in re.findall(r"^Benchmark(\S+).*?([\d.]+) GFLOP/s", done.stdout, re.M)}
 
 

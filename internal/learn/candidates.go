@@ -101,7 +101,7 @@ func (s Size) hasUnknowns() bool { return !s.Anchored && s.Nodes-s.Seeds >= s.No
 
 // hasManySeeds reports whether a deep network has enough to learn from, and is affordable.
 func (s Size) hasManySeeds() bool {
-	return s.hasUnknowns() && s.Seeds >= max(200, 40*s.Classes, s.Nodes/10) && leastDeepEpochs*epochWork(residual(s), s) < mostWork/2
+	return s.hasUnknowns() && s.Seeds >= max(200, 40*s.Classes, s.Nodes/10) && fewEpochs*epochWork(residual(s), s) < mostWork/2
 }
 
 // residual is the deep network for a task.

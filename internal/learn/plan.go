@@ -167,6 +167,9 @@ func openPlan(size Size, pins Pins) plan {
 	// Enough folds for a sound estimate where they are cheap, and a rough one where not.
 	wanted := 200
 	p.copies = 1
+	if work > 2*runWork { // the race's own rounds make curve enough
+		p.curvePoints = 1
+	}
 	if work < cheapWork || size.HasVal && work < 1.1*runWork {
 		wanted, p.copies = 1000, 2
 	}
@@ -185,11 +188,13 @@ func sideBySide(threads int) int { return min(parallel.Workers(threads), foldCou
 // With many seeds a batch teaches nearly as much as the whole graph, unless most
 // links leave it.
 const (
-	deepBatchNodes  = 2500
-	mostDeepBatches = 8
-	mostDeepDegree  = 16 // tolokers and amazon-photo, with more, learn faster whole
-	mostBatchFloats = 64 << 20
-	leastDeepEpochs = 20
+	// A sparse graph makes up to fewBatches small batches, or more large ones.
+	smallBatchNodes, largeBatchNodes, fewBatches = 2500, 6000, 8
+	mostSparseDegree                             = 16 // tolokers and amazon-photo, with more, learn faster whole
+	mostBatchFloats                              = 64 << 20
+	// However many batches there are, the first training has at least the epochs that
+	// make batchedSteps, within these bounds.
+	batchedSteps, fewestEpochs, fewEpochs = 160, 8, 20
 )
 
 // regroup turns c's steps into epochs of batches, and returns how many batches.
@@ -198,10 +203,10 @@ func regroup(c *gnn.Config, size Size) (batches int) {
 		return shorten(c, size)
 	}
 	batches = parallel.Blocks(size.Nodes, min(mostBatchNodes, mostBatchFloats/(3*c.Layers*c.Hidden)))
-	if 2*size.Links <= mostDeepDegree*size.Nodes {
-		batches = max(batches, min(size.Nodes/deepBatchNodes, mostDeepBatches))
+	if 2*size.Links <= mostSparseDegree*size.Nodes {
+		batches = max(batches, min(size.Nodes/smallBatchNodes, fewBatches), size.Nodes/largeBatchNodes)
 	}
-	c.Epochs = max(leastDeepEpochs, c.Epochs/batches)
+	c.Epochs = max(c.Epochs/batches, min(fewEpochs, max(fewestEpochs, batchedSteps/batches)))
 	return batches
 }
 
