@@ -17,7 +17,7 @@ import (
 func WriteCSV(w io.Writer, t Table) error { return writeDelimited(w, t, ',') }
 
 func writeDelimited(w io.Writer, t Table, separator byte) error {
-	var escaped english.Tally
+	escaped := make([]english.Tally, len(t.Fields))
 	line := func(b []byte, row []Value) []byte {
 		for i, v := range row {
 			if i > 0 {
@@ -26,7 +26,7 @@ func writeDelimited(w io.Writer, t Table, separator byte) error {
 			if v.kind == textKind {
 				cell := text.Escape(v.text)
 				if b = appendCell(b, cell); len(cell) > len(v.text) {
-					escaped.Add(v.text)
+					escaped[i].Add(v.text)
 				}
 			} else {
 				b = v.appendTo(b)
@@ -43,11 +43,21 @@ func writeDelimited(w io.Writer, t Table, separator byte) error {
 	if err := writeRows(out, t, line); err != nil {
 		return err
 	}
-	if escaped.Count > 0 && t.Notef != nil {
-		t.Notef("Cells that a spreadsheet would run as formulas, written with a leading ': %v. "+
-			"kith reads them back without it; for other programs, .parquet, .xlsx and .json hold them unchanged.", escaped)
-	}
+	t.noteEscaped(escaped)
 	return out.Flush()
+}
+
+func (t Table) noteEscaped(byField []english.Tally) {
+	var counts []string
+	for i, escaped := range byField {
+		if escaped.Count > 0 {
+			counts = append(counts, escaped.String()+" in "+t.Fields[i].Name)
+		}
+	}
+	if counts != nil && t.Notef != nil {
+		t.Notef("Cells that a spreadsheet would run as formulas, written with a leading ': %s. "+
+			"kith reads them back without it; for other programs, .parquet, .xlsx and .json hold them unchanged.", strings.Join(counts, ", "))
+	}
 }
 
 // appendCell quotes whatever some reader would split, trim or take for a comment or a missing value.
