@@ -22,9 +22,6 @@ func (d *divider) leastPart(labels []int32) int {
 	slices.Sort(sizes)
 	slices.Reverse(sizes)
 	least := max(2, sizeOfRank(sizes, 0.5)/besideTypical)
-	if d.natural > 0 {
-		return 2
-	}
 	if !d.top {
 		return max(least, 3)
 	}
