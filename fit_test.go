@@ -57,7 +57,7 @@ func TestWithoutSeedsCommunitiesAreNamedByKeywords(t *testing.T) {
 		t.Errorf("%+v %+v", s, s.Score)
 	}
 	name, _, _ := m.Community(d.IDs.At(0))
-	if topic := d.Labels.Names[d.Labels.Of(0)[0]]; !strings.Contains(name, topic) {
+	if topic := d.Labels.Names[d.Labels.Of(0)[0]]; !strings.Contains(strings.ToLower(name), topic) {
 		t.Errorf("a community on %q is named %q", topic, name)
 	}
 }
@@ -199,7 +199,7 @@ func TestSeparateGroupsAreNotLumpedTogetherWithoutSeeds(t *testing.T) {
 	}
 	d.Graph, _ = links.Build(3*triangles, 1)
 	m := fit(t, d, kith.FitOptions{IgnoreSeeds: true, Settings: kith.Settings{Epochs: 5}})
-	if s := m.Summary(); s.Communities != 200 || s.Unassigned != 3*(triangles-200) {
+	if s := m.Summary(); s.Communities != triangles || s.Unassigned != 0 {
 		t.Errorf("%d communities, and %d nodes unassigned", s.Communities, s.Unassigned)
 	}
 }

@@ -16,8 +16,6 @@ const (
 	leastDivided = 12
 	// leastShaped is that of the smallest whose parts attributes shape. Below it the parts are teams, which links make.
 	leastShaped = 100
-	// informativeWithin is the AUC that they need there. It is above that for level 1, since the compass has seen these links.
-	informativeWithin = 0.6
 )
 
 // deepen divides t's communities, level by level, until none has real parts.
@@ -83,11 +81,7 @@ func (s *finder) divideOne(ctx context.Context, d *divider, nodes, place []int32
 	if g.Links() == 0 {
 		return nil, nil
 	}
-	shape := s.shape && d.neighbours > 0 && len(nodes) >= leastShaped
-	if shape {
-		likeness.Centre(points)
-		shape = likeness.Agree(g, points).Exceeds(informativeWithin)
-	}
+	shape := s.shape && d.neighbours > 0 && len(nodes) >= leastShaped && differWithin(g, points)
 	d.runs = max(d.runs/2, 4)
 	v, err := d.divide(ctx, g, points, shape)
 	if err != nil || !v.isReal(false) || 2*v.strays() > len(nodes) {

@@ -23,6 +23,7 @@ type divider struct {
 	threads    int
 
 	coarse  bool            // whether the resolution was estimated for fields
+	capped  bool            // whether the largest field is worth cutting down
 	natural float64         // the resolution that explains the links best, if a count needs it
 	cloud   *likeness.Cloud // nil unless attributes settle the borders
 }
@@ -49,7 +50,7 @@ func (d *divider) divide(ctx context.Context, g *graph.Graph, points *matrix.Den
 }
 
 func (d *divider) divideTies(ctx context.Context, g, ties *graph.Graph, points *matrix.Dense, shape bool) (*division, error) {
-	if err := d.chooseResolution(ctx, ties); err != nil {
+	if err := d.chooseResolution(ctx, g, ties, points); err != nil {
 		return nil, err
 	}
 	runs, err := d.resample(ctx, ties)

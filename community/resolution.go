@@ -4,8 +4,11 @@ import (
 	"context"
 	"slices"
 
+	"github.com/kith/kith/community/internal/likeness"
 	"github.com/kith/kith/graph"
+	"github.com/kith/kith/internal/base/list"
 	"github.com/kith/kith/leiden"
+	"github.com/kith/kith/matrix"
 )
 
 // chooseResolution sets the resolution that runs start from, unless it was given.
@@ -13,24 +16,38 @@ import (
 // Links between near points form a continuum, which plain modularity cuts into
 // some 25 pieces whatever the data. So there pieces merge if they are linked
 // clearly more than pieces are in general. On seven graphs that gains 3 points of NMI.
-func (d *divider) chooseResolution(ctx context.Context, g *graph.Graph) error {
+func (d *divider) chooseResolution(ctx context.Context, g, ties *graph.Graph, points *matrix.Dense) error {
 	const lowest, lift = 0.2, 2
 	if d.resolution != 0 {
 		return nil
 	}
 	if d.resolution = 1; d.count > 0 && d.cloud == nil {
-		return d.measureNatural(ctx, g)
+		return d.measureNatural(ctx, ties)
 	} else if !d.top || d.cloud == nil {
 		return nil
 	}
-	labels, _, err := leiden.Find(ctx, g, leiden.Options{MaxPasses: 1, Threads: d.threads})
+	labels, _, err := leiden.Find(ctx, ties, leiden.Options{MaxPasses: 1, Threads: d.threads})
 	if err != nil {
 		return err
 	}
-	if _, between := leiden.Densities(g, labels); lift*between < 1 {
-		d.resolution, d.coarse = max(lowest, lift*between), true
+	_, between := leiden.Densities(ties, labels)
+	if d.coarse = lift*between < 1; !d.coarse {
+		return nil
 	}
+	d.resolution = max(lowest, lift*between)
+	if labels, _, err = leiden.Find(ctx, ties, leiden.Options{Resolution: d.resolution, MaxPasses: 1, Threads: d.threads}); err != nil {
+		return err
+	}
+	largest := slices.DeleteFunc(list.Indices[int32](len(labels)), func(v int32) bool { return labels[v] != 0 })
+	d.capped = differWithin(g.Induced(largest), likeness.Pick(points, largest))
 	return nil
+}
+
+// differWithin reports whether the points still foretell the links inside one community. It centres them.
+func differWithin(g *graph.Graph, points *matrix.Dense) bool {
+	const auc = 0.6 // above that for the whole graph, since the compass has seen these links
+	likeness.Centre(points)
+	return likeness.Agree(g, points).Exceeds(auc)
 }
 
 // measureNatural sets the resolution that explains g's links best.
@@ -68,13 +85,13 @@ func (d *divider) partition(ctx context.Context, g *graph.Graph, resolution floa
 }
 
 // isFine reports whether there are as many parts as are wanted or, where that is
-// open, whether a coarse resolution has left no field too large.
+// open, whether no field that has parts is too large.
 func (d *divider) isFine(labels []int32, parts int, resolution float64) bool {
 	const largestShare = 1.0 / 3
 	if d.count > 0 {
 		return parts >= 2*d.count || parts >= d.count && (!d.isForced(resolution) || 8*d.count > len(labels))
 	}
-	return !d.coarse || resolution >= 1 || float64(slices.Max(sizesOf(labels))) <= largestShare*float64(len(labels))
+	return !d.capped || resolution >= 1 || float64(slices.Max(sizesOf(labels))) <= largestShare*float64(len(labels))
 }
 
 // finish merges Leiden's parts down to the count that is wanted, and settles their borders.

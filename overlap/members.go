@@ -39,22 +39,40 @@ func (m *model) members() *cover.Cover {
 	}))
 }
 
-// linkedOnly takes from a node each further community that none of its neighbours
-// is in. The model gives it those that its neighbours only lean towards.
+// linkedOnly takes from each node the communities that none of its neighbours is
+// in: the model also gives it those that they only lean towards. A node that has
+// no others follows its best-linked neighbour.
 func (m *model) linkedOnly(c *cover.Cover) *cover.Cover {
-	return m.collect(c.Names, m.Threads, func(_ int, v int32, members []share) []share {
-		for at := c.Offsets[v]; at < c.Offsets[v+1]; at++ {
-			label := c.Communities[at]
-			isIn := func(u int32) bool { return slices.Contains(c.Of(u), label) }
-			if slices.Contains(m.seeds.Of(v), label) || slices.ContainsFunc(m.Neighbours(v), isIn) {
-				members = append(members, share{Label: label, Amount: c.Strength(at)})
+	const mostRounds = 4 // one change seldom causes another
+	isFounded := func(v, label int32) bool {
+		return slices.Contains(m.seeds.Of(v), label) || slices.ContainsFunc(m.Neighbours(v), func(u int32) bool { return slices.Contains(c.Of(u), label) })
+	}
+	isAmiss := func(v int32) bool {
+		return slices.ContainsFunc(c.Of(v), func(label int32) bool { return !isFounded(v, label) })
+	}
+	for round := 0; round < mostRounds && slices.ContainsFunc(c.Assigned(), isAmiss); round++ {
+		c = m.collect(c.Names, m.Threads, func(_ int, v int32, members []share) []share {
+			for at := c.Offsets[v]; at < c.Offsets[v+1]; at++ {
+				if isFounded(v, c.Communities[at]) {
+					members = append(members, share{Label: c.Communities[at], Amount: c.Strength(at)})
+				}
 			}
-		}
-		if len(members) == 0 && c.Has(v) {
-			members = append(members, share{Label: c.Of(v)[0], Amount: 1})
-		}
-		return members
-	})
+			if len(members) > 0 || !c.Has(v) {
+				return members
+			}
+			guide := v
+			for _, u := range m.Neighbours(v) {
+				if c.Has(u) && (guide == v || m.Degree(u) > m.Degree(guide)) {
+					guide = u
+				}
+			}
+			if isAmiss(guide) && guide > v { // two that followed each other would trade places
+				guide = v
+			}
+			return append(members, share{Label: c.Of(guide)[0], Amount: 1})
+		})
+	}
+	return c
 }
 
 // likely fills room with v's likeliest community and each other that it has a

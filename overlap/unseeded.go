@@ -67,15 +67,17 @@ func withTinyComponents(g *graph.Graph, level *community.Set, top int) *cover.Co
 	return cover.FromLabels(labels, names)
 }
 
-// withoutEchoes empties each community that has just the members of an earlier
-// one, or a single member who is in another too.
+// withoutEchoes empties each community that has just the members of an earlier one.
 func withoutEchoes(net network, c *cover.Cover, threads int) *cover.Cover {
 	members := c.Members()
 	echoes := make([]bool, len(members))
 	for label, nodes := range members {
 		echoes[label] = len(nodes) > 0 && slices.ContainsFunc(c.Of(nodes[0]), func(other int32) bool {
-			return len(nodes) == 1 && len(members[other]) > 1 || int(other) < label && slices.Equal(nodes, members[other])
+			return int(other) < label && slices.Equal(nodes, members[other])
 		})
+	}
+	if !slices.Contains(echoes, true) {
+		return c
 	}
 	return net.collect(c.Names, threads, func(_ int, v int32, kept []share) []share {
 		for at := c.Offsets[v]; at < c.Offsets[v+1]; at++ {

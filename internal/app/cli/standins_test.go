@@ -16,7 +16,7 @@ import (
 // manual gives to the reader's own files.
 func standIns(t *testing.T) string {
 	t.Helper()
-	const nodes, linksEach = 200, 6
+	const nodes, linksEach = 200, 8
 	topics := []string{"ham radio", "dark matter", "machine learning", "text editor"}
 	id := func(v int) string {
 		if v < 2 {
@@ -38,7 +38,10 @@ func standIns(t *testing.T) string {
 		topic := v % len(topics)
 		for i := range linksEach {
 			u := rng.IntN(nodes)
-			if i > 0 {
+			switch teams := 5 * len(topics); {
+			case i > 2:
+				u += v%teams - u%teams
+			case i > 0:
 				u += topic - u%len(topics)
 			}
 			add("links.csv", "%s,%s", id(v), id(u))
@@ -78,6 +81,8 @@ func standIns(t *testing.T) string {
 		kith export model.kith --embeddings -o points.npy
 		kith tune data --lr 0.01,0.1 --epochs 5 -o runs.csv
 		kith overlap links.csv -o found.csv --links link-labels.csv
+		kith communities model.kith -o names.csv
+		cp names.csv communities.csv
 		kith partition links.csv -k 2 -o coarse.csv
 		cp found.csv fine.csv`)
 	return dir

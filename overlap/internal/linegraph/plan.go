@@ -23,7 +23,7 @@ func newPlan(g *graph.Graph, labels int) plan {
 }
 
 // exactDegree is the highest degree whose stars get exact similarities. That is
-// every degree if they take up to 512 bytes a link, or 320 MB. Otherwise it is as
+// every degree if they take up to 512 bytes a link, or 2 GiB. Otherwise it is as
 // many as fit in 256 bytes a link, or 96 MB.
 func exactDegree(g *graph.Graph, highest int) int {
 	const (
@@ -40,7 +40,7 @@ func exactDegree(g *graph.Graph, highest int) int {
 		}
 	}
 	links := int64(g.Links())
-	if values <= max(128*links, 80<<20) && highest <= most {
+	if values <= max(128*links, 512<<20) && highest <= most {
 		return highest
 	}
 	budget := max(64*links, 24<<20)
