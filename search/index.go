@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"strings"
+	"sync"
 
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/graph"
@@ -32,6 +33,9 @@ type Index struct {
 
 	leaders leaders   // by PageRank, so that a search with no query need not sort; may be empty
 	inflow  []float32 // each node's links' weights, each divided by √degree of its far end
+
+	sieving sync.Once
+	sieve   *sieve // of spellings
 }
 
 // BM25's usual constants (Robertson and Zaragoza, 2009).

@@ -1,11 +1,8 @@
 package search
 
 import (
-	"bytes"
 	"slices"
 	"unicode/utf8"
-
-	"github.com/kith/kith/dataset"
 )
 
 // kinship is the evidence that a kindred word gives, where a match gives 1.
@@ -49,7 +46,7 @@ func (x *Index) termsAkinTo(stem string) (terms []int32) {
 	if utf8.RuneCountInString(stem) < leastInside {
 		return nil
 	}
-	for _, spelling := range containing(&x.spellings, stem) {
+	for _, spelling := range x.containing(stem) {
 		terms = append(terms, x.spellingTerms[spelling])
 	}
 	letters := 0
@@ -62,17 +59,8 @@ func (x *Index) termsAkinTo(stem string) (terms []int32) {
 	return slices.Compact(terms)
 }
 
-// containing finds the strings of a list that have part in them, by one search of all their bytes.
-func containing(list *dataset.Strings, part string) (found []int32) {
-	for from, wanted := 0, []byte(part); ; {
-		at := bytes.Index(list.Bytes[from:], wanted)
-		if at < 0 {
-			return found
-		}
-		i, _ := slices.BinarySearch(list.Ends, int64(from+at+1))
-		if from+at+len(part) <= int(list.Ends[i]) {
-			found = append(found, int32(i))
-		}
-		from = int(list.Ends[i])
-	}
+// containing finds the spellings that have part in them.
+func (x *Index) containing(part string) []int32 {
+	x.sieving.Do(func() { x.sieve = newSieve(&x.spellings) })
+	return x.sieve.containing(part)
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/internal/base/lexicon"
+	"github.com/kith/kith/internal/base/list"
 	"github.com/kith/kith/internal/base/parallel"
 	"github.com/kith/kith/matrix"
 )
@@ -37,8 +38,8 @@ func (x *Index) termsOf(s slot) []int32 {
 		terms = x.appendTerm(terms, s.plural)
 	}
 	switch {
-	case s.inside:
-		terms = append(terms, containing(&x.terms, s.folded)...)
+	case s.inside && len(s.folded) > 1:
+		terms = append(terms, list.Pick(x.spellingTerms, x.containing(s.folded))...)
 	case s.prefix:
 		lo, hi := withPrefix(&x.spellings, s.folded)
 		terms = append(terms, x.spellingTerms[lo:hi]...)

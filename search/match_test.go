@@ -218,13 +218,13 @@ func TestContainingAgreesWithALoop(t *testing.T) {
 	for range 300 {
 		var words dataset.Strings
 		var want []int32
-		part := "a" + word(3)
-		for i := range rng.Int32N(12) {
+		part := "ab" + word(3)
+		for i := range rng.Int32N(150) {
 			if words.Append(word(6)); strings.Contains(words.View(int(i)), part) {
 				want = append(want, i)
 			}
 		}
-		if got := containing(&words, part); !slices.Equal(got, want) {
+		if got := newSieve(&words).containing(part); !slices.Equal(got, want) {
 			t.Fatalf("%s is in %v of %q ending at %v, want %v", part, got, words.Bytes, words.Ends, want)
 		}
 	}

@@ -59,14 +59,22 @@ func (s *searcher) locate(nodes []int32) (within *Place, label string) {
 	all := s.Tree.Communities
 	counts := s.scratch.communities.Reserve(len(all))
 	defer counts.Clear()
-	for _, v := range nodes {
-		for place := s.Tree.Deepest[v]; place != cover.None; place = all[place].Parent {
+	for _, place := range list.Pick(s.Tree.Deepest, nodes) {
+		if place != cover.None {
 			counts.Add(place, 1)
+		}
+	}
+	deepest := counts.Seen()
+	for i, count := range list.Pick(counts.Sums, deepest) {
+		for place := all[deepest[i]].Parent; place != cover.None; place = all[place].Parent {
+			counts.Add(place, count)
 		}
 	}
 	share := func(place int32) float64 { return float64(counts.Sums[place]) / float64(len(nodes)) }
 	best := int32(cover.None)
-	for _, place := range slices.Sorted(slices.Values(counts.Seen())) { // from the top down
+	possible := slices.DeleteFunc(slices.Clone(counts.Seen()), func(place int32) bool { return share(place) <= 0.5 && all[place].Level > 1 })
+	slices.Sort(possible)
+	for _, place := range possible { // from the top down
 		if best == cover.None || share(place) > min(0.5, share(best)) {
 			best = place
 		}
