@@ -98,6 +98,23 @@ func TestNames(t *testing.T) {
 	}
 }
 
+func TestAPartLedByItsParentsLeadersHasAnotherName(t *testing.T) {
+	data := &dataset.Dataset{IDs: dataset.NewStrings("ash", "birch", "cedar", "elm")}
+	var links graph.Builder
+	for _, link := range [][2]int32{{0, 1}, {0, 2}, {1, 2}, {0, 3}} {
+		links.Add(link[0], link[1])
+	}
+	data.Graph, _ = links.Build(4, 1)
+	tree := &community.Tree{Communities: []community.Community{{Parent: cover.None}, {}, {}}, Deepest: []int32{1, 1, 1, 2}, Confidence: [][]float32{nil, nil}}
+	tree.Measure()
+	if err := community.NewDescriber(data, nil).Describe(t.Context(), tree, 1, 1); err != nil {
+		t.Fatal(err)
+	}
+	if c := tree.Communities; c[0].Name != "ash, birch, cedar" || c[1].Name != "ash, birch" || c[2].Name != "elm" {
+		t.Errorf("got %+v", c)
+	}
+}
+
 func TestAHubOfTheWholeGraphLeadsNoCommunity(t *testing.T) {
 	const hub, centre, size = 0, 1, 6
 	data, links := &dataset.Dataset{}, graph.Builder{}

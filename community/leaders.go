@@ -140,7 +140,7 @@ func (s nameStyle) shorten(name string) string {
 }
 
 // joinLeaders makes a name of a subject, which may be empty, and the first leaders.
-func (d *Describer) joinLeaders(subject string, leaders []int32) string {
+func (d *Describer) joinLeaders(subject string, leaders []int32, most int) string {
 	var names []string
 	room, separator := longestName-utf8.RuneCountInString(subject), ", "
 	for _, v := range leaders {
@@ -148,7 +148,7 @@ func (d *Describer) joinLeaders(subject string, leaders []int32) string {
 		if slices.Contains(names, name) {
 			continue
 		}
-		if room -= utf8.RuneCountInString(name) + len(separator); len(names) == mostInName || room < 0 && len(names) > 0 {
+		if room -= utf8.RuneCountInString(name) + len(separator); len(names) == most || room < 0 && len(names) > 0 {
 			break
 		}
 		if names = append(names, name); strings.Contains(name, ",") {

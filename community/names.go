@@ -17,6 +17,10 @@ const (
 	// A phrase joins the first of a name if it scores the one share of it; or the
 	// other, while the name is a mere word or holds for few of the documents.
 	besideFirst, besideWeak = 0.45, 0.2
+	// The phrase that sets a name apart from its siblings' scores at least this share.
+	leastOwn = 0.08
+	// A word of less merit, such as "data", is followed by leaders, unless it is in most of the documents.
+	leastAloneMerit = 0.5
 	// A phrase of a name is in this share of the documents.
 	leastNamingShare = 0.03
 )
@@ -34,18 +38,18 @@ func (d *Describer) word(parts []Part, profiles []profile, taken map[string]bool
 	}
 	descriptions := make([]Description, len(parts))
 	for i, p := range usable {
-		own := slices.IndexFunc(p, func(s telling) bool { return claim(i, s) >= owners[s.phrase] && s.score >= besideWeak*p[0].score })
+		own := slices.DeleteFunc(slices.Clone(p), func(s telling) bool { return claim(i, s) < owners[s.phrase] || s.score < leastOwn*p[0].score })
 		descriptions[i] = Description{d.name(p, own, parts[i].Leaders, taken), d.keywords(profiles[i], keywordsShown)}
 		taken[strings.ToLower(descriptions[i].Name)] = true // as labels are compared when read back
 	}
 	return descriptions
 }
 
-// name has a phrase of the part's own, at the given place in p. Without one, leaders set it apart.
-func (d *Describer) name(p profile, own int, leaders []int32, taken map[string]bool) string {
+// name has the first of the part's own phrases that makes it new. Without one, leaders set it apart.
+func (d *Describer) name(p, own profile, leaders []int32, taken map[string]bool) string {
 	isFree := func(name string) bool { return !taken[strings.ToLower(name)] }
-	if own >= 0 {
-		said := d.pick(p, p[own:own+1])
+	for i := range own {
+		said := d.pick(p, own[i:i+1])
 		if len(said) > 1 && said[1].share > 2*said[0].share && said[1].share > 0.5 { // most of it is that
 			said[0], said[1] = said[1], said[0]
 		}
@@ -53,7 +57,13 @@ func (d *Describer) name(p profile, own int, leaders []int32, taken map[string]b
 		for i, s := range said {
 			texts[i] = d.text(s)
 		}
-		if name := capitalised(strings.Join(texts, ", ")); isFree(name) {
+		name := capitalised(strings.Join(texts, ", "))
+		if len(said) == 1 && d.isMereWord(said[0]) && d.phrases().Merit[said[0].phrase] < leastAloneMerit && said[0].share < 0.5 {
+			if longer := d.joinLeaders(name+": ", leaders, mostInName); utf8.RuneCountInString(longer) <= longestName {
+				name = longer
+			}
+		}
+		if isFree(name) {
 			return strings.Clone(name)
 		}
 	}
@@ -61,10 +71,11 @@ func (d *Describer) name(p profile, own int, leaders []int32, taken map[string]b
 	if len(p) > 0 {
 		subject = capitalised(d.text(p[0])) + ": "
 	}
-	base := d.joinLeaders(subject, leaders)
-	name := base
-	for n := 2; !isFree(name); n++ {
-		name = fmt.Sprintf("%s (%d)", base, n)
+	name := d.joinLeaders(subject, leaders, mostInName)
+	for n, base := 1, name; !isFree(name); n++ {
+		if name = fmt.Sprintf("%s (%d)", base, n-mostInName+2); n < mostInName { // a part is often led by its parent's leaders
+			name = d.joinLeaders(subject, leaders, mostInName-n)
+		}
 	}
 	return name
 }
@@ -83,7 +94,8 @@ func (d *Describer) pick(p, said profile) profile {
 		if len(said) == mostInName || s.score < least*p[0].score {
 			break
 		}
-		if slices.ContainsFunc(said, func(other telling) bool {
+		trails := len(said) == 1 && d.isMereWord(s) && d.length(said[0]) == 1 && !d.isMereWord(said[0]) && s.score < besideFirst*p[0].score // "Perl, module"
+		if trails || slices.ContainsFunc(said, func(other telling) bool {
 			return d.shared(s, other) > 0 || d.abbreviates(s, other) || d.abbreviates(other, s)
 		}) {
 			continue
@@ -136,7 +148,7 @@ func (d *Describer) keywords(p profile, n int) []string {
 			a, b := d.phrases().TermsOf(s.phrase), d.phrases().TermsOf(other.phrase)
 			return shared >= min(len(a), len(b), 2) || a[0] == b[len(b)-1] || b[0] == a[len(a)-1]
 		}
-		if len(keywords) < n && !slices.ContainsFunc(said, repeats) {
+		if len(keywords) < n && (s.sure || s.share > leastNamingShare) && !slices.ContainsFunc(said, repeats) {
 			keywords, said = append(keywords, strings.Clone(d.text(s))), append(said, s)
 		}
 	}

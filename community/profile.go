@@ -125,7 +125,7 @@ func (d *Describer) profiles(parts []Part, enclosing []int32) []profile {
 			if share > usual {
 				lift := float32(math.Log(float64(share / usual)))
 				trusted := max(0.2, 1-0.7/float32(math.Sqrt(float64(uses))))
-				sure := uses*lift >= 3 || share > 0.6
+				sure := uses*lift >= 3 && (uses > 2.5 || share > 0.2) || share > 0.6
 				// Any word makes a name if much of the part has it, and little else does.
 				merit := max(t.Merit[phrase], share*min(1, lift/3)*min(1, lift/3))
 				scored = append(scored, telling{phrase, share, trusted * share * weight(lift) * merit, sure})

@@ -26,13 +26,14 @@ func lengthMerit(words int) float32 { return [...]float32{0, 0.4, 1, 0.9, 0.45, 
 // learner has the sample as one long text.
 type learner struct {
 	*vocabulary
-	text     []int32 // spellings
-	forms    []form  // of the column of each
-	document []int32 // of each
-	item     int32   // the spelling of itemEnd
-	runs     []run
-	strings  dataset.Strings // the spellings
-	uses     []int32         // of each spelling
+	text      []int32 // spellings
+	forms     []form  // of the column of each
+	document  []int32 // of each
+	itemMerit float32
+	item      int32 // the spelling of itemEnd
+	runs      []run
+	strings   dataset.Strings // the spellings
+	uses      []int32         // of each spelling
 }
 
 // run counts the uses of some words in a row.
@@ -49,6 +50,9 @@ type run struct {
 func learn(s *source, t *Table) *vocabulary {
 	l := &learner{vocabulary: &vocabulary{extended: map[[2]int32]int32{}}}
 	l.item = l.add(itemEnd)
+	if l.itemMerit = 1; slices.ContainsFunc(s.columns, func(c column) bool { return c.form == prose || c.form == keywords }) {
+		l.itemMerit = besideTopicsMerit
+	}
 	l.read(s)
 	l.countRuns()
 	keywordShare := l.keywordShare()
@@ -205,14 +209,14 @@ func (l *learner) isOrdered(spellings []int32) bool {
 // Merits beside 1, that of a phrase of two words. They were set by reading the names
 // of the communities of papers, authors, packages and airports.
 const (
-	itemMerit     = 0.1 // a venue or a country, which names only where no topic does
-	properMerit   = 0.8 // at least, for one word with a capital: OCaml
-	unlistedMerit = 0.3 // of a phrase that no author gave as a keyword, where all give some
+	besideTopicsMerit = 0.1 // of an item such as a venue or a country, which names only where no topic does
+	properMerit       = 0.8 // at least, for one word with a capital: OCaml
+	unlistedMerit     = 0.3 // of a phrase that no author gave as a keyword, where all give some
 )
 
 func (l *learner) merit(r *run, text string, keywordShare float32) float32 {
 	if r.isItem() {
-		return itemMerit
+		return l.itemMerit
 	}
 	words := 0
 	for i := range int(r.length) {
