@@ -101,7 +101,7 @@ func TestNames(t *testing.T) {
 func TestAPartLedByItsParentsLeadersHasAnotherName(t *testing.T) {
 	data := &dataset.Dataset{IDs: dataset.NewStrings("ash", "birch", "cedar", "elm")}
 	var links graph.Builder
-	for _, link := range [][2]int32{{0, 1}, {0, 2}, {1, 2}, {0, 3}} {
+	for _, link := range [][2]int32{{0, 1}, {0, 2}, {0, 3}} {
 		links.Add(link[0], link[1])
 	}
 	data.Graph, _ = links.Build(4, 1)

@@ -91,6 +91,9 @@ func (d *Describer) pick(p, said profile) profile {
 		if covered < 0.6 || len(said) == 1 && d.isMereWord(said[0]) {
 			least = besideWeak
 		}
+		if covered < 0.15 { // alone it would name a corner of the part
+			least = 0
+		}
 		if len(said) == mostInName || s.score < least*p[0].score {
 			break
 		}
