@@ -44,6 +44,7 @@ type meant struct {
 
 	found, worded scores                // the candidates with meaning, and those without it
 	nearest       map[int32]nearRecords // of each node that has records near the query
+	records       []int32               // all of those
 }
 
 // nearRecords sums up a node's records that are near a query.

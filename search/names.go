@@ -24,7 +24,7 @@ type namer struct {
 func (s *searcher) nameAll(pool *candidates, f formed, groups [][]group) {
 	r, n := s.result, namer{s, pool, s.Describer}
 	if s.Data.Papers != nil {
-		n.describer = s.Describer.OnPapers(recordsIn(pool.findings))
+		n.describer = s.Describer.OnPapers(recordsIn(append(slices.Clip(pool.findings), finding{records: s.meant.records})))
 	}
 	for i, g := range f.top {
 		n.name(r.Communities[i].Groups, groups[i], g.members)

@@ -129,7 +129,7 @@ func (s *searcher) byBestRecord(records []float32, shares []int32) []float32 {
 			if n.sum += asMatch(near); near > n.best {
 				n.record, n.best = int32(record), near
 			}
-			s.meant.nearest[v] = n
+			s.meant.nearest[v], s.meant.records = n, append(s.meant.records, int32(record))
 		}
 	}
 	return nodes

@@ -40,7 +40,9 @@ func (s *searcher) suggestWords(p phrase) (anyUnknown bool) {
 			}
 		}
 		s.result.Suggestions = append(s.result.Suggestions, suggestion)
-		s.notef("No node has the word %q%s", slot.folded, cmp.Or(didYouMean(suggestion.Nearest), "."))
+		if len(suggestion.Nearest) > 0 || !s.meant.inside { // meaning does not need the very word
+			s.notef("No node has the word %q%s", slot.folded, cmp.Or(didYouMean(suggestion.Nearest), "."))
+		}
 	}
 	return anyUnknown
 }

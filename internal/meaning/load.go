@@ -25,8 +25,8 @@ func loadNetwork(c *config, f *tensorFile, b *batch) (*network, error) {
 	if f.err != nil {
 		return nil, f.err
 	}
-	n.places = kernel.View(places, c.Positions, c.Width).Slice(c.firstPlace, c.firstPlace+c.Length)
-	for i := range c.Length {
+	n.places = kernel.View(places, c.Positions, c.Width)
+	for i := range c.Positions {
 		kernel.AddScaled(n.places.Row(i), 1, segments)
 	}
 	if err := n.embed(b); err != nil {

@@ -87,7 +87,15 @@ func (n *network) embed(b *batch) error {
 			return err
 		}
 	}
-	b.eachText(func(_, lo, hi int) { n.norm.AddApply(b.x.Slice(lo, hi), n.places.Slice(0, hi-lo)) })
+	b.eachText(func(_, lo, hi int) {
+		for i, next := lo, n.firstPlace; i < hi; i++ {
+			place := n.Padding // where RoBERTa and MPNet put a <pad>, even one that the text spells out
+			if n.firstPlace == 0 || int(b.ids[i]) != n.Padding {
+				place, next = next, next+1
+			}
+			n.norm.AddApply(b.x.Slice(i, i+1), n.places.Slice(place, place+1))
+		}
+	})
 	return nil
 }
 
