@@ -166,10 +166,11 @@ func (a *atlas) divide(ctx context.Context, e *entry, members []member) ([]*entr
 // stands for the entry beside it, at its nodes' middle.
 func (a *atlas) placeFreely(ctx context.Context, d *drawing, groups []group, entries []*entry) (err error) {
 	options := layout.Options{Radii: d.radii, Groups: d.groups, Fill: 0.09, Seed: a.options.Seed, Threads: 1}
-	if d.points, err = layout.Place(ctx, d.graph, options); err != nil {
+	g := layout.Tether(d.graph, d.groups)
+	if d.points, err = layout.Place(ctx, g, options); err != nil {
 		return err
 	}
-	layout.Tuck(d.graph, d.points, d.radii, 7)
+	layout.Tuck(g, d.points, d.radii, 7)
 	nodes := nodesOf(d.members)
 	for g, e := range entries {
 		var points []layout.Point // also of members that belong more strongly elsewhere

@@ -123,7 +123,7 @@ func (a *atlas) placeInDiscs(ctx context.Context, d *drawing, groups []group, ti
 		inside[g] = append(inside[g], int32(i))
 	}
 	d.points = make([]layout.Point, len(d.members))
-	discRadii := make([]float64, len(groups))
+	discRadii, branches := make([]float64, len(groups)), make([]int, len(groups))
 	for g, nodes := range inside {
 		radii := list.Pick(d.radii, nodes)
 		points, err := layout.Place(ctx, d.graph.Induced(nodes), layout.Options{Radii: radii, Seed: a.options.Seed, Threads: 1})
@@ -134,13 +134,13 @@ func (a *atlas) placeInDiscs(ctx context.Context, d *drawing, groups []group, ti
 		if err != nil {
 			return err
 		}
-		discRadii[g] = max(radius*1.03+rim, leastRadius)
+		discRadii[g], branches[g] = max(radius*1.03+rim, leastRadius), groups[g].Colour
 		for j, i := range nodes {
 			d.points[i] = points[j]
 		}
 	}
 
-	centres, err := layout.PackDiscs(ctx, ties, discRadii)
+	centres, err := layout.PackDiscs(ctx, ties, discRadii, branches)
 	if err != nil {
 		return err
 	}

@@ -43,10 +43,16 @@ func areaBefore(points []Point, radii []float64, key func(Point) float64) (befor
 
 // PackDiscs places a few hundred discs side by side, one for each node of g,
 // in a heap that is wider than tall. From the largest on, each takes the free
-// spot nearest to the middle and to the discs that it is linked with.
-func PackDiscs(ctx context.Context, g *graph.Graph, radii []float64) ([]Point, error) {
-	const directions, flatness = 48, 1.55
+// spot nearest to the middle and to the discs that it is linked with. Those
+// of one family follow their largest, and stay close to it.
+func PackDiscs(ctx context.Context, g *graph.Graph, radii []float64, families []int) ([]Point, error) {
+	const directions, flatness, kinship = 48, 1.55, 2
 	order := list.Ranked(radii)
+	eldest := map[int]int{} // the place in that order of each family's largest
+	for at, v := range slices.Backward(order) {
+		eldest[families[v]] = at
+	}
+	slices.SortStableFunc(order, func(u, v int32) int { return eldest[families[u]] - eldest[families[v]] })
 	gap := floats.Norm(radii, 2) * (0.04 + 0.2/float64(len(radii)+1))
 	centres, placed := make([]Point, len(radii)), make([]bool, len(radii))
 	var middle Point // of the area placed so far
@@ -58,6 +64,9 @@ func PackDiscs(ctx context.Context, g *graph.Graph, radii []float64) ([]Point, e
 				strength := float64(g.Weight(at)) / g.Strength(v)
 				goal, pull = goal.plus(centres[u].times(strength)), pull+strength
 			}
+		}
+		if first := slices.IndexFunc(order, func(u int32) bool { return families[u] == families[v] }); first < n {
+			goal, pull = goal.plus(centres[order[first]].times(kinship)), pull+kinship
 		}
 		goal = goal.times(1 / pull)
 		best := math.Inf(1)

@@ -100,3 +100,17 @@ func BenchmarkPlace(b *testing.B) {
 		}
 	}
 }
+
+func TestTetherJoinsEachGroupAndNoOthers(t *testing.T) {
+	var b graph.Builder
+	b.Add(0, 1)
+	b.Add(2, 3)
+	g, _ := b.Build(8, 1)
+	groups := []int32{0, 0, 0, 0, 1, 0, 1, -1}
+	of, count := Tether(g, groups).Components()
+	for v, group := range groups {
+		if first := slices.Index(groups, group); count != 3 || of[v] != of[first] {
+			t.Fatalf("components %v of groups %v", of, groups)
+		}
+	}
+}

@@ -26,3 +26,29 @@ func StrongestTies(between [][]float64, few int) *graph.Graph {
 	g, _ := ties.Build(len(between), 1)
 	return g
 }
+
+// Tether is g with a link added from each stray component to the bulk of its
+// group, so that a layout keeps together the groups that attributes formed. A
+// component's group is that of its best-linked node, and a negative one is none.
+func Tether(g *graph.Graph, groups []int32) *graph.Graph {
+	var tethered graph.Builder
+	for link := range g.All() {
+		tethered.AddWeighted(link.Source, link.Target, link.Weight)
+	}
+	of, count := g.Components()
+	held := make([]bool, count) // components that need no tether, or have one
+	bulk := map[int32][]int32{} // each group's nodes in those
+	weight := float32(g.MeanWeight())
+	for _, v := range list.SortDown(list.Indices[int32](g.Nodes()), g.Degree) {
+		if groups[v] < 0 {
+			continue
+		}
+		others := bulk[groups[v]]
+		if !held[of[v]] && len(others) > 0 {
+			tethered.AddWeighted(v, others[(int(v)%len(others))/4], weight) // to one of the better linked, so that no long chains form
+		}
+		held[of[v]], bulk[groups[v]] = true, append(others, v)
+	}
+	built, _ := tethered.Build(g.Nodes(), 1)
+	return built
+}

@@ -73,7 +73,7 @@ func (n *Network) Figure(ctx context.Context, o NetworkOptions) (*Figure, error)
 	}
 	var err error
 	fill := max(0.07, min(0.16, 0.02*math.Log(float64(len(v.nodes)))))
-	v.points, err = layout.Place(ctx, v.graph, layout.Options{Radii: v.radii, Fill: fill, Groups: groups, Seed: o.Seed, Threads: o.Threads})
+	v.points, err = layout.Place(ctx, layout.Tether(v.graph, groups), layout.Options{Radii: v.radii, Fill: fill, Groups: groups, Seed: o.Seed, Threads: o.Threads})
 	if err != nil {
 		return nil, err
 	}

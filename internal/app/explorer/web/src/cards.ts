@@ -55,7 +55,7 @@ function card(community: Community, greatest: number, shown: Shown): HTMLElement
     h("span", { class: "influence", title: listing.search ? "Its influence in this search" : "Its share of all PageRank" }, influenceText(influence, listing)),
     meter(influence / greatest),
     keywords.length > 0 && h("span", { class: "line" }, keywords.join(" · ")),
-    leaders.length > 0 && line(untold(nameOf(community.leaders[0] ?? community)) ? "Led by " : "With ", h("b", {}, leaders.join(leaders.some((leader) => leader.includes(",")) ? "; " : ", "))),
+    leaders.length > 0 && line(untold(nameOf(community.leaders[0] ?? community)) ? "Led by " : "With ", h("b", {}, leaders.join(leaders.some((leader) => /[, ]/.test(leader)) ? "; " : ", "))),
     within && line("Mostly in ", h("b", {}, titleOf(within, names))),
     h("span", { class: "line muted facts" }, phrase(facts), " ", trendTag(community)),
     hasRange(state) && listing.unit && line(h("b", {}, `${plural(activityOf(community, listing, state), listing.unit)} ${during(state)}`)),

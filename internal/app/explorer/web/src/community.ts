@@ -40,6 +40,8 @@ export function communityPanel(community: Community, shown: Shown): Child[] {
   const { id, size, influence, density, stability, matches, shared, within } = community;
   const up = outline.up({ ...state, node: undefined }) ?? {};
   const canOpen = listing.search && !shown.source.searches && id !== state.open && size >= leastOpened;
+  // A tree's leaders lead inside the community, where PageRank may come from anywhere.
+  const ledByFirst = community.leaders.every((leader, i) => leader.id === members?.members[i]?.id);
   const panel = h(
     "div",
     {},
@@ -56,6 +58,7 @@ export function communityPanel(community: Community, shown: Shown): Child[] {
     canOpen && link({ open: id }, { class: "button" }, community.parts > 0 ? "List all its parts" : "Look for parts inside it"),
     chips(community.keywords, shown),
     listing.unit && h("section", {}, h("h3", {}, `${capital(listing.unit)}s by year`, trendTag(community)), sparkline(community, shown)),
+    !ledByFirst && section("Leaders", h("ul", { class: "rows", id: "led" }, ...community.leaders.map((leader) => nodeRow(leader, shown, null)))),
     members && memberList(community, members, shown),
   );
   return [tinted(panel, outline.colour(id))];
