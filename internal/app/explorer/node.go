@@ -14,7 +14,7 @@ type nodeDetail struct {
 	Degree      int         `json:"degree"`
 	InLinks     *int        `json:"in_links,omitempty"` // where links are directed
 	OutLinks    *int        `json:"out_links,omitempty"`
-	PageRank    float64     `json:"pagerank"`
+	PageRank    float32     `json:"pagerank"`
 	Seed        bool        `json:"seed"`
 	Confidence  float32     `json:"confidence,omitempty"` // in a model's community
 	Attributes  []attribute `json:"attributes"`
@@ -42,7 +42,7 @@ type neighbour struct {
 func (a *atlas) node(v int32, all *chart, p page, shown func(*dataset.Column) bool) nodeDetail {
 	g := a.Data.Graph
 	detail := nodeDetail{
-		nodeName: nameOf(a.Data, v), Degree: g.Degree(v), PageRank: a.Index.PageRank[v], Seed: all != nil && all.seeds.Has(v), page: p,
+		nodeName: nameOf(a.Data, v), Degree: g.Degree(v), PageRank: float32(a.Index.PageRank[v]), Seed: all != nil && all.seeds.Has(v), page: p,
 		Attributes: []attribute{}, Keywords: a.leadingFeatures(v), Memberships: all.sharesOf(v), Path: all.pathOf(v), Neighbours: []neighbour{},
 	}
 	if len(detail.Path) > 0 {

@@ -149,8 +149,12 @@ func (r *recording) recordList(ctx context.Context, a *atlas, l recorded, all *c
 	r.summaries = append(r.summaries, summary{l.title(), cardsOf(list.First(l.top, cardsPerPage))})
 	r.Communities += len(l.top)
 	for level := 1; level <= l.Levels; level++ {
-		entries := l.level(level)
-		for offset := 0; offset < min(len(entries), mostReported); offset += cardsPerPage {
+		entries, shrink := l.level(level), 0
+		if a.Data.Nodes() > drawnPerLevel { // debian's six levels would take 13 MB
+			shrink = min(max(level-2, 0), 4)
+		}
+		most := mostReported >> shrink
+		for offset := 0; offset < min(len(entries), most); offset += cardsPerPage {
 			overview, err := a.drawOverview(ctx, l.listing, entries, offset, all)
 			if err != nil {
 				return err
@@ -158,12 +162,12 @@ func (r *recording) recordList(ctx context.Context, a *atlas, l recorded, all *c
 			r.recordNetwork(l.path, l.with("level", strconv.Itoa(level), "offset", strconv.Itoa(offset)), overview)
 		}
 		entries = slices.DeleteFunc(entries, func(e *entry) bool { return e.Level < level })
-		if len(entries) > mostReported {
-			l.Notes = append(l.Notes, english.Sprintf("This report draws the leading %d of the %d communities at level %d.", mostReported, len(entries), level))
+		if len(entries) > most {
+			l.Notes = append(l.Notes, english.Sprintf("This report draws the leading %d of the %d communities at level %d.", most, len(entries), level))
 			r.Notes = append(r.Notes, l.Notes[len(l.Notes)-1])
 			slices.SortStableFunc(entries, func(a, b *entry) int { return cmp.Compare(b.Influence, a.Influence) })
 		}
-		if err := r.recordEntries(ctx, a, l, list.First(entries, mostReported), all); err != nil {
+		if err := r.recordEntries(ctx, a, l, list.First(entries, most), all, shrink); err != nil {
 			return err
 		}
 	}
@@ -172,8 +176,9 @@ func (r *recording) recordList(ctx context.Context, a *atlas, l recorded, all *c
 }
 
 // recordEntries records the members and picture of some communities of one level.
-func (r *recording) recordEntries(ctx context.Context, a *atlas, l recorded, entries []*entry, all *chart) error {
-	drawn := min(mostDrawn, drawnPerLevel/max(len(entries), 1))
+// Its limits are halved shrink times.
+func (r *recording) recordEntries(ctx context.Context, a *atlas, l recorded, entries []*entry, all *chart, shrink int) error {
+	drawn := min(mostDrawn, (drawnPerLevel>>shrink)/max(len(entries), 1))
 	networks := make([]*network, len(entries))
 	err := parallel.Try(ctx, a.options.Threads, len(entries), 1, func(_, i, _ int) (err error) {
 		networks[i], err = a.drawCommunity(ctx, l.listing, entries[i], all, drawn)
@@ -187,7 +192,7 @@ func (r *recording) recordEntries(ctx context.Context, a *atlas, l recorded, ent
 		at := l.path + "/" + idPrefix + url.PathEscape(e.ID)
 		r.Answers = append(r.Answers, answer{at, l.params, a.members(e, all, page{0, min(drawn, rowsPerPage)})})
 		r.recordNetwork(at, l.params, networks[i])
-		if rows += e.Size; rows > mostRowsReported {
+		if rows += e.Size; rows > mostRowsReported>>shrink {
 			continue
 		}
 		var csv strings.Builder

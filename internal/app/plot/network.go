@@ -180,7 +180,10 @@ func (v *view) name(limit int) {
 	for _, community := range list.First(v.ranking.order, distinct) {
 		l, large := v.ranking.looks[community], 20*v.ranking.sizes[community] >= v.ranking.sizes[v.ranking.order[0]]
 		if at := slices.IndexFunc(leading, func(i int32) bool { return v.ranking.lookOf(v.nodes[i]) == l }); at >= 0 && large {
-			add(int(leading[at]), limit)
+			before := len(v.labels)
+			if add(int(leading[at]), limit); v.Years != nil && len(v.labels) > before { // no colour tells the community
+				v.labels[before].text = v.ranking.Names[community]
+			}
 		}
 	}
 	for _, i := range leading {

@@ -38,7 +38,9 @@ function card(community: Community, greatest: number, shown: Shown): HTMLElement
   const name = names.of(community);
   const untold = (text: string): boolean => !name.toLowerCase().includes(text.toLowerCase());
   const keywords = community.keywords.filter(untold).slice(0, 4);
-  const leaders = community.leaders.map(nameOf).filter(untold).slice(0, 3);
+  // A community without keywords is named by its first leaders.
+  const others = community.leaders.filter((leader) => community.keywords.length > 0 || untold(nameOf(leader)));
+  const leaders = others.slice(0, 3).map(nameOf);
   const facts = [
     plural(size, "member"),
     matches > 0 && `${count(matches)} match`,
@@ -55,7 +57,7 @@ function card(community: Community, greatest: number, shown: Shown): HTMLElement
     h("span", { class: "influence", title: listing.search ? "Its influence in this search" : "Its share of all PageRank" }, influenceText(influence, listing)),
     meter(influence / greatest),
     keywords.length > 0 && h("span", { class: "line" }, keywords.join(" · ")),
-    leaders.length > 0 && line(untold(nameOf(community.leaders[0] ?? community)) ? "Led by " : "With ", h("b", {}, leaders.join(leaders.some((leader) => /[, ]/.test(leader)) ? "; " : ", "))),
+    leaders.length > 0 && line(others[0] === community.leaders[0] ? "Led by " : "With ", h("b", {}, leaders.join(leaders.some((leader) => /[, ]/.test(leader)) ? "; " : ", "))),
     within && line("Mostly in ", h("b", {}, titleOf(within, names))),
     h("span", { class: "line muted facts" }, phrase(facts), " ", trendTag(community)),
     hasRange(state) && listing.unit && line(h("b", {}, `${plural(activityOf(community, listing, state), listing.unit)} ${during(state)}`)),
