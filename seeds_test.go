@@ -73,7 +73,7 @@ func TestTrainingGoesOnWhileHeldBackLossFalls(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	s := fit(t, d, kith.FitOptions{Settings: kith.Settings{Layers: 4, Hidden: 16}}).Summary()
+	s := fit(t, d, kith.FitOptions{Settings: kith.Settings{Layers: 4, Hidden: 16, LR: 0.004}}).Summary()
 	if deep, flat := source(t, s, "residual"), source(t, s, "appnp-near"); deep.Config.Epochs <= 80 || flat.Config.Epochs > 80 || s.Accuracy < 0.93 {
 		t.Errorf("accuracy %.3f after %d epochs; a network that cannot learn took %d", s.Accuracy, deep.Config.Epochs, flat.Config.Epochs)
 	}

@@ -32,6 +32,9 @@ const (
 	straySeeds = 0.2
 	// So has this share of the other groups, since users do not draw seeds at random.
 	overlooked = 0.05
+	// A node whose confidence is within this share of a guess's is doubted enough. It
+	// may be unlike the seeds only because little is known of it.
+	leastLead = 0.2
 	// A region is made of the nodes whose chance of being unseeded is above this.
 	leastUnseeded = 0.6
 )
@@ -60,8 +63,9 @@ func (a *Assignment) findUnseeded(ctx context.Context, task *Task, threads int) 
 			chances[v] += float32(unseeded[group]) / groupings
 		}
 	}
-	for v, community := range a.Communities {
-		if community == cover.None || task.Seeds.Has(int32(v)) {
+	guess := 1 / float32(len(task.Seeds.Names))
+	for v, confidence := range a.Confidence {
+		if confidence < guess+leastLead*(1-guess) || task.Seeds.Has(int32(v)) {
 			chances[v] = 0
 		}
 	}
