@@ -44,6 +44,9 @@ func (s *searcher) topicalInfluence(pool *candidates) []float64 {
 		if support = 1 + support/meanWeight; pool.findings != nil {
 			support = math.Pow(support, sharedSupport)
 		}
+		if s.meant.say > 0 {
+			support = math.Pow(support, float64(1-linkDoubt*s.meant.say))
+		}
 		influence[v] = about[v] * support
 	}
 	return asShares(influence)

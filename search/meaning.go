@@ -45,6 +45,7 @@ type meant struct {
 	found, worded scores                // the candidates with meaning, and those without it
 	nearest       map[int32]nearRecords // of each node that has records near the query
 	records       []int32               // all of those
+	say           float32               // near 1 if the words found little, and else near 0
 }
 
 // nearRecords sums up a node's records that are near a query.

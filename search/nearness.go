@@ -30,6 +30,9 @@ const (
 	// A candidate's relevance is that by words, for at most wordSay, and else its nearness to the power nearPower.
 	wordSay   = 0.6
 	nearPower = 3.0
+	// linkDoubt weakens what links add to influence where the words found little. A
+	// clique of chance finds, such as a library's packages, would lead otherwise.
+	linkDoubt = 0.75
 
 	// vettedBonus stands for topicBonus, since meaning has left out much of a word's
 	// other senses. It earns 2 points for several words.
@@ -143,6 +146,7 @@ func asMatch(near float32) float32 { return max(0, min(1, (near-leastNear)/(1-le
 // (Rocchio, 1971), which is better evidence than a query of a word or two.
 func (s *searcher) regrade(worded, matched scores, near []float32, allowed []bool) (all scores, err error) {
 	say := fewFound / (fewFound + kernel.Dot(worded.values, worded.values))
+	s.meant.say = max(s.meant.say, say)
 	var nearest scores
 	for v, value := range near {
 		if value > leastNear {
@@ -177,11 +181,13 @@ func (s *searcher) regrade(worded, matched scores, near []float32, allowed []boo
 		}
 	}
 	words, matches := min(1-say, wordSay), matched.at(all.nodes)
+	best := max(1, slices.Max(near))
 	for i, value := range worded.at(all.nodes) {
-		fit := float32(math.Pow(float64(max(0, min(1, near[all.nodes[i]]))), float64(nearPower)))
-		if all.values[i] = max(threshold, words*value+(1-words)*fit); matches[i] == 0 {
-			all.values[i] = min(all.values[i], spreadDecay)
+		fit := float32(math.Pow(float64(max(0, near[all.nodes[i]]/best)), nearPower))
+		if value = words*value + (1-words)*fit; matches[i] == 0 {
+			value *= spreadDecay
 		}
+		all.values[i] = max(threshold, value)
 	}
 	return all, nil
 }

@@ -53,18 +53,19 @@ func (m *meaning) Bind(b *modelfile.Binder) { modelfile.Bind(b, "encoder.meaning
 
 func (m *meaning) Valid(Width) bool { return len(m.mean) > 0 }
 
-// centredRows takes a mean off each row that is not empty, and scales it to the words' length.
+// centredRows takes a mean off each row that is not empty.
 type centredRows struct {
 	matrix.Rows
 	mean []float32
 }
 
 func (c centredRows) ReadRows(dst []float32, lo, hi int) error {
+	const length = 0.5 // beside the words' 1, as for topics
 	err := c.Rows.ReadRows(dst, lo, hi)
 	for row := range slices.Chunk(dst[:(hi-lo)*len(c.mean)], len(c.mean)) {
 		if kernel.Dot(row, row) > 0 {
 			kernel.AddScaled(row, -1, c.mean)
-			kernel.ToLength(row, 1, row)
+			kernel.ToLength(row, length, row)
 		}
 	}
 	return err
