@@ -100,11 +100,13 @@ func (d *divider) tie(ctx context.Context, g *graph.Graph, points *matrix.Dense,
 	return cloud.Blend(ctx, min(d.neighbours, g.Nodes()/nodesPerNeighbour), d.threads)
 }
 
+// manyRuns are enough to halve, which raises the ARI between seeds on cora from 0.90 to 0.96.
+const manyRuns = 16
+
 // agree sets v's labels to the consensus of the runs, with their confidence and stability.
 func (d *divider) agree(ctx context.Context, v *division, runs ensemble) (err error) {
-	const leastHalved = 16 // runs; halving them raises the ARI between seeds on cora from 0.90 to 0.96
 	jury := runs
-	if len(runs) >= leastHalved && (v.foreseen || d.top) {
+	if len(runs) >= manyRuns && (v.foreseen || d.top) {
 		if jury, err = d.halves(ctx, v.ties, runs); err != nil {
 			return err
 		}

@@ -17,14 +17,14 @@ type effort struct {
 func effortFor(nodes, links int, attributes bool) effort {
 	const (
 		wholeLinks     = 2_000_000 // so many are never thinned
-		addedLinks     = 1_500_000
+		addedLinks     = 500_000
 		smoothedLinks  = 50_000_000 // links × steps
 		resampledLinks = 4_000_000  // links × runs
 	)
 	e := effort{linksPerNode: max(5, wholeLinks/float64(nodes))}
 	links = min(links, int(e.linksPerNode*float64(nodes))) + 1
 	e.steps = min(max(smoothedLinks/links, 3), 20)
-	if k := min(addedLinks/nodes, 15); attributes && k >= 4 {
+	if k := min(max(addedLinks/nodes, 5), 15); attributes && !isLarge(nodes) {
 		e.neighbours, links = k, links+k*nodes
 	}
 	e.runs = min(max(resampledLinks/links, 4), 40)
@@ -32,7 +32,7 @@ func effortFor(nodes, links int, attributes bool) effort {
 }
 
 // isLarge reports whether a graph is one on which attributes shape level 1 alone.
-func isLarge(nodes int) bool { return effortFor(max(nodes, 1), 0, true).neighbours == 0 }
+func isLarge(nodes int) bool { return nodes > 375_000 }
 
 // Size is what the memory for a tree follows from.
 type Size struct {

@@ -26,7 +26,7 @@ func (d *divider) chooseResolution(ctx context.Context, g, ties *graph.Graph, po
 	} else if !d.top || d.cloud == nil {
 		return nil
 	}
-	labels, _, err := leiden.Find(ctx, ties, leiden.Options{MaxPasses: 1, Threads: d.threads})
+	labels, _, err := leiden.Find(ctx, ties, leiden.Options{Quick: true, MaxPasses: 1, Threads: d.threads})
 	if err != nil {
 		return err
 	}
@@ -35,12 +35,18 @@ func (d *divider) chooseResolution(ctx context.Context, g, ties *graph.Graph, po
 		return nil
 	}
 	d.resolution = max(lowest, lift*between)
-	if labels, _, err = leiden.Find(ctx, ties, leiden.Options{Resolution: d.resolution, MaxPasses: 1, Threads: d.threads}); err != nil {
+	if labels, _, err = leiden.Find(ctx, ties, leiden.Options{Resolution: d.resolution, Quick: true, MaxPasses: 1, Threads: d.threads}); err != nil {
 		return err
 	}
 	largest := slices.DeleteFunc(list.Indices[int32](len(labels)), func(v int32) bool { return labels[v] != 0 })
 	d.capped = differWithin(g.Induced(largest), likeness.Pick(points, largest))
-	return nil
+	// Where runs are costly, and so few, they do not each look for a resolution that is fine enough.
+	for d.runs < manyRuns && d.count == 0 && err == nil && !d.isFine(labels, 0, d.resolution) {
+		d.resolution = min(1, d.resolution*leastStep*leastStep)
+		labels, _, err = leiden.Find(ctx, ties, leiden.Options{Resolution: d.resolution, Quick: true, MaxPasses: 1, Threads: d.threads})
+	}
+	d.capped = d.capped && d.runs >= manyRuns
+	return err
 }
 
 // differWithin reports whether the points still foretell the links inside one community. It centres them.
@@ -52,7 +58,7 @@ func differWithin(g *graph.Graph, points *matrix.Dense) bool {
 
 // measureNatural sets the resolution that explains g's links best.
 func (d *divider) measureNatural(ctx context.Context, g *graph.Graph) (err error) {
-	_, _, d.natural, err = leiden.FindAuto(ctx, g, leiden.Options{MaxPasses: 1, Threads: d.threads})
+	_, _, d.natural, err = leiden.FindAuto(ctx, g, leiden.Options{Quick: true, MaxPasses: 1, Threads: d.threads})
 	return err
 }
 
@@ -67,11 +73,14 @@ func (d *divider) isForced(resolution float64) bool {
 // clearlyAbove is the factor by which one resolution must exceed another to differ from it.
 const clearlyAbove = 1.2
 
+// leastStep is the factor by which a resolution that is too low is raised.
+const leastStep = 1.3
+
 // partition is one run of Leiden, at the given resolution or as much higher as it takes to be fine enough.
 func (d *divider) partition(ctx context.Context, g *graph.Graph, resolution float64, seed uint64, threads int) ([]int32, error) {
-	const leastStep, highest = 1.3, 1 << 20
+	const highest = 1 << 20
 	for {
-		labels, _, err := leiden.Find(ctx, g, leiden.Options{Resolution: resolution, MaxPasses: 1, Seed: seed, Threads: threads})
+		labels, _, err := leiden.Find(ctx, g, leiden.Options{Resolution: resolution, Quick: true, MaxPasses: 1, Seed: seed, Threads: threads})
 		if err != nil {
 			return nil, err
 		}

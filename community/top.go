@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/kith/kith/community/internal/likeness"
 	"github.com/kith/kith/cover"
+	"github.com/kith/kith/graph"
 	"github.com/kith/kith/internal/base/tally"
 	"github.com/kith/kith/leiden"
 )
@@ -21,7 +23,7 @@ func (s *finder) findTop(ctx context.Context) (*Tree, error) {
 		return nil, fmt.Errorf("the graph divides into no more than %d communities", top.count)
 	}
 	var fine *division
-	chance := !top.isReal(true) && s.Communities != 1
+	shaped, chance := s.shape, !top.isReal(true) && s.Communities != 1
 	switch {
 	case s.Communities != 0 || s.Resolution != 0:
 	case chance:
@@ -40,10 +42,17 @@ func (s *finder) findTop(ctx context.Context) (*Tree, error) {
 		fine.absorbMinor(s.g, s.points, d.majorParts(fine.fillGaps()))
 		top, fine = fine, nil
 	}
+	if fine == nil && d.cloud == nil && s.Communities == 0 && s.Resolution == 0 {
+		if fields, err := s.findFields(ctx, top); err != nil {
+			return nil, err
+		} else if fields != nil {
+			top, fine, shaped = fields, top, true
+		}
+	}
 	if fine != nil {
 		top.gather(fine)
 	}
-	t := &Tree{Deepest: top.labels, Confidence: [][]float32{top.confidence}, Chance: chance, Shaped: s.shape}
+	t := &Tree{Deepest: top.labels, Confidence: [][]float32{top.confidence}, Chance: chance, Shaped: shaped}
 	for range top.count {
 		t.Communities = append(t.Communities, Community{Parent: cover.None})
 	}
@@ -61,7 +70,7 @@ func (s *finder) findTop(ctx context.Context) (*Tree, error) {
 func (s *finder) findNatural(ctx context.Context, top *division) (*division, error) {
 	g := top.ties
 	top.ties = nil
-	_, _, resolution, err := leiden.FindAuto(ctx, g, leiden.Options{MaxPasses: 1, Threads: s.Threads})
+	_, _, resolution, err := leiden.FindAuto(ctx, g, leiden.Options{Quick: true, MaxPasses: 1, Threads: s.Threads})
 	if err != nil || resolution < clearlyAbove {
 		return nil, err
 	}
@@ -72,6 +81,29 @@ func (s *finder) findNatural(ctx context.Context, top *division) (*division, err
 	}
 	fine.ties = nil
 	return fine, nil
+}
+
+// findFields groups many communities by their mean points, if those fall into clear
+// groups. Attributes that say little of one node can say much of hundreds.
+func (s *finder) findFields(ctx context.Context, teams *division) (*division, error) {
+	const many, clearly = 100, 0.9
+	if s.points == nil || teams.count < many {
+		return nil, nil
+	}
+	centres := likeness.Centres(s.points, teams.labels, teams.count)
+	likeness.Centre(centres)
+	d := &divider{effort: effortFor(teams.count, 0, true), top: true, seed: s.Seed + 2, threads: s.Threads}
+	v, err := d.divide(ctx, &graph.Graph{Offsets: make([]int64, teams.count+1)}, centres, true)
+	if err != nil || v.count < 2 || v.stability < clearly || v.strays() > 0 {
+		return nil, err
+	}
+	fields := &division{labels: slices.Clone(teams.labels), confidence: slices.Clone(teams.confidence), count: v.count}
+	for u, team := range teams.labels {
+		if team != cover.None {
+			fields.labels[u], fields.confidence[u] = v.labels[team], v.confidence[team]
+		}
+	}
+	return fields, nil
 }
 
 // fillGaps makes each node that is in no part one of its own, and returns the labels.

@@ -20,7 +20,7 @@ import (
 // Options steers Find. The zero value is the default.
 type Options struct {
 	Resolution float64 // higher gives smaller communities; 0 means 1, plain modularity
-	Quick      bool    // on a large graph, trade a little modularity for half the time
+	Quick      bool    // on a large graph, trade a little modularity for half the time or less
 	MaxPasses  int     // 0 means 8, which only a small graph can reach
 	Seed       uint64
 	Threads    int // 0 means every core

@@ -2,6 +2,7 @@ package leiden
 
 import (
 	"context"
+	"math"
 
 	"github.com/kith/kith/internal/base/list"
 	"github.com/kith/kith/internal/base/parallel"
@@ -26,7 +27,8 @@ func (s *solver) move(ctx context.Context, l *level, community, order []int32) (
 	copy(queue, order)
 	t := s.tally(0)
 	vacant := 0 // where the search for an empty community goes on
-	for head, waiting, visits := 0, n, 0; waiting > 0; visits++ {
+	work := s.mostWork(l)
+	for head, waiting, visits := 0, n, 0; waiting > 0 && work > 0; visits++ {
 		if visits%4096 == 0 && ctx.Err() != nil {
 			return 0, ctx.Err()
 		}
@@ -34,6 +36,7 @@ func (s *solver) move(ctx context.Context, l *level, community, order []int32) (
 		head, waiting, queued[v] = wrap(head+1, n), waiting-1, false
 		home, volume := community[v], l.volumes[v]
 		price := s.price * volume
+		work -= int64(l.Degree(v))
 		seen := t.add(l, v, community, 0)
 		totals[home] -= volume
 		best, bestGain := home, t.weights[home]-price*totals[home]+rounding*volume
@@ -65,6 +68,16 @@ func (s *solver) move(ctx context.Context, l *level, community, order []int32) (
 		}
 	}
 	return moves, nil
+}
+
+// mostWork is how many links move may read. In a large graph with faint
+// communities, nodes creep for dozens of sweeps towards what the next level does in one.
+func (s *solver) mostWork(l *level) int64 {
+	const sweeps, largeEnds = 3, 1 << 18
+	if !s.quick || len(l.Targets) < largeEnds {
+		return math.MaxInt64
+	}
+	return sweeps * int64(len(l.Targets))
 }
 
 func wrap(i, n int) int {

@@ -22,6 +22,7 @@ type solver struct {
 	price   float64 // joining volumes a and b costs price × a × b of link weight
 	rng     *rand.Rand
 	threads int
+	quick   bool
 	tallies []tally // one for each thread
 
 	// If set, it is shown the next contraction, which it must not keep, with the
@@ -44,6 +45,7 @@ func newSolver(g *graph.Graph, options Options) *solver {
 		base:    &level{Graph: *g, volumes: make([]float64, n)},
 		rng:     rand.New(rand.NewPCG(options.Seed, 0x1e1de2)),
 		threads: min(parallel.Workers(options.Threads), maxThreads),
+		quick:   options.Quick,
 		order:   make([]int32, n),
 		queue:   make([]int32, n),
 		sizes:   make([]int32, n),
