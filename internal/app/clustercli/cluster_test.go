@@ -303,7 +303,7 @@ func failures(t *testing.T, s *scene) {
 	resume()
 	x.ends(fit, 1, keptNote+`.*\nkith-cluster: shard 1: shards/1/contents in the store: .*\n$`)
 	// The rounds before the failure are not lost.
-	fit = x.startFit()
+	fit = x.startFit("--workers=1")
 	if x.givesTheModel(fit, "Resuming"); roundsOf(fit) >= s.rounds {
 		t.Errorf("it took %d rounds, and a whole fit takes %d", roundsOf(fit), s.rounds)
 	}
