@@ -52,6 +52,15 @@ func BenchmarkSearch(b *testing.B) {
 	}
 }
 
+func BenchmarkFit(b *testing.B) {
+	data := succeed(formats.Read(b.Context(), *benchData, formats.Options{}))
+	for b.Loop() {
+		if err := succeed(kith.Fit(b.Context(), data, kith.FitOptions{IgnoreSeeds: true})).Close(); err != nil {
+			b.Fatal(err)
+		}
+	}
+}
+
 func BenchmarkOverlap(b *testing.B) {
 	data := succeed(formats.Read(b.Context(), *benchData, formats.Options{}))
 	for b.Loop() {

@@ -20,13 +20,14 @@ def topic_of(nodes: Nodes, count: int) -> Nodes:
 
 
 def write(folder: Path, count: int, source: Nodes, target: Nodes, first_cell: str = "") -> None:
-    """Write count nodes in four topics, each with a text that names its topic one time in three, and 40 seeds."""
+    """Write count nodes in four topics, with a text that names the topic one time in three, a year, and 40 seeds."""
     rng, nodes = np.random.default_rng(1), np.arange(count)
     topics = topic_of(nodes, count)
     frame = pd.DataFrame({"id": nodes})
     words = WORDS[(rng.integers(0, len(WORDS) // 2, (count, 4)) + topics[:, None] * len(WORDS) // 6) % len(WORDS)]
     cells = [" ".join(row) for row in np.column_stack([np.where(nodes % 3, "the", TOPICS[topics]), words]).tolist()]
     frame["about"] = [cells[0] + first_cell, *cells[1:]]
+    frame["year"] = 1995 + nodes % 30
     frame.to_csv(folder / "nodes.csv", index=False)
     pd.DataFrame({"source": source, "target": target}).to_csv(folder / "edges.csv", index=False)
     labels = pd.DataFrame({"node": nodes, "label": TOPICS[topics]})

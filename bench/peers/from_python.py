@@ -1,9 +1,10 @@
-"""Times the Python package, which must be installed: `fit EDGES.csv`, or `search MODEL QUERY...`."""
+"""Times the Python package, which must be installed: `fit EDGES.csv`, `search MODEL QUERY...` or `tour DIR QUERY`."""
 
 import json
 import statistics
 import sys
 import time
+from collections.abc import Callable
 
 import kith
 import pandas as pd
@@ -26,4 +27,14 @@ def search(path: str, *queries: str) -> float:
     return statistics.median(seconds)
 
 
-print(json.dumps({"seconds": (fit if sys.argv[1] == "fit" else search)(*sys.argv[2:])}))
+def tour(folder: str, query: str) -> float:
+    links, nodes = (pd.read_csv(f"{folder}/{name}.csv", engine="pyarrow") for name in ("edges", "nodes"))
+    started = time.perf_counter()
+    with kith.fit(links, nodes, quiet=True) as model:
+        model.communities()
+        model.search(query, quiet=True)
+    return time.perf_counter() - started
+
+
+JOBS: dict[str, Callable[..., float]] = {"fit": fit, "search": search, "tour": tour}
+print(json.dumps({"seconds": JOBS[sys.argv[1]](*sys.argv[2:])}))

@@ -1,4 +1,4 @@
-"""Every command, the library and the HTTP API on inputs of extreme shapes, at two sizes; and how soon Ctrl-C works.
+"""Every command, the library, the HTTP API and Python on inputs of extreme shapes, at two sizes; and how soon Ctrl-C works.
 
 Memory of the server is read from /proc, so this needs Linux.
 """
@@ -11,6 +11,7 @@ from pathlib import Path
 
 from harness import Bench, Run, table
 from shapes import SHAPES, chain, dense, folder_of, huge_cell, no_links, wide_sparse
+from suites.python import install
 from suites.serve import Client, serving
 
 SMALL, LARGE = 10_000, 50_000
@@ -19,10 +20,14 @@ SMALL, LARGE = 10_000, 50_000
 COMMANDS = {
     "info": "info DATA",
     "fit": "fit DATA -o DATA.kith",
-    "fit, no seeds": "fit DATA --seeds none -o DATA.unseeded.kith",
+    "fit, no seeds": "fit DATA --seeds none --time year -o DATA.unseeded.kith",
     "tune": "tune DATA --lr 0.01,0.05 --epochs 5",
     "predict": "predict DATA.kith DATA -o DATA.out.csv",
     "export": "export DATA.kith -o DATA.out.csv",
+    "export, probabilities": "export DATA.kith --probabilities -o DATA.out.csv",
+    "communities": "communities DATA.unseeded.kith -o DATA.out.csv",
+    "trends": "trends DATA.unseeded.kith amber",
+    "search, fields and years": "search DATA.unseeded.kith amber year:>2010 --fields",
     "search": "search DATA.kith amber",
     "search, no query": "search DATA.kith",
     "search, groups": "search DATA.kith amber --method groups",
@@ -36,7 +41,8 @@ COMMANDS = {
     "plot embedding": "plot embedding DATA.kith -o DATA.png",
     "report": "report DATA.kith amber -o DATA.html",
 }
-REFUSED = {("fit, no seeds", no_links)}
+REFUSED = {(name, no_links) for name in ("fit, no seeds", "communities", "trends", "search, fields and years",
+                                         "library: Read, Fit", "Python: fit, communities, search")}
 
 Way = Callable[[Bench, Path], Run]
 
@@ -62,7 +68,7 @@ def through_http(suffix: str, **query: str) -> Way:
             client = Client(server)
             for listing, params in [("communities", {}), ("search", query)]:
                 if client.json(listing, **params).get("total"):
-                    for part in ("network", "1", "1/network", "members.csv"):
+                    for part in ("network", "outline", "1", "1/network", "members.csv"):
                         client.get(f"{listing}/{part}", **params)
             client.get("node", id=0)
             client.get("complete", prefix="b")
@@ -74,6 +80,8 @@ def through_http(suffix: str, **query: str) -> Way:
 
 WAYS = {name: through_cli(command) for name, command in COMMANDS.items()} | {
     "library: Open, Search": through_library("Search"),
+    "library: Read, Fit": through_library("Fit"),
+    "Python: fit, communities, search": lambda bench, folder: bench.peer("from_python", "tour", folder, "amber"),
     "library: Read, Overlap": through_library("Overlap"),
     "HTTP: a model": through_http(".kith", q="amber"),
     "HTTP: data": through_http("", q="amber", method="groups"),
@@ -82,6 +90,7 @@ WAYS = {name: through_cli(command) for name, command in COMMANDS.items()} | {
 
 def times(bench: Bench) -> Iterator[list[object]]:
     bench.library("Open", "-test.benchtime=1x")  # compiles
+    install(bench)
     for name, way in WAYS.items():
         row: list[object] = [name]
         for shape in SHAPES:

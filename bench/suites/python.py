@@ -8,10 +8,13 @@ import sys
 from harness import ROOT, Bench, table
 
 
-def run(bench: Bench) -> None:
-    install = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--force-reinstall", "./python"]
-    subprocess.run(install, check=True, cwd=ROOT, env={**os.environ, "KITH_BINARY": str(bench.binary)})
+def install(bench: Bench) -> None:
+    command = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--force-reinstall", "./python"]
+    subprocess.run(command, check=True, cwd=ROOT, env={**os.environ, "KITH_BINARY": str(bench.binary)})
 
+
+def run(bench: Bench) -> None:
+    install(bench)
     model = bench.work / "python.kith"
     bench.kith("fit", bench.data / "debian", "-o", model)
     with (bench.data / "debian" / "topics.csv").open() as topics:
