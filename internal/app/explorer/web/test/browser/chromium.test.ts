@@ -162,8 +162,6 @@ void test("a file's communities", async (t) => {
   });
 });
 
-void test("the main path of a report", () => journey(tab, report));
-
 void test("on a phone", async () => {
   await tab.page.setViewport({ width: 390, height: 800, hasTouch: true });
   await go("#community=1");
@@ -172,6 +170,7 @@ void test("on a phone", async () => {
   const [start, y] = await tab.value<[number, number]>(`[scrollY, box("#stage").top + 250]`);
   const finger = await tab.page.touchscreen.touchStart(200, y);
   for (let step = 1; step <= 5; step++) await finger.move(200, y - 30 * step);
+  await sleep(400); // or the page would fly on
   await finger.end();
   await tab.expect(`scrollY > ${start + 50}`);
   await tab.value(`location.hash = "#community=1&node=n200"`);
@@ -189,6 +188,8 @@ void test("without WebGL", async () => {
 });
 
 // These come after WebGL is switched off, since it is slow to start without a GPU.
+
+void test("the main path of a report", () => journey(tab, report));
 
 void test("a person is shown with the papers on the topic", async () => {
   writePapers();
