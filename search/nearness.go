@@ -10,7 +10,8 @@ import (
 	"github.com/kith/kith/internal/base/parallel"
 )
 
-// These were chosen on Debian's development topics and phrasings.
+// These were chosen on Debian's development topics and phrasings. A learned
+// ranking on thirty such signals gains only a point or two of F1 more.
 const (
 	// leastLead is how far from the usual cosine to 1 the nearest texts must get.
 	leastLead = 0.25

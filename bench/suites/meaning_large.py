@@ -11,7 +11,7 @@ import snowballstemmer
 from harness import ROOT, Bench, table
 from suites.search import debtags, search, single_and_mixed
 
-WAYS = (["--words-only"], [])
+WAYS: list[list[str]] = [["--words-only"], []]
 STEMMER = snowballstemmer.stemmer("english")
 GRAMMAR = {"a", "and", "at", "by", "do", "for", "from", "i", "in", "into", "is", "it", "my", "of", "on", "the", "to",
            "up", "with"}

@@ -3,7 +3,7 @@
 //
 // The WordPiece model and SentencePiece's table of characters come from
 // sugarme/tokenizer. Its pipeline and its Unigram model are not used, because
-// their ids differ from the reference's on accents and most languages.
+// their ids differ from the reference's on a quarter to a half of awkward texts.
 package tokens
 
 import (
