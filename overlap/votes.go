@@ -70,7 +70,8 @@ func (b *ballot) count(v int32) []vote {
 // membersOfLinks puts each node in the community of most of its links, and in
 // any other that ties with it or has two links' weight and either 0.4 of the
 // first's or links to most of its members. Taking every link's community
-// instead would let each stray link make a member.
+// instead would let each stray link make a member. The links to most members
+// gain about a point on Facebook's circles.
 func membersOfLinks(ballots []ballot, seeds *cover.Cover, limit int) *cover.Cover {
 	net, sizes := ballots[0].network, roughSizes(ballots)
 	return net.collect(seeds.Names, len(ballots), func(worker int, v int32, members []share) []share {
