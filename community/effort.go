@@ -46,7 +46,7 @@ func TreeBytes(nodes int) int64 { return 40 * int64(nodes) }
 
 // Bytes is about the most memory that finding a tree takes, beside the graph, the attributes and the tree.
 func (o Options) Bytes(s Size) int64 {
-	attributes := s.Attributes && !o.LinksOnly && !(s.Seeded && isLarge(s.Nodes))
+	attributes := s.Attributes && !o.LinksOnly && (!s.Seeded || !isLarge(s.Nodes))
 	e, nodes := effortFor(max(s.Nodes, 1), s.Links, attributes), int64(s.Nodes)
 	links := min(s.Links, int(e.linksPerNode*float64(s.Nodes))) + e.neighbours*s.Nodes
 	weighted, perLink := s.Weighted || attributes, int64(8)

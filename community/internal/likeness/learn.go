@@ -30,7 +30,7 @@ func Learn(ctx context.Context, g *graph.Graph, a Attributes, threads int) (*Com
 		return nil, Agreement{}, err
 	}
 	g = g.Induced(nodes)
-	basis := t.principalComponents(ctx, threads)
+	basis := t.principalComponents(ctx, g, threads)
 	s := newSpace(t.product(basis, threads), threads)
 
 	half := func(side bool) *graph.Graph {
@@ -47,7 +47,7 @@ func Learn(ctx context.Context, g *graph.Graph, a Attributes, threads int) (*Com
 
 // principalComponents gives orthonormal mixtures of t's columns that keep most
 // of its rows, by subspace iteration.
-func (t *table) principalComponents(ctx context.Context, threads int) *matrix.Dense {
+func (t *table) principalComponents(ctx context.Context, g *graph.Graph, threads int) *matrix.Dense {
 	const iterations = 3
 	cols := t.words.Cols + t.dense.Cols
 	basis := matrix.NewDense(cols, min(cols, components))
@@ -57,8 +57,10 @@ func (t *table) principalComponents(ctx context.Context, threads int) *matrix.De
 		}
 		return basis
 	}
-	for i := range basis.Data {
-		basis.Data[i] = float32(parallel.Random(uint64(i))>>40)/(1<<24) - 0.5
+	for col, key := range t.fingerprints(g) {
+		for i := range components {
+			basis.Row(col)[i] = float32(parallel.Random(key+uint64(i))>>40)/(1<<24) - 0.5
+		}
 	}
 	byWord := kernel.SparseOf(t.words.Transpose())
 	ofWords := &matrix.Dense{Rows: t.words.Cols, Cols: components, Data: basis.Data[:t.words.Cols*components]}
@@ -71,6 +73,24 @@ func (t *table) principalComponents(ctx context.Context, threads int) *matrix.De
 		algebra.Orthonormalise(basis)
 	}
 	return basis
+}
+
+// fingerprints gives each column a random state that does not depend on the order
+// of the nodes or of the words. A start by the column's number lowers the ARI
+// between two orders of cora's rows to 0.81.
+func (t *table) fingerprints(g *graph.Graph) []uint64 {
+	keys := make([]uint64, t.words.Cols+t.dense.Cols)
+	for v := range int32(g.Nodes()) {
+		words, _ := t.words.Row(int(v))
+		key := parallel.Random(uint64(g.Degree(v))<<32 + uint64(len(words)))
+		for _, word := range words {
+			keys[word] += key
+		}
+	}
+	for col := range t.dense.Cols {
+		keys[t.words.Cols+col] = parallel.Random(uint64(col))
+	}
+	return keys
 }
 
 func (t *table) product(x *matrix.Dense, threads int) *matrix.Dense {
