@@ -106,8 +106,11 @@ const manyRuns = 16
 // agree sets v's labels to the consensus of the runs, with their confidence and stability.
 func (d *divider) agree(ctx context.Context, v *division, runs ensemble) (err error) {
 	jury := runs
-	if len(runs) >= manyRuns && (v.foreseen || d.top) {
-		if jury, err = d.halves(ctx, v.ties, runs); err != nil {
+	if d.count > 0 && d.cloud != nil {
+		jury = d.tightest(runs)
+	}
+	if len(jury) >= manyRuns && (v.foreseen || d.top) {
+		if jury, err = d.halves(ctx, v.ties, jury); err != nil {
 			return err
 		}
 	}

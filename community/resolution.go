@@ -65,7 +65,7 @@ func (d *divider) measureNatural(ctx context.Context, g *graph.Graph) (err error
 // isForced reports whether a count has driven the resolution beyond what the links
 // show. Leiden then cuts up real communities. So they are cut finer still and put
 // together again, which leaves them whole and makes up the count from their
-// loosest groups. On Facebook's circles that gains 6 points of overlapping NMI.
+// loosest groups. On Facebook's circles that gains 4 points of overlapping NMI.
 func (d *divider) isForced(resolution float64) bool {
 	return d.natural > 0 && resolution > clearlyAbove*max(1, d.natural)
 }

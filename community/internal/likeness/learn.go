@@ -13,7 +13,7 @@ import (
 	"github.com/kith/kith/matrix"
 )
 
-// components is how many principal components the directions are mixed from. 64 lose 0.4 points of NMI on seven graphs.
+// components is how many principal components the directions are mixed from. 64 lose about 0.4 points of NMI on seven graphs.
 const components = 128
 
 // Learn finds the compass of a graph, and says how well one that was learned on
