@@ -123,7 +123,7 @@ func (c *crew) deal() {
 	for _, host := range c.Hosts {
 		loads[host]++
 	}
-	lightest := func() string { return slices.MinFunc(c.Workers, func(a, b string) int { return loads[a] - loads[b] }) }
+	byLoad := func(a, b string) int { return loads[a] - loads[b] }
 	move := func(shard int, to string) {
 		loads[c.Hosts[shard]]--
 		c.Hosts[shard] = to
@@ -131,13 +131,15 @@ func (c *crew) deal() {
 	}
 	for shard, host := range c.Hosts {
 		if !slices.Contains(c.Workers, host) {
-			move(shard, lightest())
+			move(shard, slices.MinFunc(c.Workers, byLoad))
 		}
 	}
-	for shard, host := range c.Hosts {
-		if to := lightest(); loads[host] > loads[to]+1 {
-			move(shard, to)
+	for {
+		from, to := slices.MaxFunc(c.Workers, byLoad), slices.MinFunc(c.Workers, byLoad)
+		if byLoad(from, to) <= 1 {
+			return
 		}
+		move(slices.Index(c.Hosts, from), to)
 	}
 }
 

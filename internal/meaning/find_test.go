@@ -30,16 +30,14 @@ func toyHub(t *testing.T, send func(w http.ResponseWriter, weights []byte)) (hom
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		requests.Add(1)
 		contents, _ := os.ReadFile(filepath.Join(dir, path.Base(r.URL.Path)))
+		w.Header().Set("X-Repo-Commit", commit)
 		switch folder, name := path.Split(r.URL.Path); {
-		case folder == "/api/models/lab/toy/revision/":
-			fmt.Fprintf(w, `{"sha": %q, "siblings": [{"rfilename": %q}, {"rfilename": %q}, {"rfilename": %q}, {"rfilename": %q}]}`,
-				commit, networkFile, tokeniserFile, weightsFile, modulesFile)
 		case name == "store":
 			w.Header().Set("ETag", `"stored"`)
 			if w.Header().Set("Content-Length", fmt.Sprint(len(weights))); r.Method == http.MethodGet {
 				send(w, bytes.Clone(weights))
 			}
-		case folder != "/lab/toy/resolve/"+commit+"/":
+		case contents == nil || folder != "/lab/toy/resolve/"+commit+"/" && folder != "/lab/toy/resolve/main/":
 			http.NotFound(w, r)
 		case name == weightsFile:
 			w.Header().Set("X-Linked-Etag", fmt.Sprintf(`"%x"`, sha256.Sum256(weights)))

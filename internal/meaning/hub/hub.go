@@ -7,13 +7,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/gomlx/go-huggingface/hub"
 
 	"github.com/kith/kith/progress"
 )
@@ -27,7 +26,7 @@ func (m Model) Valid() bool {
 	return ok
 }
 
-// cacheRoot follows huggingface_hub's rules, of which the client knows only XDG_CACHE_HOME.
+// cacheRoot follows huggingface_hub's rules.
 func cacheRoot() string {
 	home, _ := os.UserHomeDir()
 	caches := cmp.Or(os.Getenv("XDG_CACHE_HOME"), filepath.Join(home, ".cache"))
@@ -75,19 +74,16 @@ func (m Model) Download(ctx context.Context, r Request) (commit string, err erro
 	}
 	defer os.RemoveAll(stage)
 
-	t := &transfer{Request: r, repo: hub.New(m.Name).WithRevision(m.Revision).WithCacheDir(stage).WithAuth(os.Getenv("HF_TOKEN"))}
-	t.repo.Verbosity = 0
-	if err := t.watch(ctx, m.path(stage, "blobs")); err != nil {
+	commit, names, err := m.gather(ctx, r, stage)
+	if err != nil {
 		return "", err
 	}
-	commit = t.repo.Info().CommitHash
-	for _, f := range t.files {
-		to := m.path(cacheRoot(), "snapshots", commit, f.name)
-		blob, err := filepath.EvalSymlinks(f.path)
-		if err := cmp.Or(err, os.MkdirAll(filepath.Dir(to), 0o777)); err != nil {
+	for _, name := range names {
+		to := m.path(cacheRoot(), "snapshots", commit, name)
+		if err := os.MkdirAll(filepath.Dir(to), 0o777); err != nil {
 			return "", err
 		}
-		if err := os.Rename(blob, to); err != nil {
+		if err := os.Rename(filepath.Join(stage, name), to); err != nil {
 			return "", err
 		}
 	}
@@ -100,28 +96,28 @@ func (m Model) Download(ctx context.Context, r Request) (commit string, err erro
 	return commit, os.WriteFile(m.path(cacheRoot(), "refs", m.Revision), []byte(commit), 0o666)
 }
 
-func (t *transfer) list() error {
-	// The client asks again on its first FileURL, whatever it has.
-	if _, err := t.repo.FileURL(""); err != nil {
-		return fmt.Errorf("the hub does not have it or cannot be reached; check the name, or give a folder (%w)", rootCause(err))
-	}
-	if !(Model{t.repo.ID, t.repo.Info().CommitHash}).Valid() {
-		return errors.New("the hub names no commit for it")
-	}
-	for _, name := range slices.Concat(t.Optional, t.Needed) {
-		if t.repo.HasFile(name) {
-			t.files = append(t.files, file{name: name})
-		} else if slices.Contains(t.Needed, name) {
-			return fmt.Errorf("it has no %s", name)
+// gather fetches the files into dir, all of one commit, and lists those that there are.
+func (m Model) gather(ctx context.Context, r Request, dir string) (commit string, names []string, err error) {
+	last := len(r.Needed) - 1
+	for _, name := range slices.Concat(r.Needed[:last], r.Optional, r.Needed[last:]) {
+		var report progress.Func
+		if name == r.Needed[last] {
+			if err := r.Check(dir, false); err != nil {
+				return "", nil, err
+			}
+			report = r.Progress
+		}
+		commit, err = m.fetch(ctx, name, dir, report)
+		switch absent := errors.Is(err, fs.ErrNotExist); {
+		case err == nil:
+			m.Revision, names = commit, append(names, name)
+		case names == nil && ctx.Err() == nil:
+			return "", nil, fmt.Errorf("the hub does not have it or cannot be reached; check the name, or give a folder (%w)", err)
+		case !absent:
+			return "", nil, fmt.Errorf("%s: %w", name, err)
+		case slices.Contains(r.Needed, name):
+			return "", nil, fmt.Errorf("it has no %s", name)
 		}
 	}
-	return nil
-}
-
-// rootCause leaves out the client's account of its temporary files.
-func rootCause(err error) error {
-	for errors.Unwrap(err) != nil {
-		err = errors.Unwrap(err)
-	}
-	return err
+	return commit, names, r.Check(dir, true)
 }

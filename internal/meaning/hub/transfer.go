@@ -9,149 +9,95 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"net/http"
 	"os"
-	"strconv"
+	"path/filepath"
 	"strings"
-	"sync/atomic"
-	"time"
 
-	"github.com/gomlx/go-huggingface/hub"
+	"github.com/kith/kith/progress"
 )
 
-// transfer adds what the client lacks: a context, progress and checksums. It
-// takes a file that was cut short for a whole one.
-type transfer struct {
-	Request
-	repo  *hub.Repo
-	files []file
-	total atomic.Int64 // bytes
-}
+// The requests are those of huggingface_hub. Its Go counterpart, gomlx/go-huggingface, needs Go 1.27.
 
-type file struct {
-	name, path string
-	checksum   string // SHA-256, or for a small file git's SHA-1
-}
-
-// watch runs the transfer, and reports how much has arrived in the folder blobs.
-func (t *transfer) watch(ctx context.Context, blobs string) error {
-	const stage, unit = "downloading the encoder (MB)", 1e6
-	done, total := make(chan error, 1), func() int { return int(t.total.Load()/unit) + 1 }
-	go func() { done <- t.run(ctx) }()
-	for tick := time.Tick(100 * time.Millisecond); ; {
-		select {
-		case <-ctx.Done():
-			// The client cannot be stopped. Soon it has either ended, or only writes to a file that it has open.
-			select {
-			case <-done:
-			case <-time.After(time.Second):
-			}
-			return ctx.Err()
-		case err := <-done:
-			if err == nil {
-				t.Progress.Report(stage, total(), total())
-			}
-			return err
-		case <-tick:
-			var arrived int64
-			entries, _ := os.ReadDir(blobs)
-			for _, entry := range entries {
-				if info, err := entry.Info(); err == nil {
-					arrived += info.Size()
-				}
-			}
-			if arrived > 0 {
-				t.Progress.Report(stage, min(total(), int(arrived/unit)), total())
-			}
-		}
-	}
-}
-
-func (t *transfer) run(ctx context.Context) error {
-	if err := t.list(); err != nil {
-		return err
-	}
-	for i := range t.files {
-		if err := t.describe(ctx, &t.files[i]); err != nil {
-			return fmt.Errorf("%s: %w", t.files[i].name, err)
-		}
-	}
-	for i := range t.files {
-		f := &t.files[i]
-		err := ctx.Err()
-		if err == nil {
-			f.path, err = t.repo.DownloadFile(f.name)
-		}
-		if err == nil {
-			err = f.verify()
-		}
-		if err != nil {
-			return fmt.Errorf("%s: %w", f.name, rootCause(err))
-		}
-		if left := len(t.files) - 1 - i; left <= 1 {
-			if err := t.Check(strings.TrimSuffix(f.path, f.name), left == 0); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-// describe asks for a file's size and checksum, which the hub gives as it
-// redirects to the store that has the file.
-func (t *transfer) describe(ctx context.Context, f *file) error {
-	address, _ := t.repo.FileURL(f.name) // list has seen it work
-	request, err := http.NewRequestWithContext(ctx, http.MethodHead, address, nil)
+// ask fails with fs.ErrNotExist if the hub has no such file.
+func (m Model) ask(ctx context.Context, method, name string) (*http.Response, error) {
+	endpoint := strings.TrimSuffix(cmp.Or(os.Getenv("HF_ENDPOINT"), "https://huggingface.co"), "/")
+	request, err := http.NewRequestWithContext(ctx, method, fmt.Sprintf("%s/%s/resolve/%s/%s", endpoint, m.Name, m.Revision, name), nil)
 	if err != nil {
-		return err
+		return nil, err
 	}
+	request.Header.Set("Accept-Encoding", "identity") // so that the length is known
 	if token := os.Getenv("HF_TOKEN"); token != "" {
 		request.Header.Set("Authorization", "Bearer "+token)
 	}
-	client := http.Client{CheckRedirect: func(next *http.Request, earlier []*http.Request) error {
-		const mostRedirects = 10
-		if next.Response.Header.Get(hub.HeaderXLinkedETag) != "" || len(earlier) > mostRedirects {
-			return http.ErrUseLastResponse
-		}
-		return nil
-	}}
-	response, err := client.Do(request)
-	if err != nil {
-		return err
+	response, err := http.DefaultClient.Do(request)
+	if err != nil || response.StatusCode == http.StatusOK {
+		return response, err
 	}
-	defer response.Body.Close()
-	if response.StatusCode >= http.StatusBadRequest {
-		return fmt.Errorf("the hub answers %s", response.Status)
+	if _ = response.Body.Close(); response.StatusCode == http.StatusNotFound {
+		return nil, fs.ErrNotExist
 	}
-	size, _ := strconv.ParseInt(response.Header.Get(hub.HeaderXLinkedSize), 10, 64)
-	t.total.Add(max(size, response.ContentLength))
-	f.checksum = strings.Trim(cmp.Or(response.Header.Get(hub.HeaderXLinkedETag), response.Header.Get("ETag")), `W/"`)
-	if _, err := hex.DecodeString(f.checksum); err != nil || f.checksum == "" {
-		return errors.New("the hub gives no checksum")
-	}
-	return nil
+	return nil, fmt.Errorf("the hub answers %s", response.Status)
 }
 
-func (f *file) verify() error {
-	contents, err := os.Open(f.path)
+// fetch saves a file of the model in dir, checked, and gives the commit that it is of.
+func (m Model) fetch(ctx context.Context, name, dir string, report progress.Func) (commit string, err error) {
+	head, err := m.ask(ctx, http.MethodHead, name)
+	if err != nil {
+		return "", err
+	}
+	defer head.Body.Close()
+	// The hub tells of a large file as it redirects to a store, whose own ETag is no checksum.
+	checksum := head.Header.Get("ETag")
+	for r := head; r != nil; r = r.Request.Response {
+		commit, checksum = cmp.Or(r.Header.Get("X-Repo-Commit"), commit), cmp.Or(r.Header.Get("X-Linked-Etag"), checksum)
+	}
+	if m.Revision = commit; !m.Valid() {
+		return "", errors.New("the hub names no commit for it")
+	}
+	response, err := m.ask(ctx, http.MethodGet, name)
+	if err != nil {
+		return "", err
+	}
+	defer response.Body.Close()
+	return commit, save(filepath.Join(dir, name), response, strings.Trim(checksum, `W/"`), report)
+}
+
+// save takes a checksum that is a SHA-256 or, for a small file, git's SHA-1.
+func save(path string, response *http.Response, checksum string, report progress.Func) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	file, err := os.Create(path)
 	if err != nil {
 		return err
 	}
-	defer contents.Close()
-	hash := sha256.New()
-	if len(f.checksum) == 2*sha1.Size {
-		info, err := contents.Stat()
-		if err != nil {
-			return err
-		}
-		hash = sha1.New()
-		fmt.Fprintf(hash, "blob %d\x00", info.Size())
+	defer file.Close()
+	const stage, megabyte = "downloading the encoder (MB)", 1e6
+	total := int(max(response.ContentLength, 0)/megabyte) + 1
+	var size int64
+	for err == nil {
+		report.Report(stage, min(int(size/megabyte), total-1), total)
+		var n int64
+		n, err = io.CopyN(file, response.Body, megabyte)
+		size += n
 	}
-	if _, err := io.Copy(hash, contents); err != nil {
+	if !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) { // the checksum tells of the second
 		return err
 	}
-	if hex.EncodeToString(hash.Sum(nil)) != f.checksum {
-		return errors.New("it arrived damaged or cut short; try again")
+	report.Report(stage, total, total)
+
+	hash := sha256.New()
+	if len(checksum) == 2*sha1.Size {
+		hash = sha1.New()
+		fmt.Fprintf(hash, "blob %d\x00", size)
 	}
-	return nil
+	if _, err := io.Copy(hash, io.NewSectionReader(file, 0, size)); err != nil {
+		return err
+	}
+	if hex.EncodeToString(hash.Sum(nil)) != checksum {
+		return cmp.Or(context.Cause(response.Request.Context()), errors.New("it arrived damaged or cut short; try again"))
+	}
+	return file.Close()
 }
