@@ -68,7 +68,9 @@ func TestServeFollowsAModelThatIsWrittenOver(t *testing.T) {
 	write(small)
 
 	printed, stdout := io.Pipe()
-	cmd := serveCommand(&app{stdout: stdout, stderr: io.Discard, json: true})
+	a := &app{stdout: stdout, stderr: io.Discard, json: true}
+	cmd := serveCommand(a)
+	a.cmd = cmd
 	cmd.SetArgs([]string{path, "--port", "0"})
 	ctx, stop := context.WithCancel(t.Context())
 	defer stop()
