@@ -23,7 +23,9 @@ const restless = 0.03
 // A node shows its neighbours partly where it started, which keeps communities
 // from drifting where the model fits badly. That gains 1 to 3 points of overlapping
 // NMI on e-mail and Facebook graphs, and costs 5 on faint planted ones.
-const startWeight = 0.2
+// That part draws them no more than a community with 1/startLimit of the links would.
+// Otherwise a hub's stray start in a tiny community pulls its other neighbours there.
+const startWeight, startLimit = 0.2, 100
 
 // rounds is the number of interleaved groups in which a sweep takes the nodes.
 // Within a group all are updated at once, which lets threads share the work;
@@ -182,7 +184,7 @@ type evidence struct {
 func (m *model) update(ctx context.Context, nodes []int32, judges []judge, total *evidence) error {
 	for c := range m.size {
 		rarity := float32(1 / max(m.volumes[c]/max(m.volume, 1), 1e-9))
-		m.draws[c] = draw{(1 - startWeight) * rarity, startWeight * rarity}
+		m.draws[c] = draw{(1 - startWeight) * rarity, startWeight * min(rarity, startLimit)}
 		m.logSize[c] = math.Log(max(m.size[c]/float64(m.Nodes()), 1e-9))
 	}
 	next, block := tally.NewTable(len(nodes), m.width), m.block()
