@@ -68,6 +68,8 @@ func (d *divider) agreeOn(ctx context.Context, g *graph.Graph, e ensemble, key u
 	resolution := d.resolution
 	if d.count > 0 {
 		resolution /= 4 // the weights tell which parts belong together
+	} else if d.plain {
+		resolution /= 1.5 // the weights weaken the links between parts, which would give half as many again
 	}
 	return d.partition(ctx, &graph.Graph{Offsets: g.Offsets, Targets: g.Targets, Weights: weights}, resolution, key, threads)
 }

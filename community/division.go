@@ -23,6 +23,7 @@ type divider struct {
 	threads    int
 
 	coarse  bool            // whether the resolution was estimated for fields
+	plain   bool            // whether it finds fields by plain modularity
 	capped  bool            // whether the largest field is worth cutting down
 	natural float64         // the resolution that explains the links best, if a count needs it
 	cloud   *likeness.Cloud // nil unless attributes settle the borders
@@ -61,7 +62,7 @@ func (d *divider) divideTies(ctx context.Context, g, ties *graph.Graph, points *
 	if !shape {
 		const least, deviations = 0.02, 3
 		modularity, deviation := d.foresight(ties, runs)
-		v.foreseen = modularity > least+deviations*deviation
+		v.foreseen = modularity > least+deviations*deviation || d.top && isForest(ties)
 	}
 	if err := d.agree(ctx, v, runs); err != nil {
 		return nil, err
@@ -129,17 +130,13 @@ func (d *divider) agree(ctx context.Context, v *division, runs ensemble) (err er
 		v.confidence[u] += singleSay * (share - v.confidence[u])
 	}
 	_, kept := runs.translate(v.labels, false).support(v.labels)
-	linked := 0
-	for u := range int32(v.ties.Nodes()) {
-		linked += list.OneIf(v.ties.Degree(u) > 0)
-	}
-	if chance := float64(slices.Max(sizesOf(v.labels))) / float64(linked); chance < 1 {
+	if chance := float64(slices.Max(sizesOf(v.labels))) / float64(linkedNodes(v.ties)); chance < 1 {
 		v.stability = (kept - chance) / (1 - chance)
 	}
 	return nil
 }
 
-// Parts that foretell links must be fairly stable. A tree or a few small teams
+// Parts that foretell links must be fairly stable. A few small teams
 // have too few links to foretell any, and must be stable, which random graphs are not.
 const stable, fairlyStable = 0.8, 0.5
 
@@ -152,6 +149,21 @@ func (v *division) isReal(top bool) bool {
 		return top || v.stability >= fairlyStable
 	}
 	return v.stability >= stable && !isArbitrary(v.ties, v.labels)
+}
+
+// isForest reports whether g is large and has next to no cycles, as a hierarchy has.
+// Its branches are communities, though no link that is left out could be foretold.
+func isForest(g *graph.Graph) bool {
+	const leastNodes, linksPerNode = 20, 1.05
+	linked := linkedNodes(g)
+	return linked >= leastNodes && float64(g.Links()) < linksPerNode*float64(linked)
+}
+
+func linkedNodes(g *graph.Graph) (count int) {
+	for v := range int32(g.Nodes()) {
+		count += list.OneIf(g.Degree(v) > 0)
+	}
+	return count
 }
 
 // ofComponents is the division of g into its connected components.

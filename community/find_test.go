@@ -213,3 +213,14 @@ func TestDivideLeavesATeamWhole(t *testing.T) {
 		}
 	}
 }
+
+func TestAHierarchyHasBranches(t *testing.T) {
+	var b graph.Builder
+	for v := int32(1); v < 85; v++ {
+		b.Add(v, (v-1)/4)
+	}
+	g, _ := b.Build(85, 1)
+	if tree := find(t, g, community.Attributes{}, community.Options{}); tree.Chance || tree.Of(84, 1) != tree.Of(83, 1) || tree.Of(84, 1) == tree.Of(21, 1) {
+		t.Errorf("%d communities", len(tree.Communities))
+	}
+}

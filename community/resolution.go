@@ -24,6 +24,7 @@ func (d *divider) chooseResolution(ctx context.Context, g, ties *graph.Graph, po
 	if d.resolution = 1; d.count > 0 && d.cloud == nil {
 		return d.measureNatural(ctx, ties)
 	} else if !d.top || d.cloud == nil {
+		d.plain = d.top
 		return nil
 	}
 	labels, _, err := leiden.Find(ctx, ties, leiden.Options{Quick: true, MaxPasses: 1, Threads: d.threads})

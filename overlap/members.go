@@ -111,12 +111,12 @@ func (m *model) drawn(v int32, shares []share, t *tally.Tally) []share {
 }
 
 // surrounded adds each community in which nearly all who started are v's neighbours.
-// It gains up to 4 points on Facebook's circles.
+// A link below the mean weight counts in part. It gains up to 4 points on Facebook's circles.
 func (m *model) surrounded(v int32, shares []share, starters []float32, t *tally.Tally) []share {
 	const nearlyAll = 0.8
-	for _, u := range m.Neighbours(v) {
-		for _, s := range m.starts(u) {
-			t.Add(s.Label, float32(list.OneIf(!s.IsEmpty())))
+	for at := m.Offsets[v]; at < m.Offsets[v+1]; at++ {
+		for _, s := range m.starts(m.Targets[at]) {
+			t.Add(s.Label, min(1, m.Weight(at))*float32(list.OneIf(!s.IsEmpty())))
 		}
 	}
 	for _, label := range t.Seen() {

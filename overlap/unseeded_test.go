@@ -32,3 +32,18 @@ func TestSmallGraphsGetNoTwinsNoLonersAndNoUnlinkedMembers(t *testing.T) {
 		}
 	}
 }
+
+func TestHeavyLinksMakeTeamsWhereAllAreLinked(t *testing.T) {
+	var b graph.Builder
+	for u := range int32(8) {
+		for v := range u {
+			if b.AddWeighted(u, v, 1); u/4 == v/4 {
+				b.AddWeighted(u, v, 20)
+			}
+		}
+	}
+	g, _ := b.Build(8, 1)
+	if s := find(t, g, nil, overlap.Options{}).Summary; s.Communities != 2 || s.Overlapping != 0 {
+		t.Errorf("%+v", s)
+	}
+}
