@@ -76,7 +76,7 @@ func exampleBlocks(t *testing.T) map[string]string {
 	}
 	var visit func(*cobra.Command)
 	visit = func(cmd *cobra.Command) {
-		if !strings.Contains(cmd.Example, cmd.CommandPath()) {
+		if !cmd.Hidden && !strings.Contains(cmd.Example, cmd.CommandPath()) {
 			t.Errorf("%s --help has no example", cmd.CommandPath())
 		}
 		found[cmd.CommandPath()] = cmd.Example

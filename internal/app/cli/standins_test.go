@@ -28,7 +28,7 @@ func standIns(t *testing.T) string {
 		"links.csv": {"source,target"}, "known.csv": {"node,label"}, "labels.csv": {"node,label"},
 		"people.csv": {"id,about,department,year,citations"}, "scopus.csv": {"Title,Authors"},
 		"savedrecs.txt": {"PT\tAU\tTI\tDE\tC1\tCR\tPY\tDI"}, "names.txt": {"label\treplace by", "n2\tn3"},
-		"topics.txt": topics, "mesh.graph": {fmt.Sprint(nodes, nodes)},
+		"mail.csv": {"from,to,sent,subject"}, "topics.txt": topics, "mesh.graph": {fmt.Sprint(nodes, nodes)},
 	}
 	add := func(file, format string, args ...any) {
 		lines[file] = append(lines[file], fmt.Sprintf(format, args...))
@@ -45,6 +45,7 @@ func standIns(t *testing.T) string {
 				u += topic - u%len(topics)
 			}
 			add("links.csv", "%s,%s", id(v), id(u))
+			add("mail.csv", "%s,%s,%d-03-14,%s", id(v), id(u), 2005+i, topics[topic])
 			add("scopus.csv", "paper %d.%d,%s; %s", v, i, id(v), id(u))
 			links = append(links, []formats.Value{formats.Text(id(v)), formats.Text(id(u))})
 		}
