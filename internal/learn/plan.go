@@ -144,10 +144,10 @@ func partsFor(batches int) int {
 func openPlan(size Size, pins Pins) plan {
 	p := plan{rules: map[Rule]float64{Spread: 0, Settle: 0, Alternate: 0}, mostHeld: mostHeld, keepsJudged: true, adapts: !size.Anchored, curvePoints: 10, sideBySide: 1}
 	p.networks = candidates(size, pins)
-	if size.LinksOnly || size.Anchored {
+	if size.LinksOnly && !size.Anchored {
 		p.networks[0].prior, p.rules[Spread], p.rules[Settle] = 0.2, 0.5, 0.3
 	}
-	if size.Links == 0 {
+	if size.Links == 0 || size.Anchored {
 		p.rules = nil
 	}
 

@@ -22,7 +22,7 @@ type Task struct {
 	Val      *cover.Cover // chooses settings and is never trained on; may be nil
 
 	Derived  bool // Features.Dense, if any, is only Structure or Topics
-	Anchored bool // Seeds came from Anchors
+	Anchored bool // Seeds are the cores of communities that kith found
 
 	Remote Remote // nil unless the networks are to run on other machines
 }
