@@ -10,6 +10,7 @@ import json
 import time
 from collections.abc import Iterator
 from pathlib import Path
+from typing import TypeAlias
 
 import networkit as nk
 import numpy as np
@@ -23,8 +24,8 @@ from sklearn.neighbors import NearestNeighbors
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
-Labels = npt.NDArray[np.int64]
-Points = npt.NDArray[np.float32]
+Labels: TypeAlias = npt.NDArray[np.int64]
+Points: TypeAlias = npt.NDArray[np.float32]
 
 RESAMPLES, NEIGHBOURS, LEVELS, SMALLEST_DIVIDED = 8, 15, 2, 50
 CELL = 2000

@@ -1,4 +1,4 @@
-"""Every command, the library, the HTTP API and Python on inputs of extreme shapes, at two sizes; and how soon Ctrl-C works.
+"""Every command, the library, HTTP and Python on inputs of extreme shapes, at two sizes; and how soon Ctrl-C works.
 
 Memory of the server is read from /proc, so this needs Linux.
 """

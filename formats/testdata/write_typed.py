@@ -15,6 +15,10 @@ from openpyxl.utils.datetime import CALENDAR_MAC_1904
 IDS = ["a", "b", "c"]
 
 
+def local(time: str) -> dt.datetime:
+    return dt.datetime.fromisoformat(time)
+
+
 def folder(name: str, links: str = "a,b\nb,c\n") -> Path:
     path = Path(name)
     path.mkdir()
@@ -27,8 +31,8 @@ pq.write_table(
         {
             "id": IDS,
             "half": pa.array(np.array([0.5, -2, np.nan], np.float16)),
-            "price": pa.array([Decimal("7"), Decimal("-0.05"), Decimal("1200.5")], pa.decimal128(38, 10)),
-            "born": pa.array([dt.datetime(2020, 1, 2, 3, 4, 5), dt.datetime(1900, 1, 1), None], pa.timestamp("ns")),
+            "price": pa.array([Decimal(7), Decimal("-0.05"), Decimal("1200.5")], pa.decimal128(38, 10)),
+            "born": pa.array([local("2020-01-02 03:04:05"), local("1900-01-01"), None], pa.timestamp("ns")),
             "at": pa.array([dt.time(0, 30), dt.time(23, 59, 1), None], pa.time32("ms")),
             "key": pa.array([uuid.UUID(int=i).bytes for i in (1, 2, 255)], pa.uuid()),
             "home": [{"town": "Oslo"}, {"town": "Lima"}, None],
@@ -68,7 +72,7 @@ for name in ("cells.xlsx", "cells-1904.xlsx"):
     links.merge_cells("A3:A4")
     nodes.append(["id", "zip", "born", "at", "code", "share", "ok", "sum"])
     nodes.append(["a", 2139, dt.date(2020, 1, 5), dt.time(8, 15), "4711", 0.125, True, "=1+1"])
-    nodes.append(["b", 10001, dt.datetime(1999, 12, 31, 23), dt.time(9), "1001-01-001", 1e21, False])
+    nodes.append(["b", 10001, local("1999-12-31 23:00"), dt.time(9), "1001-01-001", 1e21, False])
     for column, code in {"B": "00000", "C": "mmm-yy", "F": '[Red]0.0 "days"'}.items():
         for row_number in (2, 3):
             nodes[f"{column}{row_number}"].number_format = code

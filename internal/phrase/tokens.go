@@ -29,10 +29,8 @@ func tokens(text string, use func(string)) {
 		}
 		for chunk != "" {
 			end := wordLength(chunk)
-			if end == 0 {
+			if end == 0 || isInitial(chunk[:end], chunk[end:]) {
 				_, end = utf8.DecodeRuneInString(chunk)
-				use(pause)
-			} else if isInitial(chunk[:end], chunk[end:]) {
 				use(pause)
 			} else {
 				use(chunk[:end])
@@ -157,7 +155,7 @@ func keyOf(folded string) string {
 	switch {
 	case len(key) > 4 && strings.HasSuffix(key, "ies"):
 		return key[:len(key)-3] + "y"
-	case len(key) > 3 && key[len(key)-1] == 's' && !strings.Contains("siu", key[len(key)-2:len(key)-1]):
+	case len(key) > 3 && key[len(key)-1] == 's' && !strings.ContainsAny(key[len(key)-2:len(key)-1], "siu"):
 		return key[:len(key)-1]
 	}
 	return key

@@ -1,6 +1,7 @@
 package phrase
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/kith/kith/dataset"
@@ -40,7 +41,7 @@ func (v *vocabulary) add(token string) int32 {
 
 // Titles in capitals are full of these.
 func isCommonEnglish(folded string) bool {
-	return lexicon.IsStopWord(folded) && !strings.Contains(" us it who can ", " "+folded+" ")
+	return lexicon.IsStopWord(folded) && !slices.Contains([]string{"us", "it", "who", "can"}, folded)
 }
 
 // find gives a token's word, or noWord.

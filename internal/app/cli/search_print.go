@@ -115,11 +115,12 @@ func searchSummary(r *search.Result) string {
 	case r.FromTree:
 		summary = found + " of the model, among " + english.Count(r.Candidates, "node")
 	}
-	if r.Query == "" {
+	switch {
+	case r.Query == "":
 		summary = strings.ToUpper(summary[:1]) + summary[1:]
-	} else if r.Meaning {
+	case r.Meaning:
 		summary = english.Sprintf("%s: %s (%d matched, %d by meaning, marked %s)", r.Query, summary, r.Matches, r.ByMeaning, meaningMark)
-	} else {
+	default:
 		summary = english.Sprintf("%s: %s (%d matched)", r.Query, summary, r.Matches)
 	}
 	if r.Outliers > 0 && len(r.Communities) > 0 && r.Opened == nil {
