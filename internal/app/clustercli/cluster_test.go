@@ -155,7 +155,9 @@ func TestOnRealServers(t *testing.T) {
 	for _, worker := range x.workers {
 		worker.stop(t)
 		x.ends(worker, 0, "")
-		loads = append(loads, strings.Join(regexp.MustCompile(`shard \d`).FindAllString(worker.output.String(), -1), ", "))
+		shards := regexp.MustCompile(`shard \d`).FindAllString(worker.output.String(), -1)
+		slices.Sort(shards)
+		loads = append(loads, strings.Join(shards, ", "))
 	}
 	if slices.Sort(loads); !slices.Equal(loads, []string{"shard 0, shard 2", "shard 1, shard 3"}) {
 		t.Errorf("the workers loaded %q", loads)
