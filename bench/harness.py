@@ -46,9 +46,10 @@ def measure(*command: object) -> Run:
 
 
 @cache
-def compiled_tests(work: Path) -> Path:
-    subprocess.run(["go", "test", "-c", "-o", work / "kith.test"], check=True, cwd=ROOT)
-    return work / "kith.test"
+def compiled_tests(work: Path, package: str) -> Path:
+    binary = work / f"{package or 'kith'}.test"
+    subprocess.run(["go", "test", "-c", "-o", binary, f"./{package}"], check=True, cwd=ROOT)
+    return binary
 
 
 @dataclass(frozen=True)
@@ -72,9 +73,9 @@ class Bench:
     def kith(self, *args: object) -> Run:
         return measure(self.binary, *args, "--json", "--quiet")
 
-    def library(self, benchmark: str, *flags: object) -> Run:
-        """Run one of the root package's Go benchmarks."""
-        return measure(compiled_tests(self.work), "-test.run=^$", f"-test.bench=^Benchmark{benchmark}$", *flags)
+    def library(self, benchmark: str, *flags: object, package: str = "") -> Run:
+        """Run a Go benchmark, by default of the root package."""
+        return measure(compiled_tests(self.work, package), "-test.run=^$", f"-test.bench=^Benchmark{benchmark}$", *flags)
 
     def peer(self, script: str, *args: object) -> Run:
         """Run bench/peers/SCRIPT.py."""
