@@ -1,8 +1,9 @@
 // Package leiden divides a graph into communities of high modularity by the
 // Leiden algorithm (Traag, Waltman and van Eck, 2019; doi:10.1038/s41598-019-41695-z).
 //
-// It departs from the paper in one place: refinement takes the best merge in a
-// random node order instead of drawing a merge at random.
+// It departs from the paper in two places. Refinement takes the best merge in a
+// random node order instead of drawing a merge at random. And on a large graph nodes
+// move in parallel, for a bounded number of sweeps.
 package leiden
 
 import (
@@ -20,7 +21,7 @@ import (
 // Options steers Find. The zero value is the default.
 type Options struct {
 	Resolution float64 // higher gives smaller communities; 0 means 1, plain modularity
-	Quick      bool    // on a large graph, trade a little modularity for half the time or less
+	Quick      bool    // on a large graph, trade a little modularity for a third of the time
 	MaxPasses  int     // 0 means 8, which only a small graph can reach
 	Seed       uint64
 	Threads    int // 0 means every core
@@ -31,7 +32,8 @@ const (
 	stage = "finding communities"
 
 	// A graph gets two passes, or one if Quick. A small one gets more while they
-	// still help, as long as passes × links stays under spareWork.
+	// still help, as long as passes × links stays under spareWork. On a larger one
+	// the second only moves nodes, which gains half as much in a third of the time.
 	maxPasses = 8
 	spareWork = 200_000
 )
@@ -68,6 +70,14 @@ func (o Options) passes(g *graph.Graph) int {
 	return min(max(spareWork/(g.Links()+1), least), cmp.Or(o.MaxPasses, maxPasses))
 }
 
+func (o Options) sweeps() int {
+	const thorough, quick = 5, 3
+	if o.Quick {
+		return quick
+	}
+	return thorough
+}
+
 // improve makes up to the given number of passes over a level, each from the result of the last.
 func (s *solver) improve(ctx context.Context, base *level, labels []int32, resolution float64, passes int, report progress.Func) error {
 	if base.Links() == 0 {
@@ -76,7 +86,11 @@ func (s *solver) improve(ctx context.Context, base *level, labels []int32, resol
 	s.price = resolution / s.volume
 	for pass := range passes {
 		report.Report(stage, pass, passes)
-		moved, err := s.pass(ctx, base, labels)
+		improve := s.pass
+		if pass > 0 && base.Links() > spareWork/2 {
+			improve = s.polish
+		}
+		moved, err := improve(ctx, base, labels)
 		if err != nil {
 			return err
 		}
@@ -100,7 +114,7 @@ func (s *solver) pass(ctx context.Context, base *level, labels []int32) (moved b
 			return false, err
 		}
 		moved = moved || moves > 0
-		piece, pieces, err := s.refine(ctx, l, community, order)
+		piece, pieces, err := s.split(ctx, l, community, order, refine)
 		if err != nil || pieces == l.Nodes() {
 			return moved, err
 		}
@@ -115,6 +129,18 @@ func (s *solver) pass(ctx context.Context, base *level, labels []int32) (moved b
 			s.onContraction = nil
 		}
 	}
+}
+
+// polish moves nodes, and parts the communities that this leaves unconnected.
+func (s *solver) polish(ctx context.Context, base *level, labels []int32) (moved bool, err error) {
+	order := s.shuffled(base.Nodes())
+	moves, err := s.move(ctx, base, labels, order)
+	if err != nil {
+		return false, err
+	}
+	piece, _, err := s.split(ctx, base, labels, order, components)
+	copy(labels, piece)
+	return moves > 0, err
 }
 
 // numberBySize renumbers labels, which lie below len(labels), and counts them.

@@ -78,24 +78,29 @@ func find(t *testing.T, g *graph.Graph, options leiden.Options) ([]int32, int) {
 	return labels, count
 }
 
+func checkConnectedAndOrdered(t *testing.T, g *graph.Graph, labels []int32, count int) {
+	t.Helper()
+	members := make([][]int32, count)
+	for v, c := range labels {
+		members[c] = append(members[c], int32(v))
+	}
+	for c, nodes := range members {
+		if _, parts := g.Induced(nodes).Components(); parts != 1 {
+			t.Fatalf("community %d has %d components", c, parts)
+		}
+		if c > 0 && len(nodes) > len(members[c-1]) {
+			t.Fatalf("community %d is larger than the one before", c)
+		}
+	}
+}
+
 func TestCommunitiesAreConnectedAndOrdered(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
 	for trial := range 200 {
 		nodes := 1 + rng.IntN(300)
 		g := clumpy(rng, nodes, rng.IntN(5*nodes), trial%2 == 0)
 		labels, count := find(t, g, leiden.Options{Seed: uint64(trial), Resolution: math.Exp(2 * rng.NormFloat64())})
-		members := make([][]int32, count)
-		for v, c := range labels {
-			members[c] = append(members[c], int32(v))
-		}
-		for c, nodes := range members {
-			if _, parts := g.Induced(nodes).Components(); parts != 1 {
-				t.Fatalf("trial %d: community %d has %d components", trial, c, parts)
-			}
-			if c > 0 && len(nodes) > len(members[c-1]) {
-				t.Fatalf("trial %d: community %d is larger than the one before", trial, c)
-			}
-		}
+		checkConnectedAndOrdered(t, g, labels, count)
 	}
 }
 
@@ -139,12 +144,27 @@ func TestWeightsCountAtAnyScale(t *testing.T) {
 	}
 }
 
-func TestSameOnAnyThreadCount(t *testing.T) {
-	g := clumpy(rand.New(rand.NewPCG(3, 3)), 20_000, 100_000, true)
-	one, _ := find(t, g, leiden.Options{Threads: 1})
-	if four, _ := find(t, g, leiden.Options{Threads: 4}); !slices.Equal(one, four) {
-		t.Error("labels differ")
+func TestAFeatherOfALinkStillPlacesItsNode(t *testing.T) {
+	var b graph.Builder
+	for _, l := range [][2]int32{{0, 1}, {1, 2}, {2, 0}, {3, 4}, {4, 5}, {5, 3}} {
+		b.AddWeighted(l[0], l[1], 1)
 	}
+	b.AddWeighted(6, 0, 1e-25)
+	g, _ := b.Build(7, 1)
+	if labels, _ := find(t, g, leiden.Options{}); !slices.Equal(labels, []int32{0, 0, 0, 1, 1, 1, 0}) {
+		t.Error(labels)
+	}
+}
+
+func TestALargeGraphIsTheSameOnAnyThreadCount(t *testing.T) {
+	g := clumpy(rand.New(rand.NewPCG(3, 3)), 40_000, 250_000, true)
+	one, count := find(t, g, leiden.Options{Threads: 1, Resolution: 50})
+	for _, threads := range []int{3, 8} {
+		if many, _ := find(t, g, leiden.Options{Threads: threads, Resolution: 50}); !slices.Equal(one, many) {
+			t.Errorf("labels differ on %d threads", threads)
+		}
+	}
+	checkConnectedAndOrdered(t, g, one, count)
 }
 
 func TestFindAutoPassesTheResolutionLimit(t *testing.T) {

@@ -22,21 +22,20 @@ type solver struct {
 	price   float64 // joining volumes a and b costs price × a × b of link weight
 	rng     *rand.Rand
 	threads int
-	quick   bool
-	tallies []tally // one for each thread
+	sweeps  int    // that move may spend on a large level, counted in sweeps of the base
+	views   []view // one for each thread
 
 	// If set, it is shown the next contraction, which it must not keep, with the
 	// node there of each node of the base.
 	onContraction func(l *level, nodeOf []int32)
 
 	order, queue, sizes, piece, members []int32
-	queued                              []bool
-	totals                              []float64
-	loose, packed                       graph.Graph
+	steps                               [lanes][]step // by lane
+	contracted                          graph.Graph
+	blocks                              [][]end // the links of a contraction, before they are joined
 }
 
-// maxThreads bounds the tallies, each as long as the graph. Moving nodes is
-// serial, so more threads would gain little.
+// maxThreads bounds the views, each as long as the graph.
 const maxThreads = 8
 
 func newSolver(g *graph.Graph, options Options) *solver {
@@ -45,16 +44,14 @@ func newSolver(g *graph.Graph, options Options) *solver {
 		base:    &level{Graph: *g, volumes: make([]float64, n)},
 		rng:     rand.New(rand.NewPCG(options.Seed, 0x1e1de2)),
 		threads: min(parallel.Workers(options.Threads), maxThreads),
-		quick:   options.Quick,
+		sweeps:  options.sweeps(),
 		order:   make([]int32, n),
-		queue:   make([]int32, n),
+		queue:   make([]int32, n+1),
 		sizes:   make([]int32, n),
 		piece:   make([]int32, n),
 		members: make([]int32, n),
-		queued:  make([]bool, n),
-		totals:  make([]float64, n),
 	}
-	s.tallies = make([]tally, s.threads)
+	s.views = make([]view, s.threads)
 	if len(g.Weights) > 0 {
 		// Modularity ignores scale; this keeps sums of weights within float32.
 		heaviest := slices.Max(g.Weights)
@@ -66,6 +63,10 @@ func newSolver(g *graph.Graph, options Options) *solver {
 	for v := range int32(n) {
 		s.base.volumes[v] = s.base.Strength(v)
 		s.volume += s.base.volumes[v]
+	}
+	// Volumes are rounded to one grid, on which all their sums are exact in any order.
+	for v, volume := range s.base.volumes {
+		s.base.volumes[v] = volume + 2*s.volume - 2*s.volume
 	}
 	return s
 }
@@ -85,43 +86,6 @@ func (s *solver) shuffled(n int) []int32 {
 		}
 	}
 	return order
-}
-
-// tally adds up link weights by group. Whoever reads it zeroes the weights read.
-// Unlike package tally's, its sums are float64: the error of a hub's float32 sum
-// would exceed rounding.
-type tally struct {
-	weights []float64
-	groups  []int32 // room for the groups with weight, in order of first sight
-}
-
-func (s *solver) tally(worker int) tally {
-	if n := s.base.Nodes(); s.tallies[worker].weights == nil {
-		s.tallies[worker] = tally{make([]float64, n), make([]int32, n+1)}
-	}
-	return s.tallies[worker]
-}
-
-// add counts v's links towards the groups of their far ends. It takes and
-// returns the number of groups seen.
-func (t tally) add(l *level, v int32, group []int32, seen int) int {
-	lo, hi := l.Offsets[v], l.Offsets[v+1]
-	for i, u := range l.Targets[lo:hi] {
-		c := group[u]
-		sum := t.weights[c]
-		t.groups[seen] = c
-		seen += isZero(sum)
-		t.weights[c] = sum + float64(l.Weight(lo+int64(i)))
-	}
-	return seen
-}
-
-// isZero compiles without a branch, which here would be unpredictable.
-func isZero(x float64) int {
-	if x == 0 {
-		return 1
-	}
-	return 0
 }
 
 // compact renumbers groups, which lie below len(group), from 0 and counts them.

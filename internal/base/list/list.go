@@ -21,7 +21,7 @@ func Number[T int | int32 | int64](s []T) []T {
 // room to spare, so that jobs of a like size allocate nothing.
 func Resize[T any](s []T, n int) []T {
 	if n > cap(s) {
-		return make([]T, n, n+n/8+16)
+		return Large[T](n + n/8 + 16)[:n]
 	}
 	return s[:n]
 }
