@@ -2,8 +2,8 @@ package kernel
 
 import "sync"
 
-// Dense products run in blocks whose operands stay in cache. Nothing is packed:
-// the right operand is a small weight matrix or a block of rows.
+// Dense products run in blocks whose operands stay in cache: the
+// right operand is a small weight matrix or a block of rows.
 const (
 	gemmRows  = 192
 	gemmDepth = 256
