@@ -50,8 +50,7 @@ type FitOptions struct {
 // Fit learns each node's community from data's links and attributes. Its seeds
 // are data.Train or, failing that, data.Labels; with neither it finds
 // communities itself. It divides them into deeper levels, and names them.
-// Data.Val only chooses
-// settings, and data.Test only scores.
+// Data.Val only chooses settings, and data.Test only scores.
 func Fit(ctx context.Context, data *dataset.Dataset, options FitOptions) (*Model, error) {
 	f, err := newFitting(data, options, options.pins().LeastMemory)
 	if err != nil {

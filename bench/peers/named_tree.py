@@ -27,7 +27,7 @@ from sklearn.utils.extmath import randomized_svd
 Labels: TypeAlias = npt.NDArray[np.int64]
 Points: TypeAlias = npt.NDArray[np.float32]
 
-RESAMPLES, NEIGHBOURS, LEVELS, SMALLEST_DIVIDED = 8, 15, 2, 50
+LEVELS, SMALLEST_DIVIDED = 2, 50
 CELL = 2000
 """Nearest neighbours are sought within cells of about so many points, since an exact search is quadratic."""
 
@@ -65,14 +65,14 @@ def points(links: sp.csr_matrix, counts: sp.csr_matrix) -> Points:
     return normalize(smooth - smooth.mean(axis=0)) + own / 2
 
 
-def nearest(x: Points) -> sp.csr_matrix:
+def nearest(x: Points, neighbours: int) -> sp.csr_matrix:
     cells = MiniBatchKMeans(len(x) // CELL + 1, n_init=1, random_state=0).fit_predict(x)
     sources, targets = [], []
     for cell in np.unique(cells):
         members = np.flatnonzero(cells == cell)
-        if len(members) > NEIGHBOURS:
-            search = NearestNeighbors(n_neighbors=NEIGHBOURS, algorithm="brute").fit(x[members])
-            sources.append(members.repeat(NEIGHBOURS))
+        if len(members) > neighbours:
+            search = NearestNeighbors(n_neighbors=neighbours, algorithm="brute").fit(x[members])
+            sources.append(members.repeat(neighbours))
             targets.append(members[search.kneighbors(return_distance=False)].ravel())
     ends = np.concatenate(sources), np.concatenate(targets)
     alike = sp.csr_matrix((np.ones(len(ends[0]), dtype=np.float32), ends), shape=(len(x), len(x)))
@@ -101,7 +101,7 @@ def tree(links: sp.csr_matrix, members: Labels, levels: int, resamples: int) -> 
         if len(part) > 1:
             yield members[part]
         if levels > 1 and len(part) >= SMALLEST_DIVIDED:
-            yield from tree(links[part][:, part], members[part], levels - 1, resamples)
+            yield from tree(links[part][:, part], members[part], levels - 1, resamples and max(resamples // 2, 4))
 
 
 def names(communities: list[Labels], counts: sp.csr_matrix, words: list[str]) -> list[str]:
@@ -123,11 +123,15 @@ def main() -> None:
     args = parser.parse_args()
     started = time.perf_counter()
     links, counts, words = read(args.folder)
+    resamples = 0
     if not args.links_only:
+        # As many neighbours and runs as kith takes on a graph of this size (community/effort.go).
+        neighbours = min(max(500_000 // links.shape[0], 5), 15)
+        resamples = min(max(4_000_000 // (links.nnz // 2 + neighbours * links.shape[0]), 4), 40)
         single = [" " not in word for word in words]  # phrases add time, and little else
-        alike = nearest(points(links, counts[:, single]))
+        alike = nearest(points(links, counts[:, single]), neighbours)
         links = links + alike * (links.sum() / alike.sum())
-    found = list(tree(links, np.arange(links.shape[0]), LEVELS, 0 if args.links_only else RESAMPLES))
+    found = list(tree(links, np.arange(links.shape[0]), LEVELS, resamples))
     named = names(found, counts, words)
     print(json.dumps({"communities": len(named), "first": named[0], "seconds": time.perf_counter() - started}))
 

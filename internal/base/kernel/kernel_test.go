@@ -78,7 +78,7 @@ func checkProduct(t *testing.T, rng *rand.Rand, name string, rows, cols int, run
 
 func TestDenseProducts(t *testing.T) {
 	eachPath(t, func(t *testing.T, rng *rand.Rand) {
-		shapes := [][3]int{{0, 3, 3}, {3, 0, 3}, {3, 3, 0}, {gemmRows + 7, gemmDepth + 3, 9}, {5, 2*gemmDepth + 1, 70}, {50, gemmDepth + 3, 64}}
+		shapes := [][3]int{{0, 3, 3}, {3, 0, 3}, {3, 3, 0}, {gemmRows + 7, gemmDepth + 3, 9}, {5, 2*gemmDepth + 1, 70}, {50, gemmDepth + 3, 62}, {50, 9, 63}, {50, 9, 64}}
 		for cols := 1; cols <= 135; cols++ {
 			shapes = append(shapes, [3]int{1 + rng.IntN(20), 1 + rng.IntN(20), cols})
 		}
