@@ -98,10 +98,10 @@ func NumberBySize(labels []int32, least int) (count int) {
 
 // sizesOf counts the nodes with each label, up to the highest.
 func sizesOf(labels []int32) (sizes []int) {
+	if len(labels) > 0 {
+		sizes = make([]int, slices.Max(labels)+1)
+	}
 	for _, label := range labels {
-		for int(label) >= len(sizes) {
-			sizes = append(sizes, 0)
-		}
 		if label != cover.None {
 			sizes[label]++
 		}

@@ -68,7 +68,7 @@ func (t *table) fill(ctx context.Context, points *matrix.Dense, k, threads int) 
 		t.batch.asColumns(right.Columns(lo, hi))
 		copy(t.left[lo*depth:], t.batch.asRows(1).Data)
 	}
-	if n < 512 {
+	if n < 200 {
 		threads = 1 // waking another would take as long
 	}
 	const stripWidth = 64
