@@ -75,7 +75,8 @@ class Bench:
 
     def library(self, benchmark: str, *flags: object, package: str = "") -> Run:
         """Run a Go benchmark, by default of the root package."""
-        return measure(compiled_tests(self.work, package), "-test.run=^$", f"-test.bench=^Benchmark{benchmark}$", *flags)
+        tests = compiled_tests(self.work, package)
+        return measure(tests, "-test.run=^$", f"-test.bench=^Benchmark{benchmark}$", *flags)
 
     def peer(self, script: str, *args: object) -> Run:
         """Run bench/peers/SCRIPT.py."""

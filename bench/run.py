@@ -1,4 +1,4 @@
-"""Time kith beside its peers, and print the tables of docs/benchmarks.md."""
+"""Time kith beside its peers, and print the tables."""
 
 import argparse
 import importlib
@@ -10,14 +10,12 @@ from harness import ROOT, Bench
 
 
 def record(suite: str, tables: str) -> None:
-    """Replace what stands between a suite's two markers in the manual."""
-    start, end = f"<!-- {suite} -->\n", f"<!-- end of {suite} -->"
-    for page in (ROOT / "docs").glob("*.md"):
-        before, found, rest = page.read_text().partition(start)
-        if found:
-            page.write_text(f"{before}{start}{tables}\n{rest[rest.index(end):]}")
-            return
-    raise SystemExit(f"{tables}\nno page of docs has the marker {start}")
+    """Replace what stands between a suite's two markers in docs/papers.md."""
+    page, start, end = ROOT / "docs" / "papers.md", f"<!-- {suite} -->\n", f"<!-- end of {suite} -->"
+    before, found, rest = page.read_text().partition(start)
+    if not found:
+        raise SystemExit(f"{tables}\n{page.name} has no marker {start}")
+    page.write_text(f"{before}{start}{tables}\n{rest[rest.index(end):]}")
 
 
 def main() -> None:
@@ -26,7 +24,7 @@ def main() -> None:
     parser.add_argument("suites", nargs="*", metavar="SUITE", help=f"any of {', '.join(known)} (default: all)")
     parser.add_argument("--data", type=Path, default=ROOT.parent / "shared" / "data", help="the folder of real graphs")
     parser.add_argument("--work", type=Path, default=ROOT / ".cache" / "bench", help="scratch space")
-    parser.add_argument("--record", action="store_true", help="put the tables into the manual instead of printing them")
+    parser.add_argument("--record", action="store_true", help="put a paper suite's tables into docs/papers.md")
     args = parser.parse_args()
     if unknown := set(args.suites) - set(known):
         parser.error(f"no suite named {', '.join(sorted(unknown))}")

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/kith/kith/community"
+	"github.com/kith/kith/internal/base/parallel"
 )
 
 // Keywords gives up to n keywords that set the given nodes apart from the rest
@@ -22,14 +23,22 @@ type namer struct {
 // nameAll tells each community from its siblings, and from what encloses them.
 // People are described by their papers on the topic, and not by all they wrote.
 func (s *searcher) nameAll(pool *candidates, f formed, groups [][]group) {
-	r, n := s.result, namer{s, pool, s.Describer}
+	n := namer{s, pool, s.Describer}
 	if s.Data.Papers != nil {
 		n.describer = s.Describer.OnPapers(recordsIn(append(slices.Clip(pool.findings), finding{records: s.meant.records})))
 	}
-	for i, g := range f.top {
-		n.name(r.Communities[i].Groups, groups[i], g.members)
-	}
-	switch {
+	parallel.For(s.threadsFor(pool.size()), 1+len(f.top), 1, func(_, job, _ int) {
+		if i := job - 1; i >= 0 {
+			n.name(s.result.Communities[i].Groups, groups[i], f.top[i].members)
+		} else {
+			n.nameListed(f)
+		}
+	})
+}
+
+// nameListed names the communities, and the fields or the opened community that hold them.
+func (n namer) nameListed(f formed) {
+	switch r := n.result; {
 	case f.opened != nil:
 		opened := []Community{*r.Opened}
 		n.name(opened, []group{*f.opened}, nil)

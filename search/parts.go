@@ -81,7 +81,6 @@ func (c *candidates) keepsEnough(members, parts []int32) bool {
 // split gives the leading parts of each of some communities that has the least
 // number of members.
 func (s *searcher) split(pool *candidates, wholes []group, least, top int) ([][]group, error) {
-	const leastShared = 2000 // members; with fewer, waking another thread takes longer than it saves
 	parts := make([][]group, len(wholes))
 	if s.result.FromTree {
 		for i, whole := range wholes {
@@ -90,17 +89,15 @@ func (s *searcher) split(pool *candidates, wholes []group, least, top int) ([][]
 		return parts, nil
 	}
 	members, links := make([][]int32, len(wholes)), make([]*graph.Graph, len(wholes))
-	threads, total := 1, 0
+	total := 0
 	for i, whole := range wholes {
 		if len(whole.members) >= least {
 			members[i] = s.dividedMembers(pool, whole)
 			links[i] = pool.graph.InducedWith(members[i], s.scratch.places)
 		}
-		if total += len(members[i]); total >= leastShared {
-			threads = s.options.Threads
-		}
+		total += len(members[i])
 	}
-	return parts, parallel.Try(s.ctx, threads, len(wholes), 1, func(_, i, _ int) error {
+	return parts, parallel.Try(s.ctx, s.threadsFor(total), len(wholes), 1, func(_, i, _ int) error {
 		if members[i] == nil {
 			return nil
 		}
@@ -115,6 +112,15 @@ func (s *searcher) split(pool *candidates, wholes []group, least, top int) ([][]
 		}
 		return nil
 	})
+}
+
+// threadsFor is how many threads should share work on so many members.
+func (s *searcher) threadsFor(members int) int {
+	const leastShared = 150 // with fewer, waking another thread takes longer than it saves
+	if members < leastShared {
+		return 1
+	}
+	return s.options.Threads
 }
 
 func (s *searcher) dividedMembers(pool *candidates, g group) []int32 {

@@ -6,9 +6,11 @@ import (
 	"html"
 	"io"
 	"os"
+	"os/signal"
 	"path/filepath"
 	"regexp"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -22,6 +24,9 @@ func TestMain(m *testing.M) {
 
 // TestScripts runs whole commands on the files inside each testdata/*.txtar.
 func TestScripts(t *testing.T) {
+	if signal.Ignored(syscall.SIGHUP) { // children inherit an ignored signal, as under nohup, but not a caught one
+		signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP)
+	}
 	testscript.Run(t, testscript.Params{Dir: "testdata", Cmds: map[string]func(*testscript.TestScript, bool, []string){"unpack": unpack}})
 }
 
