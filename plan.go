@@ -19,27 +19,33 @@ import (
 
 // plan lists a fit.
 func (o FitOptions) plan(s sizes, encoder *features.Encoder, training func(learn.Size) int64) *memory.Plan {
-	p, task := o.planTree(s, encoder)
+	p, task := o.planInputs(s, encoder)
 	if task.Remote, task.Anchored = o.Remote != nil, o.IgnoreSeeds; task.Anchored {
+		o.planTree(p, s, task)
 		// Few communities can take more than many: the graph is then evaluated whole.
 		task.Seeds, task.Classes = s.Nodes/2, 2
 		p.Step(memory.Bytes(training(task)))
 		task.Classes = mostTaught
 	}
-	p.Step(memory.Bytes(training(task)))
+	if p.Step(memory.Bytes(training(task))); !task.Anchored {
+		o.planTree(p, s, task)
+	}
 	s.planIndex(p)
 	return p
 }
 
-// planTree lists the inputs, and the search for a tree. Without an encoder it guesses the inputs.
-func (o FitOptions) planTree(s sizes, encoder *features.Encoder) (*memory.Plan, learn.Size) {
+// planInputs starts a plan. Without an encoder it guesses the inputs.
+func (o FitOptions) planInputs(s sizes, encoder *features.Encoder) (*memory.Plan, learn.Size) {
 	if encoder == nil {
 		encoder, _ = features.New(features.Choice{Options: o.inputs(), Size: s.Size, Given: s.likelyWidth()}) // only reading data can fail
 	}
-	p, task := s.planInputs(encoder, true)
+	return s.planInputs(encoder, true)
+}
+
+// planTree adds the search for a tree, which comes before the training or, with seeds, after it.
+func (o FitOptions) planTree(p *memory.Plan, s sizes, task learn.Size) {
 	p.Keep(memory.Bytes(community.TreeBytes(s.Nodes)))
 	p.Step(memory.Bytes(o.tree().Bytes(community.Size{Nodes: s.Nodes, Links: s.Links, Weighted: s.Weighted, Attributes: !task.LinksOnly, Seeded: !o.IgnoreSeeds})))
-	return p, task
 }
 
 func (m *Model) planPrediction(s sizes) *memory.Plan {

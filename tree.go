@@ -37,7 +37,8 @@ func withAttributes(ctx context.Context, data *dataset.Dataset, options FitOptio
 	}
 	defer f.Close()
 	f.plan = func(s sizes) *memory.Plan {
-		p, _ := options.planTree(s, f.encoder)
+		p, task := options.planInputs(s, f.encoder)
+		options.planTree(p, s, task)
 		return p
 	}
 	err = f.follow(ctx, f.fetchEncoder, f.countWords, f.chooseInputs)

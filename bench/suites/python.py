@@ -29,4 +29,4 @@ def run(bench: Bench) -> None:
     command = bench.kith("fit", folder / "edges.csv", "-o", model)
     frame = bench.peer("from_python", "fit", folder / "edges.csv")
     table("A fit without seeds", ["Links", "From CSV, s", "From a frame, s", "Ratio"],
-          [(command["edges"], command.seconds, frame["seconds"], frame["seconds"] / command.seconds)])
+          [(bench.kith("info", folder / "edges.csv")["edges"], command.seconds, frame["seconds"], frame["seconds"] / command.seconds)])
