@@ -137,3 +137,17 @@ func TestAHubOfTheWholeGraphLeadsNoCommunity(t *testing.T) {
 		t.Errorf("got %+v", c)
 	}
 }
+
+func TestANameThatFewMembersShareSaysSo(t *testing.T) {
+	var sundry, alike []string
+	for i := range 200 {
+		sundry, alike = append(sundry, fmt.Sprintf("a%d; b%d", i, i)), append(alike, fmt.Sprintf("graph layout; c%d", i))
+	}
+	for i := range 12 {
+		sundry[i] += "; tiled displays"
+	}
+	found := described(t, dataset.Column{Name: "Author Keywords", Role: dataset.Text}, sundry, alike)
+	if found[0].Name != "Mixed: tiled displays" || found[1].Name != "Graph layout" {
+		t.Errorf("the names are %q and %q", found[0].Name, found[1].Name)
+	}
+}

@@ -23,6 +23,8 @@ const (
 	leastAloneMerit = 0.5
 	// A phrase of a name is in this share of the documents.
 	leastNamingShare = 0.03
+	// A name whose phrases are in fewer of the documents than this says that they are only examples.
+	leastCovered = 0.1
 )
 
 // word describes siblings, with names that are not yet taken, and takes them.
@@ -53,12 +55,14 @@ func (d *Describer) name(p, own profile, leaders []int32, taken map[string]bool)
 		if len(said) > 1 && said[1].share > 2*said[0].share && said[1].share > 0.5 { // most of it is that
 			said[0], said[1] = said[1], said[0]
 		}
-		texts := make([]string, len(said))
+		texts, covered := make([]string, len(said)), float32(0)
 		for i, s := range said {
-			texts[i] = d.text(s)
+			texts[i], covered = d.text(s), covered+s.share
 		}
 		name := capitalised(strings.Join(texts, ", "))
-		if len(said) == 1 && d.isMereWord(said[0]) && d.phrases().Merit[said[0].phrase] < leastAloneMerit && said[0].share < 0.5 {
+		if max(covered, p[0].share) < leastCovered {
+			name = "Mixed: " + strings.Join(texts, ", ")
+		} else if len(said) == 1 && d.isMereWord(said[0]) && d.phrases().Merit[said[0].phrase] < leastAloneMerit && said[0].share < 0.5 {
 			if longer := d.joinLeaders(name+": ", leaders, mostInName); utf8.RuneCountInString(longer) <= longestName {
 				name = longer
 			}

@@ -20,7 +20,7 @@ func KMeans(points *matrix.Dense, groups int, rng *rand.Rand, threads int) []int
 	centres := matrix.NewDense(groups, points.Cols)
 	copy(centres.Data, sample.Data)
 	for range rounds {
-		labels := closest(sample, centres, threads)
+		labels := Closest(sample, centres, threads)
 		clear(centres.Data)
 		for i, label := range labels {
 			kernel.AddScaled(centres.Row(int(label)), 1, sample.Row(i))
@@ -29,25 +29,18 @@ func KMeans(points *matrix.Dense, groups int, rng *rand.Rand, threads int) []int
 			kernel.ToLength(centres.Row(group), 1, centres.Row(group))
 		}
 	}
-	return closest(points, centres, threads)
+	return Closest(points, centres, threads)
 }
 
-// closest gives each point the centre that it has the largest product with.
-func closest(points, centres *matrix.Dense, threads int) []int32 {
+// Closest gives each point the centre that it has the largest product with.
+func Closest(points, centres *matrix.Dense, threads int) []int32 {
 	labels, buffers := make([]int32, points.Rows), make([][]float32, parallel.Workers(threads))
 	parallel.For(threads, points.Rows, 256, func(worker, lo, hi int) {
 		buffers[worker] = list.Resize(buffers[worker], (hi-lo)*centres.Rows)
 		products := kernel.View(buffers[worker], hi-lo, centres.Rows)
 		kernel.MulABt(products, kernel.Of(points).Slice(lo, hi), kernel.Of(centres), kernel.Set())
 		for v := lo; v < hi; v++ {
-			row := products.Row(v - lo)
-			best, most := 0, row[0]
-			for group, product := range row {
-				if product > most {
-					best, most = group, product
-				}
-			}
-			labels[v] = int32(best)
+			labels[v] = list.Largest(products.Row(v - lo))
 		}
 	})
 	return labels

@@ -3,10 +3,12 @@ package likeness
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/kith/kith/graph"
 	"github.com/kith/kith/internal/algebra"
 	"github.com/kith/kith/internal/base/kernel"
+	"github.com/kith/kith/internal/base/list"
 	"github.com/kith/kith/matrix"
 )
 
@@ -52,7 +54,12 @@ func (c *Cloud) Blend(ctx context.Context, neighbours, threads int) (*graph.Grap
 		})
 		return &graph.Graph{Offsets: g.Offsets, Targets: g.Targets, Weights: weights.Value}, ctx.Err()
 	}
-	near, err := nearest(ctx, points, neighbours, threads)
+	// Nodes without links would find each other, by what kept them from having any, and form communities of leftovers.
+	unlinked := slices.DeleteFunc(list.Indices[int32](g.Nodes()), func(v int32) bool { return g.Degree(v) > 0 })
+	if 2*len(unlinked) > g.Nodes() {
+		unlinked = nil
+	}
+	near, err := nearest(ctx, points, unlinked, neighbours, threads)
 	if err != nil {
 		return nil, err
 	}

@@ -53,7 +53,7 @@ func (c *Cloud) Sharpen(labels []int32, count int) {
 					}
 				}
 				kernel.AddScaled(row, -strength, volumes)
-				next[v] = largest(row)
+				next[v] = list.Largest(row)
 				sizes[next[v]]++
 				moved += list.OneIf(next[v] != labels[v])
 			}
@@ -120,15 +120,4 @@ func ridged(covariance *mat.SymDense, ridge float64) (factors *mat.Cholesky, ok 
 	}
 	factors = &mat.Cholesky{}
 	return factors, factors.Factorize(sum)
-}
-
-// largest is the place of the first of the largest values.
-func largest(values []float32) (best int32) {
-	most := values[0]
-	for i, x := range values {
-		if x > most {
-			best, most = int32(i), x
-		}
-	}
-	return best
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/kith/kith/internal/algebra"
 	"github.com/kith/kith/internal/base/kernel"
 	"github.com/kith/kith/internal/base/list"
 	"github.com/kith/kith/internal/base/parallel"
@@ -21,7 +22,8 @@ const (
 
 // nearest lists for each point the k others that are most like it, as shares of
 // their cosines. Blank points, and pairs that are not alike at all, are left out.
-func nearest(ctx context.Context, points *matrix.Dense, k, threads int) (tally.Table, error) {
+// The hidden points, given in order, get a list and are on none.
+func nearest(ctx context.Context, points *matrix.Dense, hidden []int32, k, threads int) (tally.Table, error) {
 	nodes := slices.DeleteFunc(list.Indices[int32](points.Rows), func(v int32) bool { return IsBlank(points.Row(int(v))) })
 	near := tally.NewTable(points.Rows, k)
 	if len(nodes) == 0 {
@@ -30,6 +32,7 @@ func nearest(ctx context.Context, points *matrix.Dense, k, threads int) (tally.T
 	cells, centres := cellsOf(Pick(points, nodes), threads)
 	for i := range cells {
 		cells[i].members = list.Pick(nodes, cells[i].members)
+		cells[i].hide(hidden)
 	}
 	buffers := make([][]float32, parallel.Workers(threads))
 	return near, parallel.Try(ctx, threads, len(cells), 1, func(worker, i, _ int) error {
@@ -73,6 +76,17 @@ type cell struct {
 	centre  int32
 }
 
+// hide makes some members like no other point.
+func (c cell) hide(hidden []int32) {
+	for i, v := range c.members {
+		if _, found := slices.BinarySearch(hidden, v); found {
+			for row := range Width {
+				c.columns.Row(row)[i] = 0
+			}
+		}
+	}
+}
+
 // cellsOf groups points by a few rounds of k-means, and cuts up the large groups.
 func cellsOf(points *matrix.Dense, threads int) (cells []cell, centres *matrix.Dense) {
 	const rounds = 3
@@ -81,9 +95,10 @@ func cellsOf(points *matrix.Dense, threads int) (cells []cell, centres *matrix.D
 	for i := range starts {
 		starts[i] = int32(i * points.Rows / count)
 	}
-	centres, labels := Pick(points, starts), make([]int32, points.Rows)
+	var labels []int32
+	centres = Pick(points, starts)
 	for range rounds {
-		closest(points, centres, labels, threads)
+		labels = algebra.Closest(points, centres, threads)
 		centres = Centres(points, labels, count)
 		for i := range count {
 			kernel.ToLength(centres.Row(i), 1, centres.Row(i))
@@ -99,20 +114,6 @@ func cellsOf(points *matrix.Dense, threads int) (cells []cell, centres *matrix.D
 		}
 	}
 	return cells, centres
-}
-
-// closest sets each point's label to the centre that it has the largest product with.
-func closest(points, centres *matrix.Dense, labels []int32, threads int) {
-	const block = 256
-	buffers := make([][]float32, parallel.Workers(threads))
-	parallel.For(threads, points.Rows, block, func(worker, lo, hi int) {
-		buffers[worker] = list.Resize(buffers[worker], (hi-lo)*centres.Rows)
-		products := kernel.View(buffers[worker], hi-lo, centres.Rows)
-		kernel.MulABt(products, kernel.Of(points).Slice(lo, hi), kernel.Of(centres), kernel.Set())
-		for v := lo; v < hi; v++ {
-			labels[v] = largest(products.Row(v - lo))
-		}
-	})
 }
 
 // Centres is the mean point of the nodes of each label from 0 to count-1. Blank points do not count.

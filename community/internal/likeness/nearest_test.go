@@ -1,6 +1,7 @@
 package likeness
 
 import (
+	"math"
 	"math/rand/v2"
 	"testing"
 
@@ -19,7 +20,7 @@ func TestNearestAgreesWithBruteForce(t *testing.T) {
 			}
 		}
 		Centre(points)
-		near, err := nearest(t.Context(), points, k, 0)
+		near, err := nearest(t.Context(), points, nil, k, 0)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -33,6 +34,22 @@ func TestNearestAgreesWithBruteForce(t *testing.T) {
 		}
 		if float64(right) < 100*leastRecall {
 			t.Errorf("%d of 100 points among %d have their %d nearest", right, nodes, k)
+		}
+	}
+}
+
+func TestHiddenPointsFindOthersAndAreNotFound(t *testing.T) {
+	points := matrix.NewDense(4, Width)
+	for v, angle := range []float64{0, 0.1, 0.5, 0.7} {
+		points.Row(v)[0], points.Row(v)[1] = float32(math.Cos(angle)), float32(math.Sin(angle))
+	}
+	near, err := nearest(t.Context(), points, []int32{0, 1}, 1, 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for v, want := range []int32{2, 2, 3, 2} {
+		if got := near.Row(v)[0].Label; got != want {
+			t.Errorf("point %d is nearest to %d, want %d", v, got, want)
 		}
 	}
 }

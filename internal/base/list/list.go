@@ -63,3 +63,14 @@ func OneIf(condition bool) int {
 	}
 	return 0
 }
+
+// Largest is the place of the first of the largest values.
+func Largest(values []float32) (best int32) {
+	most := values[0]
+	for i, x := range values {
+		if x > most {
+			best, most = int32(i), x
+		}
+	}
+	return best
+}
