@@ -101,11 +101,10 @@ func (t *table) product(x *matrix.Dense, threads int) *matrix.Dense {
 
 // space is the sampled nodes, by their principal components.
 type space struct {
-	rows       *matrix.Dense // centred, but for the blank
-	mean       []float32
-	covariance *mat.SymDense
-	whitening  mat.TriDense
-	threads    int
+	rows      *matrix.Dense // centred, but for the blank
+	mean      []float32
+	whitening mat.TriDense
+	threads   int
 }
 
 func newSpace(rows *matrix.Dense, threads int) *space {
@@ -117,8 +116,7 @@ func newSpace(rows *matrix.Dense, threads int) *space {
 			kernel.AddScaled(rows.Row(v), -1, s.mean)
 		}
 	}
-	s.covariance = moments(rows, rows, threads)
-	if factors, ok := ridged(s.covariance, ridge); ok {
+	if factors, ok := ridged(moments(rows, rows, threads), ridge); ok {
 		_ = s.whitening.InverseTri(factors.RawU()) // the ridge bounds the condition number
 	}
 	return s
@@ -126,7 +124,7 @@ func newSpace(rows *matrix.Dense, threads int) *space {
 
 // directions gives the mixtures in which a node is most like the mean of its
 // neighbours in g: the generalised eigenvectors of that moment against the
-// covariance. Each has the variance by which it agrees more than noise does.
+// covariance. Each is scaled by how much more it agrees than noise does.
 func (s *space) directions(ctx context.Context, g *graph.Graph) *matrix.Dense {
 	width := s.rows.Cols
 	directions, around := matrix.NewDense(width, Width), matrix.NewDense(s.rows.Rows, width)
@@ -147,10 +145,9 @@ func (s *space) directions(ctx context.Context, g *graph.Graph) *matrix.Dense {
 	const edge = 1.45
 	noise := max(0, -edge*values[width/10])
 	for k := range min(width, Width) {
-		mixture, agreement := mixtures.ColView(width-1-k), values[width-1-k]-noise
-		if variance := mat.Inner(mixture, s.covariance, mixture); agreement > 1e-6 && variance > 0 {
+		if agreement := values[width-1-k] - noise; agreement > 1e-6 {
 			for i := range width {
-				directions.Row(i)[k] = float32(mixture.AtVec(i) * math.Sqrt(agreement/variance))
+				directions.Row(i)[k] = float32(mixtures.At(i, width-1-k) * math.Sqrt(agreement))
 			}
 		}
 	}
