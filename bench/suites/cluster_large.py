@@ -11,8 +11,10 @@ from pathlib import Path
 from harness import Bench, table
 from suites.cluster import HEADER, accuracies, command, few_seeds, fit
 
-NODES, EPOCHS = 1_000_000, 5
+NODES, EPOCHS = 1_000_000, 3
 SETTINGS = ("--model", "gcn", "--epochs", EPOCHS)
+HEAVY = (*SETTINGS, "--layers", 3, "--hidden", 512)
+"""Enough work for rounds of a second, which is what a cluster is for."""
 
 
 def generated(bench: Bench, name: str, *options: object) -> Path:
@@ -23,11 +25,11 @@ def generated(bench: Bench, name: str, *options: object) -> Path:
 
 
 def speed(bench: Bench, folder: Path) -> None:
-    alone = bench.kith("fit", folder, "--threads", 1, *SETTINGS)
-    runs = {division: fit(bench, folder, *division, *SETTINGS) for division in ((1, 1), (1, 2), (2, 2))}
+    alone = bench.kith("fit", folder, "--threads", 1, *HEAVY)
+    runs = {division: fit(bench, folder, *division, *HEAVY) for division in ((1, 1), (1, 2), (2, 2))}
     two = runs[2, 2]["epoch_seconds"]
     table(
-        f"Training on one-thread workers: {EPOCHS} epochs of a GCN on {NODES:,} generated nodes with 128 features, "
+        f"Training on one-thread workers: {EPOCHS} epochs of a wide GCN on {NODES:,} generated nodes, "
         "a folder as the store, medians over the rounds",
         ["workers", "shards", "s a round", "s an epoch", "times as long as 2 workers", "MB a round", "embedding s",
          "accuracy %"],
