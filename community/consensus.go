@@ -54,16 +54,17 @@ func (d *divider) key(i int) uint64 { return parallel.Random(d.seed) + uint64(i)
 // ends together (Lancichinetti and Fortunato, 2012; doi:10.1038/srep00336).
 func (d *divider) agreeOn(ctx context.Context, g *graph.Graph, e ensemble, key uint64, threads int) ([]int32, error) {
 	const floor = 0.05 // a link that no run kept still ties a node to something
-	weights := make([]float32, len(g.Targets))
+	weights, kept := make([]float32, len(g.Targets)), make([]uint8, len(g.Targets))
 	for _, labels := range e {
 		for v, label := range labels {
-			for at := g.Offsets[v]; at < g.Offsets[v+1]; at++ {
-				weights[at] += float32(list.OneIf(labels[g.Targets[at]] == label))
+			counts := kept[g.Offsets[v]:g.Offsets[v+1]]
+			for i, u := range g.Neighbours(int32(v))[:len(counts)] {
+				counts[i] += uint8(list.OneIf(labels[u] == label))
 			}
 		}
 	}
-	for at, kept := range weights {
-		weights[at] = max(g.Weight(int64(at))*((floor+kept/float32(len(e)))/(1+floor)), math.SmallestNonzeroFloat32)
+	for at, runs := range kept {
+		weights[at] = g.Weight(int64(at))*((floor+float32(runs)/float32(len(e)))/(1+floor)) + math.SmallestNonzeroFloat32
 	}
 	resolution := d.resolution
 	if d.count > 0 {

@@ -2,9 +2,9 @@ package leiden
 
 import (
 	"math/rand/v2"
-	"slices"
 
 	"github.com/kith/kith/graph"
+	"github.com/kith/kith/internal/base/kernel"
 	"github.com/kith/kith/internal/base/parallel"
 )
 
@@ -54,10 +54,10 @@ func newSolver(g *graph.Graph, options Options) *solver {
 	s.views = make([]view, s.threads)
 	if len(g.Weights) > 0 {
 		// Modularity ignores scale; this keeps sums of weights within float32.
-		heaviest := slices.Max(g.Weights)
+		heaviest := kernel.Max(g.Weights)
 		s.base.Weights = make([]float32, len(g.Weights))
 		for at, w := range g.Weights {
-			s.base.Weights[at] = max(w/heaviest, 1e-30)
+			s.base.Weights[at] = w/heaviest + 1e-30 // never 0
 		}
 	}
 	for v := range int32(n) {

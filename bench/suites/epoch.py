@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from harness import ROOT, Bench, Run, measure, table
+from suites.overlap import find
 
 CITATIONS = ["cora", "citeseer", "pubmed"]
 HEADER = ["graph", "settings", "kith ms", "PyG ms", "speed-up", "kith MB", "PyG MB", "memory"]
@@ -27,7 +28,7 @@ def compare(bench: Bench, folder: Path, epochs: int, settings: str = "", kith_on
     kith computes only what reaches a seed and PyG every node, so on the citation graphs every node is a seed.
     """
     flags, seeds = ["--epochs", epochs, *settings.split()], "labels" if folder.name in CITATIONS else "train"
-    ours = measure(*AVX2, bench.binary, "fit", folder, "--preset", "paper", "--seeds", folder / f"{seeds}.csv",
+    ours = measure(*AVX2, bench.binary, "fit", folder, "--preset", "paper", "--seeds", find(folder, seeds),
                    "--json", "--quiet", *flags, *kith_only.split())
     peer = [*AVX2, sys.executable, ROOT / "bench" / "peers" / "pyg_train.py", folder, "--seeds", seeds, *flags]
     theirs = [measure(*peer), *([measure(*peer, "--compile")] if compiled else [])]

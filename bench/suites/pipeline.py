@@ -5,17 +5,21 @@ from collections.abc import Sequence
 from harness import Bench, table
 
 GRAPHS = ["cora-ml", "vis", "coauthor-physics", "debian"]
+TURNS = 3
 
 
 def row(bench: Bench, name: str) -> Sequence[object]:
     folder = bench.data / name
-    ours = bench.kith("fit", folder, "--seeds", "none", "-o", bench.work / "pipeline.kith")
-    same, least = (bench.peer("named_tree", folder, *flags)["seconds"] for flags in ([], ["--links-only"]))
-    return [name, ours.seconds, same, same / ours.seconds, least, least / ours.seconds]
+    turns = [(bench.kith("fit", folder, "--seeds", "none", "-o", bench.work / "pipeline.kith").seconds,
+              *(bench.peer("named_tree", folder, *flags)["seconds"] for flags in ([], ["--links-only"])))
+             for _ in range(TURNS)]
+    ours, same, least = map(min, zip(*turns, strict=True))
+    return [name, ours, same, same / ours, least, least / ours]
 
 
 def run(bench: Bench) -> None:
     table("A fit without seeds, whole process, which also trains embeddings, indexes and saves; beside the peers "
-          "without their imports, taking the same steps to two levels, or the shortest way: one run on the links",
+          "without their imports, taking the same steps to two levels, or the shortest way: one run on the links "
+          f"(the best of {TURNS} turns each)",
           ["graph", "kith s", "same steps s", "speed-up", "shortest way s", "speed-up"],
           (row(bench, name) for name in GRAPHS))

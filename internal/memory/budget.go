@@ -13,14 +13,18 @@ import (
 // The zero value has no limit.
 type Budget struct {
 	limit, kept int64
+	tight       bool
 	dir         string
 	files       []io.Closer
 }
 
 // Budget is for following p under a limit, with files in dir.
 func (p *Plan) Budget(limit int64, dir string) *Budget {
-	return &Budget{limit: limit, kept: Sum(p.kept...)(limit), dir: dir}
+	return &Budget{limit: limit, kept: Sum(p.kept...)(limit), tight: !p.Fits(limit / 2), dir: dir}
 }
+
+// FitsTwoSteps reports whether any two of the plan's steps may run at once.
+func (b *Budget) FitsTwoSteps() bool { return !b.tight }
 
 // Spare is all that a step may take for itself, or 0 if there is no limit.
 func (b *Budget) Spare() int64 {

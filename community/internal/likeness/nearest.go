@@ -61,6 +61,9 @@ func nearest(ctx context.Context, points *matrix.Dense, hidden []int32, k, threa
 // offer keeps in best those of the others that are most like v.
 func offer(best []tally.Share, v int32, others []int32, cosines []float32) {
 	worst := best[len(best)-1].Amount
+	if kernel.Max(cosines) <= worst { // as in most cells but the point's own
+		return
+	}
 	for i, cosine := range cosines {
 		if cosine > worst && others[i] != v {
 			tally.Offer(best, tally.Share{Label: others[i], Amount: cosine})

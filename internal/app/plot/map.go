@@ -11,6 +11,7 @@ import (
 	"github.com/kith/kith/graph"
 	"github.com/kith/kith/internal/app/layout"
 	"github.com/kith/kith/internal/base/english"
+	"github.com/kith/kith/internal/base/kernel"
 	"github.com/kith/kith/internal/base/list"
 	"github.com/kith/kith/internal/base/palette"
 )
@@ -46,8 +47,9 @@ func (n *Network) communityMap(ctx context.Context, o NetworkOptions) (*Figure, 
 		return nil, err
 	}
 	var wires []wire
+	heaviest := float64(kernel.Max(g.Weights))
 	for link := range g.All() {
-		wires = append(wires, wire{link.Source, link.Target, noLook, thickness(float64(link.Weight), float64(slices.Max(g.Weights))/16)})
+		wires = append(wires, wire{link.Source, link.Target, noLook, thickness(float64(link.Weight), heaviest/16)})
 	}
 	note := english.Sprintf("%d nodes in %s", n.Graph.Nodes(), english.Count(len(r.order), "community"))
 	if len(mapped) < len(r.order) {

@@ -105,6 +105,9 @@ func AddScaled(dst []float32, a float32, x []float32) { f32.AddScaled(dst, a, x[
 // Scale sets dst to a·x.
 func Scale(dst []float32, a float32, x []float32) { f32.Scale(dst, x[:len(dst):len(x)], a) }
 
+// Max is the largest of some values, of which none is NaN.
+func Max(x []float32) float32 { return f32.Max(x) }
+
 // Dot is the dot product of two vectors of one length.
 func Dot(a, b []float32) float32 { return f32.DotProduct(a, b[:len(a):len(b)]) }
 
