@@ -12,7 +12,8 @@ from suites.overlap import find
 
 CITATIONS = ["cora", "citeseer", "pubmed"]
 HEADER = ["graph", "settings", "kith ms", "PyG ms", "speed-up", "kith MB", "PyG MB", "memory"]
-METHOD = "the paper's settings, AVX2 on both sides, median epoch, peak memory of the whole process"
+TURNS = 2
+METHOD = "the paper's settings, AVX2 on both sides, median epoch of the better turn, peak memory of the whole process"
 AVX2 = ["env", "GODEBUG=cpu.avx512f=off", "ATEN_CPU_CAPABILITY=avx2", "MKL_ENABLE_INSTRUCTIONS=AVX2",
         "ONEDNN_MAX_CPU_ISA=AVX2"]
 
@@ -28,10 +29,12 @@ def compare(bench: Bench, folder: Path, epochs: int, settings: str = "", kith_on
     kith computes only what reaches a seed and PyG every node, so on the citation graphs every node is a seed.
     """
     flags, seeds = ["--epochs", epochs, *settings.split()], "labels" if folder.name in CITATIONS else "train"
-    ours = measure(*AVX2, bench.binary, "fit", folder, "--preset", "paper", "--seeds", find(folder, seeds),
-                   "--json", "--quiet", *flags, *kith_only.split())
+    fitting = [*AVX2, bench.binary, "fit", folder, "--preset", "paper", "--seeds", find(folder, seeds),
+               "--json", "--quiet", *flags, *kith_only.split()]
     peer = [*AVX2, sys.executable, ROOT / "bench" / "peers" / "pyg_train.py", folder, "--seeds", seeds, *flags]
-    theirs = [measure(*peer), *([measure(*peer, "--compile")] if compiled else [])]
+    turns = [(measure(*fitting), measure(*peer)) for _ in range(TURNS)]
+    ours = min((run for run, _ in turns), key=lambda run: run["epoch_seconds"])
+    theirs = [*(run for _, run in turns), *([measure(*peer, "--compile")] if compiled else [])]
     seconds = min(run["epoch_seconds"] for run in theirs)
     return [
         folder.name, settings, 1000 * ours["epoch_seconds"], 1000 * seconds, seconds / ours["epoch_seconds"],
