@@ -28,7 +28,7 @@ def search(path: str, *queries: str) -> float:
 
 
 def tour(folder: str, query: str) -> float:
-    links, nodes = (pd.read_csv(f"{folder}/{name}.csv", engine="pyarrow") for name in ("edges", "nodes"))
+    links, nodes = (pd.read_csv(f"{folder}/{name}.csv") for name in ("edges", "nodes"))
     started = time.perf_counter()
     with kith.fit(links, nodes, quiet=True) as model:
         model.communities()
