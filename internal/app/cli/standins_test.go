@@ -75,6 +75,7 @@ func standIns(t *testing.T) string {
 			mkdir $folder; cp links.csv $folder/edges.csv; cp people.csv $folder/nodes.csv; cp known.csv $folder/train.csv
 		done
 		cp links.csv words.csv
+		cp savedrecs.txt papers.csv
 		tail -n +2 links.csv | tr , ' ' | gzip > links.txt.gz
 		kith fit data -o model.kith
 		kith fit data --model gcn --layers 2 --epochs 20 -o two-layers.kith
