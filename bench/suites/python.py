@@ -28,5 +28,6 @@ def run(bench: Bench) -> None:
         bench.kith("generate", "lfr", "--nodes", 500_000, "--degree", 40, "-o", folder)
     command = bench.kith("fit", folder / "edges.csv", "-o", model)
     frame = bench.peer("from_python", "fit", folder / "edges.csv")
+    links = bench.kith("info", folder / "edges.csv")["edges"]
     table("A fit without seeds", ["Links", "From CSV, s", "From a frame, s", "Ratio"],
-          [(bench.kith("info", folder / "edges.csv")["edges"], command.seconds, frame["seconds"], frame["seconds"] / command.seconds)])
+          [(links, command.seconds, frame["seconds"], frame["seconds"] / command.seconds)])
