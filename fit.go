@@ -56,7 +56,7 @@ func Fit(ctx context.Context, data *dataset.Dataset, options FitOptions) (*Model
 	if err != nil {
 		return nil, err
 	}
-	return f.run(ctx, f.fetchEncoder, f.countWords, f.chooseInputs, f.reserve, f.readMeaning, f.encode, f.besidePhrases(f.findTree),
+	return f.run(ctx, f.fetchEncoder, f.countWords, f.chooseInputs, f.reserve, f.readMeaning, f.encode, f.findTree,
 		f.train, f.apply, f.deepenTree, f.index, f.describeTree, f.judge, f.nameRegions, f.summarise)
 }
 

@@ -1,17 +1,13 @@
 package kith
 
 import (
-	"cmp"
 	"context"
 	"errors"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/kith/kith/community"
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/gnn"
-	"github.com/kith/kith/internal/base/parallel"
 	"github.com/kith/kith/internal/base/scratch"
 	"github.com/kith/kith/internal/features"
 	"github.com/kith/kith/internal/learn"
@@ -146,18 +142,6 @@ func (j *job) findPhrases(ctx context.Context) (err error) {
 		j.phrases, err = phrase.Find(ctx, j.contents.Data, j.Threads)
 	}
 	return err
-}
-
-// besidePhrases is a step that finds the phrases meanwhile, if there is room. That is
-// mostly one thread's work, and would otherwise leave the others idle later.
-func (j *job) besidePhrases(main step) step {
-	return func(ctx context.Context) error {
-		var side errgroup.Group
-		if parallel.Workers(j.Threads) > 1 && j.budget.FitsTwoSteps() {
-			side.Go(func() error { return j.findPhrases(ctx) })
-		}
-		return cmp.Or(main(ctx), side.Wait())
-	}
 }
 
 // withScratch calls work with options whose Memory is all that it may use.

@@ -1,13 +1,17 @@
 package kith
 
 import (
+	"cmp"
 	"context"
 	"slices"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/kith/kith/community"
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/dataset"
 	"github.com/kith/kith/gnn"
+	"github.com/kith/kith/internal/base/parallel"
 	"github.com/kith/kith/internal/memory"
 )
 
@@ -68,7 +72,13 @@ func (f *fitting) findTree(ctx context.Context) (err error) {
 		return nil
 	}
 	f.budget.FreeGarbage()
-	if c.Tree, err = community.Find(ctx, c.Data.Graph, f.attributes, f.options.tree()); err != nil {
+	// Finding phrases is mostly one thread's work, and would leave the others idle later.
+	var phrases errgroup.Group
+	if parallel.Workers(f.Threads) > 1 && f.budget.FitsTwoSteps() {
+		phrases.Go(func() error { return f.findPhrases(ctx) })
+	}
+	c.Tree, err = community.Find(ctx, c.Data.Graph, f.attributes, f.options.tree())
+	if err := cmp.Or(err, phrases.Wait()); err != nil {
 		return err
 	}
 	top := c.Tree.Level(1)

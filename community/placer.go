@@ -99,8 +99,8 @@ func (p *placer) followPoints() {
 	means, choices := likeness.Centres(likeness.Pick(p.points, left), components, count), make([]tally.Share, count)
 	for c := range choices {
 		if choices[c].Label = cover.None; p.resemble(means.Row(c)) {
-			chance := slices.Max(p.odds)
-			choices[c] = tally.Share{Label: int32(slices.Index(p.odds, chance)), Amount: chance}
+			best := list.Largest(p.odds)
+			choices[c] = tally.Share{Label: best, Amount: p.odds[best]}
 		}
 	}
 	for i, v := range left {

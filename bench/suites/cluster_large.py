@@ -14,7 +14,7 @@ from suites.cluster import HEADER, accuracies, command, few_seeds, fit
 NODES, EPOCHS = 1_000_000, 3
 SETTINGS = ("--model", "gcn", "--epochs", EPOCHS)
 HEAVY = (*SETTINGS, "--layers", 3, "--hidden", 512)
-"""Enough work for rounds of a second, which is what a cluster is for."""
+"""Enough work for rounds of half a second or more, which is what a cluster is for."""
 
 
 def generated(bench: Bench, name: str, *options: object) -> Path:
