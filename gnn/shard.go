@@ -29,7 +29,7 @@ func (shardCalls) Stages(n Network, features Features, out Output) (int, error) 
 // before any starts the next, and together they then cut no link. It holds the
 // shard's own rows, and reads the halo's a range at a time.
 func (shardCalls) InferStage(ctx context.Context, n Network, stage int, shard sharded.Shard, x sharded.Exchange, out Output, threads int) error {
-	features, err := Features{Sparse: shard.Sparse, Dense: shard.Dense}.checked(shard.Links.Nodes())
+	features, err := Features{Sparse: shard.Sparse, Dense: shard.Dense, Seeds: shard.Seeds}.checked(shard.Links.Nodes())
 	if err != nil {
 		return err
 	}

@@ -74,11 +74,6 @@ func newPlan(size Size, pins Pins, memory int64) plan {
 			p.networks[i].config = pins.Override(p.networks[i].config)
 		}
 	}
-	for i, network := range p.networks {
-		if size.isRemote(network.view) { // a shard does not know the labels in its halo
-			p.networks[i].config.Hints = 0
-		}
-	}
 	p.parts = min(p.parts, size.Nodes)
 
 	for memory > 0 && p.trainingBytes(size) > memory {

@@ -17,7 +17,7 @@ const (
 
 // isRemote reports whether networks with the given view run on other machines.
 // Only those that read everything do: the others are tried only on graphs that
-// one machine can hold, and most need the labels of nodes in other shards.
+// are a small job for one machine.
 func (s Size) isRemote(view View) bool { return s.Remote && view == Everything }
 
 // Input is what a network with the given view reads of t.

@@ -3,6 +3,7 @@
 package sharded
 
 import (
+	"github.com/kith/kith/cover"
 	"github.com/kith/kith/graph"
 	"github.com/kith/kith/matrix"
 )
@@ -23,6 +24,7 @@ type Shard struct {
 	// The features of its own nodes.
 	Sparse *matrix.Sparse
 	Dense  matrix.Rows
+	Seeds  *cover.Cover // for a network with Hints
 }
 
 // Table names rows that one stage of inference leaves for later ones.

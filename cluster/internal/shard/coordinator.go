@@ -45,18 +45,17 @@ func (c *Coordinator) Distribute(ctx context.Context, task *learn.Task, parts in
 		return err
 	}
 	store := &digestingStore{Store: c.Store, hashes: map[string][]byte{}}
-	cutter, nodes := newCutter(task, c.layout, c.Threads), make([][]int32, c.Shards)
+	cutter := newCutter(task, c.layout, c.Threads)
 	for shard := range c.Shards {
 		c.Progress.Report("storing shards", shard, c.Shards)
-		if nodes[shard], err = cutter.put(ctx, store, shard); err != nil {
+		if err := cutter.put(ctx, store, shard); err != nil {
 			return err
 		}
 	}
-	c.layout.part, c.layout.members = nil, nil
 	if task.Features.Dense != nil {
-		err = scatter(ctx, store, task.Features.Dense, denseKey, nodes, c.Progress)
+		err = scatter(ctx, store, task.Features.Dense, denseKey, c.layout.members, c.Progress)
 	}
-	if err == nil {
+	if c.layout.part, c.layout.members = nil, nil; err == nil {
 		c.cut = digest(store.hashes)
 	}
 	return err

@@ -1,13 +1,12 @@
 package shard
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"slices"
 
-	"github.com/kith/kith/cover"
 	"github.com/kith/kith/graph"
+	"github.com/kith/kith/internal/base/list"
 	"github.com/kith/kith/internal/base/parallel"
 	"github.com/kith/kith/internal/base/scratch"
 	"github.com/kith/kith/internal/learn"
@@ -26,54 +25,27 @@ func newCutter(task *learn.Task, l *layout, threads int) *cutter {
 	return &cutter{Task: task, layout: l, threads: threads, meanWeight: task.Graph.MeanWeight(), place: make([]int32, task.Graph.Nodes())}
 }
 
-// put stores a shard but for its dense features, and gives its nodes.
-func (c *cutter) put(ctx context.Context, store Store, shard int) ([]int32, error) {
-	s := c.cut(shard)
+// put stores a shard but for its dense features.
+func (c *cutter) put(ctx context.Context, store Store, shard int) error {
+	nodes := c.layout.members[shard]
+	s := &contents{
+		Nodes: c.Graph.Nodes(), Classes: len(c.Seeds.Names), MeanWeight: c.meanWeight,
+		nodes: nodes, part: list.Pick(c.layout.part, nodes), seeds: c.Seeds.Pick(nodes),
+	}
+	s.seeds.Names = make([]string, s.Classes)
+	c.link(s, shard)
+	if m := c.Features.Dense; m != nil {
+		_, s.DenseCols = m.Shape()
+	}
 	if m := c.Features.Sparse; m != nil {
-		rows, err := scratch.Pick(m, s.nodes)
+		rows, err := scratch.Pick(m, nodes)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		defer scratch.FreeSparse(rows)
 		s.sparse, s.SparseCols = *rows, m.Cols
 	}
-	return s.nodes, put(ctx, store, contentsKey(shard), s)
-}
-
-func (c *cutter) cut(shard int) *contents {
-	s := &contents{Nodes: c.Graph.Nodes(), Classes: len(c.Seeds.Names), MeanWeight: c.meanWeight}
-	c.gather(s, shard)
-	s.graph = *c.Graph.Induced(s.nodes)
-	var seeds []cover.Membership
-	for _, place := range s.own {
-		for at := c.Seeds.Offsets[s.nodes[place]]; at < c.Seeds.Offsets[s.nodes[place]+1]; at++ {
-			seeds = append(seeds, cover.Membership{Node: place, Community: c.Seeds.Communities[at], Strength: c.Seeds.Strength(at)})
-		}
-	}
-	s.seeds = cover.New(len(s.nodes), make([]string, s.Classes), seeds)
-	if m := c.Features.Dense; m != nil {
-		_, s.DenseCols = m.Shape()
-	}
-	c.link(s, shard)
-	return s
-}
-
-// gather lists the nodes to train on. A guest joins the part of its host.
-func (c *cutter) gather(s *contents, shard int) {
-	l, own := c.layout, c.layout.members[shard]
-	isOwn := func(v int32) bool { return int(l.owner[v]) == shard }
-	seeds := slices.DeleteFunc(slices.Clone(own), func(v int32) bool { return !c.Seeds.Has(v) })
-	all := borrow(c.Graph, seeds, isOwn, mostGuests(len(own), c.Graph.Nodes()), c.place)
-	for _, v := range own {
-		all = append(all, guest{node: v, host: v})
-	}
-	slices.SortFunc(all, func(a, b guest) int { return cmp.Compare(a.node, b.node) })
-	for i, w := range all {
-		s.nodes, s.part = append(s.nodes, w.node), append(s.part, l.part[w.host])
-		if isOwn(w.node) {
-			s.own = append(s.own, int32(i))
-		}
-	}
+	return put(ctx, store, contentsKey(shard), s)
 }
 
 // link numbers the shard's own nodes and then its halo, shard by shard, and lists

@@ -19,7 +19,7 @@ type pass struct {
 	Config             gnn.Config
 	Stages             int
 	Embeddings, Logits bool    // what to store
-	Nodes              []int32 // whose rows to store, ascending; nil for all
+	Nodes              []int32 // those held back, ascending, whose rows alone are stored; nil for all rows
 }
 
 const (
@@ -52,7 +52,9 @@ func (p *pass) do(ctx context.Context, store Store, stage int, s *loaded) error 
 		out.Logits = p.keepWanted(s, logits)
 	}
 	network := gnn.Network{Config: p.Config, Classes: s.Classes, Weights: weights.values}
-	if err := networks.InferStage(ctx, network, stage, s.inference, exchange{ctx, store, p, s}, out, s.threads); err != nil {
+	shard := s.inference
+	shard.Seeds = s.seedsBut(p.Nodes)
+	if err := networks.InferStage(ctx, network, stage, shard, exchange{ctx, store, p, s}, out, s.threads); err != nil {
 		return err
 	}
 	return errors.Join(embeddings.flush(), logits.flush())
@@ -61,7 +63,7 @@ func (p *pass) do(ctx context.Context, store Store, stage int, s *loaded) error 
 func (p *pass) keepWanted(s *loaded, w *rowWriter) func(int, *matrix.Dense) error {
 	return func(lo int, rows *matrix.Dense) error {
 		for i := range rows.Rows {
-			if _, isWanted := slices.BinarySearch(p.Nodes, s.nodes[s.own[lo+i]]); isWanted || p.Nodes == nil {
+			if _, isWanted := slices.BinarySearch(p.Nodes, s.nodes[lo+i]); isWanted || p.Nodes == nil {
 				if err := w.add(rows.Row(i)); err != nil {
 					return err
 				}
@@ -91,11 +93,12 @@ func (x exchange) key(t sharded.Table, from, to int) string {
 }
 
 func (x exchange) Keep(t sharded.Table, rows matrix.Rows) error {
-	return putRows(x.ctx, x.store, x.key(t, x.shard.number, x.shard.number), rows)
+	key, all := x.key(t, x.shard.number, x.shard.number), list.Indices[int32](len(x.shard.nodes))
+	return scatter(x.ctx, x.store, rows, func(int) string { return key }, [][]int32{all}, nil)
 }
 
 func (x exchange) Kept(t sharded.Table) (*matrix.Dense, error) {
-	return matrix.Load(newRowReader(x.ctx, x.store, x.key(t, x.shard.number, x.shard.number), len(x.shard.own), t.Cols))
+	return matrix.Load(newRowReader(x.ctx, x.store, x.key(t, x.shard.number, x.shard.number), len(x.shard.nodes), t.Cols))
 }
 
 func (x exchange) Share(t sharded.Table, rows matrix.Rows) error {

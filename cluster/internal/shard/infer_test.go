@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -69,7 +70,7 @@ func distribute(t *testing.T, task *learn.Task, shards int, worker *Worker) *Coo
 
 func trained(t *testing.T, task *learn.Task, config gnn.Config) gnn.Network {
 	t.Helper()
-	data, err := gnn.Prepare(t.Context(), task.Graph, task.Features, nil, gnn.Options{Threads: 1})
+	data, err := gnn.Prepare(t.Context(), task.Graph, task.Input(learn.Everything), nil, gnn.Options{Threads: 1})
 	check(t, err)
 	trainer, err := gnn.NewTrainer(data, task.Seeds, config, gnn.Options{Threads: 1})
 	check(t, err)
@@ -89,7 +90,7 @@ func checkClose(t *testing.T, what string, got, want []float32) {
 
 func checkInference(t *testing.T, task *learn.Task, c *Coordinator, config gnn.Config) {
 	t.Helper()
-	network, nodes := trained(t, task, config), task.Graph.Nodes()
+	network, nodes, features := trained(t, task, config), task.Graph.Nodes(), task.Input(learn.Everything)
 	var embeddings, logits [2]*matrix.Dense
 	var out [2]gnn.Output
 	for i := range out {
@@ -97,11 +98,13 @@ func checkInference(t *testing.T, task *learn.Task, c *Coordinator, config gnn.C
 		out[i] = gnn.Output{Embeddings: embeddings[i].WriteRows, Logits: logits[i].WriteRows}
 	}
 	check(t, c.Infer(t.Context(), network, out[0]))
-	check(t, network.Infer(t.Context(), task.Graph, task.Features, out[1], gnn.Options{Threads: 1}))
+	check(t, network.Infer(t.Context(), task.Graph, features, out[1], gnn.Options{Threads: 1}))
 	checkClose(t, "embeddings", embeddings[0].Data, embeddings[1].Data)
 	checkClose(t, "logits", logits[0].Data, logits[1].Data)
 
-	some := []int32{0, 7, 8, int32(nodes - 1)}
+	some := []int32{0, 7, 9, int32(nodes - 1)} // held back, so their labels are no hints
+	features.Seeds = task.Seeds.Filter(func(v int32) bool { return !slices.Contains(some, v) })
+	check(t, network.Infer(t.Context(), task.Graph, features, out[1], gnn.Options{Threads: 1}))
 	rows := matrix.NewDense(len(some), network.Classes)
 	check(t, c.infer(t.Context(), []request{{network, some, gnn.Output{Logits: rows.WriteRows}}}, nil))
 	for i, v := range some {
@@ -118,6 +121,7 @@ func TestShardedInferenceCutsNoLink(t *testing.T) {
 				t.Run(fmt.Sprintf("%v/%s/%d", shape, model, layers), func(t *testing.T) {
 					config := gnn.Default(model)
 					config.Layers, config.Hidden, config.Heads, config.Steps = layers, 12, 3, layers-1
+					config.Hints = 0.5 * float64(layers%2)
 					checkInference(t, task, c, config)
 				})
 			}
@@ -153,7 +157,7 @@ func TestADamagedObjectIsNamed(t *testing.T) {
 
 func TestNoShardHasAllTheFeatures(t *testing.T) {
 	task := randomTask(400, 2, 6, 4, false)
-	for shards, most := range map[int]int{2: 304, 8: 104} {
+	for shards, most := range map[int]int{2: 208, 8: 56} {
 		total := 0
 		worker := &Worker{Loaded: func(shard, nodes int) {
 			if total += nodes; nodes > most {
@@ -161,7 +165,7 @@ func TestNoShardHasAllTheFeatures(t *testing.T) {
 			}
 		}}
 		checkInference(t, task, distribute(t, task, shards, worker), gnn.Default(gnn.GCN))
-		if total < 400 || total > shards*most {
+		if total != 400 {
 			t.Errorf("%d nodes were loaded for %d shards, each of which should be loaded once", total, shards)
 		}
 	}

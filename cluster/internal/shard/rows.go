@@ -48,23 +48,6 @@ func (w *rowWriter) flush() error {
 	return err
 }
 
-// putRows stores all of a matrix.
-func putRows(ctx context.Context, store Store, key string, m matrix.Rows) error {
-	rows, cols := m.Shape()
-	step := pieceRows(cols)
-	buffer := make([]float32, min(step, rows)*cols)
-	for lo := 0; lo < rows; lo += step {
-		piece := buffer[:min(step, rows-lo)*cols]
-		if err := m.ReadRows(piece, lo, lo+len(piece)/cols); err != nil {
-			return err
-		}
-		if err := put(ctx, store, pieceKey(key, lo/step), &array[float32]{piece}); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 // scatter reads a matrix once, and stores under each key some of its rows, which
 // are in ascending order.
 func scatter(ctx context.Context, store Store, m matrix.Rows, key func(i int) string, rows [][]int32, progress progress.Func) error {
@@ -127,32 +110,6 @@ func (r *rowReader) ReadRows(dst []float32, lo, hi int) error {
 		if lo = until; lo == end {
 			r.piece.values = nil
 		}
-	}
-	return nil
-}
-
-// picked is some rows of a matrix.
-type picked struct {
-	from matrix.Rows
-	rows []int32
-}
-
-func (p picked) Shape() (rows, cols int) {
-	_, cols = p.from.Shape()
-	return len(p.rows), cols
-}
-
-func (p picked) ReadRows(dst []float32, lo, hi int) error {
-	_, cols := p.from.Shape()
-	for rows := p.rows[lo:hi]; len(rows) > 0; {
-		run := 1
-		for run < len(rows) && rows[run] == rows[0]+int32(run) {
-			run++
-		}
-		if err := p.from.ReadRows(dst, int(rows[0]), int(rows[0])+run); err != nil {
-			return err
-		}
-		rows, dst = rows[run:], dst[run*cols:]
 	}
 	return nil
 }

@@ -28,26 +28,22 @@ type contents struct {
 	Classes, SparseCols, DenseCols int
 	MeanWeight                     float64
 
-	// Training is on its own nodes and some guests, with the links among them.
 	nodes  []int32 // as the whole graph numbers them, ascending
-	graph  graph.Graph
 	part   []int32
-	seeds  *cover.Cover // its own only, with empty names
+	seeds  *cover.Cover // with empty names
 	sparse matrix.Sparse
 
-	// Inference is on its own nodes, with all their links; see sharded.Shard.
-	own        []int32 // places in nodes
+	// Inference is on all their links, and training on those among them; see sharded.Shard.
 	links      graph.Graph
 	strengths  []float64
 	haloStarts []int32 // where each shard's nodes start in the halo, and then its end
 }
 
 func (c *contents) bind(b *modelfile.Binder) {
-	for name, values := range map[string]*[]int32{"nodes": &c.nodes, "part": &c.part, "own": &c.own, "halo": &c.haloStarts} {
+	for name, values := range map[string]*[]int32{"nodes": &c.nodes, "part": &c.part, "halo": &c.haloStarts} {
 		modelfile.Bind(b, name, values)
 	}
 	modelfile.Bind(b, "strengths", &c.strengths)
-	modelfile.BindGraph(b, "graph", &c.graph)
 	modelfile.BindGraph(b, "links", &c.links)
 	modelfile.BindCover(b, "seeds", &c.seeds)
 	modelfile.BindSparse(b, "sparse", &c.sparse, c.SparseCols)
@@ -80,13 +76,14 @@ func load(ctx context.Context, store Store, number, threads int, memory int64) (
 	err = read(ctx, store, contentsKey(number), s.space, func(contents []byte) error { return decode(contents, &s.contents) })
 	if err == nil {
 		s.inference = sharded.Shard{Links: &s.links, Strengths: s.strengths, MeanWeight: s.MeanWeight}
+		inner := s.links.Filter(func(_, far int32) bool { return int(far) < len(s.nodes) })
 		s.size = gnn.Size{
-			Nodes: len(s.nodes), Links: s.graph.Links(), Parts: int(slices.Max(s.part)) + 1, Classes: s.Classes,
+			Nodes: len(s.nodes), Links: inner.Links(), Parts: int(slices.Max(s.part)) + 1, Classes: s.Classes,
 			SparseCols: s.SparseCols, SparseEntries: len(s.sparse.Indices), DenseCols: s.DenseCols, Threads: threads,
 			SparseOnDisk: scratch.SpaceOf(s.sparse.Indices) != nil,
 		}
 		s.findSends()
-		err = s.loadFeatures(ctx, store)
+		err = s.prepare(ctx, store, inner)
 	}
 	if err != nil {
 		s.close()
@@ -95,14 +92,11 @@ func load(ctx context.Context, store Store, number, threads int, memory int64) (
 	return s, nil
 }
 
-func (s *loaded) loadFeatures(ctx context.Context, store Store) (err error) {
+func (s *loaded) prepare(ctx context.Context, store Store, inner *graph.Graph) (err error) {
 	var features gnn.Features
 	options := gnn.Options{Threads: s.threads}
 	if s.SparseCols > 0 {
 		features.Sparse = &s.sparse
-		if s.inference.Sparse, err = scratch.Pick(&s.sparse, s.own); err != nil {
-			return err
-		}
 	}
 	if s.DenseCols > 0 {
 		stored := newRowReader(ctx, store, denseKey(s.number), len(s.nodes), s.DenseCols)
@@ -116,10 +110,18 @@ func (s *loaded) loadFeatures(ctx context.Context, store Store) (err error) {
 		if err != nil {
 			return err
 		}
-		s.inference.Dense = picked{features.Dense, s.own}
 	}
-	s.training, err = gnn.Prepare(ctx, &s.graph, features, s.part, options)
+	s.inference.Sparse, s.inference.Dense = features.Sparse, features.Dense
+	s.training, err = gnn.Prepare(ctx, inner, features, s.part, options)
 	return err
+}
+
+// seedsBut leaves out some nodes of the whole graph, which are in ascending order.
+func (s *loaded) seedsBut(held []int32) *cover.Cover {
+	return s.seeds.Filter(func(v int32) bool {
+		_, isHeld := slices.BinarySearch(held, s.nodes[v])
+		return !isHeld
+	})
 }
 
 func (s *loaded) close() {
@@ -130,7 +132,7 @@ func (s *loaded) close() {
 
 // findSends needs no word from the other shards, since links run both ways.
 func (s *loaded) findSends() {
-	own := int32(len(s.own))
+	own := int32(len(s.nodes))
 	s.sends = make([][]int32, len(s.haloStarts)-1)
 	for v := range own {
 		far := s.links.Neighbours(v)
@@ -149,9 +151,9 @@ func (s *loaded) findSends() {
 // bytes is about how much memory s takes between steps, but for its replicas.
 func (s *loaded) bytes() int64 {
 	const perNode, perEntry = 72, 8
-	entries := 2*len(s.graph.Targets) + len(s.links.Targets)
+	entries := 4*s.size.Links + len(s.links.Targets)
 	if !s.size.SparseOnDisk {
-		entries += 3 * len(s.sparse.Indices)
+		entries += 2 * len(s.sparse.Indices)
 	}
 	return int64(len(s.nodes))*perNode + perEntry*int64(entries+len(s.strengths))
 }

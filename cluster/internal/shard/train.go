@@ -78,13 +78,9 @@ func (l *lesson) replica(ctx context.Context, store Store, at int, s *loaded) (r
 	if delete(s.replicas, l); r != nil && r.at == at {
 		return r, nil
 	}
-	seeds := s.seeds.Filter(func(v int32) bool {
-		_, isHeld := slices.BinarySearch(l.Held, s.nodes[v])
-		return !isHeld
-	})
 	r = &replica{at: at}
 	options := gnn.Options{Seed: l.Seed + uint64(s.number)<<48, Threads: s.threads}
-	if r.trainer, err = gnn.NewTrainer(s.training, seeds, l.Config, options); err != nil || at == 0 {
+	if r.trainer, err = gnn.NewTrainer(s.training, s.seedsBut(l.Held), l.Config, options); err != nil || at == 0 {
 		return r, err
 	}
 	return r, get(ctx, store, l.memoKey(at, s.number), &r.memo)

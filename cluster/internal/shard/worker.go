@@ -17,7 +17,7 @@ type Worker struct {
 	// Memory is the bytes that it may use; 0 is no limit. It holds shards in up to
 	// half, and loads those that do not fit again for each step.
 	Memory int64
-	// Loaded, if set, hears of each shard that is fetched, guests and all.
+	// Loaded, if set, hears of each shard that is fetched.
 	Loaded func(shard, nodes int)
 
 	mu     sync.Mutex
