@@ -20,6 +20,8 @@ import (
 type TextEncoder struct {
 	meaning.Identity
 	Dimensions int `json:"dimensions"`
+	// WithIDs says that it read each node's id with its text, since the ids describe the nodes.
+	WithIDs bool `json:"with_ids,omitempty"`
 }
 
 // ErrNoEncoder says that a model's text encoder is not on this machine. See [Model.FetchEncoder].
@@ -148,14 +150,14 @@ func (f *fitting) fetchEncoder(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if _, err := meaning.TextsOf(f.contents.Data); err != nil {
+	if _, err := meaning.TextsOf(f.contents.Data, false); err != nil {
 		return err
 	}
 	encoder, err := id.Fetch(ctx, o.Progress)
 	if err != nil {
 		return err
 	}
-	f.meaning = &textMeaning{TextEncoder: TextEncoder{encoder.Identity, encoder.Dimensions()}, encoder: encoder}
+	f.meaning = &textMeaning{TextEncoder: TextEncoder{Identity: encoder.Identity, Dimensions: encoder.Dimensions()}, encoder: encoder}
 	f.encoding.Checkpoints = blocksIn(o.Checkpoints)
 	return nil
 }
@@ -184,7 +186,7 @@ func (j *job) inheritEncoder(old *Model, checkpoints string) error {
 // planMeaning adds the memory that readMeaning takes.
 func (j *job) planMeaning(p *memory.Plan) {
 	if j.meaning != nil {
-		texts, _ := meaning.TextsOf(j.contents.Data) // readMeaning reports the fault
+		texts, _ := meaning.TextsOf(j.contents.Data, false) // readMeaning reports the fault
 		j.meaning.encoder.Plan(texts, j.contents.Data.Nodes(), j.Threads, p)
 	}
 }
@@ -194,7 +196,11 @@ func (j *job) readMeaning(ctx context.Context) (err error) {
 	if j.meaning == nil {
 		return nil
 	}
+	if j.fitting { // a prediction reads as its fit did
+		j.meaning.WithIDs = j.keywords.Terms.Len() > 0 && search.IDsDescribe(j.contents.Data, j.keywords)
+	}
 	o := j.encoding
+	o.WithIDs = j.meaning.WithIDs
 	o.Space, o.Threads, o.Progress = scratch.NewSpace(j.TempDir, j.Memory), j.Threads, j.Progress
 	j.resources = append(j.resources, o.Space)
 	start := time.Now()

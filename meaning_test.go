@@ -230,3 +230,36 @@ func TestMeaningNeedsText(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestIDsAreReadIfTheyDescribe(t *testing.T) {
+	// Every third node says its subject only in its id.
+	packages := func(nodes int) *dataset.Dataset {
+		links, table := "source,target\n", "id,about\n"
+		id := func(v int) string { return fmt.Sprintf("%d-%s", v, strings.Fields(subjects[v%4])[v/4%3]) }
+		for v := range nodes {
+			about := "the " + id(v) + " thing"
+			if v%3 == 0 {
+				about = fmt.Sprint("the thing of item", v)
+			} else {
+				links += fmt.Sprintf("%s,%s\n", id(v), id((v+12)%nodes))
+			}
+			table += id(v) + "," + about + "\n"
+		}
+		return readCSV(t, links, table, formats.Options{})
+	}
+	m := fit(t, packages(120), withMeaning(t))
+	_, found := candidates(t, m, "photo", kith.SearchOptions{})
+	for v := range 120 {
+		if _, ok := found[v]; ok != (v%4 == 0) {
+			t.Errorf("node %d found: %v", v, ok)
+		}
+	}
+	grown, err := m.Predict(t.Context(), packages(132), kith.Resources{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer grown.Close()
+	if s := grown.Summary(); !s.Encoder.WithIDs || s.Encoded != 12 || fit(t, shelf(t, 120), withMeaning(t)).Summary().Encoder.WithIDs {
+		t.Errorf("%d texts were encoded by %+v, or plain numbers were read", s.Encoded, s.Encoder)
+	}
+}

@@ -15,9 +15,9 @@ import (
 // "paper" does in paper_17, or "VISUAL" in a DOI.
 func isPattern(ids, all int) bool { return ids > max(50, all/5) }
 
-// idsDescribe reports whether the ids are the nodes' only words, or often share
+// IDsDescribe reports whether the ids are the nodes' only words, or often share
 // a word with their node's text: half of Debian's do, and 1% of vis' authors.
-func idsDescribe(data *dataset.Dataset, keywords *dataset.Keywords) bool {
+func IDsDescribe(data *dataset.Dataset, keywords *dataset.Keywords) bool {
 	const mostRead, leastShare, leastLetters = 1024, 0.2, 3
 	if keywords.Terms.Len()+data.SparseNames.Len() == 0 {
 		return true

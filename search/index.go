@@ -73,7 +73,7 @@ func NewIndex(ctx context.Context, data *dataset.Dataset, keywords *dataset.Keyw
 // indexWords makes the vocabulary, and the tables that have a row or column for each term.
 func (x *Index) indexWords(ctx context.Context, data *dataset.Dataset, text *dataset.Keywords, threads int) (err error) {
 	var nameColumns, idColumns []*dataset.Strings
-	if idsDescribe(data, text) {
+	if IDsDescribe(data, text) {
 		nameColumns = append(nameColumns, idWords(data))
 	} else {
 		idColumns = append(idColumns, idWords(data))

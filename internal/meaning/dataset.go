@@ -24,6 +24,7 @@ type Checkpoints interface {
 
 // Options steers Encode. The zero value is the default.
 type Options struct {
+	WithIDs bool // see TextsOf
 	// Earlier is the same encoder's table of EarlierData. Texts that it has are not encoded again.
 	Earlier     *Table
 	EarlierData *dataset.Dataset
@@ -53,7 +54,7 @@ func (e *Encoder) Plan(texts Texts, nodes, threads int, p *memory.Plan) {
 
 // Encode gives the vectors of data's text. It encodes each distinct text once.
 func (e *Encoder) Encode(ctx context.Context, data *dataset.Dataset, o Options) (*Table, error) {
-	texts, err := TextsOf(data)
+	texts, err := TextsOf(data, o.WithIDs)
 	if err != nil {
 		return nil, err
 	}
@@ -100,7 +101,7 @@ func (o Options) recall() (*Vectors, map[textKey]int) {
 		return &Vectors{}, rowOf
 	}
 	vectors := &o.Earlier.Nodes
-	texts, _ := TextsOf(o.EarlierData)
+	texts, _ := TextsOf(o.EarlierData, o.WithIDs)
 	if texts.owners != nil {
 		vectors = &o.Earlier.Records
 	}

@@ -27,13 +27,16 @@ var ErrNoText = errors.New("meaning needs text, and the data has no text column,
 // TextsOf takes the first of these that data has: its papers' text, its Text
 // columns, the names of its features, its links' text, its nodes' names, their ids.
 // Names of people would group them by origin, so they are a last resort.
-func TextsOf(data *dataset.Dataset) (Texts, error) {
-	nodes, papers, links := data.Nodes(), data.Papers, data.LinkDetails
+// withIDs puts each node's id before its Text columns.
+func TextsOf(data *dataset.Dataset, withIDs bool) (Texts, error) {
+	nodes, text, papers, links := data.Nodes(), joined(data.Columns, dataset.Text), data.Papers, data.LinkDetails
 	switch {
 	case papers.Len() > 0 && joined(papers.Columns, dataset.Text) != nil:
 		return Texts{papers.Len(), joined(papers.Columns, dataset.Text), papers.NodesOf}, nil
-	case joined(data.Columns, dataset.Text) != nil:
-		return Texts{Count: nodes, at: joined(data.Columns, dataset.Text)}, nil
+	case text != nil && withIDs:
+		return Texts{Count: nodes, at: func(v int) string { return strings.TrimSuffix(data.IDs.View(v)+": "+text(v), ": ") }}, nil
+	case text != nil:
+		return Texts{Count: nodes, at: text}, nil
 	case data.Sparse != nil && areWords(&data.SparseNames):
 		return Texts{Count: nodes, at: func(v int) string { return featureNames(data, v) }}, nil
 	case links.Len() > 0 && joined(links.Columns, dataset.Text) != nil:
