@@ -61,11 +61,18 @@ func Try(ctx context.Context, threads, n, size int, body func(worker, lo, hi int
 			}
 		}
 	}
-	var helpers sync.WaitGroup
+	// Only helpers that have begun are waited for. A later one finds no block left.
+	var working sync.RWMutex
 	for worker := 1; worker < min(Workers(threads), blocks); worker++ {
-		helpers.Go(func() { work(worker) })
+		start(func() {
+			working.RLock()
+			defer working.RUnlock()
+			work(worker)
+		})
 	}
-	work(0)
-	helpers.Wait()
+	if work(0); !soon(working.TryLock) {
+		working.Lock()
+	}
+	defer working.Unlock()
 	return failure
 }

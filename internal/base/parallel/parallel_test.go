@@ -52,3 +52,20 @@ func TestTryStopsWhenCancelled(t *testing.T) {
 		t.Fatalf("got %v after %d blocks", err, ran)
 	}
 }
+
+// Helpers pass between loops, and may reach one after it has ended.
+func TestNestedAndSimultaneousLoopsEachDoAllTheirWork(t *testing.T) {
+	sums := make([]int, 64)
+	For(8, len(sums), 1, func(_, i, _ int) {
+		for range 200 {
+			var byWorker [3]int
+			For(len(byWorker), 5, 1, func(worker, lo, _ int) { byWorker[worker] += lo })
+			sums[i] += byWorker[0] + byWorker[1] + byWorker[2]
+		}
+	})
+	for i, sum := range sums {
+		if sum != 200*10 {
+			t.Fatalf("loop %d summed to %d", i, sum)
+		}
+	}
+}
