@@ -2,6 +2,7 @@ package leiden
 
 import (
 	"context"
+	"slices"
 
 	"github.com/kith/kith/internal/base/list"
 	"github.com/kith/kith/internal/base/parallel"
@@ -34,12 +35,15 @@ func (s *solver) contract(ctx context.Context, l *level, community, piece []int3
 				l.warm(s.members[:len(piece)], int(i), piece)
 				seen = w.tally(l, s.members[i], piece, seen)
 			}
-			for _, q := range w.seen[:seen] {
-				if int(q) != p {
-					ends = append(ends, end{q, float32(w.cells[q].weight)})
-				}
-				w.cells[q].weight = 0
+			if cap(ends) < before+seen {
+				ends = slices.Grow(ends, before+seen)
 			}
+			room, count := ends[before:before+seen], 0
+			for _, q := range w.seen[:seen] {
+				room[count], w.cells[q].weight = end{q, float32(w.cells[q].weight)}, 0
+				count += list.OneIf(int(q) != p)
+			}
+			ends = ends[:before+count]
 			offsets[p+1] = int64(len(ends) - before)
 		}
 		w.ends, s.blocks[lo/block] = ends, append(s.blocks[lo/block][:0], ends...)

@@ -86,11 +86,13 @@ func (s *solver) improve(ctx context.Context, base *level, labels []int32, resol
 	s.price = resolution / s.volume
 	for pass := range passes {
 		report.Report(stage, pass, passes)
-		improve := s.pass
+		var moved bool
+		var err error
 		if pass > 0 && base.Links() > spareWork/2 {
-			improve = s.polish
+			moved, err = s.polish(ctx, base, labels)
+		} else {
+			moved, err = s.pass(ctx, base, labels, pass == passes-1)
 		}
-		moved, err := improve(ctx, base, labels)
 		if err != nil {
 			return err
 		}
@@ -104,12 +106,12 @@ func (s *solver) improve(ctx context.Context, base *level, labels []int32, resol
 
 // pass improves labels in place: it moves nodes, splits each community into
 // connected pieces, makes each piece one node, and repeats on the smaller graph.
-func (s *solver) pass(ctx context.Context, base *level, labels []int32) (moved bool, err error) {
+func (s *solver) pass(ctx context.Context, base *level, labels []int32, last bool) (moved bool, err error) {
 	l, community := base, slices.Clone(labels)
 	list.Number(labels) // from here on, the node of l that stands for each node of the base
 	for {
 		order := s.shuffled(l.Nodes())
-		moves, err := s.move(ctx, l, community, order)
+		moves, err := s.move(ctx, l, community, order, l == base && !last)
 		if err != nil {
 			return false, err
 		}
@@ -134,13 +136,13 @@ func (s *solver) pass(ctx context.Context, base *level, labels []int32) (moved b
 // polish moves nodes, and parts the communities that this leaves unconnected.
 func (s *solver) polish(ctx context.Context, base *level, labels []int32) (moved bool, err error) {
 	order := s.shuffled(base.Nodes())
-	moves, err := s.move(ctx, base, labels, order)
-	if err != nil {
+	moves, err := s.move(ctx, base, labels, order, false)
+	if err != nil || moves == 0 {
 		return false, err
 	}
 	piece, _, err := s.split(ctx, base, labels, order, components)
 	copy(labels, piece)
-	return moves > 0, err
+	return true, err
 }
 
 // numberBySize renumbers labels, which lie below len(labels), and counts them.

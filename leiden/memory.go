@@ -10,5 +10,5 @@ func (o Options) Bytes(nodes, links int, weighted bool) int64 {
 	if weighted {
 		perLink += 8
 	}
-	return perLink*int64(links) + (110+30*int64(min(parallel.Workers(o.Threads), 8)))*int64(nodes)
+	return perLink*int64(links) + (126+30*int64(min(parallel.Workers(o.Threads), 8)))*int64(nodes)
 }

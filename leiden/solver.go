@@ -31,6 +31,8 @@ type solver struct {
 
 	order, queue, sizes, piece, members []int32
 	steps                               [lanes][]step // by lane
+	moved                               []step        // in the last sweep
+	leads                               []float32     // by node: how much better its community was than any other, less what may have changed since
 	contracted                          graph.Graph
 	blocks                              [][]end // the links of a contraction, before they are joined
 }
@@ -45,6 +47,8 @@ func newSolver(g *graph.Graph, options Options) *solver {
 		rng:     rand.New(rand.NewPCG(options.Seed, 0x1e1de2)),
 		threads: min(parallel.Workers(options.Threads), maxThreads),
 		sweeps:  options.sweeps(),
+		moved:   make([]step, 0, n),
+		leads:   make([]float32, n),
 		order:   make([]int32, n),
 		queue:   make([]int32, n+1),
 		sizes:   make([]int32, n),

@@ -3,6 +3,7 @@ package leiden
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/kith/kith/internal/base/list"
 	"github.com/kith/kith/internal/base/parallel"
@@ -21,7 +22,7 @@ func (s *solver) split(ctx context.Context, l *level, community, order []int32, 
 	starts := list.GroupBy(s.members, order, community, communities)
 	piece = s.piece[:n]
 	var ready [maxThreads]bool
-	err = parallel.Try(ctx, s.threads, communities, blockOf(l, communities), func(worker, lo, hi int) error {
+	err = parallel.Try(ctx, s.threads, n, blockOf(l, n), func(worker, lo, hi int) error {
 		w, outside := s.view(worker), int32(n)
 		if !ready[worker] {
 			for v := range n {
@@ -29,7 +30,8 @@ func (s *solver) split(ctx context.Context, l *level, community, order []int32, 
 			}
 			w.cells[outside].volume, ready[worker] = math.Inf(1), true
 		}
-		for c := lo; c < hi; c++ {
+		// A block is the communities that start in it, since a few may hold most of the nodes.
+		for c, _ := slices.BinarySearch(starts, int32(lo)); int(starts[c]) < hi; c++ {
 			members := s.members[starts[c]:starts[c+1]]
 			for i, v := range members {
 				w.group[v] = int32(i)
@@ -55,7 +57,7 @@ func refine(w *view, l *level, price float64, members []int32) {
 	}
 	for i, v := range members {
 		if l.warm(members, i, group); joined[i] == 0 {
-			best := w.best(w.tally(l, v, group, 0), price*l.volumes[v], 0, int32(i))
+			best, _ := w.best(w.tally(l, v, group, 0), price*l.volumes[v], 0, int32(i))
 			w.shift(l, v, int32(i), best)
 			joined[best] = 1
 		}

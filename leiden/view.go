@@ -54,27 +54,29 @@ func (w *view) tally(l *level, v int32, group []int32, seen int) int {
 }
 
 // best is the group seen whose weight exceeds price × volume by most, and by more
-// than least, which is not negative; or else the group given. It empties the tally.
+// than least, which is not negative; or else the group given. It also gives the
+// lead over the runner-up, and empties the tally.
 //
 //go:noinline
-func (w *view) best(seen int, price, least float64, best int32) int32 {
+func (w *view) best(seen int, price, least float64, best int32) (_ int32, lead float32) {
 	// Compared as integers, and out of line, the gains need no branch.
-	cells, most := w.cells, int64(math.Float64bits(least))
+	cells, most, second := w.cells, int64(math.Float64bits(least)), int64(0)
 	for _, c := range w.seen[:seen] {
 		cell := &cells[c]
-		if gain := int64(math.Float64bits(cell.weight - price*cell.volume)); gain > most {
+		gain := int64(math.Float64bits(cell.weight - price*cell.volume))
+		if second = max(second, min(gain, most)); gain > most {
 			best, most = c, gain
 		}
 		cell.weight = 0
 	}
-	return best
+	return best, float32(math.Float64frombits(uint64(most)) - math.Float64frombits(uint64(second)))
 }
 
 // warm is to be called before tallying nodes[i]. Now and then it reads what the
 // next nodes need. In loops this short the cache misses overlap, which saves a
 // quarter of the time on a large graph.
 func (l *level) warm(nodes []int32, i int, group []int32) {
-	const batch, cachedNodes = 32, 30_000
+	const batch, cachedNodes = 32, 100_000
 	if i%batch == 0 && len(group) > cachedNodes {
 		l.read(list.First(nodes[i:], batch), group)
 	}
