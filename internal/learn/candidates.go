@@ -66,7 +66,8 @@ func candidates(size Size, pins Pins) []candidate {
 			others = nil
 		}
 	case size.Anchored:
-		others = nil
+		// Cores never contradict each other. With a third of the training, search finds its fields as well on three graphs.
+		favourite.config.Epochs, favourite.config.LR, others = leastSteps, 0.02, nil
 	case size.hasManySeeds():
 		// Hints and this teleport take a tenth off its loss on amazon-photo's val.
 		c := &favourite.config

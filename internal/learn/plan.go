@@ -208,9 +208,12 @@ func regroup(c *gnn.Config, size Size) (batches int) {
 // shorten regroups a costly training into fewer epochs of several batches
 // each, and returns how many batches.
 func shorten(c *gnn.Config, size Size) (batches int) {
-	steps := c.Epochs
-	leastEpochs := min(25, max(4, 300_000/max(1, size.Seeds)))
-	c.Epochs = min(steps, max(leastEpochs, int(runWork/epochWork(*c, size))))
+	steps, work, enoughEpochs := c.Epochs, runWork, 25
+	if size.Anchored {
+		work, enoughEpochs = work/3, enoughEpochs/3
+	}
+	leastEpochs := min(enoughEpochs, max(4, 300_000/max(1, size.Seeds)))
+	c.Epochs = min(steps, max(leastEpochs, int(work/epochWork(*c, size))))
 	// A batch needs seeds of most communities, or its step leads astray.
 	most := min(size.Seeds/max(12, 2*size.Classes), size.Nodes/(partsPerBatch*leastPartNodes))
 	most = min(most, int(epochWork(*c, size)/max(1, updateWork(*c, size))))

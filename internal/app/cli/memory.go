@@ -41,10 +41,12 @@ func (a *app) resources(memory byteSize) kith.Resources {
 	if memory == 0 {
 		memory = byteSize(machine.Memory())
 	}
+	// The heap is a few large arrays without pointers, so collecting often costs little.
+	thrifty := pace{percent: 15, bytes: spareBytes}
 	if memory > 0 {
 		debug.SetMemoryLimit(int64(memory) / 16 * 15) // the program's own pages are not the collector's
+		thrifty.bytes = min(spareBytes, int64(memory)/64)
 	}
-	// The heap is a few large arrays without pointers, so collecting often costs little.
-	debug.SetGCPercent(15)
+	paceCollector(thrifty)
 	return kith.Resources{Threads: a.threads, Memory: int64(memory), Progress: a.progress()}
 }

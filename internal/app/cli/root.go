@@ -11,6 +11,7 @@ import (
 
 // Main runs kith on the process's arguments and returns its exit status.
 func Main() int {
+	paceCollector(pace{percent: 100, bytes: spareBytes})
 	a := newApp()
 	a.abandons = runtime.GOOS != "windows" // where open files cannot be removed
 	return a.execute(newRoot(a))

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime/debug"
 	"strings"
 
 	"github.com/mattn/go-runewidth"
@@ -70,11 +69,6 @@ Methods:
 			return err
 		}
 		defer model.Close()
-		if isModel(args[0]) {
-			debug.SetGCPercent(300) // a mapped model leaves the heap so small that every other query would collect it
-		} else {
-			debug.SetGCPercent(100) // fitting lowers it
-		}
 
 		results := make([]*search.Result, len(queries))
 		for i, q := range queries {
