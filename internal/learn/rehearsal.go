@@ -30,10 +30,11 @@ const (
 
 // holdBack decides how much to hold back, and what the judged networks are.
 func (p *plan) holdBack(size Size) {
-	if size.Anchored { // only one network's embeddings are wanted
-		p.copies = 1
+	if size.Anchored { // only one network's embeddings are wanted, so there is nothing to judge
+		p.copies, p.folds = 1, 0
+		return
 	}
-	if size.HasVal || size.Anchored {
+	if size.HasVal {
 		p.folds = 1
 		return
 	}

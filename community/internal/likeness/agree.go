@@ -2,7 +2,6 @@ package likeness
 
 import (
 	"math"
-	"slices"
 
 	"github.com/kith/kith/graph"
 	"github.com/kith/kith/internal/base/kernel"
@@ -30,36 +29,44 @@ func (a Agreement) Exceeds(auc float64) bool {
 // It passes over blank points.
 func Agree(g *graph.Graph, points *matrix.Dense) Agreement {
 	const mostLinks = 1 << 14
-	var ends [][]float32
 	share := min(1, mostLinks/float64(g.Links()+1))
-	for l := range g.All() {
-		if parallel.Drawn(1, l.Source, l.Target, share) {
-			if u, v := points.Row(int(l.Source)), points.Row(int(l.Target)); !IsBlank(u) && !IsBlank(v) {
-				ends = append(ends, u, v)
-			}
+	ends, lengths := make([]int32, 0, 2*min(g.Links(), mostLinks)), make([]float64, points.Rows)
+	length := func(v int32) float64 {
+		if row := points.Row(int(v)); lengths[v] == 0 {
+			lengths[v] = math.Sqrt(float64(kernel.Dot(row, row)))
 		}
+		return lengths[v]
+	}
+	cosine := func(u, v int32) float32 {
+		return float32(float64(kernel.Dot(points.Row(int(u)), points.Row(int(v)))) / (lengths[u] * lengths[v]))
+	}
+	for l := range g.All() {
+		if parallel.Drawn(1, l.Source, l.Target, share) && length(l.Source) > 0 && length(l.Target) > 0 {
+			ends = append(ends, l.Source, l.Target)
+		}
+	}
+	var linked, random histogram
+	for i, end := range ends {
+		if i%2 == 1 {
+			linked.add(cosine(ends[i-1], end))
+		}
+		if other := ends[parallel.Random(uint64(i))%uint64(len(ends))]; other != end {
+			random.add(cosine(end, other))
+		}
+	}
+	var wins, below float64
+	for bin, ties := range random {
+		wins, below = wins+float64(linked[bin])*(below+float64(ties)/2), below+float64(ties)
 	}
 	links := len(ends) / 2
-	linked, random := make([]float32, links), make([]float32, 0, 2*links)
-	for i := range linked {
-		linked[i] = cosine(ends[2*i], ends[2*i+1])
-	}
-	for i, end := range ends {
-		if other := ends[parallel.Random(uint64(i))%uint64(len(ends))]; &other[0] != &end[0] {
-			random = append(random, cosine(end, other))
-		}
-	}
-	slices.Sort(random)
-	var wins float64
-	for _, alike := range linked {
-		const tie = 1e-5
-		below, _ := slices.BinarySearch(random, alike-tie)
-		notAbove, _ := slices.BinarySearch(random, alike+tie)
-		wins += float64(below+notAbove) / 2
-	}
-	return Agreement{AUC: wins / float64(max(links*len(random), 1)), Links: links}
+	return Agreement{AUC: wins / max(float64(links)*below, 1), Links: links}
 }
 
-func cosine(a, b []float32) float32 {
-	return float32(float64(kernel.Dot(a, b)) / math.Sqrt(float64(kernel.Dot(a, a))*float64(kernel.Dot(b, b))))
+// histogram counts cosines. Its bins are centred on -1, 0 and 1, so that rounding does not part those that are equal.
+type histogram [2*binsPerUnit + 1]int32
+
+const binsPerUnit = 4096
+
+func (h *histogram) add(cosine float32) {
+	h[min(max(int((cosine+1)*binsPerUnit+0.5), 0), len(h)-1)]++
 }

@@ -15,13 +15,19 @@ import (
 
 // Cloud is a graph's nodes as smoothed points. It is safe for concurrent use.
 type Cloud struct {
-	Points  *matrix.Dense
-	g       *graph.Graph
-	moments *mat.SymDense
+	Points    *matrix.Dense
+	g         *graph.Graph
+	moments   *mat.SymDense
+	isBlank   []bool // by node
+	strengths []float64
 }
 
 func newCloud(g *graph.Graph, points *matrix.Dense, threads int) *Cloud {
-	return &Cloud{points, g, moments(points, points, threads)}
+	c := &Cloud{Points: points, g: g, moments: moments(points, points, threads), isBlank: make([]bool, g.Nodes()), strengths: make([]float64, g.Nodes())}
+	for v := range g.Nodes() {
+		c.isBlank[v], c.strengths[v] = IsBlank(points.Row(v)), g.Strength(int32(v))
+	}
+	return c
 }
 
 // Sharpen moves each node to the likeliest of the parts below count, in a model
@@ -43,16 +49,13 @@ func (c *Cloud) Sharpen(labels []int32, count int) {
 			hi := min(lo+nodeBlock, len(labels))
 			kernel.Mul(kernel.Of(scores).Slice(0, hi-lo), kernel.Of(c.Points).Slice(lo, hi), kernel.Of(slopes), kernel.Onto(kernel.Repeat(heights, hi-lo)))
 			for v := lo; v < hi; v++ {
-				if IsBlank(c.Points.Row(v)) {
+				if c.isBlank[v] {
 					continue
 				}
-				row, strength := scores.Row(v-lo), float32(0)
-				for at := c.g.Offsets[v]; at < c.g.Offsets[v+1]; at++ {
-					if label, w := labels[c.g.Targets[at]], pull*c.g.Weight(at); int(label) < count {
-						row[label], strength = row[label]+w, strength+w
-					}
+				row := scores.Row(v - lo)
+				if pull > 0 {
+					c.addLinks(row, int32(v), labels, pull, volumes)
 				}
-				kernel.AddScaled(row, -strength, volumes)
 				next[v] = list.Largest(row)
 				sizes[next[v]]++
 				moved += list.OneIf(next[v] != labels[v])
@@ -63,6 +66,18 @@ func (c *Cloud) Sharpen(labels []int32, count int) {
 		}
 		copy(labels, next)
 	}
+}
+
+// addLinks adds to each part's score the pull of v's links into it, less what its share of all links would give.
+func (c *Cloud) addLinks(scores []float32, v int32, labels []int32, pull float32, shares []float32) {
+	var strength float32
+	first := c.g.Offsets[v]
+	for i, u := range c.g.Neighbours(v) {
+		if label, w := labels[u], pull*c.g.Weight(first+int64(i)); int(label) < len(scores) {
+			scores[label], strength = scores[label]+w, strength+w
+		}
+	}
+	kernel.AddScaled(scores, -strength, shares)
 }
 
 // pull is what a link into a part adds to its log-likelihood. The points have heard
@@ -82,8 +97,8 @@ func (c *Cloud) discriminants(labels []int32, count int) (slopes *matrix.Dense, 
 	centres, sizes := Centres(c.Points, labels, count), make([]float64, count)
 	strengths, total := make([]float64, count), 1e-300
 	for v, label := range labels {
-		if strength := c.g.Strength(int32(v)); int(label) < count {
-			sizes[label] += float64(list.OneIf(!IsBlank(c.Points.Row(v))))
+		if strength := c.strengths[v]; int(label) < count {
+			sizes[label] += float64(list.OneIf(!c.isBlank[v]))
 			strengths[label], total = strengths[label]+strength, total+strength
 		}
 	}

@@ -74,7 +74,7 @@ func (c *Compass) Points(ctx context.Context, a Attributes, nodes, threads int) 
 }
 
 // IsBlank reports whether a point says nothing.
-func IsBlank(point []float32) bool { return kernel.Dot(point, point) == 0 }
+func IsBlank(point []float32) bool { return point[0] == 0 && kernel.Dot(point, point) == 0 }
 
 // places gives the place in c.Words of each sparse column, or -1.
 func (c *Compass) places(cols int) []int32 {

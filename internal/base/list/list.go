@@ -3,6 +3,7 @@ package list
 
 import (
 	"cmp"
+	"math"
 	"slices"
 )
 
@@ -65,12 +66,12 @@ func OneIf(condition bool) int {
 }
 
 // Largest is the place of the first of the largest values.
-func Largest(values []float32) (best int32) {
-	most := values[0]
+func Largest(values []float32) int32 {
+	most := int64(math.MinInt64)
 	for i, x := range values {
-		if x > most {
-			best, most = int32(i), x
-		}
+		// As integers they are compared without a branch, which could not be predicted.
+		bits := int32(math.Float32bits(x))
+		most = max(most, int64(bits^(bits>>31&math.MaxInt32))<<32|int64(^uint32(i)))
 	}
-	return best
+	return ^int32(most)
 }

@@ -1,6 +1,7 @@
 package list
 
 import (
+	"math/rand/v2"
 	"slices"
 	"testing"
 )
@@ -26,5 +27,18 @@ func TestRankedPutsTheLargestFirstAndKeepsTiesInOrder(t *testing.T) {
 	ranked := Ranked([]float64{1, 3, 2, 3})
 	if !slices.Equal(ranked, []int32{1, 3, 2, 0}) || len(First(ranked, 9)) != 4 || !slices.Equal(First(ranked, 1), []int32{1}) {
 		t.Errorf("got %v", ranked)
+	}
+}
+
+func TestLargestIsTheFirstOfTheLargest(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	for range 500 {
+		values := make([]float32, 1+rng.IntN(9))
+		for i := range values {
+			values[i] = float32(rng.IntN(7)-5) / 3
+		}
+		if got, want := Largest(values), slices.Index(values, slices.Max(values)); int(got) != want {
+			t.Fatalf("the largest of %v is at %d, not %d", values, want, got)
+		}
 	}
 }
