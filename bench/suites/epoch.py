@@ -34,7 +34,7 @@ def compare(bench: Bench, folder: Path, epochs: int, settings: str = "", kith_on
     peer = [*AVX2, sys.executable, ROOT / "bench" / "peers" / "pyg_train.py", folder, "--seeds", seeds, *flags]
     turns = [(measure(*fitting), measure(*peer)) for _ in range(TURNS)]
     ours = min((run for run, _ in turns), key=lambda run: run["epoch_seconds"])
-    theirs = [*(run for _, run in turns), *([measure(*peer, "--compile")] if compiled else [])]
+    theirs = [*(run for _, run in turns), *(measure(*peer, "--compile") for _ in range(TURNS * compiled))]
     seconds = min(run["epoch_seconds"] for run in theirs)
     return [
         folder.name, settings, 1000 * ours["epoch_seconds"], 1000 * seconds, seconds / ours["epoch_seconds"],
@@ -71,7 +71,8 @@ def accuracy(bench: Bench, name: str, seeds: int, *flags: object) -> float:
 def run(bench: Bench) -> None:
     graphs = [(bench.data / name, 50) for name in CITATIONS] + [(bench.planted(), 7)]
     cases = [(*graph, settings) for graph in graphs for settings in ["", "--dropout 0"]]
-    table(f"A GCN epoch beside tuned PyG: {METHOD}", HEADER, (compare(bench, *case) for case in cases))
+    table(f"A GCN epoch beside tuned PyG, as it is or under torch.compile, whichever is faster: {METHOD}", HEADER,
+          (compare(bench, *case, compiled=True) for case in cases))
     table("Kernels on one core, against a loop of nothing but multiply-adds", ["work", "GFLOP/s", "of peak"],
           shares_of_peak(bench))
     table("Accuracy of --preset paper on the public splits: %, mean of 5 seeds", CITATIONS,

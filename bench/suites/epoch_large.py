@@ -14,8 +14,6 @@ def run(bench: Bench) -> None:
     cases = [(*graph, settings) for graph in graphs for settings in GCN_SETTINGS]
     cases.append((bench.planted(features=100, classes=47), 3, "--hidden 100"))
     table(f"GCN at other widths and depths: otherwise {METHOD}", HEADER, (compare(bench, *case) for case in cases))
-    table(f"GCN beside the faster of PyG as it is and under torch.compile: {METHOD}", HEADER,
-          (compare(bench, bench.planted(), 7, settings, compiled=True) for settings in ["", "--dropout 0"]))
     table(f"GraphSAGE and GAT: otherwise {METHOD}", HEADER,
           (compare(bench, *graph, f"{model} --hidden 128", extra) for graph in graphs for model, extra in MODELS))
     table(
