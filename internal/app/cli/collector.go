@@ -1,11 +1,11 @@
 package cli
 
 import (
-	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
 	"sync"
 	"sync/atomic"
+	"time"
 )
 
 // spareBytes of garbage may gather however small the heap is. Without them a fit
@@ -17,7 +17,7 @@ type pace struct{ percent, bytes int64 }
 
 var (
 	collectorPace atomic.Pointer[pace]
-	startPacing   = sync.OnceFunc(followCollections)
+	startPacing   = sync.OnceFunc(func() { go followHeap() })
 )
 
 // paceCollector holds the collector to a pace from now on.
@@ -27,15 +27,22 @@ func paceCollector(p pace) {
 	applyPace()
 }
 
-// followCollections applies the pace after each collection, since the runtime knows only a percentage.
-func followCollections() {
-	runtime.AddCleanup(new(*int), func(struct{}) { applyPace(); followCollections() }, struct{}{})
+// followHeap keeps applying the pace, since the runtime knows only a percentage. It
+// goes by the clock: a cleanup that renews itself misses a collection that follows
+// hard on another, and leaves a small heap's percentage on a large one.
+func followHeap() {
+	for range time.Tick(20 * time.Millisecond) {
+		applyPace()
+	}
 }
 
 func applyPace() {
 	const leastHeap = 4 << 20 // the runtime takes the percentage of no less
-	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	metrics.Read(live)
+	now := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/gogc:percent"}}
+	metrics.Read(now)
 	p := collectorPace.Load()
-	debug.SetGCPercent(int(max(p.percent, 100*p.bytes/max(int64(live[0].Value.Uint64()), leastHeap))))
+	percent := max(p.percent, 100*p.bytes/max(int64(now[0].Value.Uint64()), leastHeap))
+	if uint64(percent) != now[1].Value.Uint64() { // setting it stops the world
+		debug.SetGCPercent(int(percent))
+	}
 }

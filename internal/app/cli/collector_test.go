@@ -29,3 +29,26 @@ func TestGarbageFollowsTheHeap(t *testing.T) {
 	awaitRoom(150, 200)
 	runtime.KeepAlive(large)
 }
+
+// A burst of large arrays starts each collection as soon as the last one ends.
+func TestASmallHeapsPaceDoesNotOutlastABurst(t *testing.T) {
+	defer paceCollector(pace{percent: 100})
+	for range 20 {
+		runtime.GC()
+		paceCollector(pace{percent: 15, bytes: 64 << 20})
+		var arrays [][]byte // never touched
+		for range 4 {
+			arrays = append(arrays, make([]byte, 128<<20))
+		}
+		heap := []metrics.Sample{{Name: "/gc/heap/goal:bytes"}}
+		for tries := 0; ; tries++ {
+			time.Sleep(5 * time.Millisecond)
+			if metrics.Read(heap); heap[0].Value.Uint64() < 1<<30 {
+				break
+			} else if tries == 1000 {
+				t.Fatalf("a heap of 512 MiB may grow to %d", heap[0].Value.Uint64()>>20)
+			}
+		}
+		runtime.KeepAlive(arrays)
+	}
+}
