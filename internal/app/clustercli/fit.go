@@ -89,7 +89,6 @@ func (f *fitFlags) connect(ctx context.Context, resources kith.Resources, tempDi
 			undo.run()
 		}
 	}()
-	undo.add(calmCollector(resources.Memory))
 	o := f.options
 	o.Queue, o.Threads, o.Progress, o.Notes = f.temporal.queue, resources.Threads, resources.Progress, f.frame.Notef
 	if tempDir != "" { // there is a model to write

@@ -4,7 +4,6 @@ package clustercli
 import (
 	"os"
 	"os/signal"
-	"runtime"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -31,12 +30,4 @@ They meet at a Temporal server, and exchange data through a folder or a bucket.`
 	}
 	root.AddCommand(fitCommand(frame), workerCommand(frame))
 	return frame.Execute(root)
-}
-
-// calmCollector makes a small heap count as larger, by an array that is never
-// touched, until end is called. Every round leaves its messages behind, and kith's
-// eager collector would else take a quarter of the time.
-func calmCollector(memory int64) (end func()) {
-	ballast := make([]byte, min(memory/32, 256<<20))
-	return func() { runtime.KeepAlive(ballast) }
 }

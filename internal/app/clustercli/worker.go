@@ -23,7 +23,6 @@ at any time: other workers take over its shards, and the model is the same.`,
 	limit, temporal := frame.AddMemoryFlag(cmd), addTemporalFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		resources := limit()
-		defer calmCollector(resources.Memory)()
 		server, err := temporal.dial(cmd.Context())
 		if err != nil {
 			return err
