@@ -45,6 +45,9 @@ PUBLISHED_DEPTH = {
     "pubmed": [81.74, 81.41, 79.28, 80.57, 81.74, 77.72, 77.88, 76.44, 73.49, 39.94, 39.25],
 }
 
+LIMIT = ("--memory", "512MiB")
+"""Without one, the garbage that may gather is larger than the methods' differences."""
+
 
 def fit(bench: Bench, graph: str, *flags: object) -> Run:
     return bench.kith("fit", bench.data / graph, *PAPER, *flags)
@@ -57,7 +60,7 @@ def listed(values: Sequence[float], digits: int) -> str:
 def comparison(bench: Bench) -> Iterator[Sequence[object]]:
     for graph in GRAPHS:
         for place, (method, flags) in enumerate(METHODS.items()):
-            runs = [fit(bench, graph, "--layers", layers, *flags) for layers in LAYERS]
+            runs = [fit(bench, graph, "--layers", layers, *flags, *LIMIT) for layers in LAYERS]
             yield [
                 graph, method,
                 listed([100 * run["accuracy"] for run in runs], 1), listed(PUBLISHED_ACCURACY[graph][place], 1),
@@ -112,7 +115,8 @@ def run(bench: Bench) -> None:
     sweep(bench, out, "dropout", [0, 0.2, 0.4, 0.6, 0.8], "accuracy falls as dropout rises")
     for layers in LAYERS:
         sweep(bench, out, "epochs", [5, 10, 25, 50, 100], "curves without figures", layers)
-    table("Methods at 2 / 3 / 4 layers, one run each; kith's memory is that of the whole process",
+    table("Methods at 2 / 3 / 4 layers, one run each; kith's memory is that of the whole process, "
+          f"under `{' '.join(LIMIT)}`",
           ["graph", "method", "accuracy %", "published", "ms an epoch", "published", "MB", "published"],
           comparison(bench))
     depth(bench, out)
