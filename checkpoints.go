@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/kith/kith/gnn"
 	"github.com/kith/kith/internal/base/atomicfile"
 	"github.com/kith/kith/internal/base/kernel"
 	"github.com/kith/kith/internal/learn"
@@ -70,10 +71,11 @@ func (f *checkpointFolder) Load(key string) (saved learn.Snapshot, err error) {
 		return saved, nil
 	}
 	if err == nil {
-		saved.State, err = learn.ReadState(contents, &saved.History)
+		saved.State = &gnn.State{}
+		err = modelfile.ReadObject(contents, learn.StateFile(saved.State, &saved.History))
 	}
 	if err != nil {
-		return saved, fmt.Errorf("cannot resume from %s; delete it to train afresh: %w", path, err)
+		return learn.Snapshot{}, fmt.Errorf("cannot resume from %s; delete it to train afresh: %w", path, err)
 	}
 	return saved, nil
 }
@@ -86,7 +88,7 @@ func (f *checkpointFolder) Save(ctx context.Context, key string, s learn.Snapsho
 	if err := os.MkdirAll(f.dir, 0o777); err != nil {
 		return err
 	}
-	return atomicfile.Write(ctx, path, func(w io.Writer) error { return learn.WriteState(w, s.State, s.History) })
+	return atomicfile.Write(ctx, path, func(w io.Writer) error { return modelfile.WriteObject(w, learn.StateFile(s.State, &s.History)) })
 }
 
 // blockFolder is the folder of checkpoints, as the encoding of text uses it.

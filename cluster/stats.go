@@ -1,6 +1,9 @@
 package cluster
 
-import "github.com/kith/kith/cluster/internal/shard"
+import (
+	"github.com/kith/kith/cluster/internal/shard"
+	"github.com/kith/kith/internal/base/list"
+)
 
 // Stats says how a fit was shared out and where its time went. The figures of a
 // round are medians.
@@ -29,7 +32,7 @@ func (s *Session) Stats() Stats {
 		for i, r := range t.Rounds {
 			values[i] = of(r)
 		}
-		return shard.Median(values)
+		return list.Median(values)
 	}
 	return Stats{
 		Shards: s.coordinator.Shards, Workers: s.workers, Rounds: len(t.Rounds),

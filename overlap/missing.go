@@ -1,7 +1,6 @@
 package overlap
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -45,8 +44,8 @@ func missingRegions(ctx context.Context, g *graph.Graph, seeds, found *cover.Cov
 			}
 		}
 	}
-	minSize := max(median(slices.DeleteFunc(found.Sizes(), func(size int) bool { return size == 0 }))/3, 3)
-	typical := median(seededLeaks)
+	minSize := max(list.Median(slices.DeleteFunc(found.Sizes(), func(size int) bool { return size == 0 }))/3, 3)
+	typical := list.Median(seededLeaks)
 	maxLeak := max(min(1.5*typical, (1+typical)/2), 0.2)
 
 	var regions []Region
@@ -87,12 +86,4 @@ func leakage(g *graph.Graph, labels []int32, count int) []float64 {
 		}
 	}
 	return leaks
-}
-
-// median sorts values. It is zero if there are none.
-func median[T cmp.Ordered](values []T) (middle T) {
-	if slices.Sort(values); len(values) > 0 {
-		middle = values[len(values)/2]
-	}
-	return middle
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/kith/kith/gnn"
+	"github.com/kith/kith/internal/base/list"
 	"github.com/kith/kith/internal/base/parallel"
 	"github.com/kith/kith/internal/base/tally"
 	"github.com/kith/kith/matrix"
@@ -31,12 +32,7 @@ type run struct {
 }
 
 // epochSeconds is the median time of the epochs that r ran, or 0 if it resumed after its last.
-func (r *run) epochSeconds() float64 {
-	if len(r.seconds) == 0 {
-		return 0
-	}
-	return slices.Sorted(slices.Values(r.seconds))[len(r.seconds)/2]
-}
+func (r *run) epochSeconds() float64 { return list.Median(r.seconds) }
 
 func (s *session) newRun(config gnn.Config, view View, f fold, kept bool) *run {
 	s.runs++

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/kith/kith/gnn"
+	"github.com/kith/kith/internal/base/list"
 	"github.com/kith/kith/internal/base/mapped"
 	"github.com/kith/kith/internal/learn"
 	"github.com/kith/kith/matrix"
@@ -93,7 +94,7 @@ func (c *Coordinator) Train(ctx context.Context, lessons []learn.Lesson, tick fu
 		}
 		outcomes[i] = learn.Learned{
 			Network: gnn.Network{Config: l.Config, Classes: len(c.task.Seeds.Names), Weights: slices.Clone(state.Weights)},
-			Losses:  losses[lessons[i].From:], EpochSeconds: Median(epochSeconds),
+			Losses:  losses[lessons[i].From:], EpochSeconds: list.Median(epochSeconds),
 		}
 	}
 	return outcomes, c.judge(ctx, lessons, outcomes)
@@ -105,14 +106,6 @@ func (j *job) epochsBefore(step int) (epochs float64) {
 		epochs += float64(l.Bounds[min(step, l.steps())]-l.Bounds[0]) / float64(l.PerEpoch)
 	}
 	return epochs
-}
-
-// Median is 0 if there are no values.
-func Median(values []float64) float64 {
-	if len(values) == 0 {
-		return 0
-	}
-	return slices.Sorted(slices.Values(values))[len(values)/2]
 }
 
 // newLesson plans a lesson, and stores its network's first state.
@@ -132,7 +125,7 @@ func (c *Coordinator) newLesson(ctx context.Context, asked learn.Lesson) (*lesso
 	if err != nil {
 		return nil, err
 	}
-	return l, l.putState(ctx, c.Store, state, nil)
+	return l, put(ctx, c.Store, l.stateKey(0), learn.StateFile(state, nil))
 }
 
 // judge adds the logits of the held nodes to the outcomes.

@@ -31,7 +31,7 @@ type strand interface {
 	tidy(ctx context.Context, store Store, step int) error
 }
 
-func (*job) bind(*modelfile.Binder) {}
+func (*job) Bind(*modelfile.Binder) {}
 
 func (j *job) key() string { return j.folder + "/job" }
 

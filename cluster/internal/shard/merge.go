@@ -28,7 +28,7 @@ type report struct {
 	noise  []float32 // what the shard adds to the square of the mean gradient
 }
 
-func (r *report) bind(b *modelfile.Binder) {
+func (r *report) Bind(b *modelfile.Binder) {
 	modelfile.Bind(b, "move", &r.move)
 	modelfile.Bind(b, "mean", &r.mean)
 	modelfile.Bind(b, "noise", &r.noise)

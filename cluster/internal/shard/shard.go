@@ -39,7 +39,7 @@ type contents struct {
 	haloStarts []int32 // where each shard's nodes start in the halo, and then its end
 }
 
-func (c *contents) bind(b *modelfile.Binder) {
+func (c *contents) Bind(b *modelfile.Binder) {
 	for name, values := range map[string]*[]int32{"nodes": &c.nodes, "part": &c.part, "halo": &c.haloStarts} {
 		modelfile.Bind(b, name, values)
 	}
@@ -73,7 +73,7 @@ const mostDenseBytes = 8 << 20
 // load keeps on disk whatever is large beside the given memory, which may be 0 for any.
 func load(ctx context.Context, store Store, number, threads int, memory int64) (s *loaded, err error) {
 	s = &loaded{number: number, threads: threads, replicas: map[*lesson]*replica{}, space: scratch.NewSpace("", memory)}
-	err = read(ctx, store, contentsKey(number), s.space, func(contents []byte) error { return decode(contents, &s.contents) })
+	err = getInto(ctx, store, contentsKey(number), &s.contents, s.space)
 	if err == nil {
 		s.inference = sharded.Shard{Links: &s.links, Strengths: s.strengths, MeanWeight: s.MeanWeight}
 		inner := s.links.Filter(func(_, far int32) bool { return int(far) < len(s.nodes) })

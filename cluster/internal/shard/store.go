@@ -19,25 +19,19 @@ type Store interface {
 	Remove(ctx context.Context, folder string) error
 }
 
-// An object is something kept in a Store: its exported fields as JSON, and the
-// arrays that it binds.
-type object interface{ bind(*modelfile.Binder) }
-
-func put(ctx context.Context, store Store, key string, o object) error {
-	var b modelfile.Binder
-	o.bind(&b)
-	return store.Put(ctx, key, func(w io.Writer) error { return modelfile.Write(w, o, b.Tensors()) })
+func put(ctx context.Context, store Store, key string, o modelfile.Object) error {
+	return store.Put(ctx, key, func(w io.Writer) error { return modelfile.WriteObject(w, o) })
 }
 
-func get(ctx context.Context, store Store, key string, o object) error {
-	return read(ctx, store, key, nil, func(contents []byte) error { return decode(contents, o) })
+func get(ctx context.Context, store Store, key string, o modelfile.Object) error {
+	return getInto(ctx, store, key, o, nil)
 }
 
-// read fetches an object into the heap or, if it is large for a space, into a mapped file.
-func read(ctx context.Context, store Store, key string, space *scratch.Space, decode func([]byte) error) error {
+// getInto fetches an object into the heap or, if it is large for a space, into a mapped file.
+func getInto(ctx context.Context, store Store, key string, o modelfile.Object, space *scratch.Space) error {
 	var contents []byte
 	err := store.Get(ctx, key, func(r io.Reader, size int64) (err error) {
-		if space != nil {
+		if !space.Keeps(size) {
 			contents, err = scratch.ReadAll(space, r)
 			return err
 		}
@@ -48,32 +42,16 @@ func read(ctx context.Context, store Store, key string, space *scratch.Space, de
 	if err != nil {
 		return err
 	}
-	if err := decode(contents); err != nil {
+	if err := modelfile.ReadObject(contents, o); err != nil {
 		return fmt.Errorf("%s in the store: %w", key, err)
 	}
 	return nil
 }
 
-func decode(contents []byte, o object) error {
-	file, err := modelfile.Parse(contents)
-	if err != nil {
-		return err
-	}
-	if err := file.Verify(scratch.Reader(contents)); err != nil {
-		return err
-	}
-	if err := file.Describe(o); err != nil {
-		return err
-	}
-	b := file.Binder()
-	o.bind(b)
-	return b.Err()
-}
-
 // array is an object that is one array.
 type array[T modelfile.Element] struct{ values []T }
 
-func (a *array[T]) bind(b *modelfile.Binder) { modelfile.Bind(b, "values", &a.values) }
+func (a *array[T]) Bind(b *modelfile.Binder) { modelfile.Bind(b, "values", &a.values) }
 
 // transfers is how many objects are moved at once, to hide a store's latency.
 const transfers = 8

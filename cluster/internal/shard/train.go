@@ -3,7 +3,6 @@ package shard
 import (
 	"context"
 	"fmt"
-	"io"
 	"slices"
 
 	"github.com/kith/kith/gnn"
@@ -39,16 +38,10 @@ func (l *lesson) reportKey(at, shard int) string {
 
 func (l *lesson) memoKey(at, shard int) string { return fmt.Sprintf("%s/memo-%d", l.folder(at), shard) }
 
-// putState stores a merged state, with the loss of each epoch so far.
-func (l *lesson) putState(ctx context.Context, store Store, s *gnn.State, losses []float64) error {
-	return store.Put(ctx, l.stateKey(int(s.Steps)), func(w io.Writer) error { return learn.WriteState(w, s, losses) })
-}
-
+// getState fetches a merged state, with the loss of each epoch so far.
 func (l *lesson) getState(ctx context.Context, store Store, at int) (s *gnn.State, losses []float64, err error) {
-	err = read(ctx, store, l.stateKey(at), nil, func(contents []byte) (err error) {
-		s, err = learn.ReadState(contents, &losses)
-		return err
-	})
+	s = &gnn.State{}
+	err = get(ctx, store, l.stateKey(at), learn.StateFile(s, &losses))
 	return s, losses, err
 }
 
@@ -60,7 +53,7 @@ type memo struct {
 	beliefs    []float32 // nil while the trainer has them
 }
 
-func (m *memo) bind(b *modelfile.Binder) {
+func (m *memo) Bind(b *modelfile.Binder) {
 	modelfile.Bind(b, "correction", &m.correction)
 	modelfile.BindOptional(b, "beliefs", &m.beliefs)
 }
@@ -103,7 +96,7 @@ func (l *lesson) do(ctx context.Context, store Store, step int, s *loaded) error
 	if err != nil {
 		return err
 	}
-	keys, objects := []string{l.reportKey(r.at, s.number), l.memoKey(r.at, s.number)}, []object{report, &r.memo}
+	keys, objects := []string{l.reportKey(r.at, s.number), l.memoKey(r.at, s.number)}, []modelfile.Object{report, &r.memo}
 	if err := parallel.Try(ctx, transfers, len(keys), 1, func(_, i, _ int) error { return put(ctx, store, keys[i], objects[i]) }); err != nil {
 		return err
 	}
@@ -156,7 +149,7 @@ func (l *lesson) finish(ctx context.Context, store Store, step int) error {
 		}
 		losses[len(losses)-1] += loss / float64(l.PerEpoch)
 	}
-	return l.putState(ctx, store, state, losses)
+	return put(ctx, store, l.stateKey(round.until), learn.StateFile(state, losses))
 }
 
 // sumReports fetches a few at a time, and adds them in the shards' order.

@@ -75,3 +75,11 @@ func Largest(values []float32) int32 {
 	}
 	return ^int32(most)
 }
+
+// Median is the upper middle of values, or zero if there are none.
+func Median[T cmp.Ordered](values []T) (middle T) {
+	if len(values) > 0 {
+		middle = slices.Sorted(slices.Values(values))[len(values)/2]
+	}
+	return middle
+}

@@ -42,3 +42,10 @@ func TestLargestIsTheFirstOfTheLargest(t *testing.T) {
 		}
 	}
 }
+
+func TestMedianLeavesTheValuesInPlace(t *testing.T) {
+	values := []int{9, 1, 7, 3}
+	if got := Median(values); got != 7 || values[0] != 9 || Median([]float64(nil)) != 0 {
+		t.Errorf("got %d, and left %v", got, values)
+	}
+}
