@@ -13,7 +13,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"sync/atomic"
+	"sync"
 	"time"
 
 	"go.temporal.io/sdk/client"
@@ -74,14 +74,12 @@ type Session struct {
 	options     Options
 	server      client.Client
 	ticket      *ticket
-	name        string // the ticket's
-	resumed     bool
 	store       *store
 	flows       worker.Worker
 	crew        crew
 	workers     int // at the start
 	coordinator *shard.Coordinator
-	job         atomic.Pointer[shard.Run] // that is under way
+	jobs        sync.Map // the shard.Advance of the one under way, by its folder
 	unfinished  bool
 }
 
@@ -96,47 +94,37 @@ func Open(ctx context.Context, server client.Client, o Options) (*Session, error
 	if err != nil {
 		return nil, err
 	}
-	s := &Session{options: o, server: server, ticket: t, name: cmp.Or(t.Name, newFitName()), resumed: t.Name != ""}
+	s := &Session{options: o, server: server, ticket: t}
 	if err := s.open(ctx); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
 	return s, nil
 }
 
-func (s *Session) open(ctx context.Context) error {
+func (s *Session) open(ctx context.Context) (err error) {
 	o, t := s.options, s.ticket
-	if err := s.openStore(ctx); err != nil {
+	if s.store, err = openStore(ctx, o.Store, t.Name); err != nil {
 		return err
 	}
-	if err := s.takeOver(ctx); err != nil {
-		return err
+	s.store.patience = patience{s.patience(laterPatience), o.Notes}
+	switch {
+	case !t.resumed: // noted at once, so that a kill leaves nothing that the next attempt does not clean
+		t.Store = s.store.String()
+		err = t.save(ctx)
+	case t.Store == s.store.String():
+		o.Notes.printf("Resuming %s.", t.Name)
+	default:
+		o.Notes.printf("An earlier attempt left its folder %s in the store %s; delete it by hand.", t.Name, t.Store)
 	}
-	if err := s.startFlows(); err != nil {
+	if err = cmp.Or(err, s.startFlows()); err != nil {
 		return err
 	}
 	if err := s.muster(ctx); err != nil {
 		return err
 	}
 	t.Store, t.Shards = s.store.String(), cmp.Or(o.Shards, t.Shards, min(s.workers, MaxShards))
-	s.coordinator = &shard.Coordinator{Store: patientStore{s.store, s}, Shards: t.Shards, Run: s.runJob, Threads: o.Threads, Progress: o.Progress}
+	s.coordinator = &shard.Coordinator{Store: s.store, Shards: t.Shards, Run: s.runJob, Threads: o.Threads, Progress: o.Progress}
 	return t.save(ctx)
-}
-
-// takeOver ends what an earlier attempt left running or, if there was none, notes
-// this one for the next.
-func (s *Session) takeOver(ctx context.Context) error {
-	t, notes := s.ticket, s.options.Notes
-	if !s.resumed {
-		t.Name, t.Store = s.name, s.store.String()
-		return t.save(ctx)
-	}
-	s.stopEarlier(ctx)
-	if t.Store == s.store.String() {
-		notes.printf("Resuming %s.", s.name)
-	} else {
-		notes.printf("An earlier attempt left its folder %s in the store %s; delete it by hand.", s.name, t.Store)
-	}
-	return nil
 }
 
 // Remote is for kith.FitOptions, in one fit.
@@ -157,7 +145,7 @@ func (s *Session) Close() error {
 		return nil
 	}
 	defer s.store.bucket.Close()
-	if begun := s.coordinator != nil && s.coordinator.Begun(); s.ticket.isKept() && (begun && s.unfinished || !begun && s.resumed) {
+	if begun := s.coordinator != nil && s.coordinator.Begun(); s.ticket.isKept() && (begun && s.unfinished || !begun && s.ticket.resumed) {
 		s.options.Notes.printf("The same command goes on from the work in %s/%s. To give it up, delete that and %s.", s.store, s.store.Prefix, s.ticket.folder)
 		return nil
 	}
@@ -170,21 +158,4 @@ func (s *Session) Close() error {
 
 func (s *Session) patience(usual time.Duration) time.Duration {
 	return cmp.Or(s.options.Patience, usual)
-}
-
-func (s *Session) openStore(ctx context.Context) error {
-	location, err := locate(s.options.Store, s.name)
-	if err != nil {
-		return err
-	}
-	store, err := location.open(ctx)
-	if err != nil {
-		return err
-	}
-	if err := store.probe(ctx); err != nil {
-		_ = store.bucket.Close()
-		return err
-	}
-	s.store = store
-	return nil
 }

@@ -1,20 +1,29 @@
 package cluster
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
 
 	"go.temporal.io/sdk/temporal"
 	"go.temporal.io/sdk/workflow"
+
+	"github.com/kith/kith/internal/base/list"
 )
 
-// crew is the workers of a fit, each named by its own task queue. They are found
-// by greetings on the shared queue, which only a live worker can answer.
+// crew is the workers of a fit. They are found by greetings on the shared queue,
+// which only a live worker can answer.
 type crew struct {
-	Workers []string
-	Hosts   []string  // by shard
+	Members []*member
 	Sought  time.Time // when more were last looked for
+	Refusal string    // the last answer of a worker that cannot serve
+}
+
+type member struct {
+	Queue  string // its own
+	Shards []int
 }
 
 type greeting struct {
@@ -25,129 +34,105 @@ type greeting struct {
 // While some worker has two shards, more are looked for so often.
 const seekEvery = 30 * time.Second
 
-// greet sends enough greetings for each of so many workers to get one, most likely.
+// muster greets workers until there are enough, and a round has found no more.
+func (s *Session) muster(ctx context.Context) error {
+	o, patience := s.options, s.patience(firstPatience)
+	needed := max(1, o.Workers)
+	hint := time.AfterFunc(4*time.Second, func() { o.Notes.printf("Waiting for workers on the task queue %s.", o.Queue) })
+	defer hint.Stop()
+	for started := time.Now(); ; {
+		before := s.workers
+		if err := s.execute(ctx, greetWorkflow, max(needed, 2*before)); err != nil {
+			return err
+		}
+		switch s.workers = len(s.crew.Members); {
+		case s.workers > before:
+		case s.workers >= needed:
+			return nil
+		case s.crew.Refusal != "":
+			return errors.New(s.crew.Refusal)
+		case time.Since(started) > patience:
+			return fmt.Errorf("found %d of the %d workers needed on the task queue %s in %s; start them with 'kith-cluster worker'", s.workers, needed, o.Queue, patience)
+		case !pause(ctx, time.Since(started)/4):
+			return ctx.Err()
+		}
+	}
+}
+
+// greetFlow adds to a crew the workers that answer in time, and expects about so many.
+func (s *Session) greetFlow(ctx workflow.Context, c crew, workers int) (crew, error) {
+	greetings := s.seek(ctx, &c, workers, min(s.patience(firstPatience), requestTime))
+	for _, g := range greetings {
+		_ = g.Get(ctx, nil)
+	}
+	c.admit(ctx, greetings)
+	return c, ctx.Err()
+}
+
+// seek sends enough greetings for each of so many workers to get one, most likely.
 // Temporal picks a worker for each, and one that is passed over is in the next round.
-func (s *Session) greet(ctx workflow.Context, workers int) []workflow.Future {
+func (s *Session) seek(ctx workflow.Context, c *crew, workers int, limit time.Duration) (greetings []workflow.Future) {
 	const each = 3
-	greetings := make([]workflow.Future, each*(min(workers, MaxShards)+1))
-	for i := range greetings {
-		greetings[i] = s.greetOne(ctx, requestTime, 1)
+	c.Sought = workflow.Now(ctx)
+	for range each * (min(workers, MaxShards) + 1) {
+		greetings = append(greetings, s.greet(ctx, limit, 1))
 	}
 	return greetings
 }
 
-func (s *Session) greetOne(ctx workflow.Context, limit time.Duration, attempts int32) workflow.Future {
+func (s *Session) greet(ctx workflow.Context, limit time.Duration, attempts int32) workflow.Future {
 	return workflow.ExecuteActivity(workflow.WithActivityOptions(ctx, workflow.ActivityOptions{
 		TaskQueue: s.options.Queue, StartToCloseTimeout: requestTime, ScheduleToCloseTimeout: limit, RetryPolicy: retries(attempts),
 	}), greetActivity, greeting{protocol, s.store.location})
 }
 
-// answers is what a round of greetings brought.
-type answers struct {
-	Crew    crew
-	Refusal string // of one that cannot serve
-}
-
-// greetFlow adds to a crew the workers that answer in time, and expects about so many.
-func (s *Session) greetFlow(ctx workflow.Context, c crew, workers int, limit time.Duration) (answers, error) {
-	greetings := s.greet(ctx, workers)
-	_, err := workflow.AwaitWithTimeout(ctx, limit, func() bool {
-		return !slices.ContainsFunc(greetings, func(g workflow.Future) bool { return !g.IsReady() })
-	})
-	c.Sought = workflow.Now(ctx)
-	refusal := c.admit(ctx, greetings)
-	return answers{c, refusal}, err
-}
-
-// seekHelp greets workers if more could be used, and does not wait for them.
-func (s *Session) seekHelp(ctx workflow.Context, c *crew) []workflow.Future {
-	if len(c.Workers) >= len(c.Hosts) || workflow.Now(ctx).Sub(c.Sought) < seekEvery {
-		return nil
-	}
-	c.Sought = workflow.Now(ctx)
-	return s.greet(ctx, len(c.Workers))
-}
-
 // ensureCrew waits for a worker if none is left. Temporal repeats the greeting until one can serve.
-func (s *Session) ensureCrew(ctx workflow.Context, c *crew, hiring workflow.Mutex) error {
-	if err := hiring.Lock(ctx); err != nil {
-		return err
-	}
-	defer hiring.Unlock()
-	if len(c.Workers) > 0 {
+func (s *Session) ensureCrew(ctx workflow.Context, c *crew) error {
+	if len(c.Members) > 0 {
 		return nil
 	}
-	greeting := s.greetOne(ctx, s.patience(laterPatience), 0)
-	if err := greeting.Get(ctx, nil); temporal.IsApplicationError(err) || ctx.Err() != nil {
-		return err
-	} else if err != nil {
+	greeting := s.greet(ctx, s.patience(laterPatience), 0)
+	err := greeting.Get(ctx, nil)
+	if c.admit(ctx, []workflow.Future{greeting}); temporal.IsTimeoutError(err) && !temporal.IsApplicationError(err) {
 		return fmt.Errorf("no worker has answered on the task queue %s for %s", s.options.Queue, s.patience(laterPatience))
 	}
-	c.admit(ctx, []workflow.Future{greeting})
-	return nil
+	return err
 }
 
 // admit takes on the workers that have answered so far.
-func (c *crew) admit(ctx workflow.Context, greetings []workflow.Future) (refusal string) {
+func (c *crew) admit(ctx workflow.Context, greetings []workflow.Future) {
 	for _, g := range greetings {
 		if !g.IsReady() {
 			continue
 		}
-		var worker string
-		if err := g.Get(ctx, &worker); temporal.IsApplicationError(err) {
-			refusal = cause(err)
-		} else if err == nil && !slices.Contains(c.Workers, worker) {
-			c.Workers = append(c.Workers, worker)
+		var queue string
+		if err := g.Get(ctx, &queue); temporal.IsApplicationError(err) {
+			c.Refusal = cause(err)
+		} else if err == nil && !slices.ContainsFunc(c.Members, func(m *member) bool { return m.Queue == queue }) {
+			c.Members = append(c.Members, &member{Queue: queue})
 		}
 	}
-	c.deal()
-	return refusal
 }
 
-// dismiss reports whether the worker was still of the crew. Others are sought at once.
-func (c *crew) dismiss(worker string) bool {
-	at := slices.Index(c.Workers, worker)
-	if at >= 0 {
-		c.Workers, c.Sought = slices.Delete(c.Workers, at, at+1), time.Time{}
-		c.deal()
-	}
-	return at >= 0
+// dismiss has others sought at once.
+func (c *crew) dismiss(lost *member) {
+	c.Members, c.Sought = slices.DeleteFunc(c.Members, func(m *member) bool { return m == lost }), time.Time{}
 }
 
-// deal spreads the shards evenly, and moves as few as it can.
-func (c *crew) deal() {
-	if len(c.Workers) == 0 {
-		return
-	}
-	loads := map[string]int{}
-	for _, host := range c.Hosts {
-		loads[host]++
-	}
-	byLoad := func(a, b string) int { return loads[a] - loads[b] }
-	move := func(shard int, to string) {
-		loads[c.Hosts[shard]]--
-		c.Hosts[shard] = to
-		loads[to]++
-	}
-	for shard, host := range c.Hosts {
-		if !slices.Contains(c.Workers, host) {
-			move(shard, slices.MinFunc(c.Workers, byLoad))
-		}
+// deal spreads so many shards evenly, and moves as few as it can.
+func (c *crew) deal(shards int) {
+	byLoad := func(a, b *member) int { return len(a.Shards) - len(b.Shards) }
+	loose := list.Indices[int](shards)
+	for _, m := range c.Members {
+		loose = slices.DeleteFunc(loose, func(shard int) bool { return slices.Contains(m.Shards, shard) })
 	}
 	for {
-		from, to := slices.MaxFunc(c.Workers, byLoad), slices.MinFunc(c.Workers, byLoad)
-		if byLoad(from, to) <= 1 {
-			return
+		least, most, from := slices.MinFunc(c.Members, byLoad), slices.MaxFunc(c.Members, byLoad), &loose
+		if len(loose) == 0 {
+			if from = &most.Shards; byLoad(most, least) <= 1 {
+				return
+			}
 		}
-		move(slices.Index(c.Hosts, from), to)
+		least.Shards, *from = append(least.Shards, (*from)[0]), (*from)[1:]
 	}
-}
-
-func (c *crew) hosted(worker string) (shards []int) {
-	for shard, host := range c.Hosts {
-		if host == worker {
-			shards = append(shards, shard)
-		}
-	}
-	return shards
 }

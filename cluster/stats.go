@@ -27,7 +27,7 @@ type Stats struct {
 // Stats describes the fit. Call it before or after kith.Fit, but not during it.
 func (s *Session) Stats() Stats {
 	t := s.coordinator.Times
-	median := func(of func(*shard.Round) float64) float64 {
+	median := func(of func(shard.Round) float64) float64 {
 		values := make([]float64, len(t.Rounds))
 		for i, r := range t.Rounds {
 			values[i] = of(r)
@@ -37,9 +37,9 @@ func (s *Session) Stats() Stats {
 	return Stats{
 		Shards: s.coordinator.Shards, Workers: s.workers, Rounds: len(t.Rounds),
 		TrainingSeconds: t.Training.Seconds(), InferenceSeconds: t.Inference.Seconds(),
-		RoundSeconds:   median(func(r *shard.Round) float64 { return r.Whole.Seconds() }),
-		ShardSeconds:   median(func(r *shard.Round) float64 { return r.Slowest.Seconds() }),
-		AverageSeconds: median(func(r *shard.Round) float64 { return r.Merging.Seconds() }),
-		RoundBytes:     int64(median(func(r *shard.Round) float64 { return float64(r.Bytes) })),
+		RoundSeconds:   median(func(r shard.Round) float64 { return r.Whole.Seconds() }),
+		ShardSeconds:   median(func(r shard.Round) float64 { return r.Slowest.Seconds() }),
+		AverageSeconds: median(func(r shard.Round) float64 { return r.Merging.Seconds() }),
+		RoundBytes:     int64(median(func(r shard.Round) float64 { return float64(r.Bytes) })),
 	}
 }

@@ -93,12 +93,12 @@ func (l location) String() string {
 // store is a shard.Store in a blob bucket.
 type store struct {
 	location
+	patience
 	bucket *blob.Bucket
-	moved  *atomic.Int64 // bytes, either way
+	moved  atomic.Int64
 }
 
-// metered is s with a count of its own.
-func (s *store) metered() *store { return &store{s.location, s.bucket, new(atomic.Int64)} }
+func (s *store) Moved() int64 { return s.moved.Load() }
 
 const probeKey = "probe"
 
@@ -111,7 +111,7 @@ func (s *store) path(name string) string {
 }
 
 func (l location) open(ctx context.Context) (*store, error) {
-	s := &store{location: l, moved: new(atomic.Int64)}
+	s := &store{location: l}
 	var err error
 	if l.Dir == "" {
 		s.bucket, err = blob.OpenBucket(ctx, l.URL)
@@ -138,13 +138,17 @@ func (s *store) failure(verb string, err error) error {
 }
 
 func (s *store) Put(ctx context.Context, key string, write func(io.Writer) error) error {
+	return s.persist(ctx, func() error { return s.put(ctx, key, write) })
+}
+
+func (s *store) put(ctx context.Context, key string, write func(io.Writer) error) error {
 	ctx, abandon := context.WithTimeout(ctx, transferTime)
 	defer abandon()
 	w, err := s.bucket.NewWriter(ctx, s.key(key), &blob.WriterOptions{ContentType: "application/octet-stream", BeforeWrite: s.abortInTime})
 	if err != nil {
 		return s.failure("write to", err)
 	}
-	if err := write(meter{w, s.moved}); err != nil {
+	if err := write(meter{w, &s.moved}); err != nil {
 		abandon()
 		_ = w.Close()
 		return s.failure("write to", err)
@@ -175,18 +179,29 @@ func (m meter) Write(p []byte) (int, error) {
 	return m.Writer.Write(p)
 }
 
-// probe leaves an object by which workers can tell that they see the same store.
-func (s *store) probe(ctx context.Context) error {
+// openStore checks a store as users write it, and leaves an object by which
+// workers can tell that they see the same one.
+func openStore(ctx context.Context, name, fit string) (*store, error) {
+	l, err := locate(name, fit)
+	if err != nil {
+		return nil, err
+	}
+	s, err := l.open(ctx)
+	if err != nil {
+		return nil, err
+	}
 	// Some stores would make a mistyped bucket rather than refuse to write to it.
 	hasty, cancel := context.WithTimeout(ctx, requestTime)
 	defer cancel()
-	if _, _, err := s.bucket.ListPage(hasty, blob.FirstPageToken, 1, &blob.ListOptions{Prefix: s.Prefix + "/"}); err != nil {
-		return s.failure("reach", err)
+	_, _, err = s.bucket.ListPage(hasty, blob.FirstPageToken, 1, &blob.ListOptions{Prefix: s.Prefix + "/"})
+	if err = s.failure("reach", err); err == nil {
+		err = s.failure("write to", s.bucket.WriteAll(ctx, s.key(probeKey), []byte(fit), nil))
 	}
-	return s.Put(ctx, probeKey, func(w io.Writer) error {
-		_, err := io.WriteString(w, s.Prefix)
-		return err
-	})
+	if err != nil {
+		_ = s.bucket.Close()
+		return nil, err
+	}
+	return s, nil
 }
 
 // find checks that an object can be read.
@@ -195,15 +210,17 @@ func (s *store) find(ctx context.Context, key string) error {
 }
 
 func (s *store) Get(ctx context.Context, key string, read func(io.Reader, int64) error) error {
-	ctx, cancel := context.WithTimeout(ctx, transferTime)
-	defer cancel()
-	r, err := s.bucket.NewReader(ctx, s.key(key), nil)
-	if err != nil {
+	return s.persist(ctx, func() error {
+		ctx, cancel := context.WithTimeout(ctx, transferTime)
+		defer cancel()
+		r, err := s.bucket.NewReader(ctx, s.key(key), nil)
+		if err == nil {
+			defer r.Close()
+			s.moved.Add(r.Size())
+			err = read(r, r.Size())
+		}
 		return s.failure("read "+key+" from", err)
-	}
-	defer r.Close()
-	s.moved.Add(r.Size())
-	return s.failure("read "+key+" from", read(r, r.Size()))
+	})
 }
 
 // Remove takes "" for all of the fit's objects.

@@ -52,10 +52,7 @@ func TestAFailedWriteLeavesNoObjectAndCleaningLeavesOthersAlone(t *testing.T) {
 	var stores [2]*store
 	for i, fit := range []string{"fit", "fit2"} {
 		var err error
-		if stores[i], err = (location{Dir: dir, Prefix: fit}).open(t.Context()); err != nil {
-			t.Fatal(err)
-		}
-		if err := stores[i].probe(t.Context()); err != nil {
+		if stores[i], err = openStore(t.Context(), dir, fit); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -76,7 +73,7 @@ func TestAFailedWriteLeavesNoObjectAndCleaningLeavesOthersAlone(t *testing.T) {
 }
 
 func TestABucketRemovesWholeFoldersOnly(t *testing.T) {
-	s := (&store{location: location{URL: "mem://", Prefix: "fit"}, bucket: memblob.OpenBucket(nil)}).metered()
+	s := &store{location: location{URL: "mem://", Prefix: "fit"}, bucket: memblob.OpenBucket(nil)}
 	for _, key := range []string{"1/a", "1/b/c", "10/a"} {
 		if err := s.Put(t.Context(), key, func(io.Writer) error { return nil }); err != nil {
 			t.Fatal(err)
@@ -108,7 +105,7 @@ func TestACancelledUploadIsAborted(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	err = (&store{bucket: bucket}).metered().Put(ctx, "large", func(w io.Writer) error {
+	err = (&store{bucket: bucket}).Put(ctx, "large", func(w io.Writer) error {
 		_, err := w.Write(make([]byte, 40<<20))
 		return err
 	})

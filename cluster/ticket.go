@@ -26,8 +26,9 @@ type ticket struct {
 	Store  string `json:"store"`
 	Shards int    `json:"shards"` // 0 until there are workers
 
-	folder string // "" if no note is kept
-	lock   *flock.Flock
+	folder  string // "" if no note is kept
+	resumed bool   // an earlier attempt wrote it
+	lock    *flock.Flock
 }
 
 func randomName() string { return strings.ToLower(rand.Text()[:8]) }
@@ -42,9 +43,9 @@ func (t *ticket) isKept() bool { return t.folder != "" }
 
 func (t *ticket) path() string { return filepath.Join(t.folder, "cluster.json") }
 
-// claimTicket gives the one that is in a folder, or else one with no Name.
+// claimTicket gives the one that is in a folder, or else a new one.
 func claimTicket(folder string) (*ticket, error) {
-	t := &ticket{folder: folder}
+	t := &ticket{Name: newFitName(), folder: folder}
 	if folder == "" {
 		return t, nil
 	}
@@ -60,7 +61,7 @@ func claimTicket(folder string) (*ticket, error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return t, nil
 	}
-	if err == nil && (json.Unmarshal(contents, t) != nil || !fitName.MatchString(t.Name) || t.Shards < 0 || t.Shards > MaxShards) {
+	if t.Name, t.resumed = "", true; err == nil && (json.Unmarshal(contents, t) != nil || !fitName.MatchString(t.Name) || t.Shards < 0 || t.Shards > MaxShards) {
 		err = errors.New("it is damaged")
 	}
 	if err != nil {

@@ -72,10 +72,10 @@ type fatalError struct{ error }
 
 // hand is a worker's activities.
 type hand struct {
-	name    string
-	stopped <-chan struct{}
-	shards  *shard.Worker
-	idle    *time.Timer // frees the shards
+	name   string
+	life   context.Context // ends when the worker is stopped
+	shards *shard.Worker
+	idle   *time.Timer // frees the shards
 
 	mu    sync.Mutex
 	store *store // the last that was used, with its connections
@@ -84,7 +84,7 @@ type hand struct {
 func newHand(ctx context.Context, name string, o WorkerOptions) *hand {
 	shards := &shard.Worker{Threads: o.Threads, Memory: o.Memory}
 	shards.Loaded = func(number, nodes int) { o.Notes.printf("Loaded shard %d: %d nodes.", number, nodes) }
-	return &hand{name: name, stopped: ctx.Done(), shards: shards, idle: time.AfterFunc(idleTime, func() {
+	return &hand{name: name, life: ctx, shards: shards, idle: time.AfterFunc(idleTime, func() {
 		shards.Release()
 		debug.FreeOSMemory()
 	})}
@@ -100,7 +100,7 @@ func (h *hand) open(ctx context.Context, l location) (*store, error) {
 		}
 		h.store = opened // the one before may be in use, and its connections time out
 	}
-	return h.store.metered(), nil
+	return &store{location: l, bucket: h.store.bucket}, nil // with its own count of bytes
 }
 
 // greet gives the name of the worker's own queue, if it can serve the fit.
@@ -118,7 +118,7 @@ func (h *hand) greet(ctx context.Context, g greeting) (string, error) {
 	return h.name, nil
 }
 
-func (h *hand) step(ctx context.Context, t task) (effort, error) {
+func (h *hand) step(ctx context.Context, l location, t shard.Task) (effort shard.Effort, err error) {
 	defer h.idle.Reset(idleTime)
 	ctx, done := context.WithCancel(ctx)
 	defer done()
@@ -127,18 +127,18 @@ func (h *hand) step(ctx context.Context, t task) (effort, error) {
 			activity.RecordHeartbeat(ctx)
 		}
 	}()
-	s, err := h.open(ctx, t.Location)
-	if err != nil {
-		return effort{}, err
+	s, err := h.open(ctx, l)
+	if err == nil {
+		effort, err = h.shards.Do(ctx, s, t)
 	}
-	took, err := h.shards.Do(ctx, s, t.Job, t.Step, t.Shard, t.Hosted)
-	select {
-	case <-h.stopped:
-		return effort{}, temporal.NewNonRetryableApplicationError("it was stopped", stoppedError, nil)
-	default:
+	switch {
+	case h.life.Err() != nil:
+		err = temporal.NewNonRetryableApplicationError("it was stopped", "", nil)
+	case err == nil:
+	case ctx.Err() != nil:
+		err = ctx.Err()
+	case !errors.As(err, new(setback)): // Temporal is to try again after a setback, and after nothing else
+		err = temporal.NewNonRetryableApplicationError(err.Error(), finalError, nil)
 	}
-	if err != nil && ctx.Err() != nil {
-		return effort{}, ctx.Err()
-	}
-	return effort{took, s.moved.Load()}, forTemporal(err)
+	return effort, err
 }

@@ -1,140 +1,119 @@
 package cluster
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"go.temporal.io/sdk/temporal"
 	"go.temporal.io/sdk/workflow"
+
+	"github.com/kith/kith/cluster/internal/shard"
 )
 
 // The workflows run in the coordinator, so a lost worker never holds one up, and
 // a lost coordinator starts no more work. Only keys go through Temporal; all else
 // is in the store.
 const (
-	jobWorkflow    = "kith-job"
-	greetWorkflow  = "kith-greet"
-	stepActivity   = "kith-step"   // on a worker's own queue, so that a shard stays where it is loaded
-	greetActivity  = "kith-greet"  // on the queue that all workers share
-	finishActivity = "kith-finish" // in the coordinator
+	jobWorkflow   = "kith-job"
+	greetWorkflow = "kith-greet"
+	stepActivity  = "kith-step"  // on a worker's own queue, so that a shard stays where it is loaded
+	greetActivity = "kith-greet" // on the queue that all workers share
 
 	// protocol changes with anything that coordinators and workers exchange.
-	protocol = 3
+	protocol = 4
 )
 
 const (
 	// A worker that is silent for so long is taken for lost. The SDK sends a
 	// heartbeat after four fifths of it.
 	silence = 15 * time.Second
-	// A step that fails on so many workers in turn ends the fit.
-	mostHosts = 8
+	// A step that loses workers so many times in turn ends the fit.
+	mostLosses = 8
 	// This ends the workflow of a coordinator that was killed and never resumed.
 	longestRun = 7 * 24 * time.Hour
 )
 
-// course is how far a job has come.
-type course struct {
-	Job         string // its folder
-	Step, Steps int
-	Crew        crew
-}
-
-// task is one shard's part in a step.
-type task struct {
-	Location    location
-	Job         string
-	Step, Shard int
-	Hosted      []int // all the shards of its worker, which lets go of any others
-}
-
-// effort is what a task took, or the slowest of a step's and the bytes of all.
-type effort struct {
-	Time  time.Duration
-	Bytes int64
-}
-
 // jobFlow is the loop of a training, or of a run over the graph: in each step
 // every shard does its part, and then the coordinator merges them.
-func (s *Session) jobFlow(ctx workflow.Context, c course) (crew, error) {
-	finishing := workflow.WithActivityOptions(ctx, workflow.ActivityOptions{
-		StartToCloseTimeout: transferTime, ScheduleToCloseTimeout: transferTime + s.patience(laterPatience), RetryPolicy: retries(0),
-	})
-	for first := c.Step; c.Step < c.Steps; c.Step++ {
-		if c.Step > first && workflow.GetInfo(ctx).GetContinueAsNewSuggested() {
-			return crew{}, workflow.NewContinueAsNewError(ctx, jobWorkflow, c)
+func (s *Session) jobFlow(ctx workflow.Context, c crew, job string) (crew, error) {
+	// The coordinator waits for its store by itself, so a failure here is final.
+	here := workflow.WithLocalActivityOptions(ctx, workflow.LocalActivityOptions{StartToCloseTimeout: longestRun, RetryPolicy: retries(1)})
+	var effort shard.Effort
+	for step := shard.NoStep; ; {
+		done, shards := step, s.coordinator.Shards
+		err := workflow.ExecuteLocalActivity(here, s.advance, job, done, effort).Get(ctx, &step)
+		if err != nil || step == shard.NoStep {
+			return c, err
 		}
-		greetings := s.seekHelp(ctx, &c.Crew)
-		total, err := s.step(ctx, &c)
-		if err == nil {
-			err = workflow.ExecuteActivity(finishing, finishActivity, c.Job, c.Step, total).Get(ctx, nil)
+		if done != shard.NoStep && workflow.GetInfo(ctx).GetContinueAsNewSuggested() {
+			return c, workflow.NewContinueAsNewError(ctx, jobWorkflow, c, job)
 		}
-		if err != nil {
-			return crew{}, err
+		var greetings []workflow.Future
+		if len(c.Members) < shards && workflow.Now(ctx).Sub(c.Sought) > seekEvery {
+			greetings = s.seek(ctx, &c, len(c.Members), requestTime)
 		}
-		c.Crew.admit(ctx, greetings)
+		if effort, err = s.step(ctx, &c, job, step, shards); err != nil {
+			return c, err
+		}
+		c.admit(ctx, greetings)
 	}
-	return c.Crew, nil
 }
 
 func retries(attempts int32) *temporal.RetryPolicy {
 	return &temporal.RetryPolicy{MaximumAttempts: attempts, MaximumInterval: 5 * time.Second}
 }
 
-// step has all the shards do their parts, side by side.
-func (s *Session) step(ctx workflow.Context, c *course) (total effort, failure error) {
-	ctx, stop := workflow.WithCancel(ctx)
-	defer stop()
-	working, hiring := workflow.NewWaitGroup(ctx), workflow.NewMutex(ctx)
-	for shard := range c.Crew.Hosts {
-		working.Go(ctx, func(ctx workflow.Context) {
-			own, err := s.doPart(ctx, c, shard, hiring)
-			if total = (effort{max(total.Time, own.Time), total.Bytes + own.Bytes}); err != nil && failure == nil {
-				failure = err
-				stop()
+// step has the workers do their shards' parts, and leaves it to Temporal to try
+// again. If one is lost, or fails every time, its shards go to the others.
+func (s *Session) step(ctx workflow.Context, c *crew, job string, step, shards int) (total shard.Effort, err error) {
+	done := map[int]bool{}
+	var loss error
+	for range mostLosses {
+		if err := s.ensureCrew(ctx, c); err != nil {
+			return total, err
+		}
+		c.deal(shards)
+		parts := make([]workflow.Future, len(c.Members))
+		for i, m := range c.Members {
+			if due := slices.DeleteFunc(slices.Clone(m.Shards), func(shard int) bool { return done[shard] }); len(due) > 0 {
+				parts[i] = workflow.ExecuteActivity(workflow.WithActivityOptions(ctx, workflow.ActivityOptions{
+					TaskQueue: m.Queue, ScheduleToStartTimeout: silence / 2, HeartbeatTimeout: silence, StartToCloseTimeout: longestRun,
+					RetryPolicy: retries(4), WaitForCancellation: true,
+				}), stepActivity, s.store.location, shard.Task{Job: job, Step: step, Due: due, Hosted: m.Shards})
 			}
-		})
+		}
+		for i, m := range slices.Clone(c.Members) {
+			if parts[i] == nil {
+				continue
+			}
+			var own shard.Effort
+			switch failure := parts[i].Get(ctx, &own); {
+			case failure == nil:
+				total = total.And(own)
+				for _, shard := range m.Shards {
+					done[shard] = true
+				}
+			case ctx.Err() != nil || isFinal(failure):
+				err = cmp.Or(err, failure)
+			default:
+				loss = failure
+				if c.dismiss(m); !workflow.IsReplaying(ctx) {
+					s.options.Notes.printf("Lost %s (%s); its shards go to the workers that answer.", m.Queue, cause(loss))
+				}
+			}
+		}
+		if err != nil || len(done) == shards {
+			return total, err
+		}
 	}
-	working.Wait(ctx)
-	return total, failure
+	return total, fmt.Errorf("a step failed on %d workers in turn: %s", mostLosses, cause(loss))
 }
 
-// doPart leaves it to Temporal to try again on the shard's worker. If that one
-// is lost, or fails every time, the shard goes to another.
-func (s *Session) doPart(ctx workflow.Context, c *course, shard int, hiring workflow.Mutex) (own effort, err error) {
-	for range mostHosts {
-		if err := s.ensureCrew(ctx, &c.Crew, hiring); err != nil {
-			return own, err
-		}
-		host := c.Crew.Hosts[shard]
-		on := workflow.WithActivityOptions(ctx, workflow.ActivityOptions{
-			TaskQueue: host, ScheduleToStartTimeout: silence / 2, HeartbeatTimeout: silence, StartToCloseTimeout: longestRun,
-			RetryPolicy: retries(4), WaitForCancellation: true,
-		})
-		err = workflow.ExecuteActivity(on, stepActivity, task{s.store.location, c.Job, c.Step, shard, c.Crew.hosted(host)}).Get(ctx, &own)
-		if err == nil || ctx.Err() != nil || isFinal(err) {
-			return own, err
-		}
-		if c.Crew.dismiss(host) && !workflow.IsReplaying(ctx) {
-			s.options.Notes.printf("Lost %s (%s); its shards go to the workers that answer.", host, cause(err))
-		}
-	}
-	return own, fmt.Errorf("a step failed on %d workers in turn: %s", mostHosts, cause(err))
-}
-
-// The types of an activity's errors.
-const (
-	finalError   = "final" // it would only happen again
-	stoppedError = "stopped"
-)
-
-// forTemporal lets Temporal try again after a setback, and after nothing else.
-func forTemporal(err error) error {
-	if err == nil || errors.As(err, new(setback)) {
-		return err
-	}
-	return temporal.NewNonRetryableApplicationError(err.Error(), finalError, nil)
-}
+// finalError is the type of an activity's error that would only happen again.
+const finalError = "final"
 
 func isFinal(err error) bool {
 	failure, isOurs := errors.AsType[*temporal.ApplicationError](err)

@@ -19,8 +19,8 @@ import (
 type Coordinator struct {
 	Store  Store
 	Shards int
-	// Run takes a job to its end.
-	Run      func(context.Context, *Run) error
+	// Run takes the job in a folder to its end.
+	Run      func(ctx context.Context, job string, advance Advance) error
 	Threads  int
 	Progress progress.Func
 
@@ -34,7 +34,7 @@ type Coordinator struct {
 
 // Times says where a fit's time went.
 type Times struct {
-	Rounds []*Round // of training
+	Rounds []Round // of training
 	// Training and Inference are the sums over whole jobs.
 	Training, Inference time.Duration
 }
@@ -76,7 +76,7 @@ func (c *Coordinator) Train(ctx context.Context, lessons []learn.Lesson, tick fu
 	}
 	var told int
 	var epochSeconds []float64
-	err = c.run(ctx, j, &c.Times.Training, func(step int, r *Round) {
+	err = c.run(ctx, j, &c.Times.Training, func(step int, r Round) {
 		c.Times.Rounds = append(c.Times.Rounds, r)
 		epochs := j.epochsBefore(step + 1)
 		epochSeconds = append(epochSeconds, r.Whole.Seconds()/(epochs-j.epochsBefore(step)))
@@ -160,7 +160,7 @@ func (c *Coordinator) infer(ctx context.Context, requests []request, progress pr
 			return err
 		}
 	}
-	err = c.run(ctx, j, &c.Times.Inference, func(stage int, _ *Round) {
+	err = c.run(ctx, j, &c.Times.Inference, func(stage int, _ Round) {
 		progress.Report("embedding", stage+1, j.Passes[0].Stages)
 	})
 	for i, r := range requests {

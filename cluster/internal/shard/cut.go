@@ -2,12 +2,10 @@ package shard
 
 import (
 	"context"
-	"math"
 	"slices"
 
 	"github.com/kith/kith/graph"
 	"github.com/kith/kith/internal/base/list"
-	"github.com/kith/kith/internal/base/parallel"
 	"github.com/kith/kith/internal/base/scratch"
 	"github.com/kith/kith/internal/learn"
 )
@@ -48,58 +46,42 @@ func (c *cutter) put(ctx context.Context, store Store, shard int) error {
 	return put(ctx, store, contentsKey(shard), s)
 }
 
-// link numbers the shard's own nodes and then its halo, shard by shard, and lists
-// all the links of its own by those numbers.
+// link numbers the shard's own nodes and then its halo, shard by shard, and gives
+// it all the links of its own by those numbers.
 func (c *cutter) link(s *contents, shard int) {
-	g, l, own := c.Graph, c.layout, c.layout.members[shard]
-	halo := make([][]int32, len(l.members))
-	s.links.Offsets = make([]int64, len(own)+1)
-	for i, v := range own {
-		s.links.Offsets[i+1] = s.links.Offsets[i] + int64(g.Degree(v))
+	g, owner := c.Graph, c.layout.owner
+	halo := make([][]int32, len(c.layout.members))
+	for _, v := range s.nodes {
 		for _, u := range g.Neighbours(v) {
-			if peer := l.owner[u]; int(peer) != shard && c.place[u] == 0 {
+			if peer := owner[u]; int(peer) != shard && c.place[u] == 0 {
 				c.place[u], halo[peer] = 1, append(halo[peer], u)
 			}
 		}
 	}
-	numbered := slices.Clone(own)
-	s.haloStarts = []int32{0}
+	numbered := slices.Clone(s.nodes)
+	s.haloStarts = []int32{int32(len(numbered))}
 	for _, nodes := range halo {
 		slices.Sort(nodes)
 		numbered = append(numbered, nodes...)
-		s.haloStarts = append(s.haloStarts, int32(len(numbered)-len(own)))
+		s.haloStarts = append(s.haloStarts, int32(len(numbered)))
 	}
 	s.strengths = make([]float64, len(numbered))
 	for i, v := range numbered {
 		c.place[v], s.strengths[i] = int32(i), g.Strength(v)
 	}
-	c.renumber(&s.links, own)
+	var links graph.Builder
+	for i, v := range s.nodes {
+		for at := g.Offsets[v]; at < g.Offsets[v+1]; at++ {
+			if near, far := int32(i), c.place[g.Targets[at]]; near < far && g.Weights == nil {
+				links.Add(near, far)
+			} else if near < far {
+				links.AddWeighted(near, far, g.Weights[at])
+			}
+		}
+	}
+	built, _ := links.Build(len(numbered), c.threads)
+	s.links = *built
 	for _, v := range numbered {
 		c.place[v] = 0
 	}
-}
-
-// renumber fills links, which has its offsets, with those of nodes by c.place.
-func (c *cutter) renumber(links *graph.Graph, nodes []int32) {
-	g := c.Graph
-	links.Targets = make([]int32, links.Offsets[len(nodes)])
-	if g.Weights != nil {
-		links.Weights = make([]float32, len(links.Targets))
-	}
-	parallel.For(c.threads, len(nodes), 4096, func(_, lo, hi int) {
-		var row []uint64 // the far end, and then the weight
-		for i := lo; i < hi; i++ {
-			row = row[:0]
-			for at := g.Offsets[nodes[i]]; at < g.Offsets[nodes[i]+1]; at++ {
-				row = append(row, uint64(c.place[g.Targets[at]])<<32|uint64(math.Float32bits(g.Weight(at))))
-			}
-			slices.Sort(row)
-			for j, link := range row {
-				at := links.Offsets[i] + int64(j)
-				if links.Targets[at] = int32(link >> 32); links.Weights != nil {
-					links.Weights[at] = math.Float32frombits(uint32(link))
-				}
-			}
-		}
-	})
 }

@@ -54,77 +54,77 @@ func (j *job) eachStrand(ctx context.Context, store Store, step int, do func(str
 	return parallel.Try(ctx, 2, len(strands), 1, func(_, i, _ int) error { return do(strands[i], ctx, store, step) })
 }
 
-// Run is a job under way. For each step from Next to Steps, a [Worker] must Do
-// each shard, and then Finish must be called.
-type Run struct {
-	Folder        string
-	Shards, Steps int
+// NoStep comes before a job's first step, and after its last.
+const NoStep = -1
 
-	job      *job
-	finished func(step int, r *Round)
-	tidy     func(step int)
+// Advance finishes a step that a [Worker] has done on every shard, and gives the
+// one to do next. For any step but the one under way, it only gives that one.
+type Advance func(done int, shards Effort) (next int, err error)
 
-	mu     sync.Mutex
-	next   int
-	opened time.Time
+// Effort is the time of the slowest of some shards, and the bytes that all of them moved.
+type Effort struct {
+	Slowest time.Duration
+	Bytes   int64
 }
 
-// Round is what a step took. Slowest and Bytes are for the caller of Finish to fill in.
+// And is the effort of both.
+func (e Effort) And(other Effort) Effort {
+	return Effort{max(e.Slowest, other.Slowest), e.Bytes + other.Bytes}
+}
+
+// Round is what a step took. Its Bytes include the coordinator's.
 type Round struct {
-	Whole, Merging, Slowest time.Duration
-	Bytes                   int64
-}
-
-// Next is the first step that is not finished.
-func (r *Run) Next() int {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return r.next
-}
-
-// Finish may be called again for a step, and then gives no Round.
-func (r *Run) Finish(ctx context.Context, store Store, step int) (*Round, error) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if step != r.next {
-		return nil, nil
-	}
-	started := time.Now()
-	if err := r.job.eachStrand(ctx, store, step, strand.finish); err != nil {
-		return nil, err
-	}
-	if err := put(ctx, store, r.job.nextKey(), &array[int32]{[]int32{int32(step + 1)}}); err != nil {
-		return nil, err
-	}
-	round := &Round{Whole: time.Since(r.opened), Merging: time.Since(started)}
-	r.next, r.opened = step+1, time.Now()
-	r.finished(step, round)
-	r.tidy(step)
-	return round, nil
+	Effort
+	Whole, Merging time.Duration
 }
 
 // run sees what is left of a job through, adds its time to total, and tells finished of each step.
-func (c *Coordinator) run(ctx context.Context, j *job, total *time.Duration, finished func(step int, r *Round)) error {
+func (c *Coordinator) run(ctx context.Context, j *job, total *time.Duration, finished func(step int, r Round)) error {
 	defer func(started time.Time) { *total += time.Since(started) }(time.Now())
 	j.Cut = c.cut
 	j.folder = "job-" + digest(j)
-	r := &Run{Folder: j.folder, Shards: c.Shards, job: j, finished: finished}
-	for len(j.strands(r.Steps)) > 0 {
-		r.Steps++
-	}
-	next := array[int32]{[]int32{0}}
-	if err := get(ctx, c.Store, j.nextKey(), &next); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	noted := array[int32]{[]int32{0}}
+	if err := get(ctx, c.Store, j.nextKey(), &noted); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	if r.next = int(next.values[0]); r.next >= r.Steps {
+	next := int(noted.values[0])
+	if len(j.strands(next)) == 0 {
 		return nil
 	}
 	if err := put(ctx, c.Store, j.key(), j); err != nil {
 		return err
 	}
+
+	var turn sync.Mutex
 	var tidying sync.WaitGroup // while the shards are at work; what it leaves goes at the end of the fit
-	defer tidying.Wait()
-	r.tidy = func(step int) { tidying.Go(func() { _ = j.eachStrand(ctx, c.Store, step, strand.tidy) }) }
-	r.opened = time.Now()
-	return c.Run(ctx, r)
+	opened := time.Now()
+	defer func() {
+		turn.Lock() // a job that was stopped may still be merging
+		defer turn.Unlock()
+		tidying.Wait()
+	}()
+	return c.Run(ctx, j.folder, func(done int, shards Effort) (int, error) {
+		turn.Lock()
+		defer turn.Unlock()
+		if done == next && ctx.Err() == nil {
+			merging, moved := time.Now(), c.Store.Moved()
+			if err := j.finish(ctx, c.Store, done); err != nil {
+				return done, err
+			}
+			finished(done, Round{shards.And(Effort{Bytes: c.Store.Moved() - moved}), time.Since(opened), time.Since(merging)})
+			tidying.Go(func() { _ = j.eachStrand(ctx, c.Store, done, strand.tidy) })
+			next, opened = done+1, time.Now()
+		}
+		if len(j.strands(next)) == 0 {
+			return NoStep, nil
+		}
+		return next, ctx.Err()
+	})
+}
+
+func (j *job) finish(ctx context.Context, store Store, step int) error {
+	if err := j.eachStrand(ctx, store, step, strand.finish); err != nil {
+		return err
+	}
+	return put(ctx, store, j.nextKey(), &array[int32]{[]int32{int32(step + 1)}})
 }

@@ -46,26 +46,27 @@ func (s *memoryStore) Remove(_ context.Context, name string) error {
 	return nil
 }
 
+func (*memoryStore) Moved() int64 { return 0 }
+
 func newMemoryStore() *memoryStore { return &memoryStore{objects: map[string][]byte{}} }
 
 // inProcess is a coordinator with one worker.
 func inProcess(store Store, shards int, worker *Worker) *Coordinator {
 	c := &Coordinator{Store: store, Shards: shards, Threads: 1}
-	c.Run = func(ctx context.Context, r *Run) error {
-		shards := list.Indices[int](r.Shards)
-		for step := r.Next(); step < r.Steps; step++ {
-			for _, shard := range shards {
-				if _, err := worker.Do(ctx, store, r.Folder, step, shard, shards); err != nil {
-					return err
-				}
+	c.Run = func(ctx context.Context, job string, advance Advance) error {
+		all := list.Indices[int](c.Shards)
+		for step := NoStep; ; {
+			if _, err := advance(step, Effort{}); err != nil { // as if the answer were lost
+				return err
 			}
-			for range 2 { // as after an answer that was lost
-				if _, err := r.Finish(ctx, store, step); err != nil {
-					return err
-				}
+			var err error
+			if step, err = advance(step, Effort{}); err != nil || step == NoStep {
+				return err
+			}
+			if _, err := worker.Do(ctx, store, Task{job, step, all, all}); err != nil {
+				return err
 			}
 		}
-		return nil
 	}
 	return c
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/gnn"
 	"github.com/kith/kith/graph"
+	"github.com/kith/kith/internal/base/list"
 	"github.com/kith/kith/internal/base/scratch"
 	"github.com/kith/kith/internal/modelfile"
 	"github.com/kith/kith/internal/sharded"
@@ -33,10 +34,11 @@ type contents struct {
 	seeds  *cover.Cover // with empty names
 	sparse matrix.Sparse
 
-	// Inference is on all their links, and training on those among them; see sharded.Shard.
+	// Inference is on all their links, and training on those among them. The halo's
+	// nodes come after them, and have only their links to them; see sharded.Shard.
 	links      graph.Graph
 	strengths  []float64
-	haloStarts []int32 // where each shard's nodes start in the halo, and then its end
+	haloStarts []int32 // where each shard's nodes start, and then the end
 }
 
 func (c *contents) Bind(b *modelfile.Binder) {
@@ -71,28 +73,30 @@ type loaded struct {
 const mostDenseBytes = 8 << 20
 
 // load keeps on disk whatever is large beside the given memory, which may be 0 for any.
-func load(ctx context.Context, store Store, number, threads int, memory int64) (s *loaded, err error) {
-	s = &loaded{number: number, threads: threads, replicas: map[*lesson]*replica{}, space: scratch.NewSpace("", memory)}
-	err = getInto(ctx, store, contentsKey(number), &s.contents, s.space)
-	if err == nil {
-		s.inference = sharded.Shard{Links: &s.links, Strengths: s.strengths, MeanWeight: s.MeanWeight}
-		inner := s.links.Filter(func(_, far int32) bool { return int(far) < len(s.nodes) })
-		s.size = gnn.Size{
-			Nodes: len(s.nodes), Links: inner.Links(), Parts: int(slices.Max(s.part)) + 1, Classes: s.Classes,
-			SparseCols: s.SparseCols, SparseEntries: len(s.sparse.Indices), DenseCols: s.DenseCols, Threads: threads,
-			SparseOnDisk: scratch.SpaceOf(s.sparse.Indices) != nil,
-		}
-		s.findSends()
-		err = s.prepare(ctx, store, inner)
-	}
-	if err != nil {
+func load(ctx context.Context, store Store, number, threads int, memory int64) (*loaded, error) {
+	s := &loaded{number: number, threads: threads, replicas: map[*lesson]*replica{}, space: scratch.NewSpace("", memory)}
+	if err := s.prepare(ctx, store); err != nil {
 		s.close()
 		return nil, err
 	}
 	return s, nil
 }
 
-func (s *loaded) prepare(ctx context.Context, store Store, inner *graph.Graph) (err error) {
+func (s *loaded) prepare(ctx context.Context, store Store) (err error) {
+	if err := getInto(ctx, store, contentsKey(s.number), &s.contents, s.space); err != nil {
+		return err
+	}
+	own, links := len(s.nodes), &s.links
+	for peer, end := range s.haloStarts[1:] {
+		linked := links.Targets[links.Offsets[s.haloStarts[peer]]:links.Offsets[end]]
+		s.sends = append(s.sends, slices.Compact(slices.Sorted(slices.Values(linked))))
+	}
+	inner := links.Induced(list.Indices[int32](own))
+	s.size = gnn.Size{
+		Nodes: own, Links: inner.Links(), Parts: int(slices.Max(s.part)) + 1, Classes: s.Classes,
+		SparseCols: s.SparseCols, SparseEntries: len(s.sparse.Indices), DenseCols: s.DenseCols, Threads: s.threads,
+		SparseOnDisk: scratch.SpaceOf(s.sparse.Indices) != nil,
+	}
 	var features gnn.Features
 	options := gnn.Options{Threads: s.threads}
 	if s.SparseCols > 0 {
@@ -111,7 +115,10 @@ func (s *loaded) prepare(ctx context.Context, store Store, inner *graph.Graph) (
 			return err
 		}
 	}
-	s.inference.Sparse, s.inference.Dense = features.Sparse, features.Dense
+	s.inference = sharded.Shard{
+		Links:     &graph.Graph{Offsets: links.Offsets[:own+1], Targets: links.Targets, Weights: links.Weights},
+		Strengths: s.strengths, MeanWeight: s.MeanWeight, Sparse: features.Sparse, Dense: features.Dense,
+	}
 	s.training, err = gnn.Prepare(ctx, inner, features, s.part, options)
 	return err
 }
@@ -127,24 +134,6 @@ func (s *loaded) seedsBut(held []int32) *cover.Cover {
 func (s *loaded) close() {
 	for _, file := range append(s.files, s.space) {
 		_ = file.Close() // it is scratch
-	}
-}
-
-// findSends needs no word from the other shards, since links run both ways.
-func (s *loaded) findSends() {
-	own := int32(len(s.nodes))
-	s.sends = make([][]int32, len(s.haloStarts)-1)
-	for v := range own {
-		far := s.links.Neighbours(v)
-		for peer := -1; ; {
-			next, _ := slices.BinarySearch(far, own+s.haloStarts[peer+1])
-			if far = far[next:]; len(far) == 0 {
-				break
-			}
-			after, _ := slices.BinarySearch(s.haloStarts, far[0]-own+1)
-			peer = after - 1
-			s.sends[peer] = append(s.sends[peer], v)
-		}
 	}
 }
 

@@ -17,6 +17,8 @@ type Store interface {
 	Get(ctx context.Context, key string, read func(r io.Reader, size int64) error) error
 	// Remove deletes the objects below a folder, if there are any.
 	Remove(ctx context.Context, folder string) error
+	// Moved is the bytes so far, either way.
+	Moved() int64
 }
 
 func put(ctx context.Context, store Store, key string, o modelfile.Object) error {

@@ -25,27 +25,50 @@ type Worker struct {
 	shards map[int]*loaded
 }
 
-// Do does a shard's part in a step of the job in a folder, and gives the time
-// that it took once its turn had come. It lets go of all shards but those hosted.
-func (w *Worker) Do(ctx context.Context, store Store, folder string, step, shard int, hosted []int) (time.Duration, error) {
+// A Task is a worker's part in a step.
+type Task struct {
+	Job    string // its folder
+	Step   int
+	Due    []int // the shards to do it on
+	Hosted []int // all the worker's shards; it lets go of any others
+}
+
+// Do carries out a task. The store must have moved nothing yet.
+func (w *Worker) Do(ctx context.Context, store Store, t Task) (Effort, error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	started := time.Now()
-	if err := w.turnTo(ctx, store, folder); err != nil {
-		return 0, err
+	if err := w.turnTo(ctx, store, t.Job); err != nil {
+		return Effort{}, err
 	}
-	w.drop(hosted)
-	s, err := w.take(ctx, store, shard)
-	if err != nil {
-		return 0, fmt.Errorf("shard %d: %w", shard, err)
+	w.drop(t.Hosted)
+	var slowest time.Duration
+	for _, shard := range t.Due {
+		started := time.Now()
+		if err := w.step(ctx, store, t.Step, shard); err != nil {
+			return Effort{}, fmt.Errorf("shard %d: %w", shard, err)
+		}
+		slowest = max(slowest, time.Since(started))
+	}
+	return Effort{slowest, store.Moved()}, nil
+}
+
+func (w *Worker) step(ctx context.Context, store Store, step, shard int) (err error) {
+	s := w.shards[shard]
+	if delete(w.shards, shard); s == nil {
+		if s, err = load(ctx, store, shard, w.Threads, w.Memory); err != nil {
+			return err
+		}
+		if w.Loaded != nil {
+			w.Loaded(shard, len(s.nodes))
+		}
 	}
 	defer w.keep(s)
 	for _, strand := range w.job.strands(step) {
 		if err := strand.do(ctx, store, step, s); err != nil {
-			return 0, fmt.Errorf("shard %d: %w", shard, err)
+			return err
 		}
 	}
-	return time.Since(started), nil
+	return nil
 }
 
 // turnTo fetches a job if it is not the last one, and ends any training under way.
@@ -66,19 +89,6 @@ func (w *Worker) turnTo(ctx context.Context, store Store, folder string) error {
 	}
 	w.job = j
 	return nil
-}
-
-// take gives a shard from those that are kept, or else from the store.
-func (w *Worker) take(ctx context.Context, store Store, shard int) (*loaded, error) {
-	if s := w.shards[shard]; s != nil {
-		delete(w.shards, shard)
-		return s, nil
-	}
-	s, err := load(ctx, store, shard, w.Threads, w.Memory)
-	if err == nil && w.Loaded != nil {
-		w.Loaded(shard, len(s.nodes))
-	}
-	return s, err
 }
 
 // A replica holds a batch of features, and a large one is quickly made beside the
