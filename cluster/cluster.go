@@ -110,13 +110,15 @@ func (s *Session) open(ctx context.Context) (err error) {
 	switch {
 	case !t.resumed: // noted at once, so that a kill leaves nothing that the next attempt does not clean
 		t.Store = s.store.String()
-		err = t.save(ctx)
+		if err := t.save(ctx); err != nil {
+			return err
+		}
 	case t.Store == s.store.String():
 		o.Notes.printf("Resuming %s.", t.Name)
 	default:
 		o.Notes.printf("An earlier attempt left its folder %s in the store %s; delete it by hand.", t.Name, t.Store)
 	}
-	if err = cmp.Or(err, s.startFlows()); err != nil {
+	if err := s.startFlows(); err != nil {
 		return err
 	}
 	if err := s.muster(ctx); err != nil {

@@ -126,13 +126,15 @@ func (c *crew) deal(shards int) {
 	for _, m := range c.Members {
 		loose = slices.DeleteFunc(loose, func(shard int) bool { return slices.Contains(m.Shards, shard) })
 	}
+	for _, shard := range loose {
+		least := slices.MinFunc(c.Members, byLoad)
+		least.Shards = append(least.Shards, shard)
+	}
 	for {
-		least, most, from := slices.MinFunc(c.Members, byLoad), slices.MaxFunc(c.Members, byLoad), &loose
-		if len(loose) == 0 {
-			if from = &most.Shards; byLoad(most, least) <= 1 {
-				return
-			}
+		least, most := slices.MinFunc(c.Members, byLoad), slices.MaxFunc(c.Members, byLoad)
+		if byLoad(most, least) <= 1 {
+			return
 		}
-		least.Shards, *from = append(least.Shards, (*from)[0]), (*from)[1:]
+		least.Shards, most.Shards = append(least.Shards, most.Shards[0]), most.Shards[1:]
 	}
 }

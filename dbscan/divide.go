@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/kith/kith/internal/base/kernel"
+	"github.com/kith/kith/internal/base/list"
 	"github.com/kith/kith/matrix"
 )
 
@@ -39,7 +40,7 @@ func divide(m *matrix.Dense, rows []int32, heights []float32, depth int) int {
 	}
 	cut.project(heights, m, rows)
 	if depth > maxUnevenDepth {
-		cut.level = slices.Sorted(slices.Values(heights))[len(rows)/2]
+		cut.level = list.Median(heights)
 	}
 	first := 0
 	for i, row := range rows {
