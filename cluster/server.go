@@ -47,41 +47,51 @@ func (s *Session) advance(job string, done int, shards shard.Effort) (next int, 
 
 // execute takes the crew through a workflow, or cancels that with ctx. All of a
 // fit's workflows have its name, so the first ends any that a killed coordinator left.
-func (s *Session) execute(ctx context.Context, flow string, input any) (err error) {
+func (s *Session) execute(ctx context.Context, flow string, input any) error {
 	options := client.StartWorkflowOptions{
 		ID: s.ticket.Name, TaskQueue: s.ticket.Name, WorkflowRunTimeout: longestRun,
 		WorkflowIDConflictPolicy: enums.WORKFLOW_ID_CONFLICT_POLICY_TERMINATE_EXISTING,
 	}
-	var after crew
 	// It asks afresh every so often. That shows a server that has gone, or has lost its database;
 	// and now and then one misses the end of a workflow, and would answer only after 20 seconds.
-	for wait, ended := time.Second, false; !ended && ctx.Err() == nil; wait = min(2*wait, requestTime) {
+	for wait := time.Second; ; wait = min(2*wait, requestTime) {
 		var run client.WorkflowRun
-		err = s.store.persist(ctx, func() (err error) {
+		err := s.store.persist(ctx, func() (err error) {
 			if run, err = s.server.ExecuteWorkflow(ctx, options, flow, s.crew, input); isAway(err) {
 				return setback{fmt.Errorf("there is no answer from Temporal: %w", err)}
 			}
 			return err
 		})
-		if err != nil {
-			break
+		if err == nil {
+			err = s.await(ctx, run, wait)
+		}
+		if ctx.Err() != nil {
+			s.stop()
+			return ctx.Err()
+		} else if !errors.Is(err, errNoResult) {
+			return err
 		}
 		// From now on, to start it is to find it, for as long as the server knows it.
 		options.WorkflowIDConflictPolicy = enums.WORKFLOW_ID_CONFLICT_POLICY_USE_EXISTING
 		options.WorkflowIDReusePolicy = enums.WORKFLOW_ID_REUSE_POLICY_REJECT_DUPLICATE
-		request, cancel := context.WithCancel(ctx)
-		impatience := time.AfterFunc(wait, cancel)
-		err = run.Get(request, &after)
-		if cancel(); errors.As(err, new(*temporal.WorkflowExecutionError)) && ctx.Err() == nil {
-			return errors.New(cause(err))
-		}
-		ended = err == nil || impatience.Stop() && !isAway(err) && !errors.As(err, new(*serviceerror.NotFound))
 	}
-	if s.crew = after; ctx.Err() != nil {
-		s.stop()
-		return ctx.Err()
+}
+
+var errNoResult = errors.New("the workflow has not been seen to end")
+
+// await takes the crew that a workflow ends with.
+func (s *Session) await(ctx context.Context, run client.WorkflowRun, limit time.Duration) error {
+	ctx, cancel := context.WithCancel(ctx) // a deadline would have the server cut its long poll short
+	defer cancel()
+	defer time.AfterFunc(limit, cancel).Stop()
+	switch err := run.Get(ctx, &s.crew); {
+	case errors.As(err, new(*temporal.WorkflowExecutionError)):
+		return errors.New(cause(err))
+	case err != nil && (ctx.Err() != nil || isAway(err) || errors.As(err, new(*serviceerror.NotFound))):
+		return errNoResult
+	default:
+		return err
 	}
-	return err
 }
 
 func isAway(err error) bool {

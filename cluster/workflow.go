@@ -23,7 +23,7 @@ const (
 	greetActivity = "kith-greet" // on the queue that all workers share
 
 	// protocol changes with anything that coordinators and workers exchange.
-	protocol = 4
+	protocol = 5
 )
 
 const (

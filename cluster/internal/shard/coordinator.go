@@ -8,7 +8,6 @@ import (
 
 	"github.com/kith/kith/gnn"
 	"github.com/kith/kith/internal/base/list"
-	"github.com/kith/kith/internal/base/mapped"
 	"github.com/kith/kith/internal/learn"
 	"github.com/kith/kith/matrix"
 	"github.com/kith/kith/progress"
@@ -45,20 +44,8 @@ func (c *Coordinator) Distribute(ctx context.Context, task *learn.Task, parts in
 	if c.layout, err = newLayout(task, c.Shards, parts, split); err != nil {
 		return err
 	}
-	store := &digestingStore{Store: c.Store, hashes: map[string][]byte{}}
-	cutter := newCutter(task, c.layout, c.Threads)
-	for shard := range c.Shards {
-		c.Progress.Report("storing shards", shard, c.Shards)
-		if err := cutter.put(ctx, store, shard); err != nil {
-			return err
-		}
-	}
-	if task.Features.Dense != nil {
-		err = scatter(ctx, store, task.Features.Dense, denseKey, c.layout.members, c.Progress)
-	}
-	if c.layout.part, c.layout.members = nil, nil; err == nil {
-		c.cut = digest(store.hashes)
-	}
+	c.cut, err = c.putShards(ctx)
+	c.layout.part, c.layout.members = nil, nil
 	return err
 }
 
@@ -87,6 +74,7 @@ func (c *Coordinator) Train(ctx context.Context, lessons []learn.Lesson, tick fu
 		return nil, err
 	}
 	outcomes := make([]learn.Learned, len(lessons))
+	var judgements []*pass
 	for i, l := range j.Lessons {
 		state, losses, err := l.getState(ctx, c.Store, l.Bounds[l.steps()])
 		if err != nil {
@@ -96,8 +84,12 @@ func (c *Coordinator) Train(ctx context.Context, lessons []learn.Lesson, tick fu
 			Network: gnn.Network{Config: l.Config, Classes: len(c.task.Seeds.Names), Weights: slices.Clone(state.Weights)},
 			Losses:  losses[lessons[i].From:], EpochSeconds: list.Median(epochSeconds),
 		}
+		if o := &outcomes[i]; len(l.Held) > 0 {
+			o.Logits = matrix.NewDense(len(l.Held), o.Network.Classes)
+			judgements = append(judgements, newPass(o.Network, l.Held, gnn.Output{Logits: o.Logits.WriteRows}))
+		}
 	}
-	return outcomes, c.judge(ctx, lessons, outcomes)
+	return outcomes, c.infer(ctx, judgements, nil)
 }
 
 // epochsBefore is how many the job's lessons have done between them.
@@ -128,60 +120,7 @@ func (c *Coordinator) newLesson(ctx context.Context, asked learn.Lesson) (*lesso
 	return l, put(ctx, c.Store, l.stateKey(0), learn.StateFile(state, nil))
 }
 
-// judge adds the logits of the held nodes to the outcomes.
-func (c *Coordinator) judge(ctx context.Context, lessons []learn.Lesson, outcomes []learn.Learned) error {
-	var requests []request
-	for i, l := range lessons {
-		if o := &outcomes[i]; len(l.Held) > 0 {
-			o.Logits = matrix.NewDense(len(l.Held), o.Network.Classes)
-			requests = append(requests, request{o.Network, l.Held, gnn.Output{Logits: o.Logits.WriteRows}})
-		}
-	}
-	return c.infer(ctx, requests, nil)
-}
-
 // Infer implements learn.Remote.
 func (c *Coordinator) Infer(ctx context.Context, network gnn.Network, out gnn.Output) error {
-	return c.infer(ctx, []request{{network, nil, out}}, c.Progress)
-}
-
-// A request is for a network's rows of some nodes, or of all if nodes is nil.
-type request struct {
-	network gnn.Network
-	nodes   []int32
-	out     gnn.Output
-}
-
-func (c *Coordinator) infer(ctx context.Context, requests []request, progress progress.Func) error {
-	j := &job{Passes: make([]*pass, len(requests))}
-	var err error
-	for i, r := range requests {
-		if j.Passes[i], err = c.newPass(ctx, r); err != nil {
-			return err
-		}
-	}
-	err = c.run(ctx, j, &c.Times.Inference, func(stage int, _ Round) {
-		progress.Report("embedding", stage+1, j.Passes[0].Stages)
-	})
-	for i, r := range requests {
-		n, p := r.network, j.Passes[i]
-		if err == nil && p.Embeddings {
-			err = matrix.Scan(c.result(ctx, p, embeddingsName, n.Config.EmbeddingWidth(n.Classes)), r.out.Embeddings)
-		}
-		if err == nil && p.Logits {
-			err = matrix.Scan(c.result(ctx, p, logitsName, n.Classes), r.out.Logits)
-		}
-	}
-	return err
-}
-
-// newPass plans a request, and stores its weights.
-func (c *Coordinator) newPass(ctx context.Context, r request) (*pass, error) {
-	stages, err := networks.Stages(r.network, c.task.Features, r.out)
-	if err != nil {
-		return nil, err
-	}
-	p := &pass{Config: r.network.Config, Stages: stages, Embeddings: r.out.Embeddings != nil, Logits: r.out.Logits != nil, Nodes: r.nodes}
-	p.Folder = "pass-" + digest(c.cut, p, mapped.As[byte](r.network.Weights))
-	return p, put(ctx, c.Store, p.weightsKey(), &array[float32]{r.network.Weights})
+	return c.infer(ctx, []*pass{newPass(network, nil, out)}, c.Progress)
 }

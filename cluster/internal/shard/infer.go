@@ -8,8 +8,10 @@ import (
 
 	"github.com/kith/kith/gnn"
 	"github.com/kith/kith/internal/base/list"
+	"github.com/kith/kith/internal/base/mapped"
 	"github.com/kith/kith/internal/sharded"
 	"github.com/kith/kith/matrix"
+	"github.com/kith/kith/progress"
 )
 
 // A pass is a strand whose steps are the stages of a network's run over the graph.
@@ -20,6 +22,10 @@ type pass struct {
 	Stages             int
 	Embeddings, Logits bool    // what to store
 	Nodes              []int32 // those held back, ascending, whose rows alone are stored; nil for all rows
+
+	// Only the coordinator has these.
+	network gnn.Network
+	out     gnn.Output
 }
 
 const (
@@ -43,8 +49,8 @@ func (p *pass) do(ctx context.Context, store Store, stage int, s *loaded) error 
 		return err
 	}
 	var out gnn.Output
-	embeddings := newRowWriter(ctx, store, p.resultKey(embeddingsName, s.number))
-	logits := newRowWriter(ctx, store, p.resultKey(logitsName, s.number))
+	embeddings := &stream{ctx: ctx, store: store, key: p.resultKey(embeddingsName, s.number)}
+	logits := &stream{ctx: ctx, store: store, key: p.resultKey(logitsName, s.number)}
 	if p.Embeddings {
 		out.Embeddings = p.keepWanted(s, embeddings)
 	}
@@ -60,7 +66,7 @@ func (p *pass) do(ctx context.Context, store Store, stage int, s *loaded) error 
 	return errors.Join(embeddings.flush(), logits.flush())
 }
 
-func (p *pass) keepWanted(s *loaded, w *rowWriter) func(int, *matrix.Dense) error {
+func (p *pass) keepWanted(s *loaded, w *stream) func(int, *matrix.Dense) error {
 	return func(lo int, rows *matrix.Dense) error {
 		for i := range rows.Rows {
 			if _, isWanted := slices.BinarySearch(p.Nodes, s.nodes[lo+i]); isWanted || p.Nodes == nil {
@@ -98,7 +104,7 @@ func (x exchange) Keep(t sharded.Table, rows matrix.Rows) error {
 }
 
 func (x exchange) Kept(t sharded.Table) (*matrix.Dense, error) {
-	return matrix.Load(newRowReader(x.ctx, x.store, x.key(t, x.shard.number, x.shard.number), len(x.shard.nodes), t.Cols))
+	return matrix.Load(newStream(x.ctx, x.store, x.key(t, x.shard.number, x.shard.number), len(x.shard.nodes), t.Cols))
 }
 
 func (x exchange) Share(t sharded.Table, rows matrix.Rows) error {
@@ -108,43 +114,48 @@ func (x exchange) Share(t sharded.Table, rows matrix.Rows) error {
 func (x exchange) Halo(t sharded.Table) matrix.Rows {
 	parts, starts := make([]matrix.Rows, len(x.shard.sends)), x.shard.haloStarts
 	for peer := range parts {
-		parts[peer] = newRowReader(x.ctx, x.store, x.key(t, peer, x.shard.number), int(starts[peer+1]-starts[peer]), t.Cols)
+		parts[peer] = newStream(x.ctx, x.store, x.key(t, peer, x.shard.number), int(starts[peer+1]-starts[peer]), t.Cols)
 	}
 	return matrix.Above(parts...)
 }
 
-// gathered is a result that the shards stored, as one matrix to be read once from
-// top to bottom. owner has the shard of each row.
-type gathered struct {
-	owner  []int32
-	shards []*rowReader
-	next   []int // by shard
+// newPass plans a network's run for the rows of some nodes, or of all if nodes is nil.
+func newPass(network gnn.Network, nodes []int32, out gnn.Output) *pass {
+	return &pass{Config: network.Config, Embeddings: out.Embeddings != nil, Logits: out.Logits != nil, Nodes: nodes, network: network, out: out}
 }
 
-func (c *Coordinator) result(ctx context.Context, p *pass, name string, cols int) *gathered {
-	owner := c.layout.owner
-	if p.Nodes != nil {
-		owner = list.Pick(owner, p.Nodes)
-	}
-	m := &gathered{owner: owner, next: make([]int, c.Shards)}
-	for shard := range c.Shards {
-		m.shards = append(m.shards, newRowReader(ctx, c.Store, p.resultKey(name, shard), 0, cols))
-	}
-	for _, shard := range owner {
-		m.shards[shard].rows++
-	}
-	return m
-}
-
-func (m *gathered) Shape() (rows, cols int) { return len(m.owner), m.shards[0].cols }
-
-func (m *gathered) ReadRows(dst []float32, lo, hi int) error {
-	_, cols := m.Shape()
-	for i, shard := range m.owner[lo:hi] {
-		if err := m.shards[shard].ReadRows(dst[i*cols:], m.next[shard], m.next[shard]+1); err != nil {
+// infer runs passes side by side, and hands on what they ask for.
+func (c *Coordinator) infer(ctx context.Context, passes []*pass, progress progress.Func) (err error) {
+	for _, p := range passes {
+		if p.Stages, err = networks.Stages(p.network, c.task.Features, p.out); err != nil {
 			return err
 		}
-		m.next[shard]++
+		p.Folder = "pass-" + digest(c.cut, p, mapped.As[byte](p.network.Weights))
+		if err := put(ctx, c.Store, p.weightsKey(), &array[float32]{p.network.Weights}); err != nil {
+			return err
+		}
 	}
-	return nil
+	err = c.run(ctx, &job{Passes: passes}, &c.Times.Inference, func(stage int, _ Round) {
+		progress.Report("embedding", stage+1, passes[0].Stages)
+	})
+	for _, p := range passes {
+		if err == nil && p.Embeddings {
+			err = matrix.Scan(c.result(ctx, p, embeddingsName, p.Config.EmbeddingWidth(p.network.Classes)), p.out.Embeddings)
+		}
+		if err == nil && p.Logits {
+			err = matrix.Scan(c.result(ctx, p, logitsName, p.network.Classes), p.out.Logits)
+		}
+	}
+	return err
+}
+
+func (c *Coordinator) result(ctx context.Context, p *pass, name string, cols int) matrix.Rows {
+	m := gathered{from: c.layout.owner}
+	if p.Nodes != nil {
+		m.from = list.Pick(m.from, p.Nodes)
+	}
+	for shard := range c.Shards {
+		m.streams = append(m.streams, &stream{ctx: ctx, store: c.Store, key: p.resultKey(name, shard), cols: cols})
+	}
+	return m
 }

@@ -106,7 +106,7 @@ func checkInference(t *testing.T, task *learn.Task, c *Coordinator, config gnn.C
 	features.Seeds = task.Seeds.Filter(func(v int32) bool { return !slices.Contains(some, v) })
 	check(t, network.Infer(t.Context(), task.Graph, features, out[1], gnn.Options{Threads: 1}))
 	rows := matrix.NewDense(len(some), network.Classes)
-	check(t, c.infer(t.Context(), []request{{network, some, gnn.Output{Logits: rows.WriteRows}}}, nil))
+	check(t, c.infer(t.Context(), []*pass{newPass(network, some, gnn.Output{Logits: rows.WriteRows})}, nil))
 	for i, v := range some {
 		checkClose(t, "some logits", rows.Row(i), logits[1].Row(int(v)))
 	}
@@ -134,8 +134,7 @@ func TestShardedInferenceCutsNoLink(t *testing.T) {
 	}
 }
 
-// These shards are stored in several pieces and kept on disk, and their halos are
-// read in several ranges.
+// These shards are stored in several pieces, and their halos are read in several ranges.
 func TestShardedInferenceOnWideRows(t *testing.T) {
 	task := randomTask(9000, 4, 0, 250, false)
 	c := distribute(t, task, 2, &Worker{Threads: 2})

@@ -2,7 +2,10 @@ package shard
 
 import (
 	"context"
+	"crypto/sha256"
+	"encoding/json"
 	"errors"
+	"fmt"
 	"io/fs"
 	"slices"
 	"sync"
@@ -29,6 +32,14 @@ type strand interface {
 	finish(ctx context.Context, store Store, step int) error
 	// tidy removes what no later step reads.
 	tidy(ctx context.Context, store Store, step int) error
+}
+
+// digest names some work by all that decides its result. So a resumed fit finds
+// what it has done, and never takes that of other data or settings for its own.
+func digest(values ...any) string {
+	hash := sha256.New()
+	_ = json.NewEncoder(hash).Encode(values) // they are plain data
+	return fmt.Sprintf("%.12x", hash.Sum(nil))
 }
 
 func (*job) Bind(*modelfile.Binder) {}

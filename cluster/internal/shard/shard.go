@@ -9,8 +9,8 @@ package shard
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"io"
 	"slices"
 
 	"github.com/kith/kith/cover"
@@ -25,7 +25,6 @@ import (
 
 // contents is a shard as it is stored, but for its dense features.
 type contents struct {
-	Nodes                          int // of the whole graph
 	Classes, SparseCols, DenseCols int
 	MeanWeight                     float64
 
@@ -65,16 +64,12 @@ type loaded struct {
 	inference sharded.Shard
 	sends     [][]int32 // by shard: the own nodes that are in its halo
 	space     *scratch.Space
-	files     []io.Closer
+	byPart    *scratch.File // the dense features, in the order of training
 }
 
-// If the whole graph's dense features are larger than this, they stay on the
-// workers' disks, so that not even a lone worker comes to hold them.
-const mostDenseBytes = 8 << 20
-
-// load keeps on disk whatever is large beside the given memory, which may be 0 for any.
+// load keeps on disk the dense features, and whatever else is large beside the given memory, which may be 0 for any.
 func load(ctx context.Context, store Store, number, threads int, memory int64) (*loaded, error) {
-	s := &loaded{number: number, threads: threads, replicas: map[*lesson]*replica{}, space: scratch.NewSpace("", memory)}
+	s := &loaded{number: number, threads: threads, replicas: map[*lesson]*replica{}, space: scratch.NewSpace("", memory), byPart: scratch.New("")}
 	if err := s.prepare(ctx, store); err != nil {
 		s.close()
 		return nil, err
@@ -97,29 +92,22 @@ func (s *loaded) prepare(ctx context.Context, store Store) (err error) {
 		SparseCols: s.SparseCols, SparseEntries: len(s.sparse.Indices), DenseCols: s.DenseCols, Threads: s.threads,
 		SparseOnDisk: scratch.SpaceOf(s.sparse.Indices) != nil,
 	}
-	var features gnn.Features
-	options := gnn.Options{Threads: s.threads}
+	s.inference = sharded.Shard{
+		Links:     &graph.Graph{Offsets: links.Offsets[:own+1], Targets: links.Targets, Weights: links.Weights},
+		Strengths: s.strengths, MeanWeight: s.MeanWeight,
+	}
 	if s.SparseCols > 0 {
-		features.Sparse = &s.sparse
+		s.inference.Sparse = &s.sparse
 	}
 	if s.DenseCols > 0 {
-		stored := newRowReader(ctx, store, denseKey(s.number), len(s.nodes), s.DenseCols)
-		if 4*int64(s.Nodes)*int64(s.DenseCols) <= mostDenseBytes {
-			features.Dense, err = matrix.Load(stored)
-		} else {
-			byNode, byPart := scratch.NewMatrix("", len(s.nodes), s.DenseCols), scratch.New("")
-			s.files, features.Dense, options.Scratch = []io.Closer{byNode, byPart}, byNode, byPart
-			err = matrix.Scan(stored, byNode.WriteRows)
-		}
-		if err != nil {
+		onDisk := scratch.NewMatrix("", own, s.DenseCols)
+		s.inference.Dense = onDisk
+		if err := matrix.Scan(newStream(ctx, store, denseKey(s.number), own, s.DenseCols), onDisk.WriteRows); err != nil {
 			return err
 		}
 	}
-	s.inference = sharded.Shard{
-		Links:     &graph.Graph{Offsets: links.Offsets[:own+1], Targets: links.Targets, Weights: links.Weights},
-		Strengths: s.strengths, MeanWeight: s.MeanWeight, Sparse: features.Sparse, Dense: features.Dense,
-	}
-	s.training, err = gnn.Prepare(ctx, inner, features, s.part, options)
+	features := gnn.Features{Sparse: s.inference.Sparse, Dense: s.inference.Dense}
+	s.training, err = gnn.Prepare(ctx, inner, features, s.part, gnn.Options{Threads: s.threads, Scratch: s.byPart})
 	return err
 }
 
@@ -132,9 +120,7 @@ func (s *loaded) seedsBut(held []int32) *cover.Cover {
 }
 
 func (s *loaded) close() {
-	for _, file := range append(s.files, s.space) {
-		_ = file.Close() // it is scratch
-	}
+	_ = errors.Join(matrix.Close(s.inference.Dense), s.byPart.Close(), s.space.Close()) // they are scratch
 }
 
 // bytes is about how much memory s takes between steps, but for its replicas.
