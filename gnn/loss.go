@@ -18,6 +18,7 @@ type loss struct {
 	strengths []float64    // of each part's seeds
 	total     float64      // of all
 	beliefs   []float32    // State.Beliefs
+	own       int          // later nodes are borrowed from other shards, and have no consistency loss
 
 	veil             veil    // the seeds that it shows have no loss
 	seedScale        float32 // 1 over the strength expected of the batch's seeds
@@ -27,7 +28,7 @@ type loss struct {
 
 // newLoss takes seeds in the order of the data.
 func newLoss(data *Data, seeds *cover.Cover, beliefs []float32) loss {
-	l := loss{seeds: seeds, beliefs: beliefs, strengths: make([]float64, len(data.all))}
+	l := loss{seeds: seeds, beliefs: beliefs, own: seeds.Nodes(), strengths: make([]float64, len(data.all))}
 	for p := range data.all {
 		for at := l.seeds.Offsets[data.starts[p]]; at < l.seeds.Offsets[data.starts[p+1]]; at++ {
 			l.strengths[p] += float64(l.seeds.Strength(at))
@@ -46,7 +47,8 @@ func (l *loss) start(b *batch, consistency float64, veil veil) bool {
 	}
 	l.seedScale = float32(float64(len(l.strengths))/(l.total*float64(len(b.parts)))) / veil.share
 	l.veil = veil
-	l.consistencyScale = float32(consistency / float64(max(b.reach[0], 1)))
+	ownShare := float64(l.own) / float64(l.seeds.Nodes())
+	l.consistencyScale = float32(consistency / (ownShare * float64(max(b.reach[0], 1))))
 	clear(l.sums[:])
 	return strength > 0 || l.beliefs != nil && b.reach[0] > 0
 }
@@ -74,7 +76,7 @@ func (l *loss) gradient(chunk int, logits kernel.Mat, nodes, places []int32) {
 			strength += l.seeds.Strength(at)
 			entropy -= float64(l.seeds.Strength(at)) * math.Log(float64(row[l.seeds.Communities[at]]))
 		}
-		if l.beliefs == nil {
+		if l.beliefs == nil || int(v) >= l.own {
 			kernel.Scale(row, strength*l.seedScale, row)
 		} else {
 			belief := l.beliefs[int(v)*len(row):][:len(row)]

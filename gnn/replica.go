@@ -2,7 +2,9 @@ package gnn
 
 import (
 	"context"
+	"slices"
 
+	"github.com/kith/kith/cover"
 	"github.com/kith/kith/internal/base/kernel"
 	"github.com/kith/kith/internal/base/parallel"
 )
@@ -17,12 +19,24 @@ func (shardCalls) FirstState(config Config, features Features, classes int, seed
 	return plan.firstState(seed), nil
 }
 
-// Step stands in for Epoch in a trainer that has one shard of a graph, and keeps
-// pace with others. It trains on the next batch, with correction added to the
-// gradient that moves the weights. An epoch ends after perEpoch steps, however
-// many batches the shard has.
-func (shardCalls) Step(ctx context.Context, t *Trainer, perEpoch int, correction []float32) (loss float64, err error) {
+// NewTrainer starts a trainer for one shard of a graph. The seeds are of the shard's own
+// nodes. Any further nodes in data are borrowed, and have no loss: their own shards see to that.
+func (shardCalls) NewTrainer(data *Data, seeds *cover.Cover, config Config, opts Options) (*Trainer, error) {
+	own, padded := seeds.Nodes(), *seeds
+	padded.Offsets = slices.Concat(seeds.Offsets, slices.Repeat(seeds.Offsets[own:], data.graph.Nodes()-own))
+	t, err := NewTrainer(data, &padded, config, opts)
+	if err != nil {
+		return nil, err
+	}
+	t.learner.loss.own = own
 	t.learner.optimiser.onlyAdam = true // the shards' states are merged by its moments
+	return t, nil
+}
+
+// Step stands in for Epoch in a shard's trainer, which keeps pace with others. It
+// trains on the next batch, with correction added to the gradient that moves the
+// weights. An epoch ends after perEpoch steps, however many batches the shard has.
+func (shardCalls) Step(ctx context.Context, t *Trainer, perEpoch int, correction []float32) (loss float64, err error) {
 	s, c := t.state, &t.config
 	step, batches := s.Steps, int64(parallel.Blocks(len(t.parts), c.Batch))
 	t.deal(step / batches)

@@ -51,6 +51,18 @@ func Load(src Rows) (*Dense, error) {
 	return m, src.ReadRows(m.Data, 0, m.Rows)
 }
 
+// Pick reads some rows of src into memory, in the order given.
+func Pick(src Rows, rows []int32) (*Dense, error) {
+	_, cols := src.Shape()
+	picked := NewDense(len(rows), cols)
+	for i, row := range rows {
+		if err := src.ReadRows(picked.Row(i), int(row), int(row)+1); err != nil {
+			return nil, err
+		}
+	}
+	return picked, nil
+}
+
 // Close closes src if it is read from a file.
 func Close(src Rows) error {
 	if file, ok := src.(io.Closer); ok {

@@ -53,18 +53,10 @@ func pick(features gnn.Features, nodes []int32) (picked gnn.Features, err error)
 	if features.Sparse != nil {
 		picked.Sparse, err = scratch.Load(features.Sparse, nodes)
 	}
-	if features.Dense == nil || err != nil {
-		return picked, err
+	if features.Dense != nil && err == nil {
+		picked.Dense, err = matrix.Pick(features.Dense, nodes)
 	}
-	_, cols := features.Dense.Shape()
-	dense := matrix.NewDense(len(nodes), cols)
-	for i, v := range nodes {
-		if err := features.Dense.ReadRows(dense.Row(i), int(v), int(v)+1); err != nil {
-			return picked, err
-		}
-	}
-	picked.Dense = dense
-	return picked, nil
+	return picked, err
 }
 
 // keepSharedColumns drops the columns that only one row has, which say nothing

@@ -154,18 +154,20 @@ func TestADamagedObjectIsNamed(t *testing.T) {
 	}
 }
 
-func TestNoShardHasAllTheFeatures(t *testing.T) {
-	task := randomTask(400, 2, 6, 4, false)
-	for shards, most := range map[int]int{2: 208, 8: 56} {
+func TestNoShardOfALargerGraphHasAllTheFeatures(t *testing.T) {
+	const nodes = 40_000
+	task := randomTask(nodes, 2, 6, 4, false)
+	for _, shards := range []int{2, 8} {
 		total := 0
-		worker := &Worker{Loaded: func(shard, nodes int) {
-			if total += nodes; nodes > most {
-				t.Errorf("shard %d of %d has the features of %d nodes", shard, shards, nodes)
-			}
-		}}
+		worker := &Worker{Loaded: func(_, own int) { total += own }}
 		checkInference(t, task, distribute(t, task, shards, worker), gnn.Default(gnn.GCN))
-		if total != 400 {
+		if total != nodes {
 			t.Errorf("%d nodes were loaded for %d shards, each of which should be loaded once", total, shards)
+		}
+		for number, s := range worker.shards {
+			if s.size.Nodes > 41_600/shards {
+				t.Errorf("shard %d of %d has the features of %d nodes", number, shards, s.size.Nodes)
+			}
 		}
 	}
 }

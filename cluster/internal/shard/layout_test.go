@@ -1,27 +1,40 @@
 package shard
 
 import (
-	"fmt"
+	"slices"
 	"testing"
 
-	"github.com/kith/kith/cover"
+	"github.com/kith/kith/generate"
+	"github.com/kith/kith/internal/learn"
+	"github.com/kith/kith/partition"
 )
 
-func TestDealSpreadsEachCommunity(t *testing.T) {
-	const pieces, communities, hands = 24, 3, 4
-	var piece, labels []int32
-	for p := range int32(pieces) { // in runs of one community, which a deal in order would keep together
-		for range 10 + p%2 {
-			piece, labels = append(piece, p), append(labels, p*communities/pieces)
+// The layout counts on partition.Split to give near numbers to pieces that are alike.
+func TestEveryShardGetsSeedsOfEveryCommunity(t *testing.T) {
+	const topics, shards = 2, 4
+	data := planted(t, generate.AttributedOptions{Nodes: 4000, Topics: topics, Mixing: 0.05}, 0.2)
+	for seed := range uint64(5) {
+		l, err := newLayout(&learn.Task{Graph: data.Graph, Seeds: data.Train}, shards, 1, func(parts int) ([]int32, error) {
+			return partition.Split(t.Context(), data.Graph, parts, partition.Options{Seed: seed, Threads: 1})
+		})
+		check(t, err)
+		for shard, nodes := range l.members {
+			for c, count := range data.Train.Pick(nodes).Sizes() {
+				if all := data.Train.Sizes()[c]; 4*shards*count < all {
+					t.Errorf("seed %d: shard %d has %d of the %d seeds of community %d", seed, shard, count, all, c)
+				}
+			}
 		}
 	}
-	counts := map[string]int{}
-	for p, hand := range deal(piece, cover.FromLabels(labels, nil), hands, pieces/hands) {
-		counts[fmt.Sprint(hand, p*communities/pieces)]++
-	}
-	for handAndCommunity, count := range counts {
-		if count != pieces/hands/communities {
-			t.Errorf("hand and community %s: %d pieces", handAndCommunity, count)
+}
+
+func TestNoShardOfATinyGraphIsEmpty(t *testing.T) {
+	for nodes := 6; nodes < 70; nodes += 7 {
+		task := randomTask(nodes, 2, 3, 0, false)
+		for shards := 2; shards <= nodes; shards += 3 {
+			if owner := distribute(t, task, shards, &Worker{}).layout.owner; len(slices.Compact(slices.Sorted(slices.Values(owner)))) != shards {
+				t.Errorf("%d nodes in %d shards: %v", nodes, shards, owner)
+			}
 		}
 	}
 }

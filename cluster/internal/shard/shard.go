@@ -23,18 +23,20 @@ import (
 	"github.com/kith/kith/matrix"
 )
 
-// contents is a shard as it is stored, but for its dense features.
+// contents is a shard as it is stored, but for the dense features of its own nodes.
 type contents struct {
 	Classes, SparseCols, DenseCols int
 	MeanWeight                     float64
 
-	nodes  []int32 // as the whole graph numbers them, ascending
-	part   []int32
-	seeds  *cover.Cover // with empty names
-	sparse matrix.Sparse
+	nodes []int32      // its own, as the whole graph numbers them, ascending
+	seeds *cover.Cover // among those, with empty names
 
-	// Inference is on all their links, and training on those among them. The halo's
-	// nodes come after them, and have only their links to them; see sharded.Shard.
+	// These are of the nodes that it trains on: its own, and then its halo if it borrows that.
+	part     []int32
+	sparse   matrix.Sparse
+	borrowed []float32 // the halo's dense features
+
+	// The halo's nodes come after its own; see sharded.Shard.
 	links      graph.Graph
 	strengths  []float64
 	haloStarts []int32 // where each shard's nodes start, and then the end
@@ -45,6 +47,7 @@ func (c *contents) Bind(b *modelfile.Binder) {
 		modelfile.Bind(b, name, values)
 	}
 	modelfile.Bind(b, "strengths", &c.strengths)
+	modelfile.Bind(b, "borrowed", &c.borrowed)
 	modelfile.BindGraph(b, "links", &c.links)
 	modelfile.BindCover(b, "seeds", &c.seeds)
 	modelfile.BindSparse(b, "sparse", &c.sparse, c.SparseCols)
@@ -84,11 +87,12 @@ func (s *loaded) prepare(ctx context.Context, store Store) (err error) {
 	own, links := len(s.nodes), &s.links
 	for peer, end := range s.haloStarts[1:] {
 		linked := links.Targets[links.Offsets[s.haloStarts[peer]]:links.Offsets[end]]
-		s.sends = append(s.sends, slices.Compact(slices.Sorted(slices.Values(linked))))
+		linked = slices.Compact(slices.Sorted(slices.Values(linked)))
+		s.sends = append(s.sends, slices.DeleteFunc(linked, func(v int32) bool { return int(v) >= own }))
 	}
-	inner := links.Induced(list.Indices[int32](own))
+	trained := links.Induced(list.Indices[int32](len(s.part)))
 	s.size = gnn.Size{
-		Nodes: own, Links: inner.Links(), Parts: int(slices.Max(s.part)) + 1, Classes: s.Classes,
+		Nodes: len(s.part), Links: trained.Links(), Parts: int(slices.Max(s.part)) + 1, Classes: s.Classes,
 		SparseCols: s.SparseCols, SparseEntries: len(s.sparse.Indices), DenseCols: s.DenseCols, Threads: s.threads,
 		SparseOnDisk: scratch.SpaceOf(s.sparse.Indices) != nil,
 	}
@@ -96,18 +100,19 @@ func (s *loaded) prepare(ctx context.Context, store Store) (err error) {
 		Links:     &graph.Graph{Offsets: links.Offsets[:own+1], Targets: links.Targets, Weights: links.Weights},
 		Strengths: s.strengths, MeanWeight: s.MeanWeight,
 	}
-	if s.SparseCols > 0 {
-		s.inference.Sparse = &s.sparse
+	var features gnn.Features
+	if m := &s.sparse; s.SparseCols > 0 {
+		end := m.Offsets[own]
+		features.Sparse, s.inference.Sparse = m, &matrix.Sparse{Cols: m.Cols, Offsets: m.Offsets[:own+1], Indices: m.Indices[:end], Values: m.Values[:end]}
 	}
 	if s.DenseCols > 0 {
 		onDisk := scratch.NewMatrix("", own, s.DenseCols)
-		s.inference.Dense = onDisk
+		s.inference.Dense, features.Dense = onDisk, matrix.Above(onDisk, &matrix.Dense{Rows: len(s.part) - own, Cols: s.DenseCols, Data: s.borrowed})
 		if err := matrix.Scan(newStream(ctx, store, denseKey(s.number), own, s.DenseCols), onDisk.WriteRows); err != nil {
 			return err
 		}
 	}
-	features := gnn.Features{Sparse: s.inference.Sparse, Dense: s.inference.Dense}
-	s.training, err = gnn.Prepare(ctx, inner, features, s.part, gnn.Options{Threads: s.threads, Scratch: s.byPart})
+	s.training, err = gnn.Prepare(ctx, trained, features, s.part, gnn.Options{Threads: s.threads, Scratch: s.byPart})
 	return err
 }
 
@@ -130,7 +135,7 @@ func (s *loaded) bytes() int64 {
 	if !s.size.SparseOnDisk {
 		entries += 2 * len(s.sparse.Indices)
 	}
-	return int64(len(s.nodes))*perNode + perEntry*int64(entries+len(s.strengths))
+	return int64(len(s.part))*perNode + 4*int64(len(s.borrowed)) + perEntry*int64(entries+len(s.strengths))
 }
 
 func (s *loaded) replicaBytes() (total int64) {

@@ -73,7 +73,7 @@ func (l *lesson) replica(ctx context.Context, store Store, at int, s *loaded) (r
 	}
 	r = &replica{at: at}
 	options := gnn.Options{Seed: l.Seed + uint64(s.number)<<48, Threads: s.threads}
-	if r.trainer, err = gnn.NewTrainer(s.training, s.seedsBut(l.Held), l.Config, options); err != nil || at == 0 {
+	if r.trainer, err = networks.NewTrainer(s.training, s.seedsBut(l.Held), l.Config, options); err != nil || at == 0 {
 		return r, err
 	}
 	return r, get(ctx, store, l.memoKey(at, s.number), &r.memo)

@@ -8,6 +8,7 @@ import (
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/gnn"
 	"github.com/kith/kith/graph"
+	"github.com/kith/kith/internal/base/list"
 	"github.com/kith/kith/internal/learn"
 )
 
@@ -32,16 +33,22 @@ func islands(t *testing.T, count int) (*learn.Task, *Coordinator) {
 	return task, c
 }
 
-// lossGap trains without dropout on shards, in two lessons, and on one machine. It
-// gives the largest difference between their losses in any epoch.
-func lossGap(t *testing.T, model gnn.Model, epochs int) (gap float64) {
+// lossGap is lossGapOn islands, without dropout.
+func lossGap(t *testing.T, model gnn.Model, epochs int) float64 {
 	task, c := islands(t, 5)
 	config := gnn.Default(model)
 	config.Hidden, config.Epochs, config.Dropout, config.NodeDropout, config.Consistency, config.Decay = 16, epochs, 0, 0, 0, 0.01
 	config.Hints, config.LR = 0, 0.01
+	return lossGapOn(t, task, c, config)
+}
+
+// lossGapOn trains on shards, in two lessons, and on one machine. It gives the
+// largest difference between their losses in any epoch.
+func lossGapOn(t *testing.T, task *learn.Task, c *Coordinator, config gnn.Config) (gap float64) {
+	model, epochs := config.Model, config.Epochs
 	data, err := gnn.Prepare(t.Context(), task.Graph, task.Features, nil, gnn.Options{})
 	check(t, err)
-	trainer, err := gnn.NewTrainer(data, task.Seeds, config, gnn.Options{Seed: 4, Threads: 1})
+	trainer, err := networks.NewTrainer(data, task.Seeds, config, gnn.Options{Seed: 4, Threads: 1})
 	check(t, err)
 	epoch := trainer.Epoch
 	if model == gnn.Residual { // which only shards train by Adam alone
@@ -82,4 +89,36 @@ func TestLongerRoundsStayNearOneMachine(t *testing.T) {
 	if gap := lossGap(t, gnn.GCN, 400); !(gap < 0.11) {
 		t.Errorf("the losses are up to %.4f apart", gap)
 	}
+}
+
+// A mean over one hop needs nothing from beyond the halo, so no cut link may change it.
+func TestAShardWithItsHaloLearnsWhatOneMachineDoes(t *testing.T) {
+	task := randomTask(300, 3, 9, 5, true)
+	config := gnn.Default(gnn.SAGE)
+	config.Layers, config.Neighbours, config.Epochs, config.Dropout = 1, 0, 20, 0
+	if gap := lossGapOn(t, task, distribute(t, task, 4, &Worker{Threads: 1}), config); !(gap < 0.001) {
+		t.Errorf("the losses are up to %.4f apart", gap)
+	}
+}
+
+// Borrowed nodes that are linked to none of a shard's own then change nothing.
+func TestBorrowedNodesHaveNoLoss(t *testing.T) {
+	const own = 40
+	whole, _ := islands(t, 2)
+	first := list.Indices[int32](own)
+	config := gnn.Default(gnn.APPNP)
+	config.Epochs, config.Consistency, config.Dropout, config.NodeDropout = 10, 2, 0, 0
+	var losses [2][]float32
+	for i, nodes := range [][]int32{first, list.Indices[int32](2 * own)} {
+		data, err := gnn.Prepare(t.Context(), whole.Graph.Induced(nodes), gnn.Features{Sparse: whole.Features.Sparse.Pick(nodes)}, nil, gnn.Options{})
+		check(t, err)
+		trainer, err := networks.NewTrainer(data, whole.Seeds.Pick(first), config, gnn.Options{})
+		check(t, err)
+		for range config.Epochs {
+			loss, err := trainer.Epoch(t.Context())
+			check(t, err)
+			losses[i] = append(losses[i], float32(loss))
+		}
+	}
+	checkClose(t, "losses", losses[1], losses[0])
 }
