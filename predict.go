@@ -7,6 +7,7 @@ import (
 
 	"github.com/kith/kith/cover"
 	"github.com/kith/kith/dataset"
+	"github.com/kith/kith/internal/base/list"
 	"github.com/kith/kith/internal/base/mapped"
 )
 
@@ -107,7 +108,7 @@ func placesIn(data, old *dataset.Dataset) []int32 {
 		for _, target := range targets {
 			if v := places[target]; int(target) > source && u >= 0 && v >= 0 {
 				shared++
-				if _, found := slices.BinarySearch(data.Graph.Neighbours(u), v); found {
+				if list.Has(data.Graph.Neighbours(u), v) {
 					kept++
 				}
 			}

@@ -71,7 +71,7 @@ func (d *Describer) papers(c *counter, nodes []int32) (papers []int32, weights [
 		c.rows = append(c.rows, byNode[offsets[v]:offsets[v+1]]...)
 	}
 	if d.topic != nil {
-		c.rows = slices.DeleteFunc(c.rows, func(paper int32) bool { _, found := slices.BinarySearch(d.topic, paper); return !found })
+		c.rows = slices.DeleteFunc(c.rows, func(paper int32) bool { return !list.Has(d.topic, paper) })
 	}
 	slices.Sort(c.rows)
 	for i, paper := range c.rows {

@@ -1,11 +1,11 @@
 package search
 
 import (
-	"slices"
 	"strconv"
 
 	"github.com/kith/kith/community"
 	"github.com/kith/kith/cover"
+	"github.com/kith/kith/internal/base/list"
 )
 
 // formed is what a method makes of the candidates.
@@ -82,6 +82,5 @@ func numbered(groups []group) []group {
 
 // holds reports whether a part, of this group or of another, is of this one.
 func (g group) holds(part group) bool {
-	_, found := slices.BinarySearch(g.members, part.members[0])
-	return found
+	return list.Has(g.members, part.members[0])
 }

@@ -10,7 +10,7 @@ from statistics import mean
 
 from harness import ROOT, Bench, Run, measure, table
 
-SHARDS = (2, 8)
+SHARDS, SEEDS = (2, 8), 5
 HEADER = ["graph", "settings", "one machine", *(f"{shards} shards" for shards in SHARDS)]
 
 
@@ -49,5 +49,5 @@ def few_seeds(bench: Bench) -> Path:
 def run(bench: Bench) -> None:
     graphs = [few_seeds(bench), *(bench.data / name for name in ("cora", "citeseer", "pubmed", "debian-apps"))]
     table("Accuracy on shards: % of the test nodes (or of all but the seeds), and the whole command's time with "
-          "--local 2; means of 3 seeds", HEADER,
-          chain(*(accuracies(bench, graphs, settings, 3) for settings in ("", "--model gcn"))))
+          f"--local 2; means of {SEEDS} seeds", HEADER,
+          chain(*(accuracies(bench, graphs, settings, SEEDS) for settings in ("", "--model gcn"))))

@@ -76,3 +76,6 @@ def run(bench: Bench) -> None:
     graphs = [bench.planted(), few_seeds(bench), *(bench.data / name for name in ("cora", "citeseer", "debian-apps"))]
     table("Accuracy on shards with other settings: % of the test nodes (or of all but the seeds), one seed", HEADER,
           chain(accuracies(bench, graphs, "--preset paper", 1), accuracies(bench, graphs[:1], "", 1)))
+    hubs = [bench.data / name for name in ("debian", "squirrel-filtered")]
+    table("The same on graphs with hubs, where most links are cut: means of 3 seeds", HEADER,
+          accuracies(bench, hubs, "--model gcn", 3))

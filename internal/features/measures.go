@@ -3,9 +3,9 @@ package features
 import (
 	"context"
 	"math"
-	"slices"
 
 	"github.com/kith/kith/graph"
+	"github.com/kith/kith/internal/base/list"
 	"github.com/kith/kith/internal/base/parallel"
 	"github.com/kith/kith/matrix"
 )
@@ -100,7 +100,7 @@ func clustering(g *graph.Graph, v int32) float64 {
 			draw := parallel.Random(uint64(pair))
 			a, gap = int(draw>>33)%n, int(draw&math.MaxInt32)%(n-1)
 		}
-		if _, found := slices.BinarySearch(g.Neighbours(around[a]), around[(a+1+gap)%n]); found {
+		if list.Has(g.Neighbours(around[a]), around[(a+1+gap)%n]) {
 			linked++
 		}
 	}

@@ -102,8 +102,7 @@ func (t *Task) folds(seed uint64, count, mostHeld int) ([]fold, *cover.Cover) {
 	for _, held := range dealt {
 		if held = sample(held, mostHeld, rng); len(held) > 0 && len(folds) < count {
 			folds = append(folds, fold{held: held, train: t.Seeds.Filter(func(v int32) bool {
-				_, isHeld := slices.BinarySearch(held, v)
-				return !isHeld
+				return !list.Has(held, v)
 			})})
 		}
 	}

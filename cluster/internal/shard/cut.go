@@ -66,55 +66,59 @@ func (c *Coordinator) putContents(ctx context.Context, s *contents, shard int, t
 	return put(ctx, c.Store, contentsKey(shard), s)
 }
 
-// A shard with a small halo borrows it to train on, and so loses no link of its own.
-// That gains 1.8 points for a GCN on squirrel in 8 shards. A larger graph loses
-// links to its batches on one machine too.
-const mostBorrowedNodes, mostBorrowedFloats = 4096, 8 << 20
+// A shard borrows up to so many of its halo to train on, those with the most links
+// to it. A small one then loses no link of its own, and a large one keeps its hubs.
+// That gains a GCN 1.8 points on squirrel in 8 shards, and 1.7 on debian in 16.
+const mostBorrowed = 4096
 
 // link numbers the shard's own nodes and then its halo, shard by shard. It lists those that
 // the shard trains on, and gives it their links. place is scratch with a zero for each node.
 func (c *Coordinator) link(s *contents, shard int, place []int32) (trained []int32) {
-	g, owner := c.task.Graph, c.layout.owner
-	halo := make([][]int32, len(c.layout.members))
+	g, owner, own := c.task.Graph, c.layout.owner, int32(len(s.nodes))
+	halo := make([][]int32, c.Shards)
 	for _, v := range s.nodes {
 		for _, u := range g.Neighbours(v) {
-			if peer := owner[u]; int(peer) != shard && place[u] == 0 {
-				place[u], halo[peer] = 1, append(halo[peer], u)
+			if place[u]++; place[u] == 1 && int(owner[u]) != shard {
+				halo[owner[u]] = append(halo[owner[u]], u)
 			}
 		}
 	}
 	numbered := slices.Clone(s.nodes)
-	s.haloStarts = []int32{int32(len(numbered))}
+	s.haloStarts = []int32{own}
 	for _, nodes := range halo {
 		slices.Sort(nodes)
 		numbered = append(numbered, nodes...)
 		s.haloStarts = append(s.haloStarts, int32(len(numbered)))
 	}
+	s.trained = list.Indices[int32](len(s.nodes))
+	for _, i := range list.First(list.Ranked(list.Pick(place, numbered[own:])), min(mostBorrowed, pieceFloats/max(1, s.DenseCols))) {
+		s.trained = append(s.trained, own+int32(i))
+	}
+	slices.Sort(s.trained[own:])
+
 	s.strengths = make([]float64, len(numbered))
 	for i, v := range numbered {
 		place[v], s.strengths[i] = int32(i), g.Strength(v)
 	}
-	trained = s.nodes
-	if halo := len(numbered) - len(s.nodes); halo <= mostBorrowedNodes && halo*s.DenseCols <= mostBorrowedFloats {
-		trained = numbered
-	}
 	var links graph.Builder
-	for i, v := range trained {
-		for at := g.Offsets[v]; at < g.Offsets[v+1]; at++ {
-			if near, far := int32(i), place[g.Targets[at]]; near < far && g.Weights == nil {
+	for _, near := range s.trained {
+		for at := g.Offsets[numbered[near]]; at < g.Offsets[numbered[near]+1]; at++ {
+			switch far := place[g.Targets[at]]; {
+			case far <= near || near >= own && !list.Has(s.trained[own:], far):
+			case g.Weights == nil:
 				links.Add(near, far)
-			} else if near < far {
+			default:
 				links.AddWeighted(near, far, g.Weights[at])
 			}
 		}
 	}
 	built, _ := links.Build(len(numbered), c.Threads)
 	s.links = *built
-	for v := len(s.nodes); v < len(trained); v++ { // a borrowed node joins a neighbour's part
-		s.part = append(s.part, s.part[built.Neighbours(int32(v))[0]])
+	for _, v := range s.trained[own:] { // it joins a neighbour's part
+		s.part = append(s.part, s.part[built.Neighbours(v)[0]])
 	}
 	for _, v := range numbered {
 		place[v] = 0
 	}
-	return trained
+	return list.Pick(numbered, s.trained)
 }

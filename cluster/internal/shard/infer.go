@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/kith/kith/gnn"
 	"github.com/kith/kith/internal/base/list"
@@ -69,7 +68,7 @@ func (p *pass) do(ctx context.Context, store Store, stage int, s *loaded) error 
 func (p *pass) keepWanted(s *loaded, w *stream) func(int, *matrix.Dense) error {
 	return func(lo int, rows *matrix.Dense) error {
 		for i := range rows.Rows {
-			if _, isWanted := slices.BinarySearch(p.Nodes, s.nodes[lo+i]); isWanted || p.Nodes == nil {
+			if list.Has(p.Nodes, s.nodes[lo+i]) || p.Nodes == nil {
 				if err := w.add(rows.Row(i)); err != nil {
 					return err
 				}

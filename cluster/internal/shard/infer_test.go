@@ -165,7 +165,7 @@ func TestNoShardOfALargerGraphHasAllTheFeatures(t *testing.T) {
 			t.Errorf("%d nodes were loaded for %d shards, each of which should be loaded once", total, shards)
 		}
 		for number, s := range worker.shards {
-			if s.size.Nodes > 41_600/shards {
+			if s.size.Nodes > 41_600/shards+mostBorrowed {
 				t.Errorf("shard %d of %d has the features of %d nodes", number, shards, s.size.Nodes)
 			}
 		}

@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"github.com/kith/kith/generate"
+	"github.com/kith/kith/gnn"
+	"github.com/kith/kith/internal/base/list"
 	"github.com/kith/kith/internal/learn"
 	"github.com/kith/kith/partition"
 )
@@ -35,6 +37,22 @@ func TestNoShardOfATinyGraphIsEmpty(t *testing.T) {
 			if owner := distribute(t, task, shards, &Worker{}).layout.owner; len(slices.Compact(slices.Sorted(slices.Values(owner)))) != shards {
 				t.Errorf("%d nodes in %d shards: %v", nodes, shards, owner)
 			}
+		}
+	}
+}
+
+func TestALargeShardBorrowsTheHub(t *testing.T) {
+	task, worker := randomTask(30_000, 2, 3, 0, false), &Worker{}
+	c := distribute(t, task, 3, worker)
+	checkInference(t, task, c, gnn.Default(gnn.GCN))
+	for number, s := range worker.shards {
+		own, ofHub := len(s.nodes), 0
+		for _, v := range task.Graph.Neighbours(0) {
+			ofHub += list.OneIf(int(c.layout.owner[v]) == number)
+		}
+		most := slices.MaxFunc(s.trained, func(u, v int32) int { return s.links.Degree(u) - s.links.Degree(v) })
+		if len(s.trained) != own+mostBorrowed || s.links.Degree(most) < ofHub {
+			t.Errorf("shard %d borrows %d nodes, and none has more than %d links; the hub has %d", number, len(s.trained)-own, s.links.Degree(most), ofHub)
 		}
 	}
 }

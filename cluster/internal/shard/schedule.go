@@ -1,8 +1,7 @@
 package shard
 
 import (
-	"slices"
-
+	"github.com/kith/kith/internal/base/list"
 	"github.com/kith/kith/internal/base/parallel"
 )
 
@@ -39,7 +38,7 @@ func roundBounds(from, until, epochs, perEpoch int) []int {
 func (c *Coordinator) seedShares(held []int32) []float32 {
 	counts, total := make([]int, c.Shards), 0
 	for _, v := range c.task.Seeds.Assigned() {
-		if _, isHeld := slices.BinarySearch(held, v); !isHeld {
+		if !list.Has(held, v) {
 			counts[c.layout.owner[v]] += len(c.task.Seeds.Of(v))
 			total += len(c.task.Seeds.Of(v))
 		}

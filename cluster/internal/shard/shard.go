@@ -31,10 +31,11 @@ type contents struct {
 	nodes []int32      // its own, as the whole graph numbers them, ascending
 	seeds *cover.Cover // among those, with empty names
 
-	// These are of the nodes that it trains on: its own, and then its halo if it borrows that.
+	// These are of the nodes that it trains on: its own, and then those that it borrows.
+	trained  []int32 // as links numbers them
 	part     []int32
 	sparse   matrix.Sparse
-	borrowed []float32 // the halo's dense features
+	borrowed []float32 // the dense features of those alone
 
 	// The halo's nodes come after its own; see sharded.Shard.
 	links      graph.Graph
@@ -43,7 +44,7 @@ type contents struct {
 }
 
 func (c *contents) Bind(b *modelfile.Binder) {
-	for name, values := range map[string]*[]int32{"nodes": &c.nodes, "part": &c.part, "halo": &c.haloStarts} {
+	for name, values := range map[string]*[]int32{"nodes": &c.nodes, "trained": &c.trained, "part": &c.part, "halo": &c.haloStarts} {
 		modelfile.Bind(b, name, values)
 	}
 	modelfile.Bind(b, "strengths", &c.strengths)
@@ -90,7 +91,7 @@ func (s *loaded) prepare(ctx context.Context, store Store) (err error) {
 		linked = slices.Compact(slices.Sorted(slices.Values(linked)))
 		s.sends = append(s.sends, slices.DeleteFunc(linked, func(v int32) bool { return int(v) >= own }))
 	}
-	trained := links.Induced(list.Indices[int32](len(s.part)))
+	trained := links.Induced(s.trained)
 	s.size = gnn.Size{
 		Nodes: len(s.part), Links: trained.Links(), Parts: int(slices.Max(s.part)) + 1, Classes: s.Classes,
 		SparseCols: s.SparseCols, SparseEntries: len(s.sparse.Indices), DenseCols: s.DenseCols, Threads: s.threads,
@@ -119,8 +120,7 @@ func (s *loaded) prepare(ctx context.Context, store Store) (err error) {
 // seedsBut leaves out some nodes of the whole graph, which are in ascending order.
 func (s *loaded) seedsBut(held []int32) *cover.Cover {
 	return s.seeds.Filter(func(v int32) bool {
-		_, isHeld := slices.BinarySearch(held, s.nodes[v])
-		return !isHeld
+		return !list.Has(held, s.nodes[v])
 	})
 }
 

@@ -82,7 +82,7 @@ type cell struct {
 // hide makes some members like no other point.
 func (c cell) hide(hidden []int32) {
 	for i, v := range c.members {
-		if _, found := slices.BinarySearch(hidden, v); found {
+		if list.Has(hidden, v) {
 			for row := range Width {
 				c.columns.Row(row)[i] = 0
 			}

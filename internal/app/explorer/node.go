@@ -83,8 +83,7 @@ func (a *atlas) node(v int32, all *chart, p page, shown func(*dataset.Column) bo
 
 // points reports whether an arc runs from u to v.
 func (a *atlas) points(u, v int32) bool {
-	_, found := slices.BinarySearch(a.Data.Arcs.Into(v), u)
-	return found
+	return list.Has(a.Data.Arcs.Into(v), u)
 }
 
 // direction is that of the link between v and its neighbour u, as v sees it.

@@ -107,8 +107,7 @@ func (v *view) choose(nodes []int32, limit int) {
 		return
 	}
 	v.ranking = rank(v.Communities.Filter(func(node int32) bool {
-		_, drawn := slices.BinarySearch(v.nodes, node)
-		return drawn
+		return list.Has(v.nodes, node)
 	}))
 }
 

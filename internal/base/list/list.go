@@ -56,6 +56,12 @@ func Ranked[K cmp.Ordered](keys []K) []int32 {
 	return SortDown(Indices[int32](len(keys)), func(i int32) K { return keys[i] })
 }
 
+// Has reports whether an ascending list holds a value.
+func Has[T cmp.Ordered](ascending []T, value T) bool {
+	_, found := slices.BinarySearch(ascending, value)
+	return found
+}
+
 // OneIf is 1 or 0. It compiles without a branch, for loops that count or keep
 // elements by a condition that could not be predicted.
 func OneIf(condition bool) int {

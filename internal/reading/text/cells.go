@@ -3,10 +3,11 @@ package text
 import (
 	"errors"
 	"io"
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/kith/kith/internal/base/list"
 )
 
 // Separators with a meaning of their own.
@@ -70,8 +71,7 @@ func (s *Scanner) ReadRow() ([]string, error) {
 
 // Quoted reports whether a cell of the last row was in quotes.
 func (s *Scanner) Quoted(cell int) bool {
-	_, found := slices.BinarySearch(s.quoted, cell)
-	return found
+	return list.Has(s.quoted, cell)
 }
 
 // splitRow cuts the row at pos into cells, unless a quote is still open where

@@ -9,6 +9,7 @@ import (
 	"github.com/kith/kith/formats/internal/biblio"
 	"github.com/kith/kith/internal/base/english"
 	"github.com/kith/kith/internal/base/lexicon"
+	"github.com/kith/kith/internal/base/list"
 )
 
 // candidate is a person, as far as a name tells.
@@ -106,7 +107,7 @@ func (a candidate) fuller(others []candidate) (full candidate, found bool) {
 func (c *Collection) mayBeOne(a, b int32, papers, papersOf [][]int32) bool {
 	colleagues := map[int32]bool{}
 	for _, paper := range papersOf[a] {
-		if _, shared := slices.BinarySearch(papersOf[b], paper); shared {
+		if list.Has(papersOf[b], paper) {
 			return false
 		}
 	}
