@@ -71,31 +71,36 @@ func (c *Coordinator) putContents(ctx context.Context, s *contents, shard int, t
 // That gains a GCN 1.8 points on squirrel in 8 shards, and 1.7 on debian in 16.
 const mostBorrowed = 4096
 
-// link numbers the shard's own nodes and then its halo, shard by shard. It lists those that
-// the shard trains on, and gives it their links. place is scratch with a zero for each node.
-func (c *Coordinator) link(s *contents, shard int, place []int32) (trained []int32) {
+// number lists the shard's own nodes and then its halo, shard by shard, and chooses
+// those that it trains on. It leaves in links how many each has to the shard.
+func (c *Coordinator) number(s *contents, shard int, links []int32) (numbered []int32) {
 	g, owner, own := c.task.Graph, c.layout.owner, int32(len(s.nodes))
 	halo := make([][]int32, c.Shards)
 	for _, v := range s.nodes {
 		for _, u := range g.Neighbours(v) {
-			if place[u]++; place[u] == 1 && int(owner[u]) != shard {
+			if links[u]++; links[u] == 1 && int(owner[u]) != shard {
 				halo[owner[u]] = append(halo[owner[u]], u)
 			}
 		}
 	}
-	numbered := slices.Clone(s.nodes)
-	s.haloStarts = []int32{own}
+	numbered, s.haloStarts = slices.Clone(s.nodes), []int32{own}
 	for _, nodes := range halo {
 		slices.Sort(nodes)
 		numbered = append(numbered, nodes...)
 		s.haloStarts = append(s.haloStarts, int32(len(numbered)))
 	}
 	s.trained = list.Indices[int32](len(s.nodes))
-	for _, i := range list.First(list.Ranked(list.Pick(place, numbered[own:])), min(mostBorrowed, pieceFloats/max(1, s.DenseCols))) {
-		s.trained = append(s.trained, own+int32(i))
+	for _, i := range list.First(list.Ranked(list.Pick(links, numbered[own:])), min(mostBorrowed, pieceFloats/max(1, s.DenseCols))) {
+		s.trained = append(s.trained, own+i)
 	}
 	slices.Sort(s.trained[own:])
+	return numbered
+}
 
+// link gives a shard all the links of its own nodes, and those among the ones that it borrows.
+// It lists the nodes that the shard trains on. place is scratch with a zero for each node.
+func (c *Coordinator) link(s *contents, shard int, place []int32) (trained []int32) {
+	g, own, numbered := c.task.Graph, int32(len(s.nodes)), c.number(s, shard, place)
 	s.strengths = make([]float64, len(numbered))
 	for i, v := range numbered {
 		place[v], s.strengths[i] = int32(i), g.Strength(v)

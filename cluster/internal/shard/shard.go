@@ -35,7 +35,7 @@ type contents struct {
 	trained  []int32 // as links numbers them
 	part     []int32
 	sparse   matrix.Sparse
-	borrowed []float32 // the dense features of those alone
+	borrowed []float32 // the dense features of the latter
 
 	// The halo's nodes come after its own; see sharded.Shard.
 	links      graph.Graph
@@ -71,7 +71,8 @@ type loaded struct {
 	byPart    *scratch.File // the dense features, in the order of training
 }
 
-// load keeps on disk the dense features, and whatever else is large beside the given memory, which may be 0 for any.
+// load keeps on disk the dense features, and whatever else is large beside the given
+// memory, which may be 0 for any.
 func load(ctx context.Context, store Store, number, threads int, memory int64) (*loaded, error) {
 	s := &loaded{number: number, threads: threads, replicas: map[*lesson]*replica{}, space: scratch.NewSpace("", memory), byPart: scratch.New("")}
 	if err := s.prepare(ctx, store); err != nil {
@@ -119,9 +120,7 @@ func (s *loaded) prepare(ctx context.Context, store Store) (err error) {
 
 // seedsBut leaves out some nodes of the whole graph, which are in ascending order.
 func (s *loaded) seedsBut(held []int32) *cover.Cover {
-	return s.seeds.Filter(func(v int32) bool {
-		return !list.Has(held, s.nodes[v])
-	})
+	return s.seeds.Filter(func(v int32) bool { return !list.Has(held, s.nodes[v]) })
 }
 
 func (s *loaded) close() {

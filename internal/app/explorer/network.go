@@ -173,24 +173,15 @@ func (a *atlas) placeFreely(ctx context.Context, d *drawing, groups []group, ent
 	layout.Tuck(g, d.points, d.radii, 7)
 	nodes := nodesOf(d.members)
 	for g, e := range entries {
-		var points []layout.Point // also of members that belong more strongly elsewhere
+		var xs, ys []float64 // also of members that belong more strongly elsewhere
 		for _, m := range list.First(e.members, mostDrawn) {
 			if at, isDrawn := slices.BinarySearch(nodes, m.node); isDrawn {
-				points = append(points, d.points[at])
+				xs, ys = append(xs, d.points[at].X), append(ys, d.points[at].Y)
 			}
 		}
-		groups[g].circle = circleAt(median(points), 0)
+		groups[g].circle = circleAt(layout.Point{X: list.Median(xs), Y: list.Median(ys)}, 0)
 	}
 	return nil
-}
-
-// median reorders points.
-func median(points []layout.Point) (middle layout.Point) {
-	slices.SortFunc(points, func(a, b layout.Point) int { return cmp.Compare(a.X, b.X) })
-	middle.X = points[len(points)/2].X
-	slices.SortFunc(points, func(a, b layout.Point) int { return cmp.Compare(a.Y, b.Y) })
-	middle.Y = points[len(points)/2].Y
-	return middle
 }
 
 // finish turns a placed drawing into what the page needs.
