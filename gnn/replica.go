@@ -19,17 +19,39 @@ func (shardCalls) FirstState(config Config, features Features, classes int, seed
 	return plan.firstState(seed), nil
 }
 
-// NewTrainer starts a trainer for one shard of a graph. The seeds are of the shard's own
-// nodes. Any further nodes in data are borrowed, and have no loss: their own shards see to that.
-func (shardCalls) NewTrainer(data *Data, seeds *cover.Cover, config Config, opts Options) (*Trainer, error) {
-	own, padded := seeds.Nodes(), *seeds
-	padded.Offsets = slices.Concat(seeds.Offsets, slices.Repeat(seeds.Offsets[own:], data.graph.Nodes()-own))
-	t, err := NewTrainer(data, &padded, config, opts)
+// Turner is nil unless a network has weights that take Muon's steps, which do not
+// add up over shards. Given the merged Mean after one step from s, it moves those
+// weights of s as one machine would, and clears the shards' own move of them.
+func (shardCalls) Turner(config Config, features Features, classes int) (func(s *State, mean, move []float32), error) {
+	plan, err := checkedPlan(config, features.shape(classes))
 	if err != nil {
 		return nil, err
 	}
-	t.learner.loss.own = own
-	t.learner.optimiser.onlyAdam = true // the shards' states are merged by its moments
+	turned := slices.DeleteFunc(plan.params, func(w *param) bool { return !w.orthogonal })
+	if len(turned) == 0 {
+		return nil, nil
+	}
+	return func(s *State, mean, move []float32) {
+		var o orthogonaliser
+		for _, w := range turned {
+			gradient := o.start(w.rows).Data
+			kernel.Scale(gradient, 1/(1-kernel.MeanDecay), w.in(mean).Data)
+			kernel.AddScaled(gradient, -kernel.MeanDecay/(1-kernel.MeanDecay), w.in(s.Mean).Data)
+			o.step(w.in(s.Weights), w.in(s.Mean), float32(config.rate(s.Epochs)))
+			clear(w.in(move).Data)
+		}
+	}, nil
+}
+
+// NewTrainer starts a trainer for one shard of a graph, whose own nodes come first. The rest
+// are borrowed: their labels may be hints, but their loss is left to their own shards.
+func (shardCalls) NewTrainer(data *Data, seeds *cover.Cover, own int, config Config, opts Options) (*Trainer, error) {
+	t, err := NewTrainer(data, seeds.Filter(func(v int32) bool { return int(v) < own }), config, opts)
+	if err != nil {
+		return nil, err
+	}
+	t.learner.loss.own, t.learner.pass.seeds = own, seeds.Pick(data.order)
+	t.learner.optimiser.onlyAdam = true // the shards' states are merged by its moments; see Turner
 	return t, nil
 }
 

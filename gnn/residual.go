@@ -26,7 +26,9 @@ func (p *plan) residual(c Config, in input, classes int) {
 		back := term{change, p.newParam(c.Hidden, c.Hidden, 0), beta}
 		x = p.add(tensor{width: c.Hidden, base: x, baseScale: 1, terms: []term{back}, normalised: true})
 		for _, w := range p.params[first:] {
-			w.orthogonal = w != change.bias
+			if w != change.bias {
+				w.orthogonal, w.decay = true, 0
+			}
 		}
 	}
 	p.embedding = x

@@ -101,7 +101,7 @@ func (j *job) epochsBefore(step int) (epochs float64) {
 }
 
 // newLesson plans a lesson, and stores its network's first state.
-func (c *Coordinator) newLesson(ctx context.Context, asked learn.Lesson) (*lesson, error) {
+func (c *Coordinator) newLesson(ctx context.Context, asked learn.Lesson) (_ *lesson, err error) {
 	config := asked.Config
 	config.Epochs = cmp.Or(asked.Planned, config.Epochs) // so that a training that is lengthened keeps its folder and pace
 	l := &lesson{
@@ -110,7 +110,10 @@ func (c *Coordinator) newLesson(ctx context.Context, asked learn.Lesson) (*lesso
 	}
 	l.Folder = "network-" + digest(c.cut, l)
 	l.Config = asked.Config
-	if l.Bounds = roundBounds(asked.From, asked.Until, config.Epochs, l.PerEpoch); asked.From > 0 {
+	if l.turn, err = networks.Turner(l.Config, c.task.Features, len(c.task.Seeds.Names)); err != nil {
+		return nil, err
+	}
+	if l.Bounds = l.roundBounds(asked.From, asked.Until, config.Epochs); asked.From > 0 {
 		return l, nil
 	}
 	state, err := networks.FirstState(config, c.task.Features, len(c.task.Seeds.Names), asked.Seed)

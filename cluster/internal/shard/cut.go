@@ -25,9 +25,9 @@ func (c *Coordinator) putShards(ctx context.Context) (string, error) {
 	for shard, nodes := range c.layout.members {
 		c.Progress.Report("storing shards", shard, c.Shards)
 		s := common
-		s.nodes, s.part, s.seeds = nodes, list.Pick(c.layout.part, nodes), c.task.Seeds.Pick(nodes)
-		s.seeds.Names = make([]string, s.Classes)
-		if err := c.putContents(ctx, &s, shard, c.link(&s, shard, place), hash); err != nil {
+		s.Own, s.nodes, s.part = len(nodes), nodes, list.Pick(c.layout.part, nodes)
+		c.link(&s, shard, place)
+		if err := c.putContents(ctx, &s, shard, hash); err != nil {
 			return "", err
 		}
 	}
@@ -43,17 +43,19 @@ func (c *Coordinator) putShards(ctx context.Context) (string, error) {
 	return digest(hash.Sum(nil)), nil
 }
 
-// putContents adds the features that are stored with a shard, of the nodes that it trains on.
-func (c *Coordinator) putContents(ctx context.Context, s *contents, shard int, trained []int32, hash io.Writer) error {
+// putContents adds a shard's seeds, and the features that are stored with it.
+func (c *Coordinator) putContents(ctx context.Context, s *contents, shard int, hash io.Writer) error {
+	s.seeds = c.task.Seeds.Pick(s.nodes)
+	s.seeds.Names = make([]string, s.Classes)
 	if m := c.task.Features.Dense; m != nil {
-		rows, err := matrix.Pick(m, trained[len(s.nodes):])
+		rows, err := matrix.Pick(m, s.nodes[s.Own:])
 		if err != nil {
 			return err
 		}
 		s.borrowed = rows.Data
 	}
 	if m := c.task.Features.Sparse; m != nil {
-		rows, err := scratch.Pick(m, trained)
+		rows, err := scratch.Pick(m, s.nodes)
 		if err != nil {
 			return err
 		}
@@ -74,7 +76,7 @@ const mostBorrowed = 4096
 // number lists the shard's own nodes and then its halo, shard by shard, and chooses
 // those that it trains on. It leaves in links how many each has to the shard.
 func (c *Coordinator) number(s *contents, shard int, links []int32) (numbered []int32) {
-	g, owner, own := c.task.Graph, c.layout.owner, int32(len(s.nodes))
+	g, owner, own := c.task.Graph, c.layout.owner, int32(s.Own)
 	halo := make([][]int32, c.Shards)
 	for _, v := range s.nodes {
 		for _, u := range g.Neighbours(v) {
@@ -89,7 +91,7 @@ func (c *Coordinator) number(s *contents, shard int, links []int32) (numbered []
 		numbered = append(numbered, nodes...)
 		s.haloStarts = append(s.haloStarts, int32(len(numbered)))
 	}
-	s.trained = list.Indices[int32](len(s.nodes))
+	s.trained = list.Indices[int32](s.Own)
 	for _, i := range list.First(list.Ranked(list.Pick(links, numbered[own:])), min(mostBorrowed, pieceFloats/max(1, s.DenseCols))) {
 		s.trained = append(s.trained, own+i)
 	}
@@ -98,9 +100,9 @@ func (c *Coordinator) number(s *contents, shard int, links []int32) (numbered []
 }
 
 // link gives a shard all the links of its own nodes, and those among the ones that it borrows.
-// It lists the nodes that the shard trains on. place is scratch with a zero for each node.
-func (c *Coordinator) link(s *contents, shard int, place []int32) (trained []int32) {
-	g, own, numbered := c.task.Graph, int32(len(s.nodes)), c.number(s, shard, place)
+// place is scratch with a zero for each node.
+func (c *Coordinator) link(s *contents, shard int, place []int32) {
+	g, own, numbered := c.task.Graph, int32(s.Own), c.number(s, shard, place)
 	s.strengths = make([]float64, len(numbered))
 	for i, v := range numbered {
 		place[v], s.strengths[i] = int32(i), g.Strength(v)
@@ -118,12 +120,11 @@ func (c *Coordinator) link(s *contents, shard int, place []int32) (trained []int
 		}
 	}
 	built, _ := links.Build(len(numbered), c.Threads)
-	s.links = *built
+	s.nodes, s.links = list.Pick(numbered, s.trained), *built
 	for _, v := range s.trained[own:] { // it joins a neighbour's part
 		s.part = append(s.part, s.part[built.Neighbours(v)[0]])
 	}
 	for _, v := range numbered {
 		place[v] = 0
 	}
-	return list.Pick(numbered, s.trained)
 }

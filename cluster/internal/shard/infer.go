@@ -58,7 +58,7 @@ func (p *pass) do(ctx context.Context, store Store, stage int, s *loaded) error 
 	}
 	network := gnn.Network{Config: p.Config, Classes: s.Classes, Weights: weights.values}
 	shard := s.inference
-	shard.Seeds = s.seedsBut(p.Nodes)
+	shard.Seeds = s.seedsBut(p.Nodes).Pick(s.trained[:s.Own])
 	if err := networks.InferStage(ctx, network, stage, shard, exchange{ctx, store, p, s}, out, s.threads); err != nil {
 		return err
 	}
@@ -98,12 +98,12 @@ func (x exchange) key(t sharded.Table, from, to int) string {
 }
 
 func (x exchange) Keep(t sharded.Table, rows matrix.Rows) error {
-	key, all := x.key(t, x.shard.number, x.shard.number), list.Indices[int32](len(x.shard.nodes))
+	key, all := x.key(t, x.shard.number, x.shard.number), x.shard.trained[:x.shard.Own]
 	return scatter(x.ctx, x.store, rows, func(int) string { return key }, [][]int32{all}, nil)
 }
 
 func (x exchange) Kept(t sharded.Table) (*matrix.Dense, error) {
-	return matrix.Load(newStream(x.ctx, x.store, x.key(t, x.shard.number, x.shard.number), len(x.shard.nodes), t.Cols))
+	return matrix.Load(newStream(x.ctx, x.store, x.key(t, x.shard.number, x.shard.number), x.shard.Own, t.Cols))
 }
 
 func (x exchange) Share(t sharded.Table, rows matrix.Rows) error {

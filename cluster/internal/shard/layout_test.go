@@ -46,7 +46,7 @@ func TestALargeShardBorrowsTheHub(t *testing.T) {
 	c := distribute(t, task, 3, worker)
 	checkInference(t, task, c, gnn.Default(gnn.GCN))
 	for number, s := range worker.shards {
-		own, ofHub := len(s.nodes), 0
+		own, ofHub := s.Own, 0
 		for _, v := range task.Graph.Neighbours(0) {
 			ofHub += list.OneIf(int(c.layout.owner[v]) == number)
 		}

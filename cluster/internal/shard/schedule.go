@@ -25,8 +25,12 @@ func (l *layout) stepsPerEpoch(epochs, batch int) int {
 // roundBounds lists the steps at which the rounds from one epoch to another
 // start, and then their end. The first rounds are the shortest, since gradients
 // then change fastest and the corrections are not yet known.
-func roundBounds(from, until, epochs, perEpoch int) []int {
+func (l *lesson) roundBounds(from, until, epochs int) []int {
+	perEpoch := l.PerEpoch
 	longest := min(parallel.Blocks(epochs*perEpoch, leastRounds), max(roundSteps, perEpoch))
+	if l.turn != nil {
+		longest = 1
+	}
 	var bounds []int
 	for step := from * perEpoch; step < until*perEpoch; step += min(longest, 1+step/2) {
 		bounds = append(bounds, step)

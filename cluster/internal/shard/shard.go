@@ -25,15 +25,14 @@ import (
 
 // contents is a shard as it is stored, but for the dense features of its own nodes.
 type contents struct {
-	Classes, SparseCols, DenseCols int
-	MeanWeight                     float64
-
-	nodes []int32      // its own, as the whole graph numbers them, ascending
-	seeds *cover.Cover // among those, with empty names
+	Own, Classes, SparseCols, DenseCols int
+	MeanWeight                          float64
 
 	// These are of the nodes that it trains on: its own, and then those that it borrows.
+	nodes    []int32 // as the whole graph numbers them; its own ascend
 	trained  []int32 // as links numbers them
 	part     []int32
+	seeds    *cover.Cover // with empty names
 	sparse   matrix.Sparse
 	borrowed []float32 // the dense features of the latter
 
@@ -86,7 +85,7 @@ func (s *loaded) prepare(ctx context.Context, store Store) (err error) {
 	if err := getInto(ctx, store, contentsKey(s.number), &s.contents, s.space); err != nil {
 		return err
 	}
-	own, links := len(s.nodes), &s.links
+	own, links := s.Own, &s.links
 	for peer, end := range s.haloStarts[1:] {
 		linked := links.Targets[links.Offsets[s.haloStarts[peer]]:links.Offsets[end]]
 		linked = slices.Compact(slices.Sorted(slices.Values(linked)))

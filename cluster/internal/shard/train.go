@@ -23,6 +23,8 @@ type lesson struct {
 	Shares   []float32 // by shard; one with no seeds sits out
 	PerEpoch int       // the trainers' steps
 	Bounds   []int     // those steps at which rounds start, and then the end
+
+	turn func(s *gnn.State, mean, move []float32) // see gnn's Turner; only the coordinator has it
 }
 
 func (l *lesson) steps() int           { return len(l.Bounds) - 1 }
@@ -73,7 +75,7 @@ func (l *lesson) replica(ctx context.Context, store Store, at int, s *loaded) (r
 	}
 	r = &replica{at: at}
 	options := gnn.Options{Seed: l.Seed + uint64(s.number)<<48, Threads: s.threads}
-	if r.trainer, err = networks.NewTrainer(s.training, s.seedsBut(l.Held), l.Config, options); err != nil || at == 0 {
+	if r.trainer, err = networks.NewTrainer(s.training, s.seedsBut(l.Held), s.Own, l.Config, options); err != nil || at == 0 {
 		return r, err
 	}
 	return r, get(ctx, store, l.memoKey(at, s.number), &r.memo)
@@ -140,6 +142,9 @@ func (l *lesson) finish(ctx context.Context, store Store, step int) error {
 	sum, err := l.sumReports(ctx, store, round, len(state.Weights))
 	if err != nil {
 		return err
+	}
+	if l.turn != nil {
+		l.turn(state, sum.mean, sum.move)
 	}
 	round.merge(state, sum)
 	state.Steps, state.Epochs = int64(round.until), int64(round.until/l.PerEpoch)

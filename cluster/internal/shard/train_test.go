@@ -1,8 +1,8 @@
 package shard
 
 import (
-	"context"
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/kith/kith/cover"
@@ -45,22 +45,16 @@ func lossGap(t *testing.T, model gnn.Model, epochs int) float64 {
 // lossGapOn trains on shards, in two lessons, and on one machine. It gives the
 // largest difference between their losses in any epoch.
 func lossGapOn(t *testing.T, task *learn.Task, c *Coordinator, config gnn.Config) (gap float64) {
-	model, epochs := config.Model, config.Epochs
+	epochs := config.Epochs
 	data, err := gnn.Prepare(t.Context(), task.Graph, task.Features, nil, gnn.Options{})
 	check(t, err)
-	trainer, err := networks.NewTrainer(data, task.Seeds, config, gnn.Options{Seed: 4, Threads: 1})
+	trainer, err := gnn.NewTrainer(data, task.Seeds, config, gnn.Options{Seed: 4, Threads: 1})
 	check(t, err)
-	epoch := trainer.Epoch
-	if model == gnn.Residual { // which only shards train by Adam alone
-		epoch = func(ctx context.Context) (float64, error) {
-			return networks.Step(ctx, trainer, 1, make([]float32, len(trainer.Network().Weights)))
-		}
-	}
 	for _, lesson := range [][2]int{{0, epochs / 4}, {epochs / 4, epochs}} {
 		learned, err := c.Train(t.Context(), []learn.Lesson{{Config: config, Seed: 4, From: lesson[0], Until: lesson[1]}}, func(int) {})
 		check(t, err)
 		for _, sharded := range learned[0].Losses {
-			loss, err := epoch(t.Context())
+			loss, err := trainer.Epoch(t.Context())
 			check(t, err)
 			gap = max(gap, math.Abs(loss-sharded))
 		}
@@ -76,7 +70,7 @@ func TestNoLessonsNeedNoWorkers(t *testing.T) {
 	}
 }
 
-func TestRoundsOfOneStepAreOneMachinesAdam(t *testing.T) {
+func TestRoundsOfOneStepAreOneMachinesSteps(t *testing.T) {
 	for _, model := range gnn.Models {
 		if gap := lossGap(t, model, 20); !(gap < 0.001) {
 			t.Errorf("%s: the losses are up to %.4f apart", model, gap)
@@ -105,14 +99,13 @@ func TestAShardWithItsHaloLearnsWhatOneMachineDoes(t *testing.T) {
 func TestBorrowedNodesHaveNoLoss(t *testing.T) {
 	const own = 40
 	whole, _ := islands(t, 2)
-	first := list.Indices[int32](own)
 	config := gnn.Default(gnn.APPNP)
 	config.Epochs, config.Consistency, config.Dropout, config.NodeDropout = 10, 2, 0, 0
 	var losses [2][]float32
-	for i, nodes := range [][]int32{first, list.Indices[int32](2 * own)} {
+	for i, nodes := range [][]int32{list.Indices[int32](own), list.Indices[int32](2 * own)} {
 		data, err := gnn.Prepare(t.Context(), whole.Graph.Induced(nodes), gnn.Features{Sparse: whole.Features.Sparse.Pick(nodes)}, nil, gnn.Options{})
 		check(t, err)
-		trainer, err := networks.NewTrainer(data, whole.Seeds.Pick(first), config, gnn.Options{})
+		trainer, err := networks.NewTrainer(data, whole.Seeds.Pick(nodes), own, config, gnn.Options{})
 		check(t, err)
 		for range config.Epochs {
 			loss, err := trainer.Epoch(t.Context())
@@ -121,4 +114,20 @@ func TestBorrowedNodesHaveNoLoss(t *testing.T) {
 		}
 	}
 	checkClose(t, "losses", losses[1], losses[0])
+}
+
+func TestAHeldBackLabelReachesNoShardThatBorrowsItsNode(t *testing.T) {
+	config := gnn.Default(gnn.Residual)
+	config.Layers, config.Hidden, config.Epochs = 2, 8, 6
+	var weights [2][]float32
+	for i := range weights {
+		task := randomTask(90, 3, 9, 0, false)
+		task.Seeds.Communities[0] = int32(i) // that of the hub, which every shard borrows
+		learned, err := distribute(t, task, 3, &Worker{}).Train(t.Context(), []learn.Lesson{{Config: config, Held: []int32{0}, Until: config.Epochs}}, func(int) {})
+		check(t, err)
+		weights[i] = append(learned[0].Network.Weights, learned[0].Logits.Data...)
+	}
+	if !slices.Equal(weights[0], weights[1]) {
+		t.Error("the label changed the network or its verdict")
+	}
 }

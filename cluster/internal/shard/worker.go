@@ -59,7 +59,7 @@ func (w *Worker) step(ctx context.Context, store Store, step, shard int) (err er
 			return err
 		}
 		if w.Loaded != nil {
-			w.Loaded(shard, len(s.nodes))
+			w.Loaded(shard, s.Own)
 		}
 	}
 	defer w.keep(s)
