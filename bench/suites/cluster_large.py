@@ -77,5 +77,6 @@ def run(bench: Bench) -> None:
     table("Accuracy on shards with other settings: % of the test nodes (or of all but the seeds), one seed", HEADER,
           chain(accuracies(bench, graphs, "--preset paper", 1), accuracies(bench, graphs[:1], "", 1)))
     hubs = [bench.data / name for name in ("debian", "squirrel-filtered")]
-    table("The same on graphs with hubs, where most links are cut: means of 3 seeds", HEADER,
-          accuracies(bench, hubs, "--model gcn", 3))
+    table("The same where cut links matter most, with hubs or a deep network: means of 3 seeds", HEADER,
+          chain(accuracies(bench, hubs, "--model gcn", 3),
+                accuracies(bench, [bench.data / "minesweeper"], "--model residual", 3)))
