@@ -50,7 +50,7 @@ func (shardCalls) NewTrainer(data *Data, seeds *cover.Cover, own int, config Con
 	if err != nil {
 		return nil, err
 	}
-	t.learner.loss.own, t.learner.pass.seeds = own, seeds.Pick(data.order)
+	t.learner.loss.own, t.learner.seeds = own, seeds.Pick(data.order)
 	t.learner.optimiser.onlyAdam = true // the shards' states are merged by its moments; see Turner
 	return t, nil
 }
