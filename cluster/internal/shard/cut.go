@@ -62,10 +62,13 @@ func (c *Coordinator) putContents(ctx context.Context, s *contents, shard int, h
 		defer scratch.FreeSparse(rows)
 		s.sparse, s.SparseCols = *rows, m.Cols
 	}
-	if err := modelfile.WriteObject(hash, s); err != nil {
-		return err
-	}
-	return put(ctx, c.Store, contentsKey(shard), s)
+	own := sha256.New()
+	err := c.Store.Put(ctx, contentsKey(shard), func(w io.Writer) error {
+		own.Reset() // the store may try again
+		return modelfile.WriteObject(io.MultiWriter(w, own), s)
+	})
+	_, _ = hash.Write(own.Sum(nil))
+	return err
 }
 
 // A shard borrows up to so many of its halo to train on, those with the most links

@@ -154,7 +154,10 @@ func (c *Coordinator) result(ctx context.Context, p *pass, name string, cols int
 		m.from = list.Pick(m.from, p.Nodes)
 	}
 	for shard := range c.Shards {
-		m.streams = append(m.streams, &stream{ctx: ctx, store: c.Store, key: p.resultKey(name, shard), cols: cols})
+		m.streams = append(m.streams, newStream(ctx, c.Store, p.resultKey(name, shard), 0, cols))
+	}
+	for _, shard := range m.from {
+		m.streams[shard].rows++
 	}
 	return m
 }

@@ -16,6 +16,7 @@ type stream struct {
 	store      Store
 	key        string
 	rows, cols int // for reading
+	read       int // rows so far
 	pieces     int // so far
 	piece      array[float32]
 }
@@ -50,8 +51,10 @@ func (s *stream) flush() error {
 
 func (s *stream) Shape() (rows, cols int) { return s.rows, s.cols }
 
-// ReadRows gives the next hi-lo rows.
 func (s *stream) ReadRows(dst []float32, lo, hi int) error {
+	if lo != s.read {
+		return fmt.Errorf("%s is read out of order", s.key)
+	}
 	for dst = dst[:(hi-lo)*s.cols]; len(dst) > 0; {
 		if s.piece.values == nil {
 			if err := get(s.ctx, s.store, s.nextKey(), &s.piece); err != nil {
@@ -62,6 +65,9 @@ func (s *stream) ReadRows(dst []float32, lo, hi int) error {
 		if dst, s.piece.values = dst[read:], s.piece.values[read:]; len(s.piece.values) == 0 {
 			s.piece.values = nil // which frees the piece
 		}
+	}
+	if s.read = hi; hi == s.rows && s.piece.values != nil {
+		return fmt.Errorf("%s in the store has the wrong size", s.key)
 	}
 	return nil
 }
@@ -104,7 +110,8 @@ func (m gathered) Shape() (rows, cols int) { return len(m.from), m.streams[0].co
 func (m gathered) ReadRows(dst []float32, lo, hi int) error {
 	_, cols := m.Shape()
 	for i, from := range m.from[lo:hi] {
-		if err := m.streams[from].ReadRows(dst[i*cols:], 0, 1); err != nil {
+		s := m.streams[from]
+		if err := s.ReadRows(dst[i*cols:], s.read, s.read+1); err != nil {
 			return err
 		}
 	}

@@ -34,15 +34,14 @@ func Embedding(ctx context.Context, vectors matrix.Rows, c *cover.Cover, o Embed
 		return nil, errors.New("there are no embeddings to draw")
 	}
 	nodes := evenly(list.Indices[int32](rows), cmp.Or(o.MaxNodes, 3000))
-	sample := matrix.NewDense(len(nodes), cols)
-	for i, v := range nodes {
-		if err := vectors.ReadRows(sample.Row(i), int(v), int(v)+1); err != nil {
-			return nil, err
-		}
+	sample, err := matrix.Pick(vectors, nodes)
+	if err != nil {
+		return nil, err
+	}
+	for i := range nodes {
 		kernel.ToLength(sample.Row(i), 1, sample.Row(i)) // its own length mostly tells its degree
 	}
 	outliers := make([]bool, len(nodes))
-	var err error
 	if o.Outliers != nil {
 		if outliers, err = o.Outliers(sample); err != nil {
 			return nil, err
