@@ -1,7 +1,6 @@
 package cluster
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -11,6 +10,7 @@ import (
 	"go.temporal.io/sdk/workflow"
 
 	"github.com/kith/kith/cluster/internal/shard"
+	"github.com/kith/kith/internal/base/list"
 )
 
 // The workflows run in the coordinator, so a lost worker never holds one up, and
@@ -23,7 +23,7 @@ const (
 	greetActivity = "kith-greet" // on the queue that all workers share
 
 	// protocol changes with anything that coordinators and workers exchange.
-	protocol = 5
+	protocol = 6
 )
 
 const (
@@ -32,6 +32,8 @@ const (
 	silence = 15 * time.Second
 	// A step that loses workers so many times in turn ends the fit.
 	mostLosses = 8
+	// While some worker has two shards, more are looked for so often.
+	seekEvery = 30 * time.Second
 	// This ends the workflow of a coordinator that was killed and never resumed.
 	longestRun = 7 * 24 * time.Hour
 )
@@ -43,7 +45,7 @@ func (s *Session) jobFlow(ctx workflow.Context, c crew, job string) (crew, error
 	here := workflow.WithLocalActivityOptions(ctx, workflow.LocalActivityOptions{StartToCloseTimeout: longestRun, RetryPolicy: retries(1)})
 	var effort shard.Effort
 	for step := shard.NoStep; ; {
-		done, shards := step, s.coordinator.Shards
+		done := step
 		err := workflow.ExecuteLocalActivity(here, s.advance, job, done, effort).Get(ctx, &step)
 		if err != nil || step == shard.NoStep {
 			return c, err
@@ -51,14 +53,12 @@ func (s *Session) jobFlow(ctx workflow.Context, c crew, job string) (crew, error
 		if done != shard.NoStep && workflow.GetInfo(ctx).GetContinueAsNewSuggested() {
 			return c, workflow.NewContinueAsNewError(ctx, jobWorkflow, c, job)
 		}
-		var greetings []workflow.Future
-		if len(c.Members) < shards && workflow.Now(ctx).Sub(c.Sought) > seekEvery {
-			greetings = s.seek(ctx, &c, len(c.Members), requestTime)
+		if len(c.Queues) < s.coordinator.Shards && workflow.Now(ctx).Sub(c.Sought) > seekEvery {
+			workflow.Go(ctx, func(ctx workflow.Context) { s.greet(ctx, &c, len(c.Queues), requestTime, 1) })
 		}
-		if effort, err = s.step(ctx, &c, job, step, shards); err != nil {
+		if effort, err = s.step(ctx, &c, shard.Task{Job: job, Step: step}); err != nil {
 			return c, err
 		}
-		c.admit(ctx, greetings)
 	}
 }
 
@@ -66,50 +66,45 @@ func retries(attempts int32) *temporal.RetryPolicy {
 	return &temporal.RetryPolicy{MaximumAttempts: attempts, MaximumInterval: 5 * time.Second}
 }
 
-// step has the workers do their shards' parts, and leaves it to Temporal to try
-// again. If one is lost, or fails every time, its shards go to the others.
-func (s *Session) step(ctx workflow.Context, c *crew, job string, step, shards int) (total shard.Effort, err error) {
-	done := map[int]bool{}
-	var loss error
-	for range mostLosses {
-		if err := s.ensureCrew(ctx, c); err != nil {
-			return total, err
-		}
-		c.deal(shards)
-		parts := make([]workflow.Future, len(c.Members))
-		for i, m := range c.Members {
-			if due := slices.DeleteFunc(slices.Clone(m.Shards), func(shard int) bool { return done[shard] }); len(due) > 0 {
-				parts[i] = workflow.ExecuteActivity(workflow.WithActivityOptions(ctx, workflow.ActivityOptions{
-					TaskQueue: m.Queue, ScheduleToStartTimeout: silence / 2, HeartbeatTimeout: silence, StartToCloseTimeout: longestRun,
-					RetryPolicy: retries(4), WaitForCancellation: true,
-				}), stepActivity, s.store.location, shard.Task{Job: job, Step: step, Due: due, Hosted: m.Shards})
+// step deals the shards to the workers in turn, and leaves it to Temporal to try
+// again. If one is lost, or fails every time, the others do the step without it.
+func (s *Session) step(ctx workflow.Context, c *crew, task shard.Task) (shard.Effort, error) {
+	ctx = workflow.WithActivityOptions(ctx, workflow.ActivityOptions{
+		ScheduleToStartTimeout: silence / 2, HeartbeatTimeout: silence, StartToCloseTimeout: longestRun, RetryPolicy: retries(4), WaitForCancellation: true,
+	})
+	for attempt, patience := 1, s.patience(laterPatience); ; attempt++ {
+		if len(c.Queues) == 0 {
+			if s.greet(ctx, c, 0, patience, 0); len(c.Queues) == 0 {
+				return shard.Effort{}, s.shortage(*c, 1, patience)
 			}
 		}
-		for i, m := range slices.Clone(c.Members) {
-			if parts[i] == nil {
-				continue
-			}
-			var own shard.Effort
-			switch failure := parts[i].Get(ctx, &own); {
-			case failure == nil:
+		queues := slices.Clone(list.First(c.Queues, s.coordinator.Shards))
+		parts := make([]workflow.Future, len(queues))
+		for i, queue := range queues {
+			task.Worker, task.Workers = i, len(queues)
+			parts[i] = workflow.ExecuteActivity(workflow.WithTaskQueue(ctx, queue), stepActivity, s.store.location, task)
+		}
+		var total, own shard.Effort
+		var final, loss error
+		for i, queue := range queues {
+			switch err := parts[i].Get(ctx, &own); {
+			case err == nil:
 				total = total.And(own)
-				for _, shard := range m.Shards {
-					done[shard] = true
-				}
-			case ctx.Err() != nil || isFinal(failure):
-				err = cmp.Or(err, failure)
+			case ctx.Err() != nil || isFinal(err):
+				final = err
 			default:
-				loss = failure
-				if c.dismiss(m); !workflow.IsReplaying(ctx) {
-					s.options.Notes.printf("Lost %s (%s); its shards go to the workers that answer.", m.Queue, cause(loss))
+				loss, c.Sought = err, time.Time{}
+				if c.Queues = slices.DeleteFunc(c.Queues, func(q string) bool { return q == queue }); !workflow.IsReplaying(ctx) {
+					s.options.Notes.printf("Lost %s (%s); its shards go to the workers that answer.", queue, cause(loss))
 				}
 			}
 		}
-		if err != nil || len(done) == shards {
-			return total, err
+		if final != nil || loss == nil {
+			return total, final
+		} else if attempt == mostLosses {
+			return total, fmt.Errorf("a step failed on %d workers in turn: %s", mostLosses, cause(loss))
 		}
 	}
-	return total, fmt.Errorf("a step failed on %d workers in turn: %s", mostLosses, cause(loss))
 }
 
 // finalError is the type of an activity's error that would only happen again.

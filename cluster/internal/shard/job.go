@@ -18,8 +18,9 @@ import (
 // A job is work in steps, on one or more networks. Every shard does a step, and
 // then the coordinator finishes it.
 type job struct {
-	folder  string    // named by a digest of the rest
-	Cut     string    // the digest of the shards
+	folder  string // named by a digest of the rest
+	Cut     string // the digest of the shards
+	Shards  int
 	Lessons []*lesson `json:",omitempty"`
 	Passes  []*pass   `json:",omitempty"`
 }
@@ -92,7 +93,7 @@ type Round struct {
 // run sees what is left of a job through, adds its time to total, and tells finished of each step.
 func (c *Coordinator) run(ctx context.Context, j *job, total *time.Duration, finished func(step int, r Round)) error {
 	defer func(started time.Time) { *total += time.Since(started) }(time.Now())
-	j.Cut = c.cut
+	j.Cut, j.Shards = c.cut, c.Shards
 	j.folder = "job-" + digest(j)
 	noted := array[int32]{[]int32{0}}
 	if err := get(ctx, c.Store, j.nextKey(), &noted); err != nil && !errors.Is(err, fs.ErrNotExist) {

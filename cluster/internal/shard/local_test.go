@@ -10,8 +10,6 @@ import (
 	"strings"
 	"sync"
 	"testing"
-
-	"github.com/kith/kith/internal/base/list"
 )
 
 // memoryStore is a Store in a map.
@@ -54,7 +52,6 @@ func newMemoryStore() *memoryStore { return &memoryStore{objects: map[string][]b
 func inProcess(store Store, shards int, worker *Worker) *Coordinator {
 	c := &Coordinator{Store: store, Shards: shards, Threads: 1}
 	c.Run = func(ctx context.Context, job string, advance Advance) error {
-		all := list.Indices[int](c.Shards)
 		for step := NoStep; ; {
 			if _, err := advance(step, Effort{}); err != nil { // as if the answer were lost
 				return err
@@ -63,7 +60,7 @@ func inProcess(store Store, shards int, worker *Worker) *Coordinator {
 			if step, err = advance(step, Effort{}); err != nil || step == NoStep {
 				return err
 			}
-			if _, err := worker.Do(ctx, store, Task{job, step, all, all}); err != nil {
+			if _, err := worker.Do(ctx, store, Task{job, step, 0, 1}); err != nil {
 				return err
 			}
 		}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"slices"
 	"sync"
 	"time"
 )
@@ -27,10 +26,10 @@ type Worker struct {
 
 // A Task is a worker's part in a step.
 type Task struct {
-	Job    string // its folder
-	Step   int
-	Due    []int // the shards to do it on
-	Hosted []int // all the worker's shards; it lets go of any others
+	Job  string // its folder
+	Step int
+	// The shards are dealt in turn to so many workers, and it lets go of the others'.
+	Worker, Workers int
 }
 
 // Do carries out a task. The store must have moved nothing yet.
@@ -40,9 +39,9 @@ func (w *Worker) Do(ctx context.Context, store Store, t Task) (Effort, error) {
 	if err := w.turnTo(ctx, store, t.Job); err != nil {
 		return Effort{}, err
 	}
-	w.drop(t.Hosted)
+	w.drop(func(shard int) bool { return shard%t.Workers != t.Worker })
 	var slowest time.Duration
-	for _, shard := range t.Due {
+	for shard := t.Worker; shard < w.job.Shards; shard += t.Workers {
 		started := time.Now()
 		if err := w.step(ctx, store, t.Step, shard); err != nil {
 			return Effort{}, fmt.Errorf("shard %d: %w", shard, err)
@@ -120,10 +119,10 @@ func (w *Worker) Release() {
 	}
 }
 
-// drop lets go of all shards but the given ones.
-func (w *Worker) drop(but []int) {
+// drop lets go of some shards, or of all if which is nil.
+func (w *Worker) drop(which func(shard int) bool) {
 	for number, s := range w.shards {
-		if !slices.Contains(but, number) {
+		if which == nil || which(number) {
 			s.close()
 			delete(w.shards, number)
 		}
