@@ -113,7 +113,7 @@ func (c *Coordinator) newLesson(ctx context.Context, asked learn.Lesson) (_ *les
 	if l.turn, err = networks.Turner(l.Config, c.task.Features, len(c.task.Seeds.Names)); err != nil {
 		return nil, err
 	}
-	if l.Bounds = l.roundBounds(asked.From, asked.Until, config.Epochs); asked.From > 0 {
+	if l.Bounds = l.roundBounds(asked.From, asked.Until, config.Epochs, len(c.layout.owner)/c.Shards); asked.From > 0 {
 		return l, nil
 	}
 	state, err := networks.FirstState(config, c.task.Features, len(c.task.Seeds.Names), asked.Seed)

@@ -71,13 +71,13 @@ func (c *Coordinator) putContents(ctx context.Context, s *contents, shard int, h
 	return err
 }
 
-// A shard borrows up to so many of its halo to train on, those with the most links
-// to it. A small one then loses no link of its own, and a large one keeps its hubs.
-// That gains a GCN 1.8 points on squirrel in 8 shards, and 1.7 on debian in 16.
+// A shard borrows up to so many nodes to train on: those of its halo with the most
+// links to it, and then the nearest beyond. A large one so keeps its hubs, and a small
+// one loses nothing to the cut. The halo alone costs a GCN 2 points on squirrel in 16 shards.
 const mostBorrowed = 4096
 
-// number lists the shard's own nodes and then its halo, shard by shard, and chooses
-// those that it trains on. It leaves in links how many each has to the shard.
+// number lists the shard's own nodes, its halo shard by shard, and any that it borrows
+// beyond that, and chooses those that it trains on. It counts and marks them in links.
 func (c *Coordinator) number(s *contents, shard int, links []int32) (numbered []int32) {
 	g, owner, own := c.task.Graph, c.layout.owner, int32(s.Own)
 	halo := make([][]int32, c.Shards)
@@ -95,10 +95,18 @@ func (c *Coordinator) number(s *contents, shard int, links []int32) (numbered []
 		s.haloStarts = append(s.haloStarts, int32(len(numbered)))
 	}
 	s.trained = list.Indices[int32](s.Own)
-	for _, i := range list.First(list.Ranked(list.Pick(links, numbered[own:])), min(mostBorrowed, pieceFloats/max(1, s.DenseCols))) {
+	most := min(mostBorrowed, pieceFloats/max(1, s.DenseCols))
+	for _, i := range list.First(list.Ranked(list.Pick(links, numbered[own:])), most) {
 		s.trained = append(s.trained, own+i)
 	}
 	slices.Sort(s.trained[own:])
+	for i := s.Own; i < len(numbered) && len(numbered) < s.Own+most; i++ {
+		for _, u := range g.Neighbours(numbered[i]) {
+			if links[u] == 0 && int(owner[u]) != shard && len(numbered) < s.Own+most {
+				links[u], s.trained, numbered = 1, append(s.trained, int32(len(numbered))), append(numbered, u)
+			}
+		}
+	}
 	return numbered
 }
 
@@ -123,7 +131,7 @@ func (c *Coordinator) link(s *contents, shard int, place []int32) {
 		}
 	}
 	built, _ := links.Build(len(numbered), c.Threads)
-	s.nodes, s.links = list.Pick(numbered, s.trained), *built
+	s.nodes, s.links, s.strengths = list.Pick(numbered, s.trained), *built, s.strengths[:s.haloStarts[c.Shards]]
 	for _, v := range s.trained[own:] { // it joins a neighbour's part
 		s.part = append(s.part, s.part[built.Neighbours(v)[0]])
 	}

@@ -10,6 +10,9 @@ const (
 	// so many rounds, and a round at most so many steps unless an epoch has more.
 	leastRounds = 50
 	roundSteps  = 8
+	// Small shards drift fastest, and get a step for each so many nodes, or two.
+	// With 8 steps, debian-apps in 8 shards loses a point.
+	nodesPerStep = 1000
 	// Past so many steps, a training gains as much from larger batches as from more.
 	enoughSteps = 1000
 )
@@ -25,9 +28,9 @@ func (l *layout) stepsPerEpoch(epochs, batch int) int {
 // roundBounds lists the steps at which the rounds from one epoch to another
 // start, and then their end. The first rounds are the shortest, since gradients
 // then change fastest and the corrections are not yet known.
-func (l *lesson) roundBounds(from, until, epochs int) []int {
+func (l *lesson) roundBounds(from, until, epochs, shardNodes int) []int {
 	perEpoch := l.PerEpoch
-	longest := min(parallel.Blocks(epochs*perEpoch, leastRounds), max(roundSteps, perEpoch))
+	longest := min(parallel.Blocks(epochs*perEpoch, leastRounds), max(2, min(roundSteps, shardNodes/nodesPerStep), perEpoch))
 	if l.turn != nil {
 		longest = 1
 	}
