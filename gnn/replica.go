@@ -55,15 +55,13 @@ func (shardCalls) NewTrainer(data *Data, seeds *cover.Cover, own int, config Con
 	return t, nil
 }
 
-// Step stands in for Epoch in a shard's trainer, which keeps pace with others. It
-// trains on the next batch, with correction added to the gradient that moves the
-// weights. An epoch ends after perEpoch steps, however many batches the shard has.
-func (shardCalls) Step(ctx context.Context, t *Trainer, perEpoch int, correction []float32) (loss float64, err error) {
+// Step stands in for Epoch in a shard's trainer, which keeps pace with others. It trains
+// on the next batch. An epoch ends after perEpoch steps, however many batches the shard has.
+func (shardCalls) Step(ctx context.Context, t *Trainer, perEpoch int) (loss float64, err error) {
 	s, c := t.state, &t.config
 	step, batches := s.Steps, int64(parallel.Blocks(len(t.parts), c.Batch))
 	t.deal(step / batches)
 	first := int(step%batches) * c.Batch
-	kernel.AddScaled(s.Mean, (1-kernel.MeanDecay)/kernel.MeanDecay, correction)
 	if loss, err = t.step(ctx, t.parts[first:min(first+c.Batch, len(t.parts))]); err != nil {
 		return 0, err
 	}

@@ -16,6 +16,9 @@ const (
 	// Smaller parts, or ones with fewer seeds than communities, give steps so
 	// lopsided that averaging cannot undo them.
 	leastPartNodes = 2000
+	// But a shard that is one batch loses the noise that keeps one machine from learning
+	// its seeds by heart: 1.8 points of the paper's GCN on a planted graph in 8 shards.
+	leastParts = 4
 	// A piece is mostly of one community, and shards that saw different ones would
 	// pull the network apart. So a part is this many from different places, if each is
 	// large enough to keep most of its links. With 4, debian-apps in 8 shards loses a point.
@@ -32,7 +35,7 @@ func newLayout(task *learn.Task, shards, wholeParts int, split func(int) ([]int3
 	pieces := 1
 	if shards > 1 {
 		affordable := min(nodes/leastPartNodes, seeds/len(task.Seeds.Names))
-		l.parts = max(1, min(wholeParts, max(wholeParts, affordable)/shards))
+		l.parts = min(wholeParts, nodes/shards, max(leastParts, max(wholeParts, affordable)/shards))
 		if pieces = piecesPerPart; l.parts > 1 {
 			pieces = min(pieces, nodes/(shards*l.parts*leastPieceNodes))
 		}

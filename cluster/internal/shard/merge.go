@@ -11,14 +11,14 @@ import (
 // A plain mean of the shards' weights is not one machine's Adam. Each shard divides
 // its step by the size of its own gradient, which is noisier than the whole graph's
 // and, where labels are skewed, points elsewhere. So the mean moves too little, and
-// towards the wrong place. Two things put that right.
+// towards the wrong place.
 //
-// A shard reports its move with its own divisor multiplied back in, and the mean
-// move is divided by the size of the mean gradient. For a round of one step, that
+// A shard therefore reports its move with its own divisor multiplied back in, and the
+// mean move is divided by the size of the mean gradient. For a round of one step, that
 // is exactly Adam on the mean gradient.
 //
-// In longer rounds a shard adds to each gradient a correction: how far its own has
-// lately been from the mean (SCAFFOLD; Karimireddy et al., 2020).
+// Longer rounds are not corrected for drift. SCAFFOLD's corrections gain nothing on
+// real graphs, and cost a GCN 5 points on 150 planted communities in 8 shards.
 
 // report is what a shard says of a round, times its share. Reports add up.
 type report struct {
@@ -59,47 +59,31 @@ func (r round) kept() (mean, square float32) {
 	return float32(math.Pow(kernel.MeanDecay, float64(r.steps()))), float32(math.Pow(kernel.SquareDecay, float64(r.steps())))
 }
 
-// plainness rises from 0 to 1 with the round's length, and takes the merge from
-// one machine's Adam to a plain mean. In a long round a shard gets as far as it can
-// by itself, and to lengthen its move would overshoot.
-func (r round) plainness() float32 {
-	const plainSteps = 64
-	return min(1, float32(r.steps()-1)/plainSteps)
-}
-
 // report describes a shard's way from start to end, in end's memory.
-func (r round) report(start, end *gnn.State, correction []float32, share float32) *report {
+func (r round) report(start, end *gnn.State, losses []float64, share float32) *report {
 	keptMean, keptSquare := r.kept()
-	toMean, toSquare, plain := 1/(1-keptMean), 1/(1-keptSquare), r.plainness()
-	apart := share * (1 - plain) // independent noises add up by the squares of their shares
+	toMean, toSquare := 1/(1-keptMean), 1/(1-keptSquare)
 	for i, weight := range end.Weights {
-		gradient := (end.Mean[i]-keptMean*start.Mean[i])*toMean - correction[i]
-		square := max(0, end.Square[i]-keptSquare*start.Square[i]) * toSquare
+		gradient := (end.Mean[i] - keptMean*start.Mean[i]) * toMean
+		square := (end.Square[i] - keptSquare*start.Square[i]) * toSquare
 		end.Weights[i] = share * (weight - start.Weights[i]) * root(end.Square[i])
-		end.Square[i] = share * (apart*max(0, square-gradient*gradient) + plain*square)
+		end.Square[i] = share * share * max(0, square-gradient*gradient) // so independent noises add up
 		end.Mean[i] *= share
 	}
-	return &report{move: end.Weights, mean: end.Mean, noise: end.Square}
+	return &report{losses, end.Weights, end.Mean, end.Square}
 }
 
 // merge takes a state through the round, given the sum of the shards' reports.
 func (r round) merge(s *gnn.State, sum *report) {
 	keptMean, keptSquare := r.kept()
-	toMean, exact := 1/(1-keptMean), 1-r.plainness()
+	toMean := 1 / (1 - keptMean)
 	for i, mean := range sum.mean {
 		gradient := (mean - keptMean*s.Mean[i]) * toMean
 		s.Mean[i] = mean
-		s.Square[i] = keptSquare*s.Square[i] + (1-keptSquare)*(exact*gradient*gradient+sum.noise[i])
+		s.Square[i] = keptSquare*s.Square[i] + (1-keptSquare)*(gradient*gradient+sum.noise[i])
 		s.Weights[i] += sum.move[i] / root(s.Square[i])
 	}
 }
 
 // root is Adam's divisor, with about its epsilon.
 func root(square float32) float32 { return float32(math.Sqrt(float64(square))) + 1e-9 }
-
-// gain is how much of the difference between the merged mean and its own a shard
-// adds to its correction. To close the whole gap would pass on all the noise.
-func (r round) gain() float32 {
-	kept, _ := r.kept()
-	return 0.5 / (1 - kept)
-}

@@ -6,13 +6,11 @@ import (
 )
 
 const (
-	// Shards drift apart with each step between merges. So a training has at least
-	// so many rounds, and a round at most so many steps unless an epoch has more.
-	leastRounds = 50
-	roundSteps  = 8
-	// Small shards drift fastest, and get a step for each so many nodes, or two.
-	// With 8 steps, debian-apps in 8 shards loses a point.
-	nodesPerStep = 1000
+	// Shards drift apart with each step between merges, and small ones fastest. So a training
+	// has at least so many rounds, and a round at most a step for so many nodes of a shard,
+	// within bounds. With 8 steps, shards of 10,000 nodes in 150 communities lose 1.5 points.
+	leastRounds, nodesPerStep = 50, 4000
+	fewSteps, mostSteps       = 2, 32
 	// Past so many steps, a training gains as much from larger batches as from more.
 	enoughSteps = 1000
 )
@@ -27,10 +25,10 @@ func (l *layout) stepsPerEpoch(epochs, batch int) int {
 
 // roundBounds lists the steps at which the rounds from one epoch to another
 // start, and then their end. The first rounds are the shortest, since gradients
-// then change fastest and the corrections are not yet known.
+// then change fastest.
 func (l *lesson) roundBounds(from, until, epochs, shardNodes int) []int {
 	perEpoch := l.PerEpoch
-	longest := min(parallel.Blocks(epochs*perEpoch, leastRounds), max(2, min(roundSteps, shardNodes/nodesPerStep), perEpoch))
+	longest := min(parallel.Blocks(epochs*perEpoch, leastRounds), max(fewSteps, shardNodes/nodesPerStep), mostSteps)
 	if l.turn != nil {
 		longest = 1
 	}

@@ -61,7 +61,7 @@ type loaded struct {
 	contents
 	number    int
 	threads   int
-	replicas  map[*lesson]*replica
+	replicas  map[*lesson]replica
 	size      gnn.Size
 	training  *gnn.Data
 	inference sharded.Shard
@@ -73,7 +73,7 @@ type loaded struct {
 // load keeps on disk the dense features, and whatever else is large beside the given
 // memory, which may be 0 for any.
 func load(ctx context.Context, store Store, number, threads int, memory int64) (*loaded, error) {
-	s := &loaded{number: number, threads: threads, replicas: map[*lesson]*replica{}, space: scratch.NewSpace("", memory), byPart: scratch.New("")}
+	s := &loaded{number: number, threads: threads, replicas: map[*lesson]replica{}, space: scratch.NewSpace("", memory), byPart: scratch.New("")}
 	if err := s.prepare(ctx, store); err != nil {
 		s.close()
 		return nil, err
@@ -137,8 +137,8 @@ func (s *loaded) bytes() int64 {
 }
 
 func (s *loaded) replicaBytes() (total int64) {
-	for l, r := range s.replicas {
-		total += l.Config.TrainingBytes(s.size) + 4*int64(len(r.correction))
+	for l := range s.replicas {
+		total += l.Config.TrainingBytes(s.size)
 	}
 	return total
 }

@@ -6,11 +6,9 @@ import (
 	"slices"
 
 	"github.com/kith/kith/gnn"
-	"github.com/kith/kith/internal/base/kernel"
 	"github.com/kith/kith/internal/base/list"
 	"github.com/kith/kith/internal/base/parallel"
 	"github.com/kith/kith/internal/learn"
-	"github.com/kith/kith/internal/modelfile"
 )
 
 // A lesson is a strand whose steps are rounds: each shard trains from the same
@@ -38,7 +36,8 @@ func (l *lesson) reportKey(at, shard int) string {
 	return fmt.Sprintf("%s/report-%d", l.folder(at), shard)
 }
 
-func (l *lesson) memoKey(at, shard int) string { return fmt.Sprintf("%s/memo-%d", l.folder(at), shard) }
+// beliefsKey holds what a trainer with a consistency loss keeps of its own nodes.
+func (l *lesson) beliefsKey(at, shard int) string { return l.reportKey(at, shard) + "-beliefs" }
 
 // getState fetches a merged state, with the loss of each epoch so far.
 func (l *lesson) getState(ctx context.Context, store Store, at int) (s *gnn.State, losses []float64, err error) {
@@ -47,38 +46,27 @@ func (l *lesson) getState(ctx context.Context, store Store, at int) (s *gnn.Stat
 	return s, losses, err
 }
 
-// memo is what a shard carries from round to round and does not merge.
-type memo struct {
-	// The correction is complete once Gain times the merged mean is added.
-	Gain       float32
-	correction []float32
-	beliefs    []float32 // nil while the trainer has them
-}
-
-func (m *memo) Bind(b *modelfile.Binder) {
-	modelfile.Bind(b, "correction", &m.correction)
-	modelfile.BindOptional(b, "beliefs", &m.beliefs)
-}
-
 // A replica is a shard's trainer of one network. To keep it only saves time.
 type replica struct {
-	memo
-	trainer *gnn.Trainer
-	at      int // the steps that it has taken
+	*gnn.Trainer
+	at int // the steps that it has taken
 }
 
-// replica takes the one that s has kept, or makes it anew.
-func (l *lesson) replica(ctx context.Context, store Store, at int, s *loaded) (r *replica, err error) {
-	r = s.replicas[l]
-	if delete(s.replicas, l); r != nil && r.at == at {
-		return r, nil
+// trainer is the one that s has kept, or else a new one, in a merged state.
+func (l *lesson) trainer(ctx context.Context, store Store, s *loaded, at int, state gnn.State) (_ *gnn.Trainer, err error) {
+	r, isKept := s.replicas[l]
+	if delete(s.replicas, l); !isKept || r.at != at {
+		options := gnn.Options{Seed: l.Seed + uint64(s.number)<<48, Threads: s.threads}
+		r.Trainer, err = networks.NewTrainer(s.training, s.seedsBut(l.Held), s.Own, l.Config, options)
+		var beliefs array[float32]
+		if err == nil && at > 0 && l.Config.Consistency > 0 {
+			err = get(ctx, store, l.beliefsKey(at, s.number), &beliefs)
+		}
+		if state.Beliefs = beliefs.values; err != nil {
+			return nil, err
+		}
 	}
-	r = &replica{at: at}
-	options := gnn.Options{Seed: l.Seed + uint64(s.number)<<48, Threads: s.threads}
-	if r.trainer, err = networks.NewTrainer(s.training, s.seedsBut(l.Held), s.Own, l.Config, options); err != nil || at == 0 {
-		return r, err
-	}
-	return r, get(ctx, store, l.memoKey(at, s.number), &r.memo)
+	return r.Trainer, r.Restore(&state)
 }
 
 func (l *lesson) do(ctx context.Context, store Store, step int, s *loaded) error {
@@ -90,47 +78,27 @@ func (l *lesson) do(ctx context.Context, store Store, step int, s *loaded) error
 	if err != nil {
 		return err
 	}
-	r, err := l.replica(ctx, store, round.from, s)
+	trainer, err := l.trainer(ctx, store, s, round.from, *start)
 	if err != nil {
 		return err
-	}
-	report, err := r.train(ctx, start, round, l.PerEpoch, share)
-	if err != nil {
-		return err
-	}
-	keys, objects := []string{l.reportKey(r.at, s.number), l.memoKey(r.at, s.number)}, []modelfile.Object{report, &r.memo}
-	if err := parallel.Try(ctx, transfers, len(keys), 1, func(_, i, _ int) error { return put(ctx, store, keys[i], objects[i]) }); err != nil {
-		return err
-	}
-	if r.beliefs = nil; step+1 < l.steps() {
-		s.replicas[l] = r
-	}
-	return nil
-}
-
-func (r *replica) train(ctx context.Context, start *gnn.State, round round, perEpoch int, share float32) (*report, error) {
-	if r.correction == nil {
-		r.correction = make([]float32, len(start.Mean))
-	}
-	kernel.AddScaled(r.correction, r.Gain, start.Mean)
-	start.Beliefs = r.beliefs
-	if err := r.trainer.Restore(start); err != nil {
-		return nil, err
 	}
 	losses := make([]float64, round.steps())
 	for i := range losses {
-		loss, err := networks.Step(ctx, r.trainer, perEpoch, r.correction)
-		if err != nil {
-			return nil, err
+		if losses[i], err = networks.Step(ctx, trainer, l.PerEpoch); err != nil {
+			return err
 		}
-		losses[i] = float64(share) * loss
+		losses[i] *= float64(share)
 	}
-	end := r.trainer.State()
-	r.at, r.Gain, r.beliefs = round.until, round.gain(), end.Beliefs
-	report := round.report(start, end, r.correction, share)
-	kernel.AddScaled(r.correction, -r.Gain/share, report.mean)
-	report.Losses = losses
-	return report, nil
+	if step+1 < l.steps() {
+		s.replicas[l] = replica{trainer, round.until}
+	}
+	end := trainer.State()
+	if l.Config.Consistency > 0 {
+		if err := put(ctx, store, l.beliefsKey(round.until, s.number), &array[float32]{end.Beliefs}); err != nil {
+			return err
+		}
+	}
+	return put(ctx, store, l.reportKey(round.until, s.number), round.report(start, end, losses, share))
 }
 
 func (l *lesson) finish(ctx context.Context, store Store, step int) error {
