@@ -74,9 +74,12 @@ def run(bench: Bench) -> None:
     table("Who holds the features: peak resident MB in a GCN's fit of 100,000 nodes, with 8 shards on 2 workers",
           ["features", "limit", "their file", "coordinator", "a worker"], memory(bench))
     graphs = [bench.planted(), few_seeds(bench), *(bench.data / name for name in ("cora", "citeseer", "debian-apps"))]
-    table("Accuracy on shards with other settings: % of the test nodes (or of all but the seeds), one seed", HEADER,
-          chain(accuracies(bench, graphs, "--preset paper", 1), accuracies(bench, graphs[:1], "", 1)))
+    table("Accuracy on shards with other settings: % of the test nodes (or of all but the seeds); means of 3 seeds, "
+          "and one for the default", HEADER,
+          chain(accuracies(bench, graphs, "--preset paper", 3), accuracies(bench, graphs[:1], "", 1)))
     hubs = [bench.data / name for name in ("debian", "squirrel-filtered")]
-    table("The same where cut links matter most, with hubs or a deep network: means of 3 seeds", HEADER,
-          chain(accuracies(bench, hubs, "--model gcn", 3),
+    many = generated(bench, "many", "--nodes", 80_000, "--topics", 150, "--mixing", 0.05, "--signal", 0.1,
+                     "--features", 64, "--labelled", 0.03)
+    table("The same with hubs, many small communities or a deep network: means of 3 seeds", HEADER,
+          chain(accuracies(bench, hubs, "--model gcn", 3), accuracies(bench, [many], "--model gcn --epochs 250", 3),
                 accuracies(bench, [bench.data / "minesweeper"], "--model residual", 3)))

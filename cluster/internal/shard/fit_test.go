@@ -119,7 +119,7 @@ func TestTheWorkOfOtherDataIsNotTaken(t *testing.T) {
 	}
 }
 
-func checkAccuracy(t *testing.T, data *dataset.Dataset, settings kith.Settings) {
+func checkAccuracy(t *testing.T, data *dataset.Dataset, settings kith.Settings, mostLost float64) {
 	t.Helper()
 	const seeds = 2
 	var alone, two, eight float64
@@ -128,19 +128,25 @@ func checkAccuracy(t *testing.T, data *dataset.Dataset, settings kith.Settings) 
 		two += fit(t, data, settings, seed, inProcess(newMemoryStore(), 2, &Worker{Threads: 1})).Summary().Accuracy / seeds
 		eight += fit(t, data, settings, seed, inProcess(newMemoryStore(), 8, &Worker{Threads: 1})).Summary().Accuracy / seeds
 	}
-	if alone < 0.7 || min(two, eight) < alone-0.01 {
+	if alone < 0.7 || min(two, eight) < alone-mostLost {
 		t.Errorf("accuracy is %.3f on one machine, %.3f with 2 shards and %.3f with 8", alone, two, eight)
 	}
 }
 
 func TestAccuracyOnAPlantedGraph(t *testing.T) {
 	data := planted(t, generate.AttributedOptions{Nodes: 6000, Topics: 10, Mixing: 0.4, Features: 32}, 0.1)
-	checkAccuracy(t, data, kith.Settings{Model: gnn.GCN, Hidden: 32})
+	checkAccuracy(t, data, kith.Settings{Model: gnn.GCN, Hidden: 32}, 0.01)
+}
+
+// Most of these lie within one shard, so the shards pull apart in a long training.
+func TestAccuracyOnManySmallCommunities(t *testing.T) {
+	data := planted(t, generate.AttributedOptions{Nodes: 20_000, Topics: 100, Mixing: 0.05, Features: 32, Signal: 0.1}, 0.04)
+	checkAccuracy(t, data, kith.Settings{Model: gnn.GCN, Hidden: 32, Epochs: 400}, 0.015) // 8 shards lose 0.009, and CPUs round differently
 }
 
 func TestAccuracyOnARealGraph(t *testing.T) {
 	data, err := formats.Read(t.Context(), fixture.Data(t, "cora"), formats.Options{})
 	check(t, err)
 	data.Test = nil // so that all the labels are scored
-	checkAccuracy(t, data, kith.Settings{Model: gnn.GCN, Hidden: 32})
+	checkAccuracy(t, data, kith.Settings{Model: gnn.GCN, Hidden: 32}, 0.01)
 }

@@ -16,14 +16,13 @@ const (
 	// Smaller parts, or ones with fewer seeds than communities, give steps so
 	// lopsided that averaging cannot undo them.
 	leastPartNodes = 2000
-	// But a shard that is one batch loses the noise that keeps one machine from learning
-	// its seeds by heart: 1.8 points of the paper's GCN on a planted graph in 8 shards.
+	// But where one machine takes many batches a shard takes at least two, as their noise keeps
+	// a network from learning its seeds by heart. That gains the paper's GCN up to a point.
 	leastParts = 4
-	// A piece is mostly of one community, and shards that saw different ones would
-	// pull the network apart. So a part is this many from different places, if each is
-	// large enough to keep most of its links. With 4, debian-apps in 8 shards loses a point.
-	piecesPerPart   = 16
-	leastPieceNodes = 1000
+	// A part is mostly of one community, and shards that saw different ones would pull the
+	// network apart. So a shard that is one part is made of this many pieces from different
+	// places. Where it has several parts, the links cut by more pieces cost up to a point.
+	piecesOfOnePart = 16
 )
 
 // newLayout gives each shard as many parts as one machine would cut the whole
@@ -32,16 +31,15 @@ const (
 func newLayout(task *learn.Task, shards, wholeParts int, split func(int) ([]int32, error)) (*layout, error) {
 	nodes, seeds := task.Graph.Nodes(), len(task.Seeds.Communities)
 	l := &layout{parts: wholeParts, wholeParts: wholeParts, members: make([][]int32, shards)}
-	pieces := 1
+	pieces := wholeParts // in each shard
 	if shards > 1 {
-		affordable := min(nodes/leastPartNodes, seeds/len(task.Seeds.Names))
-		l.parts = min(wholeParts, nodes/shards, max(leastParts, max(wholeParts, affordable)/shards))
-		if pieces = piecesPerPart; l.parts > 1 {
-			pieces = min(pieces, nodes/(shards*l.parts*leastPieceNodes))
+		affordable := max(wholeParts, min(nodes/leastPartNodes, seeds/len(task.Seeds.Names)))
+		l.parts = min(wholeParts, nodes/shards, max(1, min(leastParts, wholeParts/2), affordable/shards))
+		if pieces = l.parts; pieces == 1 {
+			pieces = min(piecesOfOnePart, nodes/shards)
 		}
-		pieces = max(1, min(pieces, nodes/(shards*l.parts)))
 	}
-	piece, err := split(shards * l.parts * pieces)
+	piece, err := split(shards * pieces)
 	if err != nil {
 		return nil, err
 	}

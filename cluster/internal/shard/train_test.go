@@ -78,20 +78,20 @@ func TestRoundsOfOneStepAreOneMachinesSteps(t *testing.T) {
 	}
 }
 
-// With no corrections, or with a plain mean, the gap is over 0.14.
 func TestLongerRoundsStayNearOneMachine(t *testing.T) {
 	if gap := lossGap(t, gnn.GCN, 400); !(gap < 0.11) {
 		t.Errorf("the losses are up to %.4f apart", gap)
 	}
 }
 
-// A mean over one hop needs nothing from beyond the halo, so no cut link may change it.
-func TestAShardWithItsHaloLearnsWhatOneMachineDoes(t *testing.T) {
+func TestSmallShardsLoseNothingToTheCutAtAnyDepth(t *testing.T) {
 	task := randomTask(300, 3, 9, 5, true)
-	config := gnn.Default(gnn.SAGE)
-	config.Layers, config.Neighbours, config.Epochs, config.Dropout = 1, 0, 20, 0
-	if gap := lossGapOn(t, task, distribute(t, task, 4, &Worker{Threads: 1}), config); !(gap < 0.001) {
-		t.Errorf("the losses are up to %.4f apart", gap)
+	for _, model := range []gnn.Model{gnn.SAGE, gnn.GCN} {
+		config := gnn.Default(model)
+		config.Layers, config.Hidden, config.Neighbours, config.Epochs, config.Dropout = 3, 16, 0, 20, 0
+		if gap := lossGapOn(t, task, distribute(t, task, 12, &Worker{Threads: 1}), config); !(gap < 0.001) {
+			t.Errorf("%s: the losses are up to %.4f apart", model, gap)
+		}
 	}
 }
 
