@@ -164,7 +164,8 @@ func TestOnRealServers(t *testing.T) {
 	}
 
 	for name, run := range map[string]func(*testing.T, *scene){
-		"killed worker": killedWorker, "replaced worker": replacedWorker, "joining worker": joiningWorker, "many workers": manyWorkers,
+		"killed worker": killedWorker, "replaced worker": replacedWorker, "no worker left": noWorkerLeft,
+		"joining worker": joiningWorker, "many workers": manyWorkers,
 		"restarted server": restartedServer, "forgetful server": forgetfulServer, "killed coordinator": killedCoordinator,
 		"s3": onS3, "tls": overTLS, "failures": failures,
 	} {
@@ -192,6 +193,17 @@ func replacedWorker(t *testing.T, s *scene) {
 	x.addWorker()
 	resume()
 	x.givesTheModel(fit, "Lost kith-worker")
+}
+
+func noWorkerLeft(t *testing.T, s *scene) {
+	x := s.newTrial(t, 1)
+	fit := x.startFit("--wait=20s")
+	resume := x.pauseAfterRound(fit)
+	x.workers[0].stop(t)
+	resume()
+	x.ends(fit, 1, keptNote+".*\nkith-cluster: found 0 of the 1 workers needed .* in 20s")
+	x.addWorker()
+	x.givesTheModel(x.startFit("--workers=1"), "Resuming")
 }
 
 func joiningWorker(t *testing.T, s *scene) {
