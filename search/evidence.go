@@ -152,7 +152,7 @@ func (e *Engine) Explain(ctx context.Context, query string, related []string, no
 				return err
 			}
 			for i, v := range nodes {
-				if _, has := slices.BinarySearch(r.matched.nodes, v); has && w < asked {
+				if has := list.Has(r.matched.nodes, v); has && w < asked {
 					reasons[i].Words = append(reasons[i].Words, word.String())
 				} else if has {
 					reasons[i].Related = append(reasons[i].Related, word.text)

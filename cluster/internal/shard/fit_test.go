@@ -144,6 +144,17 @@ func TestAccuracyOnManySmallCommunities(t *testing.T) {
 	checkAccuracy(t, data, kith.Settings{Model: gnn.GCN, Hidden: 32, Epochs: 400}, 0.015) // 8 shards lose 0.009, and CPUs round differently
 }
 
+// Only shards this large have rounds of more than fewSteps.
+func TestAccuracyWithLongRounds(t *testing.T) {
+	const shards, steps, epochs = 2, 8, 8 * leastRounds
+	data := planted(t, generate.AttributedOptions{Nodes: shards * steps * nodesPerStep, Topics: 20, Features: 16}, 0.01)
+	settings, c := kith.Settings{Model: gnn.GCN, Hidden: 16, Epochs: epochs}, inProcess(newMemoryStore(), shards, &Worker{Threads: 1})
+	alone, sharded := fit(t, data, settings, 0, nil).Summary().Accuracy, fit(t, data, settings, 0, c).Summary().Accuracy
+	if rounds := len(c.Times.Rounds); alone < 0.7 || sharded < alone-0.01 || rounds > 1.2*epochs/steps {
+		t.Errorf("accuracy is %.3f on one machine, and %.3f on shards after %d rounds", alone, sharded, rounds)
+	}
+}
+
 func TestAccuracyOnARealGraph(t *testing.T) {
 	data, err := formats.Read(t.Context(), fixture.Data(t, "cora"), formats.Options{})
 	check(t, err)

@@ -18,7 +18,7 @@ import (
 // is exactly Adam on the mean gradient.
 //
 // Longer rounds are not corrected for drift. SCAFFOLD's corrections gain nothing on
-// real graphs, and cost a GCN 5 points on 150 planted communities in 8 shards.
+// cora, pubmed or debian, and cost a GCN 5 points on 150 planted communities in 8 shards.
 
 // report is what a shard says of a round, times its share. Reports add up.
 type report struct {

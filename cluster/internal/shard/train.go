@@ -48,25 +48,29 @@ func (l *lesson) getState(ctx context.Context, store Store, at int) (s *gnn.Stat
 
 // A replica is a shard's trainer of one network. To keep it only saves time.
 type replica struct {
-	*gnn.Trainer
-	at int // the steps that it has taken
+	trainer *gnn.Trainer
+	at      int // the steps that it has taken
 }
 
 // trainer is the one that s has kept, or else a new one, in a merged state.
-func (l *lesson) trainer(ctx context.Context, store Store, s *loaded, at int, state gnn.State) (_ *gnn.Trainer, err error) {
-	r, isKept := s.replicas[l]
-	if delete(s.replicas, l); !isKept || r.at != at {
-		options := gnn.Options{Seed: l.Seed + uint64(s.number)<<48, Threads: s.threads}
-		r.Trainer, err = networks.NewTrainer(s.training, s.seedsBut(l.Held), s.Own, l.Config, options)
+func (l *lesson) trainer(ctx context.Context, store Store, s *loaded, at int, state *gnn.State) (*gnn.Trainer, error) {
+	kept, isKept := s.replicas[l]
+	if delete(s.replicas, l); isKept && kept.at == at {
+		return kept.trainer, kept.trainer.Restore(state)
+	}
+	options := gnn.Options{Seed: l.Seed + uint64(s.number)<<48, Threads: s.threads}
+	trainer, err := networks.NewTrainer(s.training, s.seedsBut(l.Held), s.Own, l.Config, options)
+	if err != nil {
+		return nil, err
+	}
+	if at > 0 && l.Config.Consistency > 0 {
 		var beliefs array[float32]
-		if err == nil && at > 0 && l.Config.Consistency > 0 {
-			err = get(ctx, store, l.beliefsKey(at, s.number), &beliefs)
-		}
-		if state.Beliefs = beliefs.values; err != nil {
+		if err := get(ctx, store, l.beliefsKey(at, s.number), &beliefs); err != nil {
 			return nil, err
 		}
+		state.Beliefs = beliefs.values
 	}
-	return r.Trainer, r.Restore(&state)
+	return trainer, trainer.Restore(state)
 }
 
 func (l *lesson) do(ctx context.Context, store Store, step int, s *loaded) error {
@@ -78,7 +82,7 @@ func (l *lesson) do(ctx context.Context, store Store, step int, s *loaded) error
 	if err != nil {
 		return err
 	}
-	trainer, err := l.trainer(ctx, store, s, round.from, *start)
+	trainer, err := l.trainer(ctx, store, s, round.from, start)
 	if err != nil {
 		return err
 	}

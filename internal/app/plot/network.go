@@ -241,7 +241,7 @@ func (v *view) drawArrows(p page, discs []disc) {
 		for _, ends := range [][2]int32{{w.from, w.to}, {w.to, w.from}} {
 			from, to := discs[ends[0]], discs[ends[1]]
 			gap, length := from.at.Sub(to.at), min(4, 1.5+to.radius/2)
-			_, points := slices.BinarySearch(v.Arcs.Into(v.nodes[ends[1]]), v.nodes[ends[0]])
+			points := list.Has(v.Arcs.Into(v.nodes[ends[1]]), v.nodes[ends[0]])
 			if !points || vg.Length(math.Hypot(float64(gap.X), float64(gap.Y))) < from.radius+to.radius+length {
 				continue
 			}
